@@ -1,0 +1,215 @@
+/* Tessera's native interface.
+ *
+ * Matrices are column-major, sizes are 64-bit and arguments come in cuBLAS's order. The letter
+ * after tsr_ names the type: s float, d double, c tsr_cfloat, z tsr_cdouble.
+ *
+ * A vector of n elements with increment inc holds element i at x[i*inc] when inc is positive and
+ * at x[(n-1-i)*-inc] when it is negative. An increment of 0 is refused.
+ *
+ * A call that does not return TSR_SUCCESS has written nothing; tsr_last_error() says why. */
+#ifndef TESSERA_H
+#define TESSERA_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+#include <complex>
+typedef std::complex<float> tsr_cfloat;
+typedef std::complex<double> tsr_cdouble;
+extern "C" {
+#else
+typedef float _Complex tsr_cfloat;
+typedef double _Complex tsr_cdouble;
+#endif
+
+#define TSR_VERSION_MAJOR 0
+#define TSR_VERSION_MINOR 1
+#define TSR_VERSION_PATCH 0
+
+typedef enum tsr_status {
+    TSR_SUCCESS = 0,
+    TSR_INVALID_ARGUMENT = 1,
+    TSR_OUT_OF_MEMORY = 2 /* on the CPU, only tsr_create can run out */
+} tsr_status;
+
+/* The half of a matrix that is stored. The other half is never used. */
+typedef enum tsr_uplo { TSR_LOWER = 0, TSR_UPPER = 1 } tsr_uplo;
+/* op(A) is A, its transpose, or its conjugate transpose. */
+typedef enum tsr_op { TSR_NO_TRANS = 0, TSR_TRANS = 1, TSR_CONJ_TRANS = 2 } tsr_op;
+/* With TSR_UNIT the diagonal counts as ones and what is stored there is never used. */
+typedef enum tsr_diag { TSR_NON_UNIT = 0, TSR_UNIT = 1 } tsr_diag;
+/* The side from which the structured matrix multiplies. */
+typedef enum tsr_side { TSR_LEFT = 0, TSR_RIGHT = 1 } tsr_side;
+
+/* ---- Handles and settings ---- */
+
+/* Settings for the calls made with it. A null handle means the CPU with the process's settings,
+ * which the CBLAS and Fortran entrances use too. A CPU handle may be shared between threads. */
+typedef struct tsr_context *tsr_handle;
+
+/* Makes a CPU handle. It follows the process's settings until it is given its own. */
+tsr_status tsr_create(tsr_handle *h);
+/* Frees a handle that no call is using. A null handle is ignored. */
+tsr_status tsr_destroy(tsr_handle h);
+
+/* Sets the most threads that a call may use, from 1 to 1024; 0 restores the default.
+ * With a null handle it sets the process's count. No result depends on it. */
+tsr_status tsr_set_num_threads(tsr_handle h, int threads);
+int tsr_get_num_threads(tsr_handle h);
+/* What decided that count, in a few words, such as "OMP_NUM_THREADS". */
+const char *tsr_num_threads_reason(tsr_handle h);
+
+/* While enabled is not 0, each call prints a line to standard error, as TESSERA_LOG=1 does.
+ * With a null handle it sets this for the process. */
+tsr_status tsr_set_log(tsr_handle h, int enabled);
+
+/* The version of the library that is loaded, as "major.minor.patch". */
+const char *tsr_version(void);
+/* The CPU kernels in use: "avx512", "avx2", "neon", "generic" or "nofma". */
+const char *tsr_isa(void);
+/* What decided that choice, in a few words. */
+const char *tsr_isa_reason(void);
+
+/* The name of a status, such as "invalid argument". */
+const char *tsr_status_string(tsr_status status);
+/* The message of this thread's latest failed native call, or "" if none has failed. It names the
+ * routine, the argument, its value and the rule, and lasts until the thread's next failure. */
+const char *tsr_last_error(void);
+
+/* ---- Symmetric and Hermitian matrix times vector ---- */
+
+/* y = alpha A x + beta y, with A of order n and lda >= max(1, n).
+ * If alpha is 0, a and x are not read and may be null. If beta is 0, y is not read.
+ * hemv never uses the imaginary parts of the diagonal. */
+tsr_status tsr_ssymv(tsr_handle h, tsr_uplo uplo, int64_t n, const float *alpha, const float *a,
+                     int64_t lda, const float *x, int64_t incx, const float *beta, float *y,
+                     int64_t incy);
+tsr_status tsr_dsymv(tsr_handle h, tsr_uplo uplo, int64_t n, const double *alpha, const double *a,
+                     int64_t lda, const double *x, int64_t incx, const double *beta, double *y,
+                     int64_t incy);
+tsr_status tsr_chemv(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cfloat *alpha,
+                     const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x, int64_t incx,
+                     const tsr_cfloat *beta, tsr_cfloat *y, int64_t incy);
+tsr_status tsr_zhemv(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cdouble *alpha,
+                     const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x, int64_t incx,
+                     const tsr_cdouble *beta, tsr_cdouble *y, int64_t incy);
+
+/* z = alpha A x + beta y; y is left alone, and may be null if beta is 0.
+ * z must not overlap an input, except that it may be y itself with incz == incy. */
+tsr_status tsr_ssymv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const float *alpha,
+                          const float *a, int64_t lda, const float *x, int64_t incx,
+                          const float *beta, const float *y, int64_t incy, float *z, int64_t incz);
+tsr_status tsr_dsymv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const double *alpha,
+                          const double *a, int64_t lda, const double *x, int64_t incx,
+                          const double *beta, const double *y, int64_t incy, double *z,
+                          int64_t incz);
+tsr_status tsr_chemv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cfloat *alpha,
+                          const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x, int64_t incx,
+                          const tsr_cfloat *beta, const tsr_cfloat *y, int64_t incy, tsr_cfloat *z,
+                          int64_t incz);
+tsr_status tsr_zhemv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cdouble *alpha,
+                          const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x, int64_t incx,
+                          const tsr_cdouble *beta, const tsr_cdouble *y, int64_t incy,
+                          tsr_cdouble *z, int64_t incz);
+
+/* ---- Triangular matrix times vector ---- */
+
+/* x = op(A) x, with A of order n and lda >= max(1, n). */
+tsr_status tsr_strmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                     const float *a, int64_t lda, float *x, int64_t incx);
+tsr_status tsr_dtrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                     const double *a, int64_t lda, double *x, int64_t incx);
+tsr_status tsr_ctrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                     const tsr_cfloat *a, int64_t lda, tsr_cfloat *x, int64_t incx);
+tsr_status tsr_ztrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                     const tsr_cdouble *a, int64_t lda, tsr_cdouble *x, int64_t incx);
+
+/* y = op(A) x; y must not overlap a or x. */
+tsr_status tsr_strmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          const float *a, int64_t lda, const float *x, int64_t incx, float *y,
+                          int64_t incy);
+tsr_status tsr_dtrmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          const double *a, int64_t lda, const double *x, int64_t incx, double *y,
+                          int64_t incy);
+tsr_status tsr_ctrmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x, int64_t incx,
+                          tsr_cfloat *y, int64_t incy);
+tsr_status tsr_ztrmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x, int64_t incx,
+                          tsr_cdouble *y, int64_t incy);
+
+/* ---- Triangular band matrix times vector ---- */
+
+/* x = op(A) x, with A of order n, k diagonals beside the main one, and lda >= k + 1:
+ * lower A(i,j) = a[i-j + j*lda], upper A(i,j) = a[k+i-j + j*lda]. */
+tsr_status tsr_stbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
+                     const float *a, int64_t lda, float *x, int64_t incx);
+tsr_status tsr_dtbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
+                     const double *a, int64_t lda, double *x, int64_t incx);
+tsr_status tsr_ctbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
+                     const tsr_cfloat *a, int64_t lda, tsr_cfloat *x, int64_t incx);
+tsr_status tsr_ztbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
+                     const tsr_cdouble *a, int64_t lda, tsr_cdouble *x, int64_t incx);
+
+/* y = op(A) x; y must not overlap a or x. */
+tsr_status tsr_stbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          int64_t k, const float *a, int64_t lda, const float *x, int64_t incx,
+                          float *y, int64_t incy);
+tsr_status tsr_dtbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          int64_t k, const double *a, int64_t lda, const double *x, int64_t incx,
+                          double *y, int64_t incy);
+tsr_status tsr_ctbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          int64_t k, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x,
+                          int64_t incx, tsr_cfloat *y, int64_t incy);
+tsr_status tsr_ztbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                          int64_t k, const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x,
+                          int64_t incx, tsr_cdouble *y, int64_t incy);
+
+/* y = op(A) x, with one diagonal per row of a and lda >= max(1, n); y must not overlap a or x:
+ * lower A(i,j) = a[(i-j)*lda + j], upper A(i,j) = a[(k+i-j)*lda + j].
+ * This is the layout of SciPy's banded solvers in C order. */
+tsr_status tsr_stbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                         int64_t k, const float *a, int64_t lda, const float *x, int64_t incx,
+                         float *y, int64_t incy);
+tsr_status tsr_dtbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                         int64_t k, const double *a, int64_t lda, const double *x, int64_t incx,
+                         double *y, int64_t incy);
+tsr_status tsr_ctbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                         int64_t k, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x,
+                         int64_t incx, tsr_cfloat *y, int64_t incy);
+tsr_status tsr_ztbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                         int64_t k, const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x,
+                         int64_t incx, tsr_cdouble *y, int64_t incy);
+
+/* ---- Symmetric and Hermitian matrix times matrix ---- */
+
+/* C = alpha A B + beta C (TSR_LEFT, A of order m) or C = alpha B A + beta C (TSR_RIGHT, A of
+ * order n), with B and C m by n. Each leading dimension is at least 1 and its matrix's rows.
+ * If alpha is 0, a and b are not read and may be null. If beta is 0, C is not read.
+ * hemm never uses the imaginary parts of the diagonal. */
+tsr_status tsr_ssymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
+                     const float *alpha, const float *a, int64_t lda, const float *b, int64_t ldb,
+                     const float *beta, float *c, int64_t ldc);
+tsr_status tsr_dsymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
+                     const double *alpha, const double *a, int64_t lda, const double *b,
+                     int64_t ldb, const double *beta, double *c, int64_t ldc);
+tsr_status tsr_csymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
+                     const tsr_cfloat *alpha, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *b,
+                     int64_t ldb, const tsr_cfloat *beta, tsr_cfloat *c, int64_t ldc);
+tsr_status tsr_zsymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
+                     const tsr_cdouble *alpha, const tsr_cdouble *a, int64_t lda,
+                     const tsr_cdouble *b, int64_t ldb, const tsr_cdouble *beta, tsr_cdouble *c,
+                     int64_t ldc);
+tsr_status tsr_chemm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
+                     const tsr_cfloat *alpha, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *b,
+                     int64_t ldb, const tsr_cfloat *beta, tsr_cfloat *c, int64_t ldc);
+tsr_status tsr_zhemm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
+                     const tsr_cdouble *alpha, const tsr_cdouble *a, int64_t lda,
+                     const tsr_cdouble *b, int64_t ldb, const tsr_cdouble *beta, tsr_cdouble *c,
+                     int64_t ldc);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
