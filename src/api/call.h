@@ -1,0 +1,24 @@
+/* One call through one of the three entrances, and how its refusal is reported. */
+#pragma once
+
+#include "runtime/handle.h"
+
+#include <stddef.h>
+
+typedef enum { NATIVE, FORTRAN, CBLAS_BY_COLUMNS, CBLAS_BY_ROWS, CBLAS_BAD_ORDER } entrance;
+
+typedef struct {
+    entrance entrance;
+    const char *name; /* the symbol that was called */
+    tsr_handle handle;
+} call;
+
+/* Tells the entrance's error handler that an argument is wrong, or for a native call keeps the
+ * message. `position` counts the arguments of the Fortran routine from 1. */
+__attribute__((cold, format(printf, 4, 5))) void tsri_refuse(entrance through, const char *routine,
+                                                             int position, const char *format, ...);
+
+/* The standard error handlers, and the flag that tells cblas_xerbla of a row-major call. */
+EXPORTED void xerbla_(const char *routine, const int *position, size_t routine_length);
+EXPORTED void cblas_xerbla(int position, const char *routine, const char *format, ...);
+EXPORTED extern int RowMajorStrg;

@@ -1,0 +1,85 @@
+/* What the entrances of every routine share: names, calling conventions, flags and views. */
+#pragma once
+
+#include "api/call.h"
+#include "core/backend.h"
+#include "runtime/log.h"
+
+#include <inttypes.h>
+
+#define NATIVE_NAME(routine) PASTE(tsr_, TYPE_LETTER, routine, )
+#define CBLAS_NAME(routine) PASTE(cblas_, TYPE_LETTER, routine, )
+#define FORTRAN_NAME(routine) PASTE(, TYPE_LETTER, routine, _)
+
+typedef int32_t blas_int;
+
+/* CBLAS passes a real scalar by value and a complex one by address. */
+#if IS_COMPLEX
+typedef const scalar *cblas_scalar;
+#define ADDRESS_OF(cblas_argument) (cblas_argument)
+#else
+typedef scalar cblas_scalar;
+#define ADDRESS_OF(cblas_argument) (&(cblas_argument))
+#endif
+
+enum { CBLAS_ROW_MAJOR = 101, CBLAS_COL_MAJOR = 102 };
+
+INLINE call native_call(const char *name, tsr_handle h) { return (call){NATIVE, name, h}; }
+INLINE call fortran_call(const char *name) { return (call){FORTRAN, name, NULL}; }
+
+INLINE call cblas_call(const char *name, int order) {
+    if (order == CBLAS_COL_MAJOR) return (call){CBLAS_BY_COLUMNS, name, NULL};
+    return (call){order == CBLAS_ROW_MAJOR ? CBLAS_BY_ROWS : CBLAS_BAD_ORDER, name, NULL};
+}
+
+/* A row-major matrix is the transpose of a column-major one. */
+INLINE bool by_rows(call c) { return c.entrance == CBLAS_BY_ROWS; }
+INLINE bool stores_lower(call c, tsr_uplo uplo) { return (uplo == TSR_LOWER) != by_rows(c); }
+
+/* A kind of flag. Each list is in the order of the native enum. */
+typedef struct {
+    const char *name, *native_values, *letters;
+    int cblas_values[3];
+    int count;
+} flag;
+
+static const flag UPLO = {"uplo", "TSR_LOWER or TSR_UPPER", "LU", {122, 121}, 2};
+static const flag DIAG = {"diag", "TSR_NON_UNIT or TSR_UNIT", "NU", {131, 132}, 2};
+static const flag SIDE = {"side", "TSR_LEFT or TSR_RIGHT", "LR", {141, 142}, 2};
+static const flag TRANS = {
+    "trans", "TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS", "NTC", {111, 112, 113}, 3};
+
+/* These two give the native value, or one that is out of range. */
+INLINE int from_letter(flag f, const char *letter) {
+    int capital = *letter & ~('a' ^ 'A');
+    return capital == f.letters[0]   ? 0
+           : capital == f.letters[1] ? 1
+           : capital == f.letters[2] ? 2
+                                     : f.count;
+}
+
+INLINE int from_cblas(flag f, int value) {
+    return value == f.cblas_values[0]   ? 0
+           : value == f.cblas_values[1] ? 1
+           : value == f.cblas_values[2] ? 2
+                                        : f.count;
+}
+
+INLINE bool is_value_of(flag f, unsigned value) { return value < (unsigned)f.count; }
+INLINE int letter_of(flag f, unsigned value) {
+    return is_value_of(f, value) ? f.letters[value] : '?';
+}
+
+#define LOG_CALL(c, format, ...)                                                                   \
+    (logs_calls((c).handle)                                                                        \
+         ? tsri_print_line("%s%s " format, (c).name, by_rows(c) ? " order=R" : "", __VA_ARGS__)    \
+         : (void)0)
+
+/* With a negative increment, the first element is at the far end. */
+INLINE in_vector reading(const scalar *x, int64_t n, int64_t inc) {
+    return (in_vector){inc < 0 && x ? x - (n - 1) * inc : x, inc};
+}
+
+INLINE out_vector writing(scalar *x, int64_t n, int64_t inc) {
+    return (out_vector){inc < 0 ? x - (n - 1) * inc : x, inc};
+}

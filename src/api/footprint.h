@@ -1,0 +1,38 @@
+/* The memory that an operand occupies. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* `runs` runs of `run` elements, each `stride` elements after the one before: the columns of a
+ * matrix, or the single elements of a vector. */
+typedef struct {
+    const char *name;
+    const void *start;
+    int64_t run, runs;
+    uint64_t stride;
+} footprint;
+
+static inline footprint matrix_footprint(const char *name, const void *start, int64_t rows,
+                                         int64_t columns, int64_t ld) {
+    return (footprint){name, start, rows, columns, (uint64_t)ld};
+}
+
+static inline footprint vector_footprint(const char *name, const void *start, int64_t n,
+                                         int64_t inc) {
+    return (footprint){name, start, 1, n, inc < 0 ? -(uint64_t)inc : (uint64_t)inc};
+}
+
+/* From the first byte to the last, or -1 if that does not fit in 63 bits. */
+static inline int64_t extent_bytes(footprint f, int64_t element_bytes) {
+    int64_t extent = 0;
+    bool overflow = __builtin_mul_overflow(f.runs - 1, f.stride, &extent) ||
+                    __builtin_add_overflow(extent, f.run, &extent) ||
+                    __builtin_mul_overflow(extent, element_bytes, &extent);
+    return overflow ? -1 : extent;
+}
+
+/* Whether a vector shares a byte with another operand, given that their extents intersect.
+ * Interleaved vectors do not, nor does one that lies in a matrix's padding. */
+__attribute__((cold)) bool tsri_shares_memory(footprint vector, footprint other,
+                                              int64_t element_bytes);

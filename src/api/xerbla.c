@@ -1,0 +1,49 @@
+/* The default error handlers: each prints one line and returns. They are weak, so that a program's
+ * own win in a static link too. When Tessera is preloaded they also serve the libraries behind it,
+ * so they know routines that Tessera does not have. */
+#include "api/call.h"
+
+#include "runtime/log.h"
+
+#include <string.h>
+
+__attribute__((weak)) int RowMajorStrg;
+
+static void report(const char *routine, size_t length, int position) {
+    tsri_print_line("%.*s: argument %d has an illegal value", (int)length, routine, position);
+}
+
+__attribute__((weak)) void xerbla_(const char *routine, const int *position,
+                                   size_t routine_length) {
+    size_t length = strnlen(routine, routine_length < 32 ? routine_length : 32);
+    while (length > 0 && routine[length - 1] == ' ') length--;
+    report(routine, length, *position);
+}
+
+/* The arguments that trade places when a row-major call becomes a column-major one. */
+static const struct {
+    char operation[5];
+    int one, other;
+} traded[] = {
+    {"gemv", 3, 4},  {"gbmv", 3, 4}, {"gbmv", 5, 6}, {"ger", 2, 3},  {"ger", 6, 8},  {"geru", 2, 3},
+    {"geru", 6, 8},  {"gerc", 2, 3}, {"gerc", 6, 8}, {"her2", 6, 8}, {"hpr2", 6, 8}, {"gemm", 4, 5},
+    {"gemm", 9, 11}, {"symm", 4, 5}, {"hemm", 4, 5}, {"trmm", 6, 7}, {"trsm", 6, 7},
+};
+
+static int position_in_row_major_call(const char *routine, int position) {
+    size_t prefix = strlen("cblas_s");
+    if (strlen(routine) < prefix) return position;
+    for (size_t i = 0; i < sizeof traded / sizeof *traded; i++) {
+        if (strcmp(routine + prefix, traded[i].operation) != 0) continue;
+        if (position == traded[i].one) return traded[i].other;
+        if (position == traded[i].other) return traded[i].one;
+    }
+    return position;
+}
+
+__attribute__((weak)) void cblas_xerbla(int position, const char *routine, const char *format,
+                                        ...) {
+    (void)format;
+    if (RowMajorStrg) position = position_in_row_major_call(routine, position);
+    report(routine, strlen(routine), position);
+}

@@ -1,0 +1,143 @@
+/* Level 2 by columns. Each task takes a run of columns and keeps its own sums, which are then added
+ * in task order. The cuts fix the order of those sums, so they follow from the sizes alone. */
+#include "cpu/matvec.h"
+
+#include <math.h>
+
+enum {
+    MOST_TASKS = 64,
+    TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task reads at least this much of A */
+    TASK_COLUMNS = 96, /* and has this many columns for each row of sums that it must hand on */
+};
+
+typedef struct {
+    const matvec *p;
+    const kernels *kernels;
+    const scalar *x;
+    scalar *totals; /* the dot products at first */
+    scalar alpha, beta;
+    int tasks, finishing_tasks;
+    struct {
+        range columns;
+        scalar *sums;
+    } task[MOST_TASKS];
+} plan;
+
+/* Columns grow by one from the triangle's short side until they have `diagonals` elements. */
+INLINE int64_t area_of(int64_t columns, int64_t diagonals) {
+    return columns * diagonals - diagonals * diagonals / 2;
+}
+
+/* The inverse. The integer part of this root is the same in every rounding mode. */
+static int64_t columns_with_area(int64_t area, int64_t diagonals) {
+    int64_t corner = diagonals * diagonals / 2;
+    return area < corner ? (int64_t)sqrt(2 * (double)area) : (area + corner) / diagonals;
+}
+
+/* A power of two, which the usual thread counts share evenly. */
+INLINE int count_tasks(int64_t n, int64_t area) {
+    int64_t most = clamp(min(area / TASK_SCALARS, n / TASK_COLUMNS), 1, MOST_TASKS);
+    return 1 << (63 - __builtin_clzll(most));
+}
+
+static void cut_columns(plan *s, int64_t area) {
+    int64_t n = s->p->n;
+    int64_t from_short_side = 0;
+    for (int t = 0; t < s->tasks; t++) {
+        int64_t wanted = columns_with_area(area / s->tasks * (t + 1), diagonals_held(&s->p->a));
+        int64_t next = t == s->tasks - 1 ? n : min((wanted + LINE / 2) / LINE * LINE, n);
+        s->task[t].columns =
+            s->p->a.lower ? (range){n - next, n - from_short_side} : (range){from_short_side, next};
+        from_short_side = next;
+    }
+}
+
+static range lines_of_task(const plan *s, int t) {
+    if (!adds_columns(&s->p->a)) return (range){0, 0};
+    return summed_lines(&s->p->a, s->p->n, s->task[t].columns.begin, s->task[t].columns.end);
+}
+
+static void multiply_task(const void *context, int t) {
+    const plan *s = context;
+    range columns = s->task[t].columns;
+    s->kernels->multiply_columns(&s->p->a, s->p->n, s->x, columns.begin, columns.end,
+                                 s->task[t].sums, s->totals);
+}
+
+static void finish_chunk(const plan *s, range rows) {
+    const matvec *p = s->p;
+    finish_kernel *finish = s->kernels->finish;
+    scalar *totals = s->totals + rows.begin;
+    int64_t count = length_of(rows);
+    if (!dots_columns(&p->a)) memset(totals, 0, count * sizeof *totals);
+    for (int t = 0; t < s->tasks; t++) {
+        range lines = lines_of_task(s, t);
+        int64_t i = max(lines.begin, rows.begin);
+        int64_t shared = min(lines.end, rows.end) - i;
+        if (shared > 0)
+            finish(shared, s->totals + i, s->task[t].sums + i, NULL, NULL, NULL, s->totals + i);
+    }
+
+    scalar buffer[CHUNK];
+    scalar *z = p->z.inc == 1 ? p->z.first + rows.begin : buffer;
+    const scalar *y = buffer;
+    if (s->beta != 0 && p->y.inc == 1) y = p->y.first + rows.begin;
+    if (s->beta != 0 && p->y.inc != 1) gather(p->y, rows, buffer);
+    finish(count, totals, p->a.unit ? s->x + rows.begin : NULL, p->alpha ? &s->alpha : NULL,
+           &s->beta, y, z);
+    if (z == buffer) scatter(buffer, rows, p->z);
+}
+
+static void finish_task(const void *context, int t) {
+    const plan *s = context;
+    range rows = even_part(s->p->n, LINE, s->finishing_tasks, t);
+    for (int64_t i = rows.begin; i < rows.end; i += CHUNK) finish_chunk(s, chunk_at(i, rows.end));
+}
+
+static __attribute__((noinline)) bool multiply_in_tasks(tsr_handle h, const matvec *p, int tasks,
+                                                        int64_t area) {
+    plan s;
+    s.p = p;
+    s.kernels = active_kernels();
+    s.alpha = p->alpha ? *p->alpha : 1;
+    s.beta = p->beta ? *p->beta : 0;
+    s.tasks = tasks;
+    cut_columns(&s, area);
+
+    int64_t padded = round_up(p->n, LINE);
+    int64_t scalars = p->x.inc == 1 ? padded : 2 * padded;
+    for (int t = 0; t < tasks; t++) scalars += length_of(lines_of_task(&s, t));
+    _Alignas(64) scalar on_stack[3 * SMALL_ORDER + 2 * LINE];
+    bool small = scalars <= (int64_t)(sizeof on_stack / sizeof(scalar));
+    scalar *next = small ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));
+    if (!next) return false;
+
+    s.totals = next;
+    next += padded;
+    s.x = p->x.first;
+    if (p->x.inc != 1) {
+        gather(p->x, (range){0, p->n}, next);
+        s.x = next;
+        next += padded;
+    }
+    for (int t = 0; t < tasks; t++) {
+        range lines = lines_of_task(&s, t);
+        s.task[t].sums = next - lines.begin;
+        next += length_of(lines);
+    }
+
+    tsri_run(h, &(job){multiply_task, &s, tasks, time_to_read(area), .sweep = true});
+    s.finishing_tasks = tsri_threads_worth(h, time_to_read(scalars));
+    tsri_run(h, &(job){finish_task, &s, s.finishing_tasks, time_to_read(scalars), .sweep = false});
+    if (!small) tsri_scratch_done(SCRATCH_OF_CALL);
+    return true;
+}
+
+bool matvec_by_columns(tsr_handle h, const matvec *p) {
+    int64_t area = area_of(p->n, diagonals_held(&p->a));
+    bool contiguous = p->x.inc == 1 && p->z.inc == 1 && (!p->beta || p->y.inc == 1);
+    int tasks = area < 2 * TASK_SCALARS ? 1 : count_tasks(p->n, area);
+    if (tasks > 1 || !contiguous || p->n > SMALL_ORDER) return multiply_in_tasks(h, p, tasks, area);
+    active_kernels()->multiply_small(p);
+    return true;
+}

@@ -1,0 +1,27 @@
+/* The finish kernel, inline: a small product cannot afford another call. */
+#pragma once
+
+#include "kernel/arithmetic.h"
+
+INLINE vec sum_at(int64_t i, int64_t count, const scalar *first, const scalar *second) {
+    vec sum = v_load_first(first + i, count);
+    return second ? sum + v_load_first(second + i, count) : sum;
+}
+
+INLINE void finish(int64_t count, const scalar *first, const scalar *second, const scalar *alpha,
+                   const scalar *beta, const scalar *y, scalar *z) {
+    int64_t rest = count & (VEC - 1);
+    int64_t whole = count - rest;
+    if (!alpha) {
+        for (int64_t i = 0; i < whole; i += VEC) v_store(z + i, sum_at(i, VEC, first, second));
+        if (rest) v_store_first(z + whole, sum_at(whole, rest, first, second), rest);
+        return;
+    }
+    update u = update_with(alpha, beta);
+    if (!u.reads) y = z; /* it may be null */
+    for (int64_t i = 0; i < whole; i += VEC)
+        v_store(z + i, updated(&u, sum_at(i, VEC, first, second), y + i, VEC));
+    if (rest)
+        v_store_first(z + whole, updated(&u, sum_at(whole, rest, first, second), y + whole, rest),
+                      rest);
+}

@@ -1,0 +1,108 @@
+/* What the kernels of one type and instruction set offer. Their vectors are contiguous.
+ * They start no thread and allocate nothing. */
+#pragma once
+
+#include "core/view.h"
+
+enum {
+    /* Level 2 works on 64-byte lines of rows whatever the register width, and a dot product keeps
+     * one running sum for each row of a line. This fixes the order of the sums. */
+    LINE = 64 / SCALAR_BYTES,
+    /* Level 3 sums this many terms in one chain before it adds them to C. This does too. */
+    DEPTH = 256,
+    /* The longest vectors that multiply_small holds on its stack. */
+    SMALL_ORDER = 4096 / SCALAR_BYTES,
+};
+
+/* ---- Level 2. Vectors are indexed by row or column number, however little of them is used. ----
+ */
+
+/* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
+ * alpha and y. z may be any of the inputs. */
+typedef void finish_kernel(int64_t count, const scalar *first, const scalar *second,
+                           const scalar *alpha, const scalar *beta, const scalar *y, scalar *z);
+
+/* y = beta y, which does not read y if beta is 0. */
+typedef void scale_kernel(int64_t count, const scalar *beta, scalar *y);
+
+/* The part of op(A) x that columns `begin` up to `end` of the stored matrix give.
+ *   sums[i]: A(i,j) x[j] chained over those j, for all of summed_lines(); not if A is transposed.
+ *   dots[j]: A(i,j) x[i] over column j; only if A is transposed, or symmetric (then i != j). */
+typedef void columns_kernel(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
+                            scalar *sums, scalar *dots);
+
+/* The whole product through the columns kernel, for n <= SMALL_ORDER and increments of 1. */
+typedef void small_kernel(const matvec *product);
+
+/* y[i] = (op(A) x)[i] for `begin` <= i < `end`, with A triangular. Each is one chain over
+ * ascending j, with a unit diagonal's term last. y must not overlap x. Up to X_OVERREAD elements
+ * after the last x that counts are loaded and discarded, but none past x[n-1]. */
+typedef void rows_kernel(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
+                         scalar *y);
+enum { X_OVERREAD = 16 / SCALAR_BYTES - 1 };
+
+typedef struct {
+    int64_t begin, end;
+} range;
+
+INLINE bool adds_columns(const matrix *a) { return !a->transposed; }
+INLINE bool dots_columns(const matrix *a) { return a->transposed || a->structure != TRIANGULAR; }
+
+/* Row i of op(A) holds the columns from i + begin up to i + end. */
+INLINE range offsets_in_row(const matrix *a) {
+    return a->transposed ? (range){-a->above, a->below + 1} : (range){-a->below, a->above + 1};
+}
+
+/* The first row of the line that holds row i. Where lines start changes no result. They follow the
+ * cache's lines if all columns can; otherwise they meet the straight side of the triangle. */
+INLINE int64_t line_start(const matrix *a, int64_t n, int64_t i) {
+    int64_t anchor = a->lower ? n : 0;
+    if (a->step % LINE == 0 && n > 8 * LINE) anchor = -(int64_t)((uintptr_t)a->base / SCALAR_BYTES);
+    return i - ((i - anchor) & (LINE - 1));
+}
+
+/* The rows of the lines that columns `begin` up to `end` reach. They may pass 0 and n. */
+INLINE range summed_lines(const matrix *a, int64_t n, int64_t begin, int64_t end) {
+    return (range){line_start(a, n, max(begin - max(a->above, 0), 0)),
+                   line_start(a, n, min(end + max(a->below, 0), n) + LINE - 1)};
+}
+
+/* ---- Level 3 ---- */
+
+/* A block laid out in strips of rows: (i, j) is at
+ * start + i / height * strip_step + i % height + j * step. */
+typedef struct {
+    scalar *start;
+    int64_t height, strip_step, step;
+} strips;
+
+/* Copies a block of op(A), completed if it is symmetric, and pads its rows with zeros to whole
+ * vectors. The block starts at multiples of the vector length. */
+typedef void pack_kernel(const matrix *a, range rows, range columns, const strips *packed);
+
+/* C = alpha A B + beta C for one block of terms; without alpha, C = A B exactly as summed.
+ * A's strips are `tile_rows` high and hold whole vectors. B and C are column-major. */
+typedef struct {
+    int64_t rows, columns, depth;
+    const scalar *a;
+    int64_t a_strip_step, a_step;
+    const scalar *b;
+    int64_t ldb;
+    scalar *c;
+    int64_t ldc;
+    const scalar *alpha, *beta;
+} block_product;
+
+typedef void block_kernel(const block_product *block);
+
+typedef struct {
+    finish_kernel *finish;
+    scale_kernel *scale;
+    columns_kernel *multiply_columns;
+    small_kernel *multiply_small;
+    rows_kernel *multiply_band;      /* in band storage */
+    rows_kernel *multiply_diagonals; /* stored by diagonals */
+    pack_kernel *pack;
+    block_kernel *multiply_block;
+    int vector_rows, tile_rows;
+} kernels;

@@ -1,0 +1,12 @@
+/* The block of C that level 3 keeps in registers. */
+#pragma once
+
+#include "simd/simd.h"
+
+/* Six reals of B against 2 or 4 vectors of A: 12 of 16 registers, or 24 of 32. A complex column
+ * takes two reals. */
+enum {
+    TILE_VECS = VEC_REGISTERS / 8,
+    TILE_ROWS = TILE_VECS * VEC,
+    TILE_COLUMNS = 6 / PARTS,
+};

@@ -1,0 +1,63 @@
+/* Handles, and the public calls that read and change settings. */
+#include "runtime/handle.h"
+
+#include "runtime/status.h"
+
+#include <stdlib.h>
+
+tsr_status tsr_create(tsr_handle *h) {
+    if (!h) return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "h is null, must point to a handle");
+    tsr_handle created = malloc(sizeof *created);
+    if (!created) return tsri_fail(TSR_OUT_OF_MEMORY, __func__, "no memory for a handle");
+    atomic_init(&created->threads, 0);
+    atomic_init(&created->log, LOG_AS_PROCESS);
+    *h = created;
+    return TSR_SUCCESS;
+}
+
+tsr_status tsr_destroy(tsr_handle h) {
+    free(h);
+    return TSR_SUCCESS;
+}
+
+tsr_status tsr_set_num_threads(tsr_handle h, int threads) {
+    if (threads < 0 || threads > MAX_THREADS)
+        return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "threads is %d, must be from 0 to %d",
+                         threads, MAX_THREADS);
+    atomic_store(h ? &h->threads : &process_settings()->chosen_threads, threads);
+    return TSR_SUCCESS;
+}
+
+static int chosen_threads(tsr_handle h) {
+    int own = h ? h->threads : 0;
+    return own ? own : process_settings()->chosen_threads;
+}
+
+int tsri_thread_limit(tsr_handle h) {
+    int chosen = chosen_threads(h);
+    return chosen ? chosen : process_settings()->default_threads;
+}
+
+int tsr_get_num_threads(tsr_handle h) { return tsri_thread_limit(h); }
+
+const char *tsr_num_threads_reason(tsr_handle h) {
+    return chosen_threads(h) ? "tsr_set_num_threads" : process_settings()->default_threads_reason;
+}
+
+tsr_status tsr_set_log(tsr_handle h, int enabled) {
+    if (h)
+        h->log = enabled != 0;
+    else
+        process_settings()->log = enabled != 0;
+    return TSR_SUCCESS;
+}
+
+#define QUOTED(text) #text
+#define DOTTED(major, minor, patch) QUOTED(major) "." QUOTED(minor) "." QUOTED(patch)
+
+const char *tsr_version(void) {
+    return DOTTED(TSR_VERSION_MAJOR, TSR_VERSION_MINOR, TSR_VERSION_PATCH);
+}
+
+const char *tsr_isa(void) { return tsri_isa_names[process_settings()->isa]; }
+const char *tsr_isa_reason(void) { return process_settings()->isa_reason; }

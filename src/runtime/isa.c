@@ -1,0 +1,28 @@
+#include "runtime/isa.h"
+
+const char *const tsri_isa_names[ISA_COUNT] = {
+    [ISA_GENERIC] = "generic", [ISA_NOFMA] = "nofma",   [ISA_NEON] = "neon",
+    [ISA_AVX2] = "avx2",       [ISA_AVX512] = "avx512",
+};
+
+bool tsri_isa_runs_here(isa_id isa) {
+    bool runs[ISA_COUNT] = {[ISA_GENERIC] = true};
+#if defined __x86_64__
+    /* These built-ins also check that the operating system saves the registers. */
+    __builtin_cpu_init();
+    runs[ISA_NOFMA] = true;
+    runs[ISA_AVX2] = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    runs[ISA_AVX512] = runs[ISA_AVX2] && __builtin_cpu_supports("avx512f") &&
+                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+                       __builtin_cpu_supports("avx512vl");
+#elif defined __aarch64__
+    runs[ISA_NEON] = true;
+#endif
+    return runs[isa];
+}
+
+isa_id tsri_best_isa(void) {
+    isa_id isa = ISA_COUNT - 1;
+    while (!tsri_isa_runs_here(isa)) isa--;
+    return isa;
+}

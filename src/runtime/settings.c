@@ -1,0 +1,112 @@
+#include "runtime/settings.h"
+
+#include "runtime/cpu_quota.h"
+#include "runtime/log.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+settings tsri_settings;
+
+/* A variable's value without the blanks around it; empty when the variable is not set. */
+typedef struct {
+    const char *name, *text;
+    int length;
+} variable;
+
+static variable read_variable(const char *name, const char *terminators) {
+    const char *text = getenv(name);
+    if (!text) text = "";
+    while (isspace((unsigned char)*text)) text++;
+    size_t length = strcspn(text, terminators);
+    while (length > 0 && isspace((unsigned char)text[length - 1])) length--;
+    return (variable){name, text, (int)length};
+}
+
+static bool equals(variable v, const char *word) {
+    return (int)strlen(word) == v.length && strncasecmp(v.text, word, v.length) == 0;
+}
+
+static void ignore(variable v, const char *reason) {
+    tsri_print_line("ignoring %s=%.*s: %s", v.name, v.length < 64 ? v.length : 64, v.text, reason);
+}
+
+static bool take_threads_from(const char *name, const char *terminators) {
+    variable v = read_variable(name, terminators);
+    if (v.length == 0) return false;
+    char *end = NULL;
+    long threads = strtol(v.text, &end, 10);
+    if (end != v.text + v.length || threads < 1 || threads > MAX_THREADS) {
+        ignore(v, "must be a whole number from 1 to 1024");
+        return false;
+    }
+    tsri_settings.default_threads = (int)threads;
+    tsri_settings.default_threads_reason = name;
+    return true;
+}
+
+static void limit_threads(long limit, const char *reason) {
+    if (limit < 1 || limit >= tsri_settings.default_threads) return;
+    tsri_settings.default_threads = (int)limit;
+    tsri_settings.default_threads_reason = reason;
+}
+
+static void choose_threads(void) {
+    if (take_threads_from("TESSERA_NUM_THREADS", "") ||
+        take_threads_from("OPENBLAS_NUM_THREADS", "") || take_threads_from("MKL_NUM_THREADS", "") ||
+        take_threads_from("OMP_NUM_THREADS", ","))
+        return;
+    tsri_settings.default_threads = MAX_THREADS;
+    tsri_settings.default_threads_reason = "the most that Tessera uses";
+    cpu_set_t allowed[8]; /* room for 8,192 processors, the most that Linux is built for */
+    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
+        limit_threads(CPU_COUNT_S(sizeof allowed, allowed), "the processors in the affinity mask");
+    else
+        limit_threads(sysconf(_SC_NPROCESSORS_ONLN), "the processors online");
+    limit_threads(tsri_cpu_quota(""), "the cgroup's CPU quota");
+}
+
+static void choose_isa(void) {
+    tsri_settings.isa = tsri_best_isa();
+    tsri_settings.isa_reason = "the best that this processor runs";
+    variable v = read_variable("TESSERA_ISA", "");
+    if (v.length == 0) return;
+    isa_id isa = 0;
+    while (isa < ISA_COUNT && !equals(v, tsri_isa_names[isa])) isa++;
+    if (isa == ISA_COUNT) {
+        ignore(v, "must be generic, nofma, avx2, avx512 or neon");
+    } else if (!tsri_isa_runs_here(isa)) {
+        ignore(v, "this processor does not run it");
+    } else {
+        tsri_settings.isa = isa;
+        tsri_settings.isa_reason = v.name;
+    }
+}
+
+static bool read_switch(const char *name) {
+    variable v = read_variable(name, "");
+    if (v.length > 0 && !equals(v, "0") && !equals(v, "1")) ignore(v, "must be 0 or 1");
+    return equals(v, "1");
+}
+
+static void load(void) {
+    int callers_errno = errno;
+    choose_threads();
+    choose_isa();
+    long l2_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    tsri_settings.l2_bytes = l2_bytes > 0 ? l2_bytes : 512 << 10; /* Arm does not tell */
+    tsri_settings.log = read_switch("TESSERA_LOG");
+    tsri_settings.loaded = true;
+    errno = callers_errno;
+}
+
+void tsri_load_settings(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+}

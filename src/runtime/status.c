@@ -1,0 +1,31 @@
+#include "runtime/status.h"
+
+#include "runtime/thread_state.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+tsr_status tsri_fail(tsr_status status, const char *routine, const char *format, ...) {
+    thread_state *state = tsri_thread_state();
+    if (!state) return status;
+    int length = snprintf(state->error, sizeof state->error, "%s: ", routine);
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(state->error + length, sizeof state->error - length, format, values);
+    va_end(values);
+    return status;
+}
+
+const char *tsr_last_error(void) {
+    thread_state *state = tsri_thread_state();
+    return state ? state->error : "tessera: no memory to keep an error message";
+}
+
+const char *tsr_status_string(tsr_status status) {
+    switch (status) {
+    case TSR_SUCCESS: return "success";
+    case TSR_INVALID_ARGUMENT: return "invalid argument";
+    case TSR_OUT_OF_MEMORY: return "out of memory";
+    }
+    return "unknown status";
+}

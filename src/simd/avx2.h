@@ -1,0 +1,41 @@
+#pragma once
+
+#define VEC_BYTES 32
+#define VEC_REGISTERS 16
+#include "simd/vec.h"
+
+#include <immintrin.h>
+
+#if REAL_BYTES == 4
+#define INTRINSIC(name) _mm256_##name##_ps
+#else
+#define INTRINSIC(name) _mm256_##name##_pd
+#endif
+
+typedef ivec mask;
+
+INLINE mask v_mask(uint32_t bits) {
+#define LANE_BIT(lane) (1 << (lane))
+    mask lane_bits = {EACH_LANE(LANE_BIT)};
+    return ((mask)_mm256_set1_epi32((int)bits) & lane_bits) == lane_bits;
+}
+
+INLINE vec v_fma(vec a, vec b, vec c) { return INTRINSIC(fmadd)(a, b, c); }
+INLINE vec v_select(mask m, vec a, vec b) { return INTRINSIC(blendv)(b, a, (vec)m); }
+
+INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) {
+    return v_select(m, v_fma((vec)((ivec)a & m), (vec)((ivec)b & m), c), c);
+}
+
+/* A masked load is slow only when a spare lane lies on an unmapped page. A masked store is
+ * always slow on AMD's processors. */
+INLINE vec v_load_masked(const scalar *p, mask m) {
+    return INTRINSIC(maskload)((const real *)p, (__m256i)m);
+}
+
+INLINE void v_store_first(scalar *p, vec v, int64_t count) { store_in_pieces(p, v, count); }
+
+INLINE vec v_load_quads(const scalar *p, int64_t stride) {
+    return (vec)_mm256_set_m128(_mm_loadu_ps((const void *)(p + stride)),
+                                _mm_loadu_ps((const void *)p));
+}

@@ -1,0 +1,108 @@
+/* Moving scalars within and between vectors. Each shuffle is a formula for the source of lane l,
+ * counting through the first operand and then the second; the compiler finds the instruction. */
+#pragma once
+
+#ifdef __clang__
+#define SHUFFLE(a, b, source) __builtin_shufflevector(a, b, EACH_LANE(source))
+#else
+#define SHUFFLE(a, b, source) __builtin_shuffle(a, b, (ivec){EACH_LANE(source)})
+#endif
+
+#define OTHER_PART(l) ((l) ^ 1)
+#define REAL_PART(l) ((l) & ~1)
+#define IMAGINARY_PART(l) ((l) | 1)
+
+INLINE vec v_swap_parts(vec v) { return SHUFFLE(v, v, OTHER_PART); }
+INLINE vec v_real_parts(vec v) { return SHUFFLE(v, v, REAL_PART); }
+INLINE vec v_imaginary_parts(vec v) { return SHUFFLE(v, v, IMAGINARY_PART); }
+
+#define QUAD_START(l) ((l) / QUAD_LANES * QUAD_LANES)
+#define IN_QUAD(l, e) (QUAD_START(l) + (e) % QUAD * PARTS + (l) % PARTS)
+#define IN_QUAD_0(l) IN_QUAD(l, 0)
+#define IN_QUAD_1(l) IN_QUAD(l, 1)
+#define IN_QUAD_2(l) IN_QUAD(l, 2)
+#define IN_QUAD_3(l) IN_QUAD(l, 3)
+
+/* Fills each quad with its own scalar number e. */
+INLINE vec v_spread_in_quads(vec v, int e) {
+    return e == 0   ? SHUFFLE(v, v, IN_QUAD_0)
+           : e == 1 ? SHUFFLE(v, v, IN_QUAD_1)
+           : e == 2 ? SHUFFLE(v, v, IN_QUAD_2)
+                    : SHUFFLE(v, v, IN_QUAD_3);
+}
+
+typedef struct {
+    vec low, high;
+} vec_pair;
+
+#define PLACE_IN_QUAD(l) ((l) % QUAD_LANES / PARTS)
+#define ZIP(l, first) (IN_QUAD(l, (first) + PLACE_IN_QUAD(l) / 2) + PLACE_IN_QUAD(l) % 2 * LANES)
+#define ZIP_LOW(l) ZIP(l, 0)
+#define ZIP_HIGH(l) ZIP(l, QUAD / 2)
+
+/* In each quad: low = a0 b0 a1 b1, high = a2 b2 a3 b3. */
+INLINE vec_pair v_zip_in_quads(vec a, vec b) {
+    return (vec_pair){SHUFFLE(a, b, ZIP_LOW), SHUFFLE(a, b, ZIP_HIGH)};
+}
+
+#define TRADE(l, width, odd)                                                                       \
+    ((((l) & ~(width)) + (odd) * (width)) % LANES + ((l) & (width) ? LANES : 0))
+#define QUADS_LOW(l) TRADE(l, QUAD_LANES, 0)
+#define QUADS_HIGH(l) TRADE(l, QUAD_LANES, 1)
+#define HALVES_LOW(l) TRADE(l, LANES / 2, 0)
+#define HALVES_HIGH(l) TRADE(l, LANES / 2, 1)
+
+/* With a and b in blocks of `width` scalars, a quad or half a vector:
+ * low = a0 b0 a2 b2, high = a1 b1 a3 b3. */
+INLINE vec_pair v_trade_blocks(vec a, vec b, int width) {
+    if (width == QUAD) return (vec_pair){SHUFFLE(a, b, QUADS_LOW), SHUFFLE(a, b, QUADS_HIGH)};
+    return (vec_pair){SHUFFLE(a, b, HALVES_LOW), SHUFFLE(a, b, HALVES_HIGH)};
+}
+
+#define EVEN_SCALARS(l) (((l) / PARTS * 2 * PARTS + (l) % PARTS) % LANES)
+
+/* Scalars 0, 2, 4 and so on, moved to the front. */
+INLINE vec v_even_scalars(vec v) { return SHUFFLE(v, v, EVEN_SCALARS); }
+
+enum { VEC_LOG2 = __builtin_ctz(VEC), QUAD_LOG2 = __builtin_ctz(QUAD) };
+
+/* Transposes the QUAD by QUAD block that each quad of the vectors holds. */
+INLINE void v_transpose_quads(vec v[QUAD]) {
+    UNROLLED (round, QUAD_LOG2) {
+        vec_pair zipped[QUAD];
+        UNROLLED (i, QUAD / 2) zipped[i] = v_zip_in_quads(v[i], v[i + QUAD / 2]);
+        UNROLLED (i, QUAD) v[i] = i % 2 ? zipped[i / 2].high : zipped[i / 2].low;
+    }
+}
+
+INLINE void v_transpose(vec v[VEC]) {
+    UNROLLED (group, VEC / QUAD) v_transpose_quads(v + group * QUAD);
+    UNROLLED (round, VEC_LOG2 - QUAD_LOG2) {
+        int width = QUAD << round;
+        UNROLLED (i, VEC) {
+            if (i & width) continue;
+            vec_pair traded = v_trade_blocks(v[i], v[i | width], width);
+            v[i] = traded.low;
+            v[i | width] = traded.high;
+        }
+    }
+}
+
+/* Scalar c of the result is the sum of the scalars of v[c], folded by halves: s with s + VEC/2,
+ * and so on. `count` is a power of two up to VEC. The vectors share their shuffles, and are lost.
+ */
+INLINE vec v_fold(vec *v, int count) {
+    UNROLLED (round, VEC_LOG2) {
+        int width = VEC / 2 >> round;
+        int partner = count / 2 >> round; /* 0 once a single vector is left */
+        UNROLLED (c, VEC / 2) {
+            if (c > 0 && c >= partner) continue;
+            vec_pair halves = width >= QUAD ? v_trade_blocks(v[c], v[c + partner], width)
+                                            : v_zip_in_quads(v[c], v[c + partner]);
+            v[c] = halves.low + halves.high;
+        }
+    }
+    UNROLLED (round, VEC_LOG2)
+        if (count << round < VEC) v[0] = v_even_scalars(v[0]);
+    return v[0];
+}

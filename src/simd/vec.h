@@ -1,0 +1,76 @@
+/* The vector type and the operations that C spells alike everywhere, given VEC_BYTES. */
+#pragma once
+
+#include "core/scalar.h"
+
+#include <string.h>
+
+#define LANES (VEC_BYTES / REAL_BYTES)
+
+enum {
+    VEC = VEC_BYTES / SCALAR_BYTES, /* scalars in a vector */
+    QUAD = 16 / SCALAR_BYTES,       /* scalars in a quad */
+    QUAD_LANES = 16 / REAL_BYTES,
+};
+
+typedef real vec __attribute__((vector_size(VEC_BYTES)));
+typedef real loose_vec __attribute__((vector_size(VEC_BYTES), aligned(REAL_BYTES), may_alias));
+typedef __typeof__(((vec){0} < (vec){0})[0]) lane_integer;
+typedef lane_integer ivec __attribute__((vector_size(VEC_BYTES)));
+
+/* A loop whose count is constant once inlined. Arrays indexed by it stay in registers. */
+#ifdef __clang__
+#define UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
+#else
+#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+#endif
+
+/* f(0), f(1) and so on, for every lane. */
+#if LANES == 2
+#define EACH_LANE(f) f(0), f(1)
+#elif LANES == 4
+#define EACH_LANE(f) f(0), f(1), f(2), f(3)
+#elif LANES == 8
+#define EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
+#else
+#define EACH_LANE(f)                                                                               \
+    f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14), \
+        f(15)
+#endif
+
+INLINE vec v_zero(void) { return (vec){0}; }
+INLINE vec v_load(const scalar *p) { return *(const loose_vec *)p; }
+INLINE void v_store(scalar *p, vec v) { *(loose_vec *)p = v; }
+
+INLINE vec v_splat(real x) {
+#define THE_SAME(lane) x
+    return (vec){EACH_LANE(THE_SAME)};
+}
+
+INLINE vec v_splat_scalar(const scalar *p) {
+#define ITS_PART(lane) ((const real *)p)[(lane) % PARTS]
+    return (vec){EACH_LANE(ITS_PART)};
+}
+
+/* Hides where v came from. A compiler would otherwise load it again for each use. */
+INLINE vec v_in_register(vec v) {
+#ifdef __x86_64__
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
+/* v_store_first for the instruction sets that lack a fast masked store. */
+INLINE void store_in_pieces(scalar *p, vec v, int64_t count) {
+    if (count == VEC) {
+        v_store(p, v);
+        return;
+    }
+    int done = 0;
+    UNROLLED (halving, 3) {
+        int piece = VEC / 2 >> halving;
+        if (!(count & piece)) continue;
+        memcpy(p + done, (const char *)&v + done * sizeof *p, piece * sizeof *p);
+        done += piece;
+    }
+}
