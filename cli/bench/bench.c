@@ -1,0 +1,42 @@
+/* The course of a benchmark: read every case, start the workers, measure, report. */
+#include "bench.h"
+
+#include "case_list.h"
+#include "help.h"
+#include "json.h"
+#include "measure.h"
+#include "message.h"
+#include "table.h"
+
+int run_bench(int count, char **arguments) {
+    struct options options = parse_options(count, arguments);
+    if (options.help) {
+        print_help();
+        return EXIT_SUCCESS;
+    }
+    struct case_list cases = load_cases(&options);
+    struct report report = {.options = &options, .count = cases.count};
+    report.results = resize_array(NULL, cases.count, sizeof *report.results);
+    for (size_t i = 0; i < cases.count; i++)
+        report.results[i] = (struct result){.problem = cases.problems[i]};
+    free(cases.problems);
+
+    start_measuring(&options, report.peer_paths);
+    if (!options.json) print_table_head(&report);
+    int status = EXIT_SUCCESS;
+    for (size_t i = 0; i < report.count; i++) {
+        struct result *result = &report.results[i];
+        flush_output();
+        show_progress("[%zu/%zu] %s", i + 1, report.count, name_case(&result->problem).text);
+        measure(&options, result);
+        clear_progress();
+        if (!tessera_passed(result)) status = EXIT_FAILURE;
+        if (!options.json) print_table_row(&report, result);
+    }
+    if (options.json)
+        print_json(&report);
+    else
+        print_table_summary(&report);
+    free(report.results);
+    return status;
+}

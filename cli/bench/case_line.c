@@ -1,0 +1,79 @@
+#include "case_line.h"
+
+#include "message.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The standard entrances take 32-bit sizes, and a band's leading dimension is k + 1. */
+enum { MAX_SIZE = INT_MAX - 1 };
+
+PRINTF_LIKE(2) static bool refuse(struct cause *cause, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(cause->text, sizeof cause->text, format, values);
+    va_end(values);
+    return false;
+}
+
+static bool parse_letters(const char *word, struct problem *problem, struct cause *cause) {
+    for (size_t i = 0; word[i]; i++) {
+        const struct letter_kind *kind = find_letter_kind(problem->routine->operation->letters[i]);
+        problem->letters[i] = (char)toupper((unsigned char)word[i]);
+        if (!strchr(kind->choices, problem->letters[i]))
+            return refuse(cause, "%s is '%c', must be one of [%s]", kind->name, word[i],
+                          kind->choices);
+    }
+    return true;
+}
+
+static bool parse_size(const char *word, char name, int *size, struct cause *cause) {
+    int least = name == 'k' ? 0 : 1;
+    char *end;
+    long long value = strtoll(word, &end, 10);
+    if (*end || value < least || value > MAX_SIZE)
+        return refuse(cause, "%c is '%s', must be a whole number from %d to %d", name, word, least,
+                      MAX_SIZE);
+    *size = (int)value;
+    return true;
+}
+
+static bool refuse_form(const struct routine *routine, const char *fault, struct cause *cause) {
+    return refuse(cause, "%s; the form is %s %s", fault, routine->name,
+                  describe_arguments(routine->operation).text);
+}
+
+bool parse_case(const char *line, struct problem *problem, struct cause *cause) {
+    /* A no-break space or a typographic dash would look right in any other message. */
+    for (size_t i = 0; line[i]; i++)
+        if (!isascii(line[i]))
+            return refuse(cause, "column %zu holds a character that is not ASCII", i + 1);
+    if (strlen(line) > MAX_CASE_LENGTH)
+        return refuse(cause, "a case has at most %d characters", MAX_CASE_LENGTH);
+
+    char words[MAX_CASE_LENGTH + 1], *rest;
+    snprintf(words, sizeof words, "%s", line);
+    const char *word = strtok_r(words, BLANKS, &rest);
+    const struct routine *routine = find_routine(word);
+    if (!routine) return refuse(cause, "unknown routine '%s'; see tessera --help", word);
+    *problem = (struct problem){.routine = routine};
+
+    word = strtok_r(NULL, BLANKS, &rest);
+    if (!word || isdigit((unsigned char)*word)) return refuse_form(routine, "no letters", cause);
+    if (strlen(word) != strlen(routine->operation->letters))
+        return refuse_form(routine, "wrong number of letters", cause);
+    if (!parse_letters(word, problem, cause)) return false;
+
+    for (size_t i = 0; routine->operation->sizes[i]; i++) {
+        word = strtok_r(NULL, BLANKS, &rest);
+        if (!word) return refuse_form(routine, "too few sizes", cause);
+        if (!parse_size(word, routine->operation->sizes[i], &problem->sizes[i], cause))
+            return false;
+    }
+    if (strtok_r(NULL, BLANKS, &rest)) return refuse_form(routine, "too many words", cause);
+    derive_shape(problem);
+    return true;
+}

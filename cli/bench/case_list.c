@@ -1,0 +1,143 @@
+#include "case_list.h"
+
+#include "case_line.h"
+#include "machine.h"
+#include "message.h"
+#include "suites.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define GIB 0x1p30
+
+/* One character more than a case may have, so that the parser sees that it is too long. */
+enum { LINE_BYTES = MAX_CASE_LENGTH + 2 };
+
+struct reader {
+    const char *source;
+    size_t line_number; /* 0 on the command line */
+    int peer_count;
+    double memory;
+    struct case_list list;
+    size_t capacity;
+};
+
+_Noreturn static void reject(const struct reader *reader, const char *line, const char *cause) {
+    if (reader->line_number == 0) fail(EXIT_USAGE, "'%s': %s", line, cause);
+    fail(EXIT_USAGE, "%s:%zu: '%s': %s", reader->source, reader->line_number, line, cause);
+}
+
+/* Each worker has operands of its own, and the limit is measured on as many bytes as are read. */
+static double memory_needed(const struct problem *problem, int peer_count) {
+    enum rival rival = problem->routine->operation->rival;
+    int copies = 1 + (rival == RIVAL_PEERS ? peer_count : rival == RIVAL_STREAM);
+    return copies * bytes_allocated(problem) + bytes_read(problem);
+}
+
+static void add_case(struct reader *reader, const char *line) {
+    if (line[strspn(line, BLANKS)] == '\0') return;
+    struct problem problem;
+    struct cause cause;
+    if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
+    double needed = memory_needed(&problem, reader->peer_count);
+    if (needed > reader->memory) {
+        snprintf(cause.text, sizeof cause.text, "needs %.1f GiB of memory, and there are %.1f",
+                 needed / GIB, reader->memory / GIB);
+        reject(reader, line, cause.text);
+    }
+    struct case_list *list = &reader->list;
+    if (list->count == reader->capacity) {
+        reader->capacity = 2 * reader->capacity + 16;
+        list->problems = resize_array(list->problems, reader->capacity, sizeof problem);
+    }
+    list->problems[list->count++] = problem;
+}
+
+/* Returns '\n' for each of LF, CRLF and CR. */
+static int read_character(const struct reader *reader, FILE *file) {
+    int c = getc(file);
+    if (c == '\0')
+        fail(EXIT_USAGE,
+             "%s:%zu: holds a zero byte, as UTF-16 and binary files do; save it as UTF-8",
+             reader->source, reader->line_number);
+    if (c == EOF && ferror(file))
+        fail(EXIT_USAGE, "cannot read %s: %s", reader->source, strerror(errno));
+    if (c != '\r') return c;
+    c = getc(file);
+    if (c != '\n') ungetc(c, file);
+    return '\n';
+}
+
+/* Reads a line without its comment, byte order mark and outer blanks, all of any length.
+ * Returns whether another follows. */
+static bool read_line(const struct reader *reader, FILE *file, char line[LINE_BYTES]) {
+    size_t length = 0, trimmed_length = 0;
+    bool in_comment = false;
+    int c;
+    while ((c = read_character(reader, file)) != EOF && c != '\n') {
+        in_comment |= c == '#';
+        bool blank = strchr(BLANKS, c);
+        if (in_comment || (blank && length == 0)) continue;
+        if (length < LINE_BYTES - 1) line[length++] = (char)c;
+        if (length == strlen(BYTE_ORDER_MARK) && memcmp(line, BYTE_ORDER_MARK, length) == 0)
+            length = 0;
+        if (!blank) trimmed_length = length;
+    }
+    line[trimmed_length] = '\0';
+    return c != EOF;
+}
+
+static void add_stream(struct reader *reader, const char *source, FILE *file) {
+    if (!file) fail(EXIT_USAGE, "cannot open %s: %s", source, strerror(errno));
+    reader->source = source;
+    for (bool more = true; more;) {
+        char line[LINE_BYTES];
+        reader->line_number++;
+        more = read_line(reader, file, line);
+        add_case(reader, line);
+    }
+    if (file != stdin) fclose(file);
+}
+
+static void add_words(struct reader *reader, char **words, int count) {
+    char line[LINE_BYTES] = "";
+    for (int i = 0; i < count; i++) {
+        size_t length = strlen(line);
+        snprintf(line + length, sizeof line - length, "%s%s", i ? " " : "", words[i]);
+    }
+    add_case(reader, line);
+}
+
+static bool is_file_name(const char *word) {
+    return !find_routine(word) && (strchr(word, '/') || access(word, F_OK) == 0);
+}
+
+static void add_named(struct reader *reader, const char *name) {
+    const struct suite *suite = find_suite(name);
+    if (suite)
+        add_stream(reader, name, fmemopen((void *)suite->cases, strlen(suite->cases), "r"));
+    else if (strcmp(name, "-") == 0)
+        add_stream(reader, "standard input", stdin);
+    else if (is_file_name(name))
+        add_stream(reader, name, fopen(name, "r"));
+    else if (strpbrk(name, BLANKS) || find_routine(name))
+        add_case(reader, name);
+    else
+        fail(EXIT_USAGE, "'%s' is not a suite, a file or a case; see tessera --help", name);
+}
+
+struct case_list load_cases(const struct options *options) {
+    struct reader reader = {
+        .source = "the command line", .peer_count = options->peer_count, .memory = memory_bytes()};
+    if (options->word_count <= 1)
+        add_named(&reader, options->word_count ? options->words[0] : suites[0].name);
+    else if (find_suite(options->words[0]) || is_file_name(options->words[0]))
+        fail(EXIT_USAGE, "unexpected '%s': a run takes one suite or file", options->words[1]);
+    else
+        add_words(&reader, options->words, options->word_count);
+    if (reader.list.count == 0) fail(EXIT_USAGE, "%s holds no cases", reader.source);
+    return reader.list;
+}

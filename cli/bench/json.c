@@ -1,0 +1,98 @@
+#include "json.h"
+
+#include "machine.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <tessera.h>
+
+enum { FORMAT_VERSION = 1 };
+
+/* The length of the UTF-8 character at text, or 0 if the bytes are not one (RFC 3629). */
+static int character_length(const unsigned char *text) {
+    if (text[0] < 0x80) return 1;
+    if (text[0] < 0xC2 || text[0] > 0xF4) return 0;
+    int length = 2 + (text[0] >= 0xE0) + (text[0] >= 0xF0);
+    unsigned code = text[0] & (0x7Fu >> length);
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) return 0;
+        code = code << 6 | (text[i] & 0x3Fu);
+    }
+    bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return overlong || surrogate || code > 0x10FFFF ? 0 : length;
+}
+
+static void print_string(const char *before, const char *text) {
+    printf("%s\"", before);
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        int length = character_length(c);
+        if (length == 0)
+            printf("\\ufffd");
+        else if (*c < ' ')
+            printf("\\u%04x", *c);
+        else
+            printf("%s%.*s", *c == '"' || *c == '\\' ? "\\" : "", length, (const char *)c);
+        c += length ? length : 1;
+    }
+    putchar('"');
+}
+
+static void print_number(const char *before, double number) {
+    if (isfinite(number))
+        printf("%s%.6g", before, number);
+    else
+        printf("%snull", before);
+}
+
+/* Ends an object whose opening is in before. */
+static void print_timing(const char *before, const struct timing *timing) {
+    printf("%s\"status\": \"%s\"", before, name_outcome(timing->outcome));
+    print_number(", \"seconds\": ", seconds_of(timing));
+    putchar('}');
+}
+
+static void print_case(const struct result *result, int peer_count) {
+    const struct problem *problem = &result->problem;
+    const struct operation *operation = problem->routine->operation;
+    print_string("    {\"routine\": ", problem->routine->name);
+    print_string(", \"letters\": ", problem->letters);
+    printf(", \"sizes\": [");
+    for (int i = 0; operation->sizes[i]; i++) printf("%s%d", i ? ", " : "", problem->sizes[i]);
+    printf("], \"flops\": %.0f, \"bytes\": %.0f", flops(problem), bytes_read(problem));
+
+    print_timing(", \"tessera\": {", &result->tessera);
+    printf(", \"peers\": [");
+    for (int i = 0; i < peer_count && operation->rival == RIVAL_PEERS; i++)
+        print_timing(i ? ", {" : "{", &result->peers[i]);
+    printf("], \"baseline\": ");
+    if (operation->rival == RIVAL_PEERS) {
+        printf("null");
+    } else {
+        print_string("{\"kind\": ", operation->rival == RIVAL_COPY ? "copy" : "stream");
+        print_timing(", ", &result->baseline);
+    }
+    print_number(", \"ratio\": ", ratio_of(result));
+    print_number(", \"limit_seconds\": ", seconds_of(&result->limit));
+    putchar('}');
+}
+
+void print_json(const struct report *report) {
+    const struct options *options = report->options;
+    printf("{\n  \"format\": %d", FORMAT_VERSION);
+    print_string(",\n  \"version\": ", tsr_version());
+    print_string(",\n  \"isa\": ", tsr_isa());
+    print_string(",\n  \"cpu\": ", cpu_model());
+    printf(",\n  \"threads\": %d,\n  \"peers\": [", options->threads);
+    for (int i = 0; i < options->peer_count; i++) {
+        print_string(i ? ", {\"name\": " : "{\"name\": ", options->peers[i]);
+        print_string(", \"path\": ", report->peer_paths[i]);
+        putchar('}');
+    }
+    printf("],\n  \"cases\": [\n");
+    for (size_t i = 0; i < report->count; i++) {
+        print_case(&report->results[i], options->peer_count);
+        puts(i + 1 < report->count ? "," : "");
+    }
+    printf("  ]\n}\n");
+}

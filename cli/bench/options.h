@@ -1,0 +1,24 @@
+/* The command line of tessera bench. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <stdbool.h>
+
+enum { MAX_PEERS = 8, DEFAULT_ROUNDS = 3 };
+#define DEFAULT_SECONDS 0.02
+
+struct options {
+    const char *peers[MAX_PEERS];
+    int peer_count;
+    int threads;
+    int rounds;
+    double seconds;
+    bool json, help;
+    char **words; /* the arguments that are not options: they say what to run */
+    int word_count;
+};
+
+/* Fails on a bad option. The words are gathered at the front of arguments. */
+struct options parse_options(int count, char **arguments);
+
+#endif

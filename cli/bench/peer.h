@@ -1,0 +1,15 @@
+/* Another BLAS library, loaded into a worker. */
+#ifndef CLI_PEER_H
+#define CLI_PEER_H
+
+#include "routines.h"
+
+#include <limits.h>
+
+/* Returns the library, with its real path in text; or null, with the reason there. */
+void *load_peer(const char *name, int threads, char text[PATH_MAX]);
+
+/* The Fortran entrance of a routine, or null. */
+entrance find_in_peer(void *peer, const struct routine *routine);
+
+#endif

@@ -1,0 +1,41 @@
+/* What a benchmark found, and the figures that follow from it. */
+#ifndef CLI_RESULT_H
+#define CLI_RESULT_H
+
+#include "options.h"
+#include "problem.h"
+
+#include <limits.h>
+
+enum outcome { OUTCOME_NOT_RUN, OUTCOME_OK, OUTCOME_WRONG, OUTCOME_MISSING, OUTCOME_FAILED };
+
+struct timing {
+    enum outcome outcome;
+    double seconds; /* per call, if the outcome is OUTCOME_OK */
+};
+
+struct result {
+    struct problem problem;
+    struct timing tessera, peers[MAX_PEERS], baseline, limit;
+};
+
+struct report {
+    const struct options *options;
+    char peer_paths[MAX_PEERS][PATH_MAX];
+    struct result *results;
+    size_t count;
+};
+
+const char *name_outcome(enum outcome outcome);
+
+/* Whether everything but the peers ran, and was right. */
+bool tessera_passed(const struct result *result);
+
+/* These give NaN where there is no such figure. */
+double seconds_of(const struct timing *timing);
+/* The time of the baseline, or of the fastest peer that was right, over ours. */
+double ratio_of(const struct result *result);
+/* The limit over our time. */
+double share_of(const struct result *result);
+
+#endif

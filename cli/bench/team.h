@@ -1,0 +1,16 @@
+/* Threads for the yardsticks, apart from the library's so that they cannot share its faults.
+ * They never sleep, which keeps a hand-over under a microsecond; their process is stopped
+ * whenever something else is timed. */
+#ifndef CLI_TEAM_H
+#define CLI_TEAM_H
+
+#include <stdbool.h>
+
+typedef void team_job(const void *context, int member, int members);
+
+/* The caller is member 0. Call it once in a process; false if a thread cannot be had. */
+bool start_team(int members);
+/* Runs the job on every member and waits for them all. */
+void run_on_team(team_job *job, const void *context);
+
+#endif

@@ -1,0 +1,13 @@
+#include "info.h"
+
+#include "machine.h"
+
+#include <stdio.h>
+#include <tessera.h>
+
+void print_info(void) {
+    printf("version:          %s\n", tsr_version());
+    printf("instruction set:  %s (%s)\n", tsr_isa(), tsr_isa_reason());
+    printf("threads:          %d (%s)\n", tsr_get_num_threads(NULL), tsr_num_threads_reason(NULL));
+    printf("CPU:              %s\n", cpu_model());
+}

@@ -1,0 +1,11 @@
+/* What the operating system says about this computer. */
+#ifndef CLI_MACHINE_H
+#define CLI_MACHINE_H
+
+/* The processor's name, or just its architecture where the kernel gives no name. */
+const char *cpu_model(void);
+
+/* The physical memory, or the container's allowance if that is less. */
+double memory_bytes(void);
+
+#endif

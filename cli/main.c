@@ -1,0 +1,43 @@
+/* The tessera command: picks the subcommand. */
+#include "bench/bench.h"
+#include "help.h"
+#include "info.h"
+#include "message.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <tessera.h>
+
+static void print_version(void) { printf("tessera %s\n", tsr_version()); }
+
+static const struct {
+    const char *name;
+    void (*print)(void);
+} plain_commands[] = {
+    {"info", print_info},
+    {"--version", print_version},
+    {"--help", print_help},
+    {"-h", print_help},
+};
+
+static int run(const char *command, int count, char **arguments) {
+    if (strcmp(command, "bench") == 0) return run_bench(count, arguments);
+    for (size_t i = 0; i < sizeof plain_commands / sizeof *plain_commands; i++) {
+        if (strcmp(command, plain_commands[i].name) != 0) continue;
+        if (count == 0)
+            plain_commands[i].print();
+        else if (asks_for_help(arguments[0]))
+            print_help();
+        else
+            fail(EXIT_USAGE, "%s takes no arguments, but got '%s'", command, arguments[0]);
+        return EXIT_SUCCESS;
+    }
+    fail(EXIT_USAGE, "unknown command '%s'; see tessera --help", command);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) fail(EXIT_USAGE, "expected a command, info or bench; see tessera --help");
+    int status = run(argv[1], argc - 2, argv + 2);
+    flush_output();
+    return status;
+}
