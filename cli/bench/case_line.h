@@ -11,8 +11,7 @@ struct cause {
     char text[2 * MAX_CASE_LENGTH];
 };
 
-/* Reads a line that is not blank and has no comment. Returns false, with the cause, if it is bad.
- */
+/* The line is not blank and has no comment. Returns false, with the cause, if it is bad. */
 bool parse_case(const char *line, struct problem *problem, struct cause *cause);
 
 #endif

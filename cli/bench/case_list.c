@@ -16,9 +16,14 @@
 /* One character more than a case may have, so that the parser sees that it is too long. */
 enum { LINE_BYTES = MAX_CASE_LENGTH + 2 };
 
+/* Some 50,000 cases, or hours of timing. It also ends the reading of an endless stream. */
+enum { MAX_LIST_MIB = 1, MAX_LIST_BYTES = MAX_LIST_MIB << 20 };
+
 struct reader {
     const char *source;
     size_t line_number; /* 0 on the command line */
+    size_t bytes_taken;
+    bool after_carriage_return;
     int peer_count;
     double memory;
     struct case_list list;
@@ -56,24 +61,31 @@ static void add_case(struct reader *reader, const char *line) {
     list->problems[list->count++] = problem;
 }
 
-/* Returns '\n' for each of LF, CRLF and CR. */
-static int read_character(const struct reader *reader, FILE *file) {
+static int read_byte(struct reader *reader, FILE *file) {
     int c = getc(file);
+    if (c != EOF && ++reader->bytes_taken > MAX_LIST_BYTES)
+        fail(EXIT_USAGE, "%s:%zu: a list has at most %d MiB; split it", reader->source,
+             reader->line_number, MAX_LIST_MIB);
     if (c == '\0')
         fail(EXIT_USAGE,
              "%s:%zu: holds a zero byte, as UTF-16 and binary files do; save it as UTF-8",
              reader->source, reader->line_number);
     if (c == EOF && ferror(file))
         fail(EXIT_USAGE, "cannot read %s: %s", reader->source, strerror(errno));
-    if (c != '\r') return c;
-    c = getc(file);
-    if (c != '\n') ungetc(c, file);
-    return '\n';
+    return c;
 }
 
-/* Reads a line without its comment, byte order mark and outer blanks, all of any length.
+/* Returns '\n' for each of LF, CRLF and CR. */
+static int read_character(struct reader *reader, FILE *file) {
+    int c = read_byte(reader, file);
+    if (c == '\n' && reader->after_carriage_return) c = read_byte(reader, file);
+    reader->after_carriage_return = c == '\r';
+    return c == '\r' ? '\n' : c;
+}
+
+/* Reads a line without its comment, byte order mark and outer blanks.
  * Returns whether another follows. */
-static bool read_line(const struct reader *reader, FILE *file, char line[LINE_BYTES]) {
+static bool read_line(struct reader *reader, FILE *file, char line[LINE_BYTES]) {
     size_t length = 0, trimmed_length = 0;
     bool in_comment = false;
     int c;
