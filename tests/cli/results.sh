@@ -1,0 +1,73 @@
+#!/bin/sh
+# Right results pass the check, and the table adds up.
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/common.sh"
+
+every_case() {
+    for uplo in L U; do
+        for routine in ssymv dsymv chemv zhemv; do
+            echo "$routine $uplo 19"
+            echo "${routine}_into $uplo 19"
+        done
+        for routine in ssymm dsymm csymm zsymm chemm zhemm; do
+            echo "$routine L$uplo 9 5"
+            echo "$routine R$uplo 9 5"
+        done
+        for letters in "${uplo}NN" "${uplo}TU" "${uplo}CN"; do
+            for type in s d c z; do
+                echo "${type}trmv $letters 19"
+                echo "${type}trmv_into $letters 19"
+                for form in '' _into _dia; do echo "${type}tbmv$form $letters 19 3"; done
+            done
+        done
+        echo "dtbmv ${uplo}NN 3 7"
+        echo "dtbmv_dia ${uplo}NU 3 7"
+        echo "stbmv_dia ${uplo}NU 1 0"
+        echo "stbmv_dia ${uplo}TU 5001 21"
+    done
+}
+
+every_case >list
+bench 0 list --threads 1 --peer "$GOOD_PEER"
+is_empty err
+holds out 'was checked and is right'
+time='[0-9]+\.[0-9]{3}'
+figures="[0-9]+\\.[0-9]{2} +$time +[0-9]+%"
+[ "$(grep -cE "[0-9] +$time +($time +-|- +$time) +$figures\$" out)" -eq "$(wc -l <list)" ] ||
+    fail 'not every case has a full row'
+matches out "^zhemm RU 9 5 +$time +$time +- "
+matches out "^ctbmv_dia UCN 19 3 +$time +- +$time "
+matches out '^Copy and in-place call over _into: geometric mean [0-9.]+, worst [0-9.]+ \(.*_into '
+matches out '^Streaming loop over _dia: geometric mean [0-9.]+, worst [0-9.]+ \(.*_dia '
+
+# Times this long are printed with enough digits to work the figures out again.
+printf 'dsymm LL 60 60\ndsymm RU 90 70\nzhemm LU 40 50\n' >list
+ln -s "$GOOD_PEER" link.so
+bench 0 list --threads 1 --peer "$GOOD_PEER" --peer ./link.so
+holds out "peer 2: $(readlink -f "$GOOD_PEER")"
+awk 'function off(a, b, slack) { return a - b > slack + b / 200 || b - a > slack + b / 200 }
+     /^[dz]..mm / {
+         ratio = ($6 < $7 ? $6 : $7) / $5
+         if (off($8, ratio, 0.006) || off($10 + 0, 100 * $9 / $5, 0.6)) bad = 1
+         if (rows++ == 0 || ratio < worst) worst = ratio
+         logs += log(ratio)
+     }
+     /^Fastest peer/ { mean = $8 + 0; said_worst = $10 }
+     END { exit bad || rows != 3 || off(mean, exp(logs / 3), 0.006) || off(said_worst, worst, 0.006) }
+' out || fail 'the figures do not follow from the times'
+
+bench 0 stbmv_dia LNN 30001 2 --threads 3
+matches out '^Tessera .*, 3 threads, '
+matches out "^stbmv_dia LNN 30001 2 +$time +$time +$figures\$"
+bench 0 'ssymv l 5'
+matches out "^ssymv L 5 +$time +- +$time +[0-9]+%\$"
+lacks out 'Fastest peer'
+
+bench 0
+holds out 'was checked and is right'
+for operator in symv trmv tbmv symm; do matches out "^s$operator "; done
+
+# A suite is read whole before any peer is loaded, so this shows cheaply that its lines are good.
+for suite in operators variety forms; do
+    refused 'cannot load the peer ./absent.so' bench "$suite" --peer ./absent.so
+done
