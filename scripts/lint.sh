@@ -1,0 +1,30 @@
+#!/bin/sh
+# Checks the format and runs the linters. BUILD is a folder configured with the tests on.
+#
+#   scripts/lint.sh BUILD
+set -eu
+build=$(realpath "$1")
+cd "$(dirname "$0")/.."
+
+# Debian 12 has no package of ruff.
+ruff=$build/venv/bin/ruff
+if [ ! -x "$ruff" ]; then
+    python3 -m venv "$build/venv"
+    "$build/venv/bin/pip" install --quiet --disable-pip-version-check 'ruff==0.14.*'
+fi
+
+each_file() {
+    pattern=$1
+    shift
+    find cli examples include scripts src tests -name "$pattern" -exec "$@" {} +
+}
+
+# One linter's findings do not hide the next one's.
+status=0
+each_file '*.[ch]' clang-format --dry-run --Werror || status=1
+each_file '*.cpp' clang-format --dry-run --Werror || status=1
+each_file '*.sh' shellcheck --external-sources --source-path=SCRIPTDIR .ci/run || status=1
+each_file '*.py' "$ruff" check --no-cache --line-length 100 --select E,F,W,B,I,UP || status=1
+each_file '*.py' "$ruff" format --no-cache --line-length 100 --diff || status=1
+python3 scripts/tidy.py "$build" || status=1
+exit $status

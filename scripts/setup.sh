@@ -1,0 +1,79 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that the given jobs need and this machine lacks.
+# Where it may not install, it names them and fails.
+#
+#   scripts/setup.sh build|run|test|lint|ci...
+set -eu
+
+missing=
+lack() { missing="$missing $1"; }
+has_program() { command -v "$1" >/dev/null; }
+has_package() { [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | sort -u)" = installed ]; }
+
+# need_program PROGRAM [PACKAGE] and need_header HEADER PACKAGE accept one from any source.
+need_program() { has_program "$1" || lack "${2:-$1}"; }
+need_header() { echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1 || lack "$2"; }
+
+# Without dpkg there is no telling, and a test that misses one of these says that it is skipped.
+need_packages() {
+    has_program dpkg-query || return 0
+    for package; do has_package "$package" || lack "$package"; done
+}
+
+for job; do
+    case $job in
+    build)
+        need_program "${CC:-cc}" gcc
+        need_header stdio.h libc6-dev
+        need_program cmake
+        need_program ninja ninja-build
+        ;;
+    run) need_packages libblas3 ;;
+    test)
+        need_header cmocka.h libcmocka-dev
+        need_packages libblas3 libblas-test liblapack3 python3-scipy
+        ;;
+    lint)
+        need_program clang-format
+        need_program clang-tidy
+        need_program shellcheck
+        need_packages python3-venv
+        ;;
+    ci)
+        need_program make
+        need_program gcc
+        need_program g++
+        need_program clang
+        need_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+        need_program qemu-aarch64 qemu-user
+        need_packages libc6-dev-arm64-cross
+        ;;
+    *)
+        echo "usage: $0 build|run|test|lint|ci..." >&2
+        exit 2
+        ;;
+    esac
+done
+[ -n "$missing" ] || exit 0
+
+give_up() {
+    echo "These packages are missing, and $1:$missing" >&2
+    echo "On Debian or Ubuntu: sudo apt-get install$missing" >&2
+    exit 1
+}
+
+has_program apt-get || give_up "there is no apt-get to install them"
+if [ "$(id -u)" -eq 0 ]; then
+    as_root() { "$@"; }
+elif sudo -n true 2>/dev/null; then
+    as_root() { sudo -n "$@"; }
+else
+    give_up "installing them needs root or sudo without a password"
+fi
+
+apt_get() { as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"; }
+echo "Installing$missing"
+# One unreachable source fails the update, though the others may have all that is wanted.
+apt_get update || true
+# shellcheck disable=SC2086 # a list of words
+apt_get install -y --no-install-recommends $missing >/dev/null || give_up "apt-get failed"

@@ -1,0 +1,48 @@
+"""Runs clang-tidy on every C file of a configured build: python3 scripts/tidy.py BUILD"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# Each kernel is compiled for every type and instruction set. To keep the time down, only these
+# pairs are checked: they hold each type and each instruction set's header at least once.
+KERNEL_VARIANTS = {"s_avx512", "z_avx2", "c_generic", "d_nofma", "s_neon", "z_neon"}
+
+
+def is_checked(entry):
+    variant = re.search(r"/kernels_(\w+)\.dir/", entry["command"])
+    return entry["file"].endswith(".c") and (not variant or variant[1] in KERNEL_VARIANTS)
+
+
+def tidy(entry):
+    """Returns the findings, or an empty string."""
+    words = shlex.split(entry["command"])
+    output = words.index("-o")
+    result = subprocess.run(
+        ["clang-tidy", "--quiet", entry["file"], "--", *words[1:output]],
+        cwd=entry["directory"],
+        capture_output=True,
+        text=True,
+    )
+    if result.returncode == 0:
+        return ""
+    return f"In {words[output + 1]}:\n{result.stdout or result.stderr}\n"
+
+
+def main(build):
+    entries = json.loads(Path(build, "compile_commands.json").read_text())
+    entries = list(filter(is_checked, entries))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        findings = list(filter(None, pool.map(tidy, entries)))
+    print(*findings, sep="", end="")
+    print(f"clang-tidy: findings in {len(findings)} of {len(entries)} compilations")
+    return 1 if findings or not entries else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

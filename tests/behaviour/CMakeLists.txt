@@ -1,0 +1,43 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "The tests need cmocka (libcmocka-dev on Debian and Ubuntu)")
+endif()
+
+add_library(process STATIC process.c)
+target_include_directories(process PUBLIC .. ${PROJECT_SOURCE_DIR}/include ${CMOCKA_INCLUDE_DIR})
+target_compile_definitions(process PUBLIC SANITIZED=$<BOOL:${TESSERA_SANITIZE}>)
+target_link_libraries(process PUBLIC ${CMOCKA_LIBRARY} Threads::Threads)
+
+add_library(samples STATIC samples.c $<TARGET_OBJECTS:harness>)
+target_link_libraries(samples PUBLIC process m)
+
+# behaviour_test(TOPIC LIBRARY...): the program made from TOPIC.c.
+function(behaviour_test topic)
+  add_executable(${topic} ${topic}.c)
+  target_link_libraries(${topic} PRIVATE ${ARGN})
+  tessera_test(behaviour_${topic} behaviour ${topic})
+endfunction()
+
+foreach(topic arguments messages offsets operands pointers settings threads)
+  behaviour_test(${topic} samples tessera)
+endforeach()
+
+# A program's own error handlers must win in a static link too.
+add_executable(arguments_static arguments.c)
+target_link_libraries(arguments_static PRIVATE samples tessera_static)
+tessera_test(behaviour_arguments_static behaviour arguments_static)
+
+behaviour_test(cpu_quota process tessera_static)
+target_include_directories(cpu_quota PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+behaviour_test(loading process ${CMAKE_DL_LIBS})
+target_compile_definitions(loading PRIVATE LIBRARY_PATH="$<TARGET_FILE:tessera>")
+add_dependencies(loading tessera)
+
+behaviour_test(resources samples tessera_static)
+target_sources(resources PRIVATE scarcity.c)
+list(JOIN isas "\",\"" quoted_isas)
+target_compile_definitions(resources PRIVATE INSTRUCTION_SETS="${quoted_isas}")
+target_link_options(resources PRIVATE
+  LINKER:--wrap=mmap,--wrap=munmap,--wrap=malloc,--wrap=calloc,--wrap=pthread_create)

@@ -1,0 +1,78 @@
+#include "process.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { HUNG_AFTER_SECONDS = 300 };
+
+void requirement_failed(const char *condition, const char *file, int line) {
+    fflush(stdout);
+    fprintf(stderr, "%s:%d: required %s\n", file, line, condition);
+    _exit(EXIT_FAILURE);
+}
+
+static _Noreturn void be_child(int output, void (*body)(const void *), const void *argument) {
+    /* cmocka's handlers would go on to the next test inside the child. */
+    const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGSYS};
+    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) signal(crashes[i], SIG_DFL);
+    alarm(HUNG_AFTER_SECONDS);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    body(argument);
+    fflush(NULL);
+    _exit(EXIT_SUCCESS);
+}
+
+const char *output_of_child(void (*body)(const void *argument), const void *argument) {
+    static char output[1 << 16];
+    FILE *file = tmpfile();
+    REQUIRE(file);
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) be_child(fileno(file), body, argument);
+    int status = 0;
+    REQUIRE(child > 0 && waitpid(child, &status, 0) == child);
+
+    /* The end of a long output says most about a failure. */
+    if (fseek(file, 1 - (long)sizeof output, SEEK_END) != 0) fseek(file, 0, SEEK_SET);
+    output[fread(output, 1, sizeof output - 1, file)] = '\0';
+    fclose(file);
+    if (status != 0) {
+        fputs(output, stderr);
+        fail_msg("the child %s", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "failed");
+    }
+    return output;
+}
+
+void run_silent_child(void (*body)(const void *argument), const void *argument) {
+    assert_string_equal(output_of_child(body, argument), "");
+}
+
+void clear_settings(void) {
+    const char *const names[] = {"TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
+                                 "OMP_NUM_THREADS", "TESSERA_LOG"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) unsetenv(names[i]);
+}
+
+int count_lines(const char *text) {
+    int lines = 0;
+    for (; *text; text++) lines += *text == '\n';
+    return lines;
+}
+
+unsigned long long status_number(const char *path, const char *key, int base) {
+    FILE *file = fopen(path, "r");
+    REQUIRE(file);
+    char line[256];
+    do {
+        REQUIRE(fgets(line, sizeof line, file));
+    } while (strncmp(line, key, strlen(key)) != 0);
+    fclose(file);
+    return strtoull(line + strlen(key), NULL, base);
+}
+
+int count_threads(void) { return (int)status_number("/proc/self/status", "Threads:", 10); }

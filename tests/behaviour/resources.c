@@ -1,0 +1,168 @@
+/* How little stack and scratch memory a call takes, and what it does without memory or threads. */
+#include "harness/suites.h"
+#include "process.h"
+#include "samples.h"
+#include "scarcity.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MIB = 1 << 20 };
+
+static void check_case(const struct test_case *c, void *target) { require_right(target, c); }
+
+static void check_sample(int denials, int64_t percent, int64_t max_work) {
+    struct target target = frugal_target(denials);
+    const struct selection sample = {NULL, 3 + denials, percent, max_work, true};
+    for_each_case(&sample, check_case, &target);
+}
+
+/* The calls without memory come first, while there is no scratch memory to reuse. */
+static void call_on_small_stack(const void *isa) {
+    setenv("TESSERA_ISA", isa, 1);
+    setenv("TESSERA_LOG", "1", 1);
+    check_sample(DENY_MAPPINGS, 3, 2000000);
+    check_sample(DENY_NOTHING, 3, 2000000);
+}
+
+TEST(call_fits_in_48_kib_of_stack) {
+    if (SANITIZED) {
+        print_message("a sanitizer's frames are larger\n");
+        skip();
+    }
+    const char *const instruction_sets[] = {INSTRUCTION_SETS};
+    for (int i = 0; i < COUNT(instruction_sets); i++)
+        output_of_child(call_on_small_stack, instruction_sets[i]);
+}
+
+struct shortage {
+    int denials, index;
+};
+
+static void start_in_shortage(const void *argument) {
+    const struct shortage *shortage = argument;
+    const struct test_case c = threaded_case(shortage->index);
+    const struct target deprived = frugal_target(shortage->denials);
+    require_right(&deprived, &c);
+    const uint64_t bits = required_digest(&deprived, &c);
+    if (shortage->denials & DENY_THREADS) REQUIRE(count_threads() == 1);
+
+    const struct target provided = frugal_target(DENY_NOTHING);
+    require_right(&provided, &c);
+    if (traits_of(&c)->level3 || shortage->denials == DENY_THREADS)
+        REQUIRE(required_digest(&provided, &c) == bits);
+    REQUIRE(count_threads() > 1); /* the library tries again */
+    printf("%s", scarcity.refusals ? "refused" : "");
+}
+
+static void try_first_calls(int denials) {
+    int refused = 0;
+    for (int index = 0; index < THREADED_CASES; index++) {
+        const char *output = output_of_child(start_in_shortage, &(struct shortage){denials, index});
+        if (*output) assert_string_equal(output, "refused");
+        refused += *output != '\0';
+    }
+    assert_true(refused >= THREADED_CASES / 2);
+}
+
+TEST(first_call_is_right_without_threads) { try_first_calls(DENY_THREADS); }
+
+TEST(first_call_is_right_without_memory) {
+    try_first_calls(DENY_MAPPINGS);
+    try_first_calls(DENY_HEAP);
+    try_first_calls(DENY_MAPPINGS | DENY_HEAP | DENY_THREADS);
+}
+
+static void check_many_without_memory(__attribute__((unused)) const void *unused) {
+    check_sample(DENY_MAPPINGS | DENY_HEAP, 20, 10000000);
+    REQUIRE(scarcity.refusals > 0);
+}
+
+TEST(all_paths_are_right_without_memory) { run_silent_child(check_many_without_memory, NULL); }
+
+static void fail_without_memory(__attribute__((unused)) const void *unused) {
+    tsr_handle handle = NULL;
+    scarcity.denied = DENY_HEAP;
+    REQUIRE(tsr_create(&handle) == TSR_OUT_OF_MEMORY && !handle);
+    REQUIRE(tsr_set_num_threads(NULL, -1) == TSR_INVALID_ARGUMENT);
+    REQUIRE(tsr_last_error() != NULL);
+}
+
+TEST(failures_are_reported_without_memory) { run_silent_child(fail_without_memory, NULL); }
+
+/* Level 2 may hold a vector for each of 64 tasks and copies of its own, in huge pages. */
+static void measure_scratch(const void *argument) {
+    const struct test_case *c = argument;
+    const struct target target = frugal_target(DENY_NOTHING);
+    required_digest(&target, c);
+    const int64_t allowed =
+        traits_of(c)->level3 ? c->threads * 32 * MIB : 68 * c->n * element_bytes(c->type) + 8 * MIB;
+    if (scarcity.most_mapped > allowed)
+        printf("mapped %.1f MiB", (double)scarcity.most_mapped / MIB);
+}
+
+TEST(scratch_memory_is_bounded) {
+    static const struct {
+        enum routine routine;
+        int64_t side, m, n, k;
+    } shapes[] = {
+        {SYMV, .n = 2500},
+        {TRMV, .n = 2500},
+        {TBMV, .n = 20000, .k = 200},
+        {SYMM, TSR_LEFT, .m = 2600, .n = 64},
+        {SYMM, TSR_RIGHT, .m = 16, .n = 2600},
+        {SYMM, TSR_LEFT, .m = 1700, .n = 300},
+        {HEMM, TSR_LEFT, .m = 260, .n = 9000},
+        {HEMM, TSR_RIGHT, .m = 9000, .n = 260},
+    };
+    for (int i = 0; i < COUNT(shapes); i++) {
+        struct test_case c = plain_case(shapes[i].routine, TYPE_Z, shapes[i].n);
+        c.side = shapes[i].side;
+        c.m = shapes[i].m;
+        c.k = shapes[i].k;
+        c.threads = 1;
+        run_silent_child(measure_scratch, &c);
+    }
+}
+
+static void *compute_twice(__attribute__((unused)) void *unused) {
+    const struct target target = frugal_target(DENY_NOTHING);
+    int64_t mapped[2];
+    for (int round = 0; round < 2; round++) {
+        for (int index = 0; index < THREADED_CASES; index++) {
+            const struct test_case c = threaded_case(index);
+            required_digest(&target, &c);
+        }
+        mapped[round] = scarcity.mapped;
+    }
+    REQUIRE(mapped[0] > 0 && mapped[1] == mapped[0]);
+    return NULL;
+}
+
+static void compute_on_a_passing_thread(__attribute__((unused)) const void *unused) {
+    tsr_set_num_threads(NULL, 1);
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, compute_twice, NULL) == 0);
+    pthread_join(thread, NULL);
+    REQUIRE(scarcity.mapped == 0);
+}
+
+TEST(scratch_memory_is_reused_and_freed_with_its_thread) {
+    run_silent_child(compute_on_a_passing_thread, NULL);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(call_fits_in_48_kib_of_stack),
+        cmocka_unit_test(first_call_is_right_without_threads),
+        cmocka_unit_test(first_call_is_right_without_memory),
+        cmocka_unit_test(all_paths_are_right_without_memory),
+        cmocka_unit_test(failures_are_reported_without_memory),
+        cmocka_unit_test(scratch_memory_is_bounded),
+        cmocka_unit_test(scratch_memory_is_reused_and_freed_with_its_thread),
+    };
+    clear_settings();
+    setenv("TESSERA_NUM_THREADS", "3", 1);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

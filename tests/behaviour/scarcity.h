@@ -1,0 +1,20 @@
+/* Stands between the static library and libc, through the linker's --wrap, to deny it memory and
+ * threads and to count what it maps. */
+#pragma once
+
+#include "harness/target.h"
+
+#include <stdatomic.h>
+
+enum denial { DENY_NOTHING = 0, DENY_MAPPINGS = 1, DENY_HEAP = 2, DENY_THREADS = 4 };
+
+struct scarcity {
+    atomic_int denied;   /* a set of enum denial, in force now */
+    atomic_int refusals; /* how often that made a request fail */
+    _Atomic int64_t mapped, most_mapped;
+};
+extern struct scarcity scarcity;
+
+/* A target on the heap, so that every mapping is the library's. Its calls, and nothing else, run
+ * under the given denials, and on a stack of 48 KiB unless a sanitizer has enlarged the frames. */
+struct target frugal_target(int denials);

@@ -1,0 +1,113 @@
+#include "runner.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_FAILURES_SHOWN = 20 };
+
+static const char usage[] =
+    "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [FIELD=VALUE...]\n"
+    "       %s --case FIELD=VALUE...\n"
+    "The first form draws cases and keeps those that match, such as routine=symm type=z.\n"
+    "The second runs one case. See docs/testing.md.\n";
+
+struct run {
+    const char *program;
+    const struct target *target;
+    case_judge *judge;
+    char **words; /* the arguments; those of the form FIELD=VALUE describe the cases */
+    long passes, failures;
+};
+
+static char repeat_line[CASE_TEXT_SIZE + 4096];
+
+static void report_crash(int number) {
+    static const char crashed[] = "FAILED: the case crashed\n";
+    if (write(STDERR_FILENO, crashed, sizeof crashed - 1) < 0 ||
+        write(STDERR_FILENO, repeat_line, strlen(repeat_line)) < 0)
+        _exit(EXIT_FAILURE);
+    raise(number);
+}
+
+static void catch_crashes(void) {
+    const struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_RESETHAND};
+    sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
+    sigaction(SIGILL, &action, NULL);
+    sigaction(SIGABRT, &action, NULL);
+}
+
+static bool assign_fields(struct test_case *c, char **words) {
+    for (; *words; words++)
+        if (**words != '-' && !case_assign(c, *words)) return false;
+    return true;
+}
+
+static void run_case(const struct test_case *c, void *context) {
+    struct run *run = context;
+    struct test_case wanted = *c;
+    assign_fields(&wanted, run->words);
+    if (memcmp(&wanted, c, sizeof wanted) != 0) return;
+
+    char text[CASE_TEXT_SIZE];
+    case_format(c, text);
+    snprintf(repeat_line, sizeof repeat_line, "  TESSERA_ISA=%s %s --case %s\n", tsr_isa(),
+             run->program, text);
+    const struct verdict verdict = run->judge(run->target, c);
+    if (passed(&verdict))
+        run->passes++;
+    else if (++run->failures <= MOST_FAILURES_SHOWN)
+        fprintf(stderr, "FAILED: %s\n%s", verdict.problem, repeat_line);
+}
+
+static bool read_number(const char *word, const char *option, int64_t *number) {
+    if (strncmp(word, option, strlen(option)) != 0) return false;
+    const char *digits = word + strlen(option);
+    char *end = NULL;
+    *number = strtoll(digits, &end, 10);
+    return end != digits && *end == '\0';
+}
+
+static bool read_options(char **words, struct selection *selection, bool *one_case) {
+    for (; *words; words++) {
+        if (strcmp(*words, "--case") == 0)
+            *one_case = true;
+        else if (strncmp(*words, "--suite=", strlen("--suite=")) == 0)
+            selection->suite = *words + strlen("--suite=");
+        else if (**words == '-' && !read_number(*words, "--seed=", &selection->seed) &&
+                 !read_number(*words, "--percent=", &selection->percent) &&
+                 !read_number(*words, "--max-work=", &selection->max_work))
+            return false;
+    }
+    return true;
+}
+
+int run_cases(int argc, char **argv, const struct target *target, struct selection selection,
+              case_judge *judge) {
+    struct run run = {argv[0], target, judge, argv + (argc > 0), 0, 0};
+    struct test_case given = plain_case(SYMV, TYPE_S, 0);
+    bool one_case = false;
+    if (!read_options(run.words, &selection, &one_case) || !assign_fields(&given, run.words) ||
+        (one_case && !case_exists(&given))) {
+        fprintf(stderr, usage, run.program, run.program);
+        return EXIT_USAGE;
+    }
+    const char *isa = getenv("TESSERA_ISA");
+    if (target->is_cpu && isa && *isa && strcmp(isa, tsr_isa()) != 0) {
+        fprintf(stderr, "skipped: this processor cannot run the %s kernels\n", isa);
+        return EXIT_SKIPPED;
+    }
+
+    catch_crashes();
+    selection.cpu = target->is_cpu;
+    if (one_case)
+        run_case(&given, &run);
+    else
+        for_each_case(&selection, run_case, &run);
+    fprintf(stderr, "%s: %ld passed, %ld failed\n", target->is_cpu ? tsr_isa() : "device",
+            run.passes, run.failures);
+    return run.passes > 0 && run.failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

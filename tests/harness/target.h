@@ -1,0 +1,41 @@
+/* Where the operands live and what computes on them: all that the harness knows of a back end. */
+#pragma once
+
+#include "call.h"
+
+enum placement {
+    AT_START, /* right after an unreadable page */
+    AT_END,   /* right before one */
+    ASKEW,    /* with the least alignment that the target allows */
+    PLACEMENTS
+};
+
+/* What to copy to the target. The rest of a matrix's array, up to reach bytes away on either side,
+ * must not coincide with another operand. */
+struct upload {
+    const char *bytes;
+    int64_t size, reach;
+    int64_t type;
+    enum placement placement;
+    bool writable;
+};
+
+struct block {
+    char *data;
+    void *allocation;
+    size_t allocation_size;
+};
+
+struct target {
+    tsr_handle handle;
+    /* A CPU also has the standard entrances, thread counts and floating-point modes and flags. */
+    bool is_cpu;
+    struct block (*upload)(const struct upload *upload);
+    void (*download)(const struct block *block, char *to, int64_t size);
+    void (*release)(const struct block *block);
+    /* Makes the call and waits for its result. */
+    tsr_status (*run)(const struct call *call);
+};
+
+/* The null handle, on host memory between unreadable pages; inputs are read-only. */
+extern const struct target host_target;

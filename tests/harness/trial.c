@@ -1,0 +1,160 @@
+#include "trial.h"
+
+#include "float_mode.h"
+#include "must.h"
+#include "random.h"
+
+#include <fenv.h>
+#include <math.h>
+#include <string.h>
+
+/* With more work than this, a case takes the one placement that its seed picks. */
+enum { LARGE_WORK = 1000000 };
+
+/* Operands that must not be read are null, but for y in half of the cases, where it is NaN. */
+static bool is_passed(const struct test_case *c, enum role role) {
+    if (role == ROLE_OUT) return true;
+    if (!is_separate_input(c, role)) return false;
+    if (role == ROLE_Y) return !is_zero(beta_value(c)) || c->seed % 2 == 0;
+    return !is_zero(alpha_value(c));
+}
+
+static void make_images(const struct test_case *c, struct image images[ROLES]) {
+    for (enum role role = 0; role < ROLES; role++)
+        images[role] = is_passed(c, role) ? image_make(c, role) : (struct image){0};
+}
+
+static void free_images(struct image images[ROLES]) {
+    for (enum role role = 0; role < ROLES; role++) free(images[role].bytes);
+}
+
+/* An image goes to the target without the margin on the side where a page guards it. */
+static int64_t leading_margin(enum placement placement) {
+    return placement == AT_START ? 0 : IMAGE_MARGIN;
+}
+
+static struct upload upload_of(const struct test_case *c, enum role role, const struct image *image,
+                               enum placement placement) {
+    const int64_t before = leading_margin(placement),
+                  after = placement == AT_END ? 0 : IMAGE_MARGIN;
+    const int64_t lines = traits_of(c)->storage == DIAGONALS ? c->k + 1 : 2;
+    const int64_t unused = role == ROLE_A ? lines * layout_of(c, role).stride : 0;
+    return (struct upload){.bytes = image->bytes + IMAGE_MARGIN - before,
+                           .size = before + image->extent + after,
+                           .reach = unused * element_bytes(c->type),
+                           .type = c->type,
+                           .placement = placement,
+                           .writable = role == ROLE_OUT};
+}
+
+/* Returns what went wrong, or null. */
+static const char *run_in_mode(const struct target *target, const struct test_case *c,
+                               const struct call *call) {
+    if (!target->is_cpu) return target->run(call) == TSR_SUCCESS ? NULL : tsr_last_error();
+
+    if (c->threads) tsr_set_num_threads(target->handle, (int)c->threads);
+    float_mode_set(c->mode);
+    const uint64_t controls = float_controls();
+    feclearexcept(FE_ALL_EXCEPT);
+    const tsr_status status = target->run(call);
+    const int flags = has_clean_input(c) ? fetestexcept(FE_ALL_EXCEPT) : 0;
+    const bool controls_kept = float_controls() == controls;
+    float_mode_set(MODE_NEAREST);
+    if (c->threads) tsr_set_num_threads(target->handle, 0);
+
+    if (status != TSR_SUCCESS) return *tsr_last_error() ? tsr_last_error() : "the call failed";
+    if (!controls_kept) return "the floating-point modes changed";
+    if (flags & FE_INVALID) return "clean input raised the invalid flag";
+    if (flags & FE_OVERFLOW) return "clean input raised the overflow flag";
+    if (flags & FE_DIVBYZERO) return "clean input raised the divide-by-zero flag";
+    return NULL;
+}
+
+/* Leaves the output's image, as the call left it, in after. */
+static const char *run_placed(const struct target *target, const struct test_case *c,
+                              const struct image images[ROLES], enum placement placement,
+                              char *after) {
+    struct scalars scalars;
+    struct call call = call_of(c, &scalars);
+    call.handle = target->handle;
+    struct block blocks[ROLES] = {0};
+    for (enum role role = 0; role < ROLES; role++) {
+        if (!images[role].bytes) continue;
+        const struct upload upload = upload_of(c, role, &images[role], placement);
+        blocks[role] = target->upload(&upload);
+        call.operand[role] = blocks[role].data + leading_margin(placement) -
+                             images[role].skipped * element_bytes(c->type);
+    }
+    if (!is_separate_input(c, ROLE_Y)) call.operand[ROLE_Y] = call.operand[ROLE_OUT];
+
+    const char *problem = run_in_mode(target, c, &call);
+
+    target->download(&blocks[ROLE_OUT], after + IMAGE_MARGIN - leading_margin(placement),
+                     upload_of(c, ROLE_OUT, &images[ROLE_OUT], placement).size);
+    for (enum role role = 0; role < ROLES; role++)
+        if (images[role].bytes) target->release(&blocks[role]);
+    return problem;
+}
+
+static uint64_t bits_of(double number) {
+    uint64_t bits = 1;
+    if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+/* In the order of storage, so that a row-major call and its column-major equivalent agree. */
+static uint64_t digest_of(const struct test_case *c, const struct value *result) {
+    const struct layout l = layout_of(c, ROLE_OUT);
+    uint64_t digest = 0;
+    for (int64_t at = 0; at < l.rows * l.columns; at++) {
+        const struct value v =
+            result[c->entrance == CBLAS_ROWS ? at / l.columns + at % l.columns * l.rows : at];
+        digest = hash_pair(hash_pair(digest, bits_of(v.re)), bits_of(v.im));
+    }
+    return digest;
+}
+
+static struct verdict judge(const struct target *target, const struct test_case *c,
+                            const struct image images[ROLES], enum placement placement,
+                            bool ask_oracle) {
+    const struct image *output = &images[ROLE_OUT];
+    char *after = must_allocate(output->extent + 2 * IMAGE_MARGIN, 1);
+    memcpy(after, output->bytes, output->extent + 2 * IMAGE_MARGIN);
+    const char *problem = run_placed(target, c, images, placement, after);
+    struct value *result = output_read(c, after + IMAGE_MARGIN, output->skipped);
+
+    struct verdict verdict = {.digest = digest_of(c, result)};
+    if (!problem && !only_output_changed(c, output, after))
+        problem = "something beside the output's elements was written";
+    /* A wrong element says more than the flag that came with it. */
+    if ((!ask_oracle || oracle_accepts(c, result, verdict.problem)) && problem)
+        snprintf(verdict.problem, PROBLEM_SIZE, "%s", problem);
+    free(result);
+    free(after);
+    return verdict;
+}
+
+struct verdict trial_digest(const struct target *target, const struct test_case *c,
+                            enum placement placement) {
+    struct image images[ROLES];
+    make_images(c, images);
+    const struct verdict verdict = judge(target, c, images, placement, false);
+    free_images(images);
+    return verdict;
+}
+
+struct verdict trial_check(const struct target *target, const struct test_case *c) {
+    struct image images[ROLES];
+    make_images(c, images);
+    const int64_t first = (int64_t)(hash_pair(c->seed, 0) % PLACEMENTS);
+    const int64_t placements = work_of(c) > LARGE_WORK ? 1 : PLACEMENTS;
+    struct verdict verdict = judge(target, c, images, first, true);
+    for (int64_t next = 1; next < placements && passed(&verdict); next++) {
+        const uint64_t digest = verdict.digest;
+        verdict = judge(target, c, images, (first + next) % PLACEMENTS, false);
+        if (passed(&verdict) && verdict.digest != digest)
+            snprintf(verdict.problem, PROBLEM_SIZE, "the bits depend on the operands' addresses");
+    }
+    free_images(images);
+    return verdict;
+}
