@@ -8,12 +8,13 @@
 enum { SPINS_BEFORE_YIELDING = 50000 };
 
 static struct {
-    team_job *job;
+    /* Two cache lines, so that finishing a share does not disturb the members that spin. */
+    _Alignas(64) atomic_ulong shares_done;
+    _Alignas(64) team_job *job;
     const void *context;
     int members;
     atomic_int last_member;
     atomic_ulong jobs_posted;
-    _Alignas(64) atomic_ulong shares_done;
 } team;
 
 static void wait_until(const atomic_ulong *counter, unsigned long value) {
