@@ -16,11 +16,11 @@ set(untyped_sources
     runtime/settings.c runtime/status.c runtime/thread_state.c)
 set(typed_sources
     api/symm.c api/symv.c api/trmv.c
-    cpu/backend.c cpu/matmul.c cpu/matmul_part.c cpu/matmul_skinny.c
+    cpu/backend.c cpu/matmul.c cpu/matmul_part.c cpu/matmul_skinny.c cpu/matmul_twice.c
     cpu/matvec.c cpu/matvec_columns.c cpu/matvec_rows.c)
 set(kernel_sources
-    kernel/band.c kernel/block.c kernel/columns.c kernel/diagonals.c kernel/pack.c
-    kernel/table.c kernel/vector.c)
+    kernel/band.c kernel/band_tight.c kernel/block.c kernel/columns.c kernel/diagonals.c
+    kernel/dots.c kernel/pack.c kernel/small.c kernel/table.c kernel/vector.c)
 
 set(objects)
 function(add_objects name)
@@ -28,6 +28,9 @@ function(add_objects name)
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-math-errno
                          $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+  if(TESSERA_SANITIZE)
+    target_compile_definitions(${name} PRIVATE ROLLED_UP)
+  endif()
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 

@@ -35,8 +35,13 @@ typedef double _Complex scalar;
 /* The link name of an internal function that exists once per type: tsri_NAME_s. */
 #define TYPED(name) PASTE(tsri_, name, _, TYPE_LETTER)
 
-/* For functions whose constant arguments must shape their code. */
+/* For functions whose constant arguments must shape their code. A sanitized build is ROLLED_UP:
+ * it makes the same accesses, and would take a quarter of an hour to check each copy of them. */
+#ifdef ROLLED_UP
+#define INLINE static inline __attribute__((unused))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 INLINE scalar conjugate_if(bool wanted, scalar x) {
 #if IS_COMPLEX

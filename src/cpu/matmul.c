@@ -6,14 +6,10 @@ typedef struct {
     int64_t row_parts, column_parts;
 } grid;
 
-INLINE void multiply_rectangle(const matmul *p, range rows, range columns) {
-    multiply_part(p, &(part){rows, columns, {0, p->k}, p->c, p->ldc, p->alpha, p->beta});
-}
-
 static void multiply_task(const void *context, int task) {
     const grid *g = context;
-    multiply_rectangle(g->p, even_part(g->p->m, LINE, g->row_parts, task / g->column_parts),
-                       even_part(g->p->n, LINE, g->column_parts, task % g->column_parts));
+    multiply_part(g->p, even_part(g->p->m, LINE, g->row_parts, task / g->column_parts),
+                  even_part(g->p->n, LINE, g->column_parts, task % g->column_parts));
 }
 
 /* Every task packs its own rows of A and reads its own columns of B, so the threads share nothing
@@ -39,18 +35,31 @@ static grid choose_grid(const matmul *p, int threads) {
     return best;
 }
 
+/* With more columns, arithmetic hides the cost of packing. From the right, the packed core would
+ * also leave its vectors part empty, so the skinny path takes over sooner. */
+static bool is_skinny(const matmul *p) {
+    enum { MOST_COLUMNS = 256 / SCALAR_BYTES, SMALLEST_ORDER = 80 };
+    bool from_right = p->a.structure == GENERAL;
+    int64_t columns = from_right ? p->m : p->n;
+    return p->k >= SMALLEST_ORDER && columns <= MOST_COLUMNS &&
+           p->k >= (from_right ? 12 : 24) * columns;
+}
+
 tsr_status cpu_matmul(tsr_handle h, const matmul *p) {
     if (*p->alpha == 0) {
         for (int64_t j = 0; *p->beta != 1 && j < p->n; j++)
             active_kernels()->scale(p->m, p->beta, p->c + j * p->ldc);
         return TSR_SUCCESS;
     }
-    if (p->k > DEPTH && matmul_skinny(h, p)) return TSR_SUCCESS;
+    if (is_skinny(p)) {
+        matmul_skinny(h, p);
+        return TSR_SUCCESS;
+    }
 
     int64_t nanoseconds = time_to_multiply(p->m, p->n, p->k);
     int threads = tsri_threads_worth(h, nanoseconds);
     if (threads == 1 && p->m <= packed_rows()) {
-        multiply_rectangle(p, (range){0, p->m}, (range){0, p->n});
+        multiply_part(p, (range){0, p->m}, (range){0, p->n});
     } else {
         grid g = choose_grid(p, threads);
         int tasks = (int)(g.row_parts * g.column_parts);

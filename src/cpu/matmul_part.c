@@ -13,6 +13,10 @@ typedef struct {
     scalar *a, *b;
 } workspace;
 
+typedef struct {
+    range rows, columns;
+} part;
+
 /* Whether a block of op(A) lies in memory just as it is wanted. */
 INLINE bool lies_in_memory(const matrix *a, range rows, range columns) {
     if (IS_COMPLEX && a->conjugated) return false;
@@ -47,14 +51,14 @@ static void multiply_with(const matmul *p, const part *share, const workspace *w
     const kernels *k = active_kernels();
     for (int64_t i = share->rows.begin; i < share->rows.end; i += w->rows) {
         range rows = {i, min(i + w->rows, share->rows.end)};
-        for (int64_t t = share->terms.begin; t < share->terms.end; t += DEPTH) {
-            range terms = {t, min(t + DEPTH, share->terms.end)};
+        for (int64_t t = 0; t < p->k; t += DEPTH) {
+            range terms = {t, min(t + DEPTH, p->k)};
             block_product block;
             block.rows = length_of(rows);
             block.depth = length_of(terms);
-            block.ldc = share->ldc;
-            block.alpha = share->alpha;
-            block.beta = t == 0 ? share->beta : &one;
+            block.ldc = p->ldc;
+            block.alpha = p->alpha;
+            block.beta = t == 0 ? p->beta : &one;
             place_a(k, &p->a, rows, terms, w->a, &block);
             for (range columns = {0, share->columns.begin}; columns.end < share->columns.end;) {
                 columns = (range){columns.end, share->columns.end};
@@ -62,7 +66,7 @@ static void multiply_with(const matmul *p, const part *share, const workspace *w
                     columns.end = min(columns.begin + w->columns, columns.end);
                 place_b(k, &p->b, terms, columns, w->b, &block);
                 block.columns = length_of(columns);
-                block.c = share->c + i + columns.begin * share->ldc;
+                block.c = p->c + i + columns.begin * p->ldc;
                 k->multiply_block(&block);
             }
         }
@@ -76,8 +80,9 @@ static __attribute__((noinline)) void multiply_on_stack(const matmul *p, const p
     multiply_with(p, share, &(workspace){rows, columns, room, room + rows * depth});
 }
 
-void multiply_part(const matmul *p, const part *share) {
-    int64_t depth = round_up(min(length_of(share->terms), DEPTH), LINE);
+void multiply_part(const matmul *p, range all_rows, range all_columns) {
+    const part *share = &(part){all_rows, all_columns};
+    int64_t depth = round_up(min(p->k, DEPTH), LINE);
     int64_t rows = min(round_up(length_of(share->rows), LINE), packed_rows());
     if (rows > 2 * LINE)
         rows = round_up(rows, 4 * LINE); /* a last strip takes a whole one's room */

@@ -1,12 +1,13 @@
 /* Triangular bands by rows. Each result is one chain, so the cuts change no bit.
  *
- * The kernels want x contiguous and apart from the result. Otherwise a window slides along x and
- * holds the old values that a chunk of rows needs. */
+ * The kernels want x contiguous and, as a rule, apart from the result. Otherwise a window slides
+ * along x and holds the old values that a chunk of rows needs. */
 #include "cpu/matvec.h"
 
 enum {
     MOST_TASKS = 256,
     TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task reads at least this much */
+    ROWS_PER_SEAM_ROW = 64,                    /* one thread does all the seams */
     WINDOW_ON_STACK = 2 * CHUNK,
 };
 
@@ -14,64 +15,63 @@ typedef struct {
     const matvec *p;
     rows_kernel *multiply;
     int tasks;
-    int64_t before, after; /* how far a row's terms reach to each side of the diagonal */
+    int64_t before, after; /* how far a row's terms reach to each side; one of the two is 0 */
     bool windowed;
     int64_t window_size;
     scalar *windows; /* one for each task, or null if they fit on the stack */
-    /* In place, a task reaches into its neighbour's rows, so those values are saved first:
-     * before + after of them for each task. Null if there is no such race. */
-    scalar *borders;
+    /* In place, the rows at one end of a task read x that its neighbour overwrites. These seams are
+     * worked out before the tasks start. */
+    int64_t seam_rows;
+    scalar *seams;
 } plan;
 
 static range rows_of_task(const plan *s, int t) { return even_part(s->p->n, LINE, s->tasks, t); }
 
-/* The elements of x outside `rows` that they need. One of before and after is 0. */
-static range border_of(const plan *s, range rows) {
-    return s->before ? (range){max(rows.begin - s->before, 0), rows.begin}
-                     : (range){rows.end, min(rows.end + s->after, s->p->n)};
+static range seam_of(const plan *s, range rows) {
+    return s->before ? (range){rows.begin, rows.begin + s->seam_rows}
+                     : (range){rows.end - s->seam_rows, rows.end};
 }
 
-/* Copies the old values of some of x, all of which task t's rows need. */
-static void fetch(const plan *s, int t, range rows, range wanted, scalar *to) {
-    range own = wanted;
-    if (s->borders) {
-        range border = border_of(s, rows);
-        range saved = {max(wanted.begin, border.begin), min(wanted.end, border.end)};
-        const scalar *values = s->borders + t * (s->before + s->after);
-        if (length_of(saved) > 0)
-            memcpy(to + (saved.begin - wanted.begin), values + (saved.begin - border.begin),
-                   length_of(saved) * sizeof *to);
-        own = (range){max(wanted.begin, rows.begin), min(wanted.end, rows.end)};
-    }
-    if (length_of(own) > 0) gather(s->p->x, own, to + (own.begin - wanted.begin));
-}
-
-static void multiply_task(const void *context, int t) {
-    const plan *s = context;
+static void multiply_in_chunks(const plan *s, int t, range rows, out_vector z) {
     const matvec *p = s->p;
     _Alignas(64) scalar on_stack[WINDOW_ON_STACK];
     _Alignas(64) scalar results[CHUNK];
     scalar *window = s->windows ? s->windows + t * s->window_size : on_stack;
-    range rows = rows_of_task(s, t);
-    int64_t lead = round_up(s->before, LINE);
+    scalar *at_row = window + round_up(s->before, LINE); /* holds x[i] */
     int64_t fetched = max(rows.begin - s->before, 0);
 
     for (int64_t i = rows.begin; i < rows.end; i += CHUNK) {
         range chunk = chunk_at(i, rows.end);
-        const scalar *x = p->x.first;
         if (s->windowed) {
-            scalar *at_row = window + lead; /* holds x[i] */
             if (i > rows.begin)
                 memmove(at_row - s->before, at_row + CHUNK - s->before,
                         (s->before + s->after) * sizeof *window);
             range wanted = {fetched, min(chunk.end + s->after, p->n)};
-            fetch(s, t, rows, wanted, at_row + (fetched - i));
+            gather(p->x, wanted, at_row + (fetched - i));
             fetched = wanted.end;
-            x = at_row - i;
         }
-        s->multiply(&p->a, p->n, x, i, chunk.end, p->z.inc == 1 ? p->z.first : results - i);
-        if (p->z.inc != 1) scatter(results, chunk, p->z);
+        s->multiply(&p->a, p->n, s->windowed ? at_row - i : p->x.first, i, chunk.end,
+                    z.inc == 1 ? z.first : results - i);
+        if (z.inc != 1) scatter(results, chunk, z);
     }
+}
+
+static void multiply_rows(const plan *s, int t, range rows, out_vector z) {
+    const matvec *p = s->p;
+    /* A pass over some of the diagonals wants its results still in the L1 cache for the next. */
+    if (s->windowed || z.inc != 1 || (p->a.by_diagonals && diagonals_held(&p->a) > MOST_STREAMS))
+        multiply_in_chunks(s, t, rows, z);
+    else
+        s->multiply(&p->a, p->n, p->x.first, rows.begin, rows.end, z.first);
+}
+
+static void multiply_task(const void *context, int t) {
+    const plan *s = context;
+    range rows = rows_of_task(s, t);
+    range seam = seam_of(s, rows);
+    multiply_rows(s, t, s->before ? (range){seam.end, rows.end} : (range){rows.begin, seam.begin},
+                  s->p->z);
+    if (s->seam_rows) scatter(s->seams + t * s->seam_rows, seam, s->p->z);
 }
 
 bool matvec_by_rows(tsr_handle h, const matvec *p) {
@@ -82,25 +82,31 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
     plan s = {
         .p = p,
         .multiply = p->a.by_diagonals ? k->multiply_diagonals : k->multiply_band,
-        .tasks = (int)clamp(min(scalars / TASK_SCALARS, p->n / (CHUNK / 2)), 1, MOST_TASKS),
         .before = max(-offsets.begin, 0),
         .after = max(offsets.end - 1, 0),
-        .windowed = in_place || p->x.inc != 1,
+        .windowed = p->x.inc != 1 || (in_place && !is_tight(&p->a, k->largest_tight_lda)),
     };
     int64_t reach = s.before + s.after;
+    int64_t seam_rows = in_place ? round_up(reach, LINE) : 0;
+    int64_t fewest_rows = max(ROWS_PER_SEAM_ROW * seam_rows, CHUNK / 2);
+    s.tasks = scalars < 2 * TASK_SCALARS
+                  ? 1
+                  : (int)clamp(min(scalars / TASK_SCALARS, p->n / fewest_rows), 1, MOST_TASKS);
+    s.seam_rows = s.tasks > 1 ? seam_rows : 0;
     s.window_size = round_up(reach + X_OVERREAD, LINE) + CHUNK + LINE;
     bool needs_windows = s.windowed && s.window_size > WINDOW_ON_STACK;
-    bool needs_borders = in_place && s.tasks > 1 && reach > 0;
+    if (s.tasks == 1 && !needs_windows) {
+        multiply_rows(&s, 0, (range){0, p->n}, p->z);
+        return true;
+    }
 
-    if (needs_windows || needs_borders) {
-        int64_t window_scalars = needs_windows ? s.tasks * s.window_size : 0;
-        scalar *memory =
-            tsri_scratch(SCRATCH_OF_CALL, (window_scalars + s.tasks * reach) * sizeof(scalar));
-        if (!memory) return false;
-        if (needs_windows) s.windows = memory;
-        if (needs_borders) s.borders = memory + window_scalars;
-        for (int t = 0; needs_borders && t < s.tasks; t++)
-            gather(p->x, border_of(&s, rows_of_task(&s, t)), s.borders + t * reach);
+    int64_t room = needs_windows ? s.window_size : s.seam_rows; /* a band in place is narrow */
+    scalar *memory = room ? tsri_scratch(SCRATCH_OF_CALL, s.tasks * room * sizeof(scalar)) : NULL;
+    if (room && !memory) return false;
+    *(needs_windows ? &s.windows : &s.seams) = memory;
+    for (int t = 0; s.seam_rows && t < s.tasks; t++) {
+        range seam = seam_of(&s, rows_of_task(&s, t));
+        multiply_rows(&s, t, seam, (out_vector){s.seams + t * s.seam_rows - seam.begin, 1});
     }
     tsri_run(h, &(job){multiply_task, &s, s.tasks, time_to_read(scalars), .sweep = true});
     if (needs_windows) tsri_scratch_done(SCRATCH_OF_CALL);

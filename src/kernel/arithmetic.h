@@ -70,6 +70,15 @@ INLINE vec multiply_add_masked(vec a, factor x, vec sum, mask m) {
     return multiply_add_parts(a, x, sum, m, m);
 }
 
+enum { LINE_VECS = LINE / VEC };
+
+/* The first steps of folding a line by halves, which leave one vector for v_fold. */
+INLINE vec fold_line(const vec v[LINE_VECS]) {
+    if (LINE_VECS == 1) return v[0];
+    if (LINE_VECS == 2) return v[0] + v[1 % LINE_VECS];
+    return (v[0] + v[2 % LINE_VECS]) + (v[1 % LINE_VECS] + v[3 % LINE_VECS]);
+}
+
 /* The lane bits of scalars `begin` up to `end`, as far as they lie between 0 and `limit`. */
 INLINE uint64_t scalar_bits(int64_t begin, int64_t end, int limit) {
     return ((1ULL << clamp(end, 0, limit) * PARTS) - 1) & -1ULL << clamp(begin, 0, limit) * PARTS;

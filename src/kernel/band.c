@@ -1,67 +1,93 @@
 /* Narrow triangular bands in BLAS band storage. A column is too short to fill a vector, so each
  * quad of a vector follows its own few rows, loaded straight from their columns. */
-#include "kernel/arithmetic.h"
+#include "kernel/band_tight.h"
+#include "kernel/finish.h"
 
 /* Vectors in flight, enough to hide the latency of a chain. */
-enum { GROUP = VEC_BYTES == 64 ? 2 : 4 };
+enum { GROUP = VEC_BYTES == 64 || QUAD == 4 ? 2 : 4 };
+enum { PREFETCH_BYTES = 1024 }; /* beyond the next group */
 
 typedef struct {
-    const scalar *a; /* op(A)(0, first), the start of row 0 if the matrix went on to the left */
-    const scalar *x; /* x + first, likewise */
-    int64_t lda, terms;
-    const scalar *unit_x; /* x if the diagonal is a unit one, else null */
     factor signs;
-    int64_t ramp_down_at; /* see sum_by_columns */
     mask ramp_up[QUAD], ramp_down[2 * QUAD];
+    int64_t lda, terms;
+    int64_t ramp_down_at;  /* see sum_by_columns */
+    int64_t prefetch_step; /* in bytes */
 } band;
 
-/* Transposed: a row of op(A) is contiguous. QUAD terms of QUAD rows, transposed within each quad,
- * are QUAD diagonals. */
-INLINE void add_diagonals(int vecs, bool all, const band *b, int64_t i, int64_t term, vec *sum) {
-    UNROLLED (v, vecs) {
-        int64_t row = i + v * VEC;
-        vec diagonal[QUAD];
-        UNROLLED (r, QUAD)
-            diagonal[r] = v_load_quads(b->a + (row + r) * b->lda + term, QUAD * b->lda);
-        v_transpose_quads(diagonal);
-        UNROLLED (d, QUAD) {
-            if (!all && term + d >= b->terms) break;
-            factor x = factor_each(v_load(b->x + row + term + d), b->signs);
-            sum[v] = multiply_add(diagonal[d], x, sum[v]);
-        }
+/* The vectors in flight, at their next term. */
+typedef struct {
+    const scalar *a[GROUP], *x;
+    const char *prefetch;
+    vec sum[GROUP];
+} walk;
+
+/* The loads jump between columns, which the hardware cannot foresee, so each turn of the walk
+ * fetches its share of the columns to come. */
+INLINE void prefetch_share(int vecs, const band *b, walk *w) {
+    UNROLLED (line, (vecs * QUAD * VEC_BYTES + 63) / 64) {
+        __builtin_prefetch(w->prefetch);
+        w->prefetch += b->prefetch_step;
     }
 }
 
-INLINE void sum_by_diagonals(int vecs, const band *b, int64_t i, vec *sum) {
-    int64_t term = 0;
-    for (; term + QUAD <= b->terms; term += QUAD) add_diagonals(vecs, true, b, i, term, sum);
-    if (QUAD > 1 && term < b->terms) add_diagonals(vecs, false, b, i, term, sum);
+/* Transposed: a row of op(A) is contiguous. QUAD terms of QUAD rows, transposed within each quad,
+ * are QUAD diagonals. */
+INLINE void add_diagonals(int vecs, int64_t count, const band *b, walk *w) {
+    vec diagonal[GROUP][QUAD];
+    UNROLLED (v, vecs) {
+        const scalar *row = w->a[v];
+        UNROLLED (r, QUAD) {
+            diagonal[v][r] = v_load_quads(row, QUAD * b->lda);
+            row = in_register(row + b->lda);
+        }
+        v_transpose_quads(diagonal[v]);
+        w->a[v] = in_register(w->a[v] + QUAD);
+    }
+    prefetch_share(vecs, b, w);
+    UNROLLED (d, QUAD) {
+        if (d > 0 && d >= count) break;
+        UNROLLED (v, vecs) {
+            factor x = factor_each(v_load(w->x + v * VEC + d), b->signs);
+            w->sum[v] = multiply_add(diagonal[v][d], x, w->sum[v]);
+        }
+    }
+    w->x += QUAD;
+}
+
+INLINE void sum_by_diagonals(int vecs, const band *b, walk *w) {
+    int64_t left = b->terms;
+    for (; left >= QUAD; left -= QUAD) add_diagonals(vecs, QUAD, b, w);
+    if (QUAD > 1 && left > 0) add_diagonals(vecs, left, b, w);
 }
 
 /* Not transposed: the rows of a quad are contiguous in each column. Step s takes the quad's
  * column number s, in which its row r is held if r <= s < r + terms. */
-INLINE void add_columns(int vecs, const mask *held, const band *b, int64_t i, int64_t step,
-                        vec *sum) {
+INLINE void add_columns(int vecs, int64_t count, const mask *held, const band *b, walk *w) {
     vec x[GROUP];
-    UNROLLED (v, vecs) x[v] = v_load(b->x + i + v * VEC + step);
+    UNROLLED (v, vecs) x[v] = v_load(w->x + v * VEC);
+    w->x += QUAD;
+    prefetch_share(vecs, b, w);
     UNROLLED (s, QUAD) {
-        if (held && step + s >= b->terms + QUAD - 1) break;
+        if (s > 0 && s >= count) break;
         UNROLLED (v, vecs) {
-            const scalar *first = b->a + (i + v * VEC) * b->lda + (step + s) * (b->lda - 1);
-            vec a = v_load_quads(first, QUAD * b->lda);
+            vec a = v_load_quads(w->a[v], QUAD * b->lda);
+            w->a[v] = in_register(w->a[v] + (b->lda - 1));
             factor f = factor_each(v_spread_in_quads(x[v], s), b->signs);
-            sum[v] = held ? multiply_add_masked(a, f, sum[v], held[s]) : multiply_add(a, f, sum[v]);
+            w->sum[v] = held ? multiply_add_masked(a, f, w->sum[v], held[s])
+                             : multiply_add(a, f, w->sum[v]);
         }
     }
 }
 
 /* Only the first QUAD steps and those from `ramp_down_at` need masks. */
-INLINE void sum_by_columns(int vecs, const band *b, int64_t i, vec *sum) {
-    if (QUAD > 1) add_columns(vecs, b->ramp_up, b, i, 0, sum);
-    int64_t step = QUAD > 1 ? QUAD : 0;
-    for (; step < b->ramp_down_at; step += QUAD) add_columns(vecs, NULL, b, i, step, sum);
-    for (; QUAD > 1 && step < b->terms + QUAD - 1; step += QUAD)
-        add_columns(vecs, b->ramp_down + (step - b->ramp_down_at), b, i, step, sum);
+INLINE void sum_by_columns(int vecs, const band *b, walk *w) {
+    if (QUAD > 1) add_columns(vecs, QUAD, b->ramp_up, b, w);
+    for (int64_t step = QUAD > 1 ? QUAD : 0; step < b->ramp_down_at; step += QUAD)
+        add_columns(vecs, QUAD, NULL, b, w);
+    int64_t left = b->terms + QUAD - 1 - b->ramp_down_at;
+    if (QUAD > 1 && left > 0) add_columns(vecs, left, b->ramp_down, b, w);
+    if (QUAD > 2 && left > QUAD) add_columns(vecs, left - QUAD, b->ramp_down + QUAD, b, w);
 }
 
 INLINE mask rows_held(int64_t step, int64_t terms) {
@@ -69,39 +95,52 @@ INLINE mask rows_held(int64_t step, int64_t terms) {
     return v_mask(scalar_bits(step - terms + 1, step + 1, QUAD) * every_quad);
 }
 
-INLINE void multiply_vectors(int vecs, bool transposed, const band *b, int64_t i, scalar *y) {
-    vec sum[GROUP];
-    UNROLLED (v, vecs) sum[v] = v_zero();
-    if (transposed)
-        sum_by_diagonals(vecs, b, i, sum);
-    else
-        sum_by_columns(vecs, b, i, sum);
+/* a and x point at the first row's first term; unit_x at its diagonal's, if that is a unit one. */
+INLINE void multiply_vectors(int vecs, bool transposed, const band *b, const scalar *a,
+                             const scalar *x, const scalar *unit_x, scalar *y) {
+    walk w;
+    w.x = in_register(x);
+    w.prefetch =
+        (const char *)(a + (GROUP * VEC + (transposed ? 0 : b->terms)) * b->lda) + PREFETCH_BYTES;
     UNROLLED (v, vecs) {
-        int64_t row = i + v * VEC;
-        v_store(y + row, b->unit_x ? sum[v] + v_load(b->unit_x + row) : sum[v]);
+        w.a[v] = in_register(a + v * VEC * b->lda);
+        w.sum[v] = v_zero();
+    }
+    if (transposed)
+        sum_by_diagonals(vecs, b, &w);
+    else
+        sum_by_columns(vecs, b, &w);
+    UNROLLED (v, vecs) {
+        if (unit_x) w.sum[v] += v_load(unit_x + v * VEC);
+        v_store(y + v * VEC, v_settle_zero(w.sum[v]));
     }
 }
 
 /* At least one vector of rows, far enough from the corners that every load is inside A and x. */
-INLINE void multiply_inner_rows(bool transposed, const matrix *a, const scalar *x, range rows,
+INLINE void multiply_inner_rows(bool transposed, const matrix *m, const scalar *x, range rows,
                                 scalar *y) {
-    int64_t first = offsets_in_row(a).begin;
     band b;
-    b.a = a->base + (transposed ? first : first * a->step);
-    b.x = x + first;
-    b.lda = a->step + 1;
-    b.terms = diagonals_held(a);
-    b.unit_x = a->unit ? x : NULL;
-    b.signs = signs_for(a->conjugated);
+    b.lda = m->step + 1;
+    b.terms = diagonals_held(m);
+    b.signs = signs_for(m->conjugated);
     b.ramp_down_at = max(b.terms / QUAD, 1) * QUAD;
+    b.prefetch_step = b.lda <= 2 * b.terms ? 64 : 0; /* wide padding is not worth fetching */
     if (!transposed) {
         UNROLLED (s, QUAD) b.ramp_up[s] = rows_held(s, b.terms);
         UNROLLED (s, 2 * QUAD) b.ramp_down[s] = rows_held(b.ramp_down_at + s, b.terms);
     }
+    int64_t first = offsets_in_row(m).begin;
+    const scalar *a = m->base + (transposed ? first : first * m->step);
+    bool unit = m->unit;
     int64_t i = rows.begin;
     for (; i + GROUP * VEC <= rows.end; i += GROUP * VEC)
-        multiply_vectors(GROUP, transposed, &b, i, y);
-    for (; i < rows.end; i += VEC) multiply_vectors(1, transposed, &b, min(i, rows.end - VEC), y);
+        multiply_vectors(GROUP, transposed, &b, a + i * b.lda, x + i + first, unit ? x + i : NULL,
+                         y + i);
+    for (; i < rows.end; i += VEC) {
+        i = min(i, rows.end - VEC); /* the last vector may repeat some rows */
+        multiply_vectors(1, transposed, &b, a + i * b.lda, x + i + first, unit ? x + i : NULL,
+                         y + i);
+    }
 }
 
 /* The same chains, one row at a time. */
@@ -118,12 +157,14 @@ static void multiply_corner_rows(const matrix *a, int64_t n, const scalar *x, ra
             sum = multiply_add(v_splat_scalar(a->base + i * row_step + j * column_step),
                                factor_all(x + j, signs), sum);
         if (a->unit) sum += v_splat_scalar(x + i);
+        sum = v_settle_zero(sum);
         memcpy(y + i, &sum, sizeof *y);
     }
 }
 
-void PER_ISA(multiply_band)(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
-                            scalar *y) {
+static void multiply_by_quads(const matrix *a, int64_t n, const scalar *x, int64_t begin,
+                              int64_t end, scalar *y) {
+    if (begin == end) return;
     range offsets = offsets_in_row(a);
     range inner = {max(begin, QUAD - 1 - min(offsets.begin, 0)),
                    min(end, n - (QUAD - 1) - max(offsets.end - 1, 0))};
@@ -135,4 +176,21 @@ void PER_ISA(multiply_band)(const matrix *a, int64_t n, const scalar *x, int64_t
         multiply_inner_rows(false, a, x, inner, y);
     if (begin < inner.begin) multiply_corner_rows(a, n, x, (range){begin, inner.begin}, y);
     if (inner.end < end) multiply_corner_rows(a, n, x, (range){inner.end, end}, y);
+}
+
+void PER_ISA(multiply_band)(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
+                            scalar *y) {
+    if (!is_tight(a, LARGEST_TIGHT_LDA)) {
+        multiply_by_quads(a, n, x, begin, end, y);
+        return;
+    }
+    /* y may be x, so the rows at the two ends wait until the others are done. */
+    scalar head[MOST_ROWS_LEFT];
+    scalar tail[MOST_ROWS_LEFT];
+    range inner = tight_rows(a, n, (range){begin, end});
+    multiply_by_quads(a, n, x, begin, inner.begin, head - begin);
+    multiply_by_quads(a, n, x, inner.end, end, tail - inner.end);
+    if (inner.begin < inner.end) PER_ISA(multiply_tight_band)(a, x, inner, y);
+    finish(inner.begin - begin, head, NULL, NULL, NULL, NULL, y + begin);
+    finish(end - inner.end, tail, NULL, NULL, NULL, NULL, y + inner.end);
 }

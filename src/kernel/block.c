@@ -13,15 +13,26 @@ INLINE vec sum_of(tile_sums sums, int column, int v) {
 }
 
 /* The last vector of each column has `last` rows. */
-INLINE void store_tile(int vecs, int columns, const update *u, tile_sums sums, scalar *c,
-                       int64_t ldc, int64_t last) {
+INLINE void store_tile(int vecs, int columns, update u, tile_sums sums, scalar *c, int64_t ldc,
+                       int64_t last) {
     UNROLLED (j, columns) {
         UNROLLED (v, vecs) {
-            scalar *to = c + j * ldc + v * VEC;
+            scalar *to = c + v * VEC;
             int64_t count = v == vecs - 1 ? last : VEC;
-            vec sum = sum_of(sums, j, v);
-            v_store_first(to, u ? updated(u, sum, to, count) : sum, count);
+            v_store_first(to, updated(&u, sum_of(sums, j, v), to, count), count);
         }
+        c = (scalar *)in_register(c + ldc);
+    }
+}
+
+/* Shallower blocks belong to small products, whose operands are in the cache. */
+INLINE bool worth_prefetching(const block_product *p) { return p->depth > 64; }
+
+INLINE void prefetch_tile(int rows, int columns, const scalar *c, int64_t ldc) {
+    UNROLLED (j, columns) {
+        UNROLLED (line, (rows + LINE - 1) / LINE) __builtin_prefetch(c + line * LINE, 1);
+        __builtin_prefetch(c + rows - 1, 1);
+        c = in_register(c + ldc);
     }
 }
 
@@ -35,6 +46,7 @@ INLINE void multiply_tile(int vecs, int columns, const block_product *p, const s
         UNROLLED (part, PARTS)
             UNROLLED (v, vecs) sums[j][part][v] = v_zero();
     }
+    if (worth_prefetching(p)) prefetch_tile(vecs * VEC, columns, c, ldc);
 #pragma GCC unroll 2
     for (const scalar *end = b + p->depth; b < end; b++, a += a_step) {
         vec rows[TILE_VECS];
@@ -46,19 +58,29 @@ INLINE void multiply_tile(int vecs, int columns, const block_product *p, const s
             }
         }
     }
-    if (!p->alpha) {
-        store_tile(vecs, columns, NULL, sums, c, ldc, last);
-        return;
-    }
     update u = update_with(p->alpha, p->beta);
-    store_tile(vecs, columns, &u, sums, c, ldc, last);
+    /* The usual cases get copies without branches. */
+    if (vecs == TILE_VECS && last == VEC && u.reads && !u.scales)
+        store_tile(vecs, columns, (update){u.alpha, u.beta, true, false}, sums, c, ldc, VEC);
+    else if (vecs == TILE_VECS && last == VEC && u.reads)
+        store_tile(vecs, columns, (update){u.alpha, u.beta, true, true}, sums, c, ldc, VEC);
+    else
+        store_tile(vecs, columns, u, sums, c, ldc, last);
 }
 
 INLINE void multiply_strips(int columns, const block_product *p, const scalar *b, scalar *c) {
     const scalar *a = p->a;
     int64_t rows = p->rows;
-    for (; rows > TILE_ROWS - VEC; rows -= TILE_ROWS, a += p->a_strip_step, c += TILE_ROWS)
+    /* Each of the first tiles prefetches one of B's next columns. */
+    int64_t ahead = worth_prefetching(p) ? 0 : TILE_COLUMNS;
+    for (; rows > TILE_ROWS - VEC; rows -= TILE_ROWS, a += p->a_strip_step, c += TILE_ROWS) {
+        if (ahead < TILE_COLUMNS) {
+            for (int64_t k = 0; k < p->depth + LINE - 1; k += LINE)
+                __builtin_prefetch(b + (columns + ahead) * p->ldb + k, 0, 2);
+            ahead++;
+        }
         multiply_tile(TILE_VECS, columns, p, a, b, c, min(rows - (TILE_ROWS - VEC), VEC));
+    }
     UNROLLED (full, TILE_VECS - 1) {
         int64_t last = rows - full * VEC;
         if (last > 0 && last <= VEC) multiply_tile(full + 1, columns, p, a, b, c, last);
@@ -67,9 +89,7 @@ INLINE void multiply_strips(int columns, const block_product *p, const scalar *b
 
 void PER_ISA(multiply_block)(const block_product *p) {
     for (int64_t j = 0, width = 0; j < p->columns; j += width) {
-        /* Two middling tiles at the end are faster than a whole one and a sliver. */
-        int64_t left = p->columns - j;
-        width = left <= TILE_COLUMNS ? left : min((left + 1) / 2, TILE_COLUMNS);
+        width = next_tile_width(p->columns - j, TILE_COLUMNS);
         UNROLLED (narrower, TILE_COLUMNS) {
             int columns = TILE_COLUMNS - narrower;
             if (width == columns) multiply_strips(columns, p, p->b + j * p->ldb, p->c + j * p->ldc);

@@ -2,8 +2,7 @@
 #include "kernel/arithmetic.h"
 
 enum {
-    GROUP = 4,         /* vectors in flight, enough to hide the latency of a chain */
-    MOST_STREAMS = 12, /* diagonals read side by side; the hardware prefetches no more well */
+    GROUP = 4, /* vectors in flight, enough to hide the latency of a chain */
 };
 
 /* Some of the diagonals, over all of the rows. op(A)(i, i+d) is at a + i + d*step. */
@@ -28,7 +27,7 @@ INLINE void multiply_inner_rows(const pass *p, int64_t i) {
     }
     UNROLLED (v, GROUP) {
         int64_t row = i + v * VEC;
-        v_store(p->y + row, p->adds_x ? sum[v] + v_load(p->x + row) : sum[v]);
+        v_store(p->y + row, v_settle_zero(p->adds_x ? sum[v] + v_load(p->x + row) : sum[v]));
     }
 }
 
@@ -42,7 +41,7 @@ INLINE void multiply_edge_rows(const pass *p, int64_t i, int64_t count) {
         sum = multiply_add_masked(v_load_masked(p->a + d * p->step + i, held), x, sum, held);
     }
     if (p->adds_x) sum += v_load_first(p->x + i, count);
-    v_store_first(p->y + i, sum, count);
+    v_store_first(p->y + i, v_settle_zero(sum), count);
 }
 
 void PER_ISA(multiply_diagonals)(const matrix *a, int64_t n, const scalar *x, int64_t begin,

@@ -5,7 +5,7 @@
 
 INLINE vec sum_at(int64_t i, int64_t count, const scalar *first, const scalar *second) {
     vec sum = v_load_first(first + i, count);
-    return second ? sum + v_load_first(second + i, count) : sum;
+    return v_settle_zero(second ? sum + v_load_first(second + i, count) : sum);
 }
 
 INLINE void finish(int64_t count, const scalar *first, const scalar *second, const scalar *alpha,

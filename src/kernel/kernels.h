@@ -12,10 +12,12 @@ enum {
     DEPTH = 256,
     /* The longest vectors that multiply_small holds on its stack. */
     SMALL_ORDER = 4096 / SCALAR_BYTES,
+    /* The diagonals that multiply_diagonals reads side by side. Hardware prefetches no more well.
+     */
+    MOST_STREAMS = 12,
 };
 
-/* ---- Level 2. Vectors are indexed by row or column number, however little of them is used. ----
- */
+/* ---- Level 2. Vectors are indexed by row or column number, however little is used. ---- */
 
 /* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
  * alpha and y. z may be any of the inputs. */
@@ -31,12 +33,13 @@ typedef void scale_kernel(int64_t count, const scalar *beta, scalar *y);
 typedef void columns_kernel(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
                             scalar *sums, scalar *dots);
 
-/* The whole product through the columns kernel, for n <= SMALL_ORDER and increments of 1. */
+/* The whole product, with the bits of the columns kernel. n <= SMALL_ORDER; increments are 1. */
 typedef void small_kernel(const matvec *product);
 
 /* y[i] = (op(A) x)[i] for `begin` <= i < `end`, with A triangular. Each is one chain over
- * ascending j, with a unit diagonal's term last. y must not overlap x. Up to X_OVERREAD elements
- * after the last x that counts are loaded and discarded, but none past x[n-1]. */
+ * ascending j, with a unit diagonal's term last. y must not overlap x, but may be x if the band is
+ * tight. Up to X_OVERREAD elements after the last x that counts are loaded and discarded, but none
+ * past x[n-1]. */
 typedef void rows_kernel(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
                          scalar *y);
 enum { X_OVERREAD = 16 / SCALAR_BYTES - 1 };
@@ -51,6 +54,11 @@ INLINE bool dots_columns(const matrix *a) { return a->transposed || a->structure
 /* Row i of op(A) holds the columns from i + begin up to i + end. */
 INLINE range offsets_in_row(const matrix *a) {
     return a->transposed ? (range){-a->above, a->below + 1} : (range){-a->below, a->above + 1};
+}
+
+/* Whether the columns of a band are very short and lie end to end, a unit diagonal aside. */
+INLINE bool is_tight(const matrix *a, int largest_lda) {
+    return !a->by_diagonals && a->step < largest_lda && a->step <= diagonals_held(a);
 }
 
 /* The first row of the line that holds row i. Where lines start changes no result. They follow the
@@ -80,7 +88,7 @@ typedef struct {
  * vectors. The block starts at multiples of the vector length. */
 typedef void pack_kernel(const matrix *a, range rows, range columns, const strips *packed);
 
-/* C = alpha A B + beta C for one block of terms; without alpha, C = A B exactly as summed.
+/* C = alpha A B + beta C for one block of terms.
  * A's strips are `tile_rows` high and hold whole vectors. B and C are column-major. */
 typedef struct {
     int64_t rows, columns, depth;
@@ -95,6 +103,18 @@ typedef struct {
 
 typedef void block_kernel(const block_product *block);
 
+/* C = A^T B, or A^H B, with A `depth` by `rows` and depth a multiple of LINE. Each element is a dot
+ * product as in level 2. */
+typedef struct {
+    int64_t rows, columns, depth;
+    const scalar *a, *b;
+    scalar *c;
+    int64_t lda, ldb, ldc;
+    bool conjugated;
+} dot_product;
+
+typedef void dots_kernel(const dot_product *block);
+
 typedef struct {
     finish_kernel *finish;
     scale_kernel *scale;
@@ -104,5 +124,6 @@ typedef struct {
     rows_kernel *multiply_diagonals; /* stored by diagonals */
     pack_kernel *pack;
     block_kernel *multiply_block;
-    int vector_rows, tile_rows;
+    dots_kernel *multiply_dots;
+    int largest_tight_lda, vector_rows, tile_rows;
 } kernels;

@@ -9,10 +9,10 @@ INLINE range mirrored_columns(const matrix *a, int64_t i, range all) {
                     : (range){all.begin, min(all.end, i)};
 }
 
-/* Of the `all` rows, those whose squares in column j are stored as they are wanted. */
-INLINE range stored_rows(const matrix *a, int64_t j, range all) {
+/* Of the `all` rows, those whose squares that start in column `square` are stored as they are
+ * wanted. */
+INLINE range stored_rows(const matrix *a, int64_t square, range all) {
     if (a->structure == GENERAL) return a->transposed ? (range){0, 0} : all;
-    int64_t square = j - j % VEC;
     return a->lower ? (range){max(all.begin, square + VEC), all.end}
                     : (range){all.begin, min(all.end, square)};
 }
@@ -22,33 +22,42 @@ INLINE vec conjugated_by(vec v, vec signs) { return IS_COMPLEX ? flip_signs(v, s
 INLINE void pack_mirrored(const scalar *from, int64_t ld, int64_t rows, int64_t columns, vec signs,
                           scalar *to, int64_t step) {
     vec square[VEC];
-    UNROLLED (r, VEC) square[r] = r < rows ? v_load_first(from + r * ld, columns) : v_zero();
+    UNROLLED (r, VEC) {
+        square[r] = r < rows ? v_load_first(from, columns) : v_zero();
+        from = in_register(from + ld);
+    }
     v_transpose(square);
-    UNROLLED (c, VEC)
-        if (c < columns) v_store(to + c * step, conjugated_by(square[c], signs));
+    UNROLLED (c, VEC) {
+        if (c >= columns) break;
+        v_store(to, conjugated_by(square[c], signs));
+        to = (scalar *)in_register(to + step);
+    }
 }
 
 INLINE void pack_diagonal(const matrix *a, int64_t i, int64_t size, vec stored_signs,
                           vec mirrored_signs, scalar *to, int64_t step) {
     const scalar *from = a->base + i + i * a->step;
-    uint32_t in_matrix = scalar_bits(0, size, VEC);
-    uint32_t flip = a->lower ? 0 : in_matrix; /* turns the rows below into those above */
+    /* An upper column is what is left of the one that starts a row below the diagonal. */
+    mask flip = first_scalars(a->lower ? 0 : size);
+    int64_t below = a->lower ? 0 : PARTS;
+    vec stored[VEC];
     vec square[VEC];
-    uint32_t stored[VEC];
     UNROLLED (c, VEC) {
-        uint32_t diagonal = scalar_bits(c, c + 1, VEC);
-        stored[c] = ((in_matrix & scalar_bits(c, VEC, VEC)) ^ flip) | diagonal;
-        square[c] = c < size ? v_load_masked(from + c * a->step, v_mask(stored[c])) : v_zero();
+        mask m = (v_lanes_from(c * PARTS + below) & first_scalars(size)) ^ flip;
+        square[c] = stored[c] = c < size ? v_load_masked(from, m) : v_zero();
+        from = in_register(from + a->step);
     }
     v_transpose(square);
     UNROLLED (c, VEC) {
         if (c >= size) break;
-        mask m = v_mask(stored[c]);
-        vec column = v_select(m, conjugated_by(v_load_masked(from + c * a->step, m), stored_signs),
-                              conjugated_by(square[c], mirrored_signs));
+        vec own = conjugated_by(stored[c], stored_signs);
+        vec mirrored = conjugated_by(square[c], mirrored_signs);
+        vec column = a->lower ? v_select(v_lanes_from(c * PARTS), own, mirrored)
+                              : v_select(v_lanes_from((c + 1) * PARTS), mirrored, own);
         if (IS_COMPLEX && a->structure == HERMITIAN)
             column = v_select(v_mask(2U << c * PARTS), v_zero(), column);
-        v_store(to + c * step, column);
+        v_store(to, column);
+        to = (scalar *)in_register(to + step);
     }
 }
 
@@ -58,6 +67,21 @@ INLINE scalar *place_of(const strips *packed, uint32_t offset) {
     return packed->start + offset / height * packed->strip_step + offset % height;
 }
 
+/* One column, into the strips that it crosses. `room` is what is left of the first. */
+INLINE void pack_stored(const scalar *from, int64_t count, vec signs, const strips *packed,
+                        scalar *to, int64_t room) {
+    for (; count >= VEC; count -= VEC, from += VEC) {
+        v_store(to, conjugated_by(v_load(from), signs));
+        to += VEC;
+        room -= VEC;
+        if (room == 0) {
+            to += packed->strip_step - packed->height;
+            room = packed->height;
+        }
+    }
+    if (count > 0) v_store(to, conjugated_by(v_load_first(from, count), signs));
+}
+
 void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *destination) {
     const matrix a = *view; /* copies that no store can alias */
     const strips packed = *destination;
@@ -65,24 +89,15 @@ void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *
     vec mirrored_signs = imaginary_signs(a.conjugated != (a.structure == HERMITIAN));
 
     /* Each loop follows the columns of the source. */
-    for (int64_t j = columns.begin; j < columns.end; j++) {
-        range stored = stored_rows(&a, j, rows);
+    for (int64_t square = columns.begin; square < columns.end; square += VEC) {
+        range stored = stored_rows(&a, square, rows);
         if (stored.begin >= stored.end) continue;
-        const scalar *from = a.base + j * a.step;
-        scalar *to =
-            place_of(&packed, stored.begin - rows.begin) + (j - columns.begin) * packed.step;
-        int64_t room =
-            packed.height - (uint32_t)(stored.begin - rows.begin) % (uint32_t)packed.height;
-        for (int64_t i = stored.begin; i < stored.end; i += VEC) {
-            v_store(to,
-                    conjugated_by(v_load_first(from + i, min(stored.end - i, VEC)), stored_signs));
-            to += VEC;
-            room -= VEC;
-            if (room == 0) {
-                to += packed.strip_step - packed.height;
-                room = packed.height;
-            }
-        }
+        uint32_t offset = stored.begin - rows.begin;
+        scalar *to = place_of(&packed, offset) - columns.begin * packed.step;
+        int64_t room = packed.height - offset % (uint32_t)packed.height;
+        for (int64_t j = square; j < min(square + VEC, columns.end); j++)
+            pack_stored(a.base + stored.begin + j * a.step, stored.end - stored.begin, stored_signs,
+                        &packed, to + j * packed.step, room);
     }
     for (int64_t i = rows.begin; i < rows.end; i += VEC) {
         int64_t height = min(rows.end - i, VEC);
@@ -98,7 +113,11 @@ void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *
                 pack_mirrored(from, a.step, height, width, mirrored_signs, to + j * packed.step,
                               packed.step);
         }
-        if (a.structure != GENERAL && i >= columns.begin && i < columns.end)
+        if (a.structure == GENERAL || i < columns.begin || i >= columns.end) continue;
+        if (height == VEC)
+            pack_diagonal(&a, i, VEC, stored_signs, mirrored_signs, to + i * packed.step,
+                          packed.step);
+        else
             pack_diagonal(&a, i, height, stored_signs, mirrored_signs, to + i * packed.step,
                           packed.step);
     }

@@ -10,3 +10,8 @@ enum {
     TILE_ROWS = TILE_VECS * VEC,
     TILE_COLUMNS = 6 / PARTS,
 };
+
+/* With `left` columns to go. Two middling tiles at the end beat a whole one and a sliver. */
+INLINE int64_t next_tile_width(int64_t left, int widest) {
+    return left <= widest ? left : min((left + 1) / 2, widest);
+}

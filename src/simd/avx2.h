@@ -20,11 +20,20 @@ INLINE mask v_mask(uint32_t bits) {
     return ((mask)_mm256_set1_epi32((int)bits) & lane_bits) == lane_bits;
 }
 
+/* A window slides over a step from clear lanes to set ones, or back. */
+enum { STEP = MASK_REACH + LANES };
+static const lane_integer mask_steps[3 * STEP] = {[STEP... 2 * STEP - 1] = -1};
+
+INLINE mask v_lanes_from(int64_t first) {
+    return (mask)v_load((const void *)(mask_steps + STEP - first));
+}
+INLINE mask v_lanes_before(int64_t end) { return v_lanes_from(end - STEP); }
+
 INLINE vec v_fma(vec a, vec b, vec c) { return INTRINSIC(fmadd)(a, b, c); }
 INLINE vec v_select(mask m, vec a, vec b) { return INTRINSIC(blendv)(b, a, (vec)m); }
 
 INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) {
-    return v_select(m, v_fma((vec)((ivec)a & m), (vec)((ivec)b & m), c), c);
+    return v_fma((vec)((ivec)a & m), (vec)((ivec)b & m), c);
 }
 
 /* A masked load is slow only when a spare lane lies on an unmapped page. A masked store is

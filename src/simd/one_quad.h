@@ -10,6 +10,8 @@ typedef uint32_t mask;
 enum { EVERY_LANE = (1 << LANES) - 1 };
 
 INLINE mask v_mask(uint32_t bits) { return bits & EVERY_LANE; }
+INLINE mask v_lanes_from(int64_t first) { return v_mask(~0U << clamp(first, 0, LANES)); }
+INLINE mask v_lanes_before(int64_t end) { return v_lanes_from(end) ^ EVERY_LANE; }
 
 INLINE vec v_select(mask m, vec a, vec b) {
 #define LANE_BIT(lane) (1 << (lane))
@@ -18,7 +20,7 @@ INLINE vec v_select(mask m, vec a, vec b) {
 }
 
 INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) {
-    return v_select(m, v_fma(v_select(m, a, v_zero()), v_select(m, b, v_zero()), c), c);
+    return v_fma(v_select(m, a, v_zero()), v_select(m, b, v_zero()), c);
 }
 
 static __attribute__((noinline, unused)) vec load_lane_by_lane(const real *p, mask m) {

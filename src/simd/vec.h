@@ -11,6 +11,7 @@ enum {
     VEC = VEC_BYTES / SCALAR_BYTES, /* scalars in a vector */
     QUAD = 16 / SCALAR_BYTES,       /* scalars in a quad */
     QUAD_LANES = 16 / REAL_BYTES,
+    MASK_REACH = 32, /* how far from lane 0 the edge of a mask may be asked for, either way */
 };
 
 typedef real vec __attribute__((vector_size(VEC_BYTES)));
@@ -19,11 +20,15 @@ typedef __typeof__(((vec){0} < (vec){0})[0]) lane_integer;
 typedef lane_integer ivec __attribute__((vector_size(VEC_BYTES)));
 
 /* A loop whose count is constant once inlined. Arrays indexed by it stay in registers. */
-#ifdef __clang__
-#define UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
+#ifdef ROLLED_UP
+#define UNROLL
+#elif defined __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
 #else
-#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+#define UNROLL _Pragma("GCC unroll 16")
 #endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared */
+#define UNROLLED(i, count) UNROLL for (int i = 0; i < (count); i++)
 
 /* f(0), f(1) and so on, for every lane. */
 #if LANES == 2
@@ -58,6 +63,13 @@ INLINE vec v_in_register(vec v) {
     __asm__("" : "+v"(v));
 #endif
     return v;
+}
+
+/* Hides where p came from. A compiler would otherwise keep a pointer of its own for each offset
+ * from p that a loop uses, and run out of registers. */
+INLINE const scalar *in_register(const scalar *p) {
+    __asm__("" : "+r"(p));
+    return p;
 }
 
 /* v_store_first for the instruction sets that lack a fast masked store. */

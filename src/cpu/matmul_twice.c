@@ -1,0 +1,122 @@
+/* One block of a skinny product. A slab of its columns is fetched by the dot products, which follow
+ * the columns, and is still in the cache when it is used again as it stands. */
+#include "cpu/matmul.h"
+
+#include <string.h>
+
+static const scalar zero = 0, one = 1;
+
+/* Pieces of B and of the sums, with n columns, indexed by the row's number in A. */
+typedef struct {
+    const kernels *k;
+    const matrix *a;
+    int64_t n, ldb;
+    const scalar *b_by_rows, *b_by_columns; /* those that the block's rows, and columns, meet */
+    scalar *straight, *mirrored;
+} pieces;
+
+static void add_straight(const pieces *s, range rows, range columns, const scalar *a,
+                         int64_t a_step, const scalar *beta) {
+    s->k->multiply_block(&(block_product){
+        .rows = length_of(rows),
+        .columns = s->n,
+        .depth = length_of(columns),
+        .a = a,
+        .a_strip_step = s->k->tile_rows,
+        .a_step = a_step,
+        .b = s->b_by_columns + columns.begin,
+        .ldb = s->ldb,
+        .c = s->straight + rows.begin,
+        .ldc = SIDE,
+        .alpha = &one,
+        .beta = beta,
+    });
+}
+
+static void multiply_rectangle(const pieces *s, range rows, range columns, const scalar *beta) {
+    const scalar *corner = element_at(s->a, rows.begin, columns.begin);
+    s->k->multiply_dots(&(dot_product){
+        .rows = length_of(columns),
+        .columns = s->n,
+        .depth = length_of(rows),
+        .a = corner,
+        .b = s->b_by_rows + rows.begin,
+        .c = s->mirrored + columns.begin,
+        .lda = s->a->step,
+        .ldb = s->ldb,
+        .ldc = SIDE,
+        .conjugated = s->a->structure == HERMITIAN,
+    });
+    add_straight(s, rows, columns, corner, s->a->step, beta);
+}
+
+/* Where a slab crosses the diagonal, it is completed by packing. */
+static __attribute__((noinline)) void multiply_square(const pieces *s, range slab,
+                                                      const scalar *beta) {
+    _Alignas(64) scalar strip[4 * LINE * SLAB];
+    matrix square = *s->a;
+    square.base = element_at(s->a, slab.begin, slab.begin);
+    int64_t size = length_of(slab);
+    int64_t height = s->k->tile_rows;
+    for (int64_t i = 0; i < size; i += height) {
+        range rows = {i, min(i + height, size)};
+        s->k->pack(&square, rows, (range){0, size}, &(strips){strip, height, 0, height});
+        add_straight(s, (range){slab.begin + rows.begin, slab.begin + rows.end}, slab, strip,
+                     height, beta);
+    }
+}
+
+static range inside(const matmul *p, int64_t first, int64_t count) {
+    return (range){max(first, 0), min(first + count, p->m)};
+}
+
+static const scalar *packed_b(const kernels *k, const matmul *p, int64_t first, scalar *room) {
+    range rows = inside(p, first, SIDE);
+    k->pack(&p->b, rows, (range){0, p->n}, &(strips){room, SIDE, 0, SIDE});
+    return room - rows.begin;
+}
+
+/* Without room, B is used where it lies. */
+static void multiply_with(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored,
+                          scalar *room) {
+    const kernels *k = active_kernels();
+    pieces s = {k, &p->a, p->n, p->b.step, p->b.base, p->b.base, straight - i, mirrored - j};
+    if (room) {
+        s.ldb = SIDE;
+        s.b_by_rows = packed_b(k, p, i, room);
+        s.b_by_columns = i == j ? s.b_by_rows : packed_b(k, p, j, room + SIDE * p->n);
+    }
+    const scalar *beta = &zero; /* for the rows that have no sum yet */
+    for (int64_t first = j; first < j + SIDE; first += SLAB) {
+        range slab = inside(p, first, SLAB);
+        range rows = {i, i + SIDE};
+        if (length_of(slab) <= 0) continue;
+        if (i == j) rows = p->a.lower ? (range){slab.end, rows.end} : (range){i, slab.begin};
+        if (length_of(rows) > 0) multiply_rectangle(&s, rows, slab, beta);
+        for (int64_t c = 0; length_of(rows) == 0 && c < p->n; c++)
+            memset(s.mirrored + slab.begin + c * SIDE, 0, length_of(slab) * sizeof *mirrored);
+        if (i == j) multiply_square(&s, slab, p->a.lower ? beta : &zero);
+        beta = &one;
+    }
+}
+
+static __attribute__((cold, noinline)) void
+multiply_without_memory(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored) {
+    _Alignas(64) scalar room[2 * SIDE];
+    for (int64_t column = 0; column < p->n; column++) {
+        matmul single = columns_of(p, column, 1);
+        multiply_with(&single, i, j, straight + column * SIDE, mirrored + column * SIDE, room);
+    }
+}
+
+void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored) {
+    if (!p->b.transposed) {
+        multiply_with(p, i, j, straight, mirrored, NULL);
+        return;
+    }
+    scalar *room = tsri_scratch(SCRATCH_OF_TASK, 2 * SIDE * p->n * sizeof *room);
+    if (room)
+        multiply_with(p, i, j, straight, mirrored, room);
+    else
+        multiply_without_memory(p, i, j, straight, mirrored);
+}

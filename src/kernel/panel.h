@@ -1,0 +1,156 @@
+/* A panel of a few columns in level 2. It goes down its rows a line at a time, adding its columns
+ * into the sums, dotting them with x, or both from one load. */
+#pragma once
+
+#include "kernel/arithmetic.h"
+
+typedef enum { ADD = 1, DOT = 2, ADD_AND_DOT = 3 } use;
+
+/* What may cut a line: the columns' slanted tops or bottoms, or the ends of the matrix. */
+typedef enum { WHOLE = 0, TOP = 1, BOTTOM = 2, ENDS = 4, ANY_EDGE = 7 } edges;
+
+enum {
+    /* The widest panel whose dot products and multipliers stay in registers. */
+    PANEL = VEC_REGISTERS == 32 && LINE_VECS == 1 ? 8 / PARTS : 4 / PARTS,
+    PANEL_WIDTHS = __builtin_ctz(PANEL) + 1, /* it, and its halves down to 1 */
+    WIDEST = 8,
+};
+
+/* What all the panels of a call share. */
+typedef struct {
+    matrix a; /* a copy that no store can alias */
+    int64_t n;
+    const scalar *x;
+    scalar *sums, *dots;
+    factor add_signs, dot_signs;
+} pass;
+
+typedef struct {
+    int64_t j, i;     /* the first column, and the first row of the next line */
+    const scalar *at; /* that element */
+    factor x[WIDEST];
+    vec dot[WIDEST][LINE_VECS];
+} panel;
+
+INLINE pass pass_over(use uses, const matrix *a, int64_t n, const scalar *x, scalar *sums,
+                      scalar *dots) {
+    bool mirror_conjugated = a->conjugated != (uses == ADD_AND_DOT);
+    return (pass){*a, n, x, sums, dots, signs_for(a->conjugated), signs_for(mirror_conjugated)};
+}
+
+INLINE void start_panel(use uses, int width, const pass *p, panel *q, int64_t i, int64_t j) {
+    q->j = j;
+    q->i = i;
+    q->at = p->a.base + i + j * p->a.step;
+    UNROLLED (c, width) {
+        if (uses & ADD) q->x[c] = factor_all(p->x + j + c, p->add_signs);
+        UNROLLED (v, LINE_VECS) q->dot[c][v] = v_zero();
+    }
+}
+
+/* Where a line's edges are, in rows from its first: those of the panel's first column, and those
+ * of the matrix. An edge that is far away is brought just out of reach. */
+typedef struct {
+    int64_t top, bottom, first, end;
+} limits;
+
+INLINE mask lanes_in_matrix(const limits *l, int v) {
+    return v_lanes_from(l->first * PARTS - v * LANES) & v_lanes_before(l->end * PARTS - v * LANES);
+}
+
+/* The lanes of vector v that column c holds, less `trim` lanes at the diagonal. */
+INLINE mask lanes_held(edges cut, bool lower, const limits *l, int c, int v, int trim) {
+    int64_t shift = c * PARTS - v * LANES;
+    mask top = v_lanes_from(l->top * PARTS + shift + (lower ? trim : 0));
+    mask bottom = v_lanes_before(l->bottom * PARTS + shift - (lower ? 0 : trim));
+    if (cut != ANY_EDGE) return cut == TOP ? top : bottom;
+    return top & bottom & lanes_in_matrix(l, v);
+}
+
+INLINE void whole_vector(use uses, panel *q, int c, int v, const scalar *from, factor x, vec *sum) {
+    vec a = v_load(from);
+    if (uses == ADD_AND_DOT || IS_COMPLEX) a = v_in_register(a);
+    if (uses & ADD) *sum = multiply_add(a, q->x[c], *sum);
+    if (uses & DOT) q->dot[c][v] = multiply_add(a, x, q->dot[c][v]);
+}
+
+/* A symmetric matrix's diagonal counts in the sums alone, and a Hermitian one's real part alone. */
+INLINE void edge_vector(use uses, edges cut, const pass *p, const limits *l, panel *q, int c, int v,
+                        const scalar *from, factor x, vec *sum) {
+    bool lower = cut == ANY_EDGE ? p->a.lower : cut == TOP;
+    mask held = lanes_held(cut, lower, l, c, v, 0);
+    mask dotted = uses == ADD_AND_DOT ? lanes_held(cut, lower, l, c, v, PARTS) : held;
+    mask straight = held;
+    mask swapped = held;
+    if (IS_COMPLEX && uses == ADD_AND_DOT) {
+        mask inner_part = lanes_held(cut, lower, l, c, v, 1);
+        mask outer_part = held ^ inner_part ^ dotted;
+        straight = lower ? outer_part : inner_part;
+        swapped = lower ? inner_part : outer_part;
+    }
+    vec a = v_load_masked(from, straight);
+    if (uses & ADD) *sum = multiply_add_parts(a, q->x[c], *sum, straight, swapped);
+    if (uses & DOT) q->dot[c][v] = multiply_add_masked(a, x, q->dot[c][v], dotted);
+}
+
+/* Two pointers and the step reach all the columns. */
+INLINE void find_columns(int width, const scalar *first, int64_t step, const scalar **column) {
+    UNROLLED (c, width)
+        column[c] = c % 4 ? column[c - c % 4] + c % 4 * step : in_register(first + c * step);
+}
+
+INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {
+    limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->n - q->i};
+    if (cut != ANY_EDGE) return l;
+    return (limits){clamp(l.top, -width, LINE), clamp(l.bottom, -width, LINE + 1), max(l.first, 0),
+                    min(l.end, LINE)};
+}
+
+/* The rows of x that any of the columns meets. */
+INLINE vec load_rows(int width, edges cut, const limits *l, int v, const scalar *x) {
+    if (cut == WHOLE) return v_load(x);
+    if (cut == ANY_EDGE) return v_load_masked(x, lanes_in_matrix(l, v));
+    return v_load_masked(x, lanes_held(cut, true, l, cut == TOP ? 0 : width - 1, v, 0));
+}
+
+INLINE void multiply_line(use uses, int width, edges cut, const pass *p, panel *q) {
+    limits l = limits_of_line(width, cut, p, q);
+    const scalar *column[WIDEST];
+    find_columns(width, q->at, p->a.step, column);
+    UNROLLED (v, LINE_VECS) {
+        if (LINE_VECS > 1 && cut & TOP && l.top >= (v + 1) * VEC) continue;
+        if (LINE_VECS > 1 && cut & BOTTOM && l.bottom + width - 1 <= v * VEC) continue;
+        int64_t row = q->i + v * VEC;
+        vec sum = uses & ADD ? v_load(p->sums + row) : v_zero();
+        vec rows = uses & DOT ? load_rows(width, cut, &l, v, p->x + row) : v_zero();
+        factor x = factor_each(rows, p->dot_signs);
+        UNROLLED (c, width) {
+            if (cut == WHOLE)
+                whole_vector(uses, q, c, v, column[c] + v * VEC, x, &sum);
+            else
+                edge_vector(uses, cut, p, &l, q, c, v, column[c] + v * VEC, x, &sum);
+        }
+        if (uses & ADD) v_store(p->sums + row, sum);
+    }
+    q->i += LINE;
+    q->at = column[0] + LINE;
+}
+
+INLINE void store_dots(int width, const pass *p, panel *q) {
+    vec folded[WIDEST];
+    UNROLLED (c, width) folded[c] = fold_line(q->dot[c]);
+    int count = width < VEC ? width : VEC;
+    UNROLLED (c, width)
+        if (c % VEC == 0) v_store_first(p->dots + q->j + c, v_fold(folded + c, count), count);
+}
+
+INLINE void clear_sums(scalar *sums, range rows) {
+    for (int64_t i = rows.begin; i < rows.end; i += VEC) v_store(sums + i, v_in_register(v_zero()));
+}
+
+/* The widest panel that may come next, with `left` columns to go. Narrower panels take the odd
+ * columns at the triangle's long side, which keeps the others in step with the lines. */
+INLINE int next_width(bool lower, int64_t left) {
+    int64_t most = lower ? left & -left : left;
+    return __builtin_expect(most >= PANEL, true) ? PANEL : most >= 4 ? 4 : most >= 2 ? 2 : 1;
+}

@@ -1,0 +1,82 @@
+/* Turning records of a few scalars into one vector for each field. The record's length is a
+ * constant once inlined, so every index below is folded away. */
+#pragma once
+
+#include "simd/simd.h"
+
+enum {
+    LONGEST_RECORD = 9,
+    /* The span within which any shuffle of two vectors is cheap. */
+    SPAN = VEC_BYTES == 64 ? VEC : QUAD,
+};
+
+#define SCALAR_OF_LANE(l) ((l) / PARTS)
+#define PART_OF_LANE(l) ((l) % PARTS)
+
+INLINE ivec scalar_numbers(void) { return (ivec){EACH_LANE(SCALAR_OF_LANE)}; }
+
+/* Scalar s of the result is scalar source[s] of a followed by b. */
+INLINE vec v_pick(vec a, vec b, ivec source) {
+    ivec lanes = source * PARTS + (ivec){EACH_LANE(PART_OF_LANE)};
+#ifdef __clang__
+#define PICKED(l) (lanes[l] < LANES ? a : b)[lanes[l] % LANES]
+    return (vec){EACH_LANE(PICKED)};
+#else
+    return __builtin_shuffle(a, b, lanes);
+#endif
+}
+
+INLINE vec pick_in_spans(vec a, vec b, ivec source) {
+    return v_pick(a, b, (scalar_numbers() & -SPAN) + source % SPAN + source / SPAN * VEC);
+}
+
+/* With an odd length, the scalars of one field lie at different places in their vectors. So each
+ * place is rotated through the vectors by blends, and one shuffle then orders each field. Where
+ * that shuffle spans the vector, v_field does it, in one with its shift. */
+INLINE void deinterleave_odd(int length, const vec *in, vec *field, int field_step) {
+    ivec place = scalar_numbers() % SPAN;
+    vec turned[LONGEST_RECORD];
+    UNROLLED (v, length) turned[v * SPAN % length] = in[v];
+    UNROLLED (bit, 4) {
+        int turn = 1 << bit;
+        if (turn >= length || turn >= SPAN) break;
+        ivec source = place + (place % length >> bit & 1) * SPAN;
+        vec next[LONGEST_RECORD];
+        UNROLLED (v, length)
+            next[v] = pick_in_spans(turned[v], turned[(v + length - turn) % length], source);
+        UNROLLED (v, length) turned[v] = next[v];
+    }
+    UNROLLED (f, length)
+        field[f * field_step] =
+            VEC_BYTES == 64 ? turned[f]
+                            : pick_in_spans(turned[f], turned[f], (place * length + f) % SPAN);
+}
+
+/* Loads VEC records, for v_field to read. */
+INLINE void v_load_fields(int length, const scalar *p, vec *field) {
+    vec v[LONGEST_RECORD];
+    UNROLLED (i, length)
+        v[i] = VEC_BYTES == 64 ? v_in_register(v_load(p + i * SPAN))
+                               : v_load_quads(p + i * SPAN, SPAN * length);
+    ivec place = scalar_numbers() % SPAN;
+    int halvings = __builtin_ctz(length);
+    UNROLLED (round, halvings) {
+        vec next[LONGEST_RECORD];
+        UNROLLED (i, length)
+            next[i / 2 + i % 2 * (length / 2)] =
+                pick_in_spans(v[i & ~1], v[i | 1], 2 * place + i % 2);
+        UNROLLED (i, length) v[i] = next[i];
+    }
+    int odd = length >> halvings;
+    UNROLLED (group, 1 << halvings)
+        deinterleave_odd(odd, v + group * odd, field + group, 1 << halvings);
+}
+
+/* Field f of the last `shift` records of `earlier`, and then of the first ones of `later`. */
+INLINE vec v_field(int length, int f, const vec *earlier, const vec *later, int shift) {
+    int halvings = __builtin_ctz(length);
+    ivec source = scalar_numbers() + (VEC - shift);
+    if (VEC_BYTES == 64)
+        source = (source & VEC) + (source * (length >> halvings) + (f >> halvings)) % VEC;
+    return v_pick(shift ? earlier[f] : later[f], later[f], source);
+}
