@@ -22,16 +22,14 @@ def is_checked(entry):
 def tidy(entry):
     """Returns the findings, or an empty string."""
     words = shlex.split(entry["command"])
-    output = words.index("-o")
+    flags = words[1 : words.index("-o")]
     result = subprocess.run(
-        ["clang-tidy", "--quiet", entry["file"], "--", *words[1:output]],
+        ["clang-tidy", "--quiet", entry["file"], "--", *flags],
         cwd=entry["directory"],
         capture_output=True,
         text=True,
     )
-    if result.returncode == 0:
-        return ""
-    return f"In {words[output + 1]}:\n{result.stdout or result.stderr}\n"
+    return (result.stdout or result.stderr or "clang-tidy died\n") if result.returncode else ""
 
 
 def main(build):
@@ -39,7 +37,7 @@ def main(build):
     entries = list(filter(is_checked, entries))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         findings = list(filter(None, pool.map(tidy, entries)))
-    print(*findings, sep="", end="")
+    print(*dict.fromkeys(findings), sep="", end="")  # a header's findings come many times
     print(f"clang-tidy: findings in {len(findings)} of {len(entries)} compilations")
     return 1 if findings or not entries else 0
 

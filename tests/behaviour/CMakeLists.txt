@@ -6,7 +6,8 @@ endif()
 
 add_library(process STATIC process.c)
 target_include_directories(process PUBLIC .. ${PROJECT_SOURCE_DIR}/include ${CMOCKA_INCLUDE_DIR})
-target_compile_definitions(process PUBLIC SANITIZED=$<BOOL:${TESSERA_SANITIZE}>)
+string(COMPARE NOTEQUAL "${TESSERA_SANITIZE}" "" sanitized)
+target_compile_definitions(process PUBLIC SANITIZED=${sanitized})
 target_link_libraries(process PUBLIC ${CMOCKA_LIBRARY} Threads::Threads)
 
 add_library(samples STATIC samples.c $<TARGET_OBJECTS:harness>)

@@ -40,10 +40,10 @@ static int quota_of_tree(const char *const *names_and_texts) {
 
 /* The text of /proc/self/cgroup, then the name and text of each other file. */
 #define QUOTA(...) quota_of_tree((const char *const[]){"proc/self/cgroup", __VA_ARGS__, NULL})
-#define V2(group, text) "sys/fs/cgroup" group "/cpu.max", text
+#define V2(group, text) ("sys/fs/cgroup" group "/cpu.max"), text
 #define V1(group, quota, period)                                                                   \
-    "sys/fs/cgroup" group "/cpu.cfs_quota_us", quota, "sys/fs/cgroup" group "/cpu.cfs_period_us",  \
-        period
+    ("sys/fs/cgroup" group "/cpu.cfs_quota_us"), quota,                                            \
+        ("sys/fs/cgroup" group "/cpu.cfs_period_us"), period
 
 TEST(quota_is_rounded_up_to_whole_processors) {
     assert_int_equal(QUOTA("0::/\n", V2("", "200000 100000\n")), 2);

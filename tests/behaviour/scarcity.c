@@ -25,7 +25,7 @@ static bool refuses(enum denial request) {
 
 void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset) {
     if (refuses(DENY_MAPPINGS)) return MAP_FAILED;
-    const int64_t mapped = scarcity.mapped += (int64_t)size;
+    const int64_t mapped = atomic_fetch_add(&scarcity.mapped, (int64_t)size) + (int64_t)size;
     int64_t most = scarcity.most_mapped;
     while (most < mapped && !atomic_compare_exchange_weak(&scarcity.most_mapped, &most, mapped)) {
     }
