@@ -27,7 +27,8 @@ if(TESSERA_WERROR)
   add_compile_options(-Werror)
 endif()
 if(TESSERA_SANITIZE)
-  add_compile_options(-fsanitize=${TESSERA_SANITIZE} -fno-sanitize-recover=all -g1)
+  # With their loops unrolled, instrumented kernels take ten times as long to compile.
+  add_compile_options(-fsanitize=${TESSERA_SANITIZE} -fno-sanitize-recover=all -g1 -Og)
   add_link_options(-fsanitize=${TESSERA_SANITIZE})
 endif()
 

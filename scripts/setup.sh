@@ -46,7 +46,7 @@ for job; do
         need_program clang
         need_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
         need_program qemu-aarch64 qemu-user
-        need_packages libc6-dev-arm64-cross libclang-rt-dev
+        need_packages libc6-dev-arm64-cross
         ;;
     *)
         echo "usage: $0 build|run|test|lint|ci..." >&2

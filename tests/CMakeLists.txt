@@ -30,8 +30,8 @@ endforeach()
 
 # Slow code gets a sample of the cases, without the largest.
 set(sample --percent=30 --max-work=40000000)
-if(CMAKE_CROSSCOMPILING)
-  set(sample --percent=5 --max-work=3000000)
+if(TESSERA_SANITIZE OR CMAKE_CROSSCOMPILING)
+  set(sample --percent=8 --max-work=5000000)
 endif()
 foreach(isa ${isas})
   set(selection)
