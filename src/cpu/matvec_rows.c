@@ -58,8 +58,7 @@ static void multiply_in_chunks(const plan *s, int t, range rows, out_vector z) {
 
 static void multiply_rows(const plan *s, int t, range rows, out_vector z) {
     const matvec *p = s->p;
-    /* A pass over some of the diagonals wants its results still in the L1 cache for the next. */
-    if (s->windowed || z.inc != 1 || (p->a.by_diagonals && diagonals_held(&p->a) > MOST_STREAMS))
+    if (s->windowed || z.inc != 1)
         multiply_in_chunks(s, t, rows, z);
     else
         s->multiply(&p->a, p->n, p->x.first, rows.begin, rows.end, z.first);
@@ -88,7 +87,8 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
     };
     int64_t reach = s.before + s.after;
     int64_t seam_rows = in_place ? round_up(reach, LINE) : 0;
-    int64_t fewest_rows = max(ROWS_PER_SEAM_ROW * seam_rows, CHUNK / 2);
+    int64_t fewest_rows =
+        max(ROWS_PER_SEAM_ROW * seam_rows, p->a.by_diagonals ? 2 * CHUNK : CHUNK / 2);
     s.tasks = scalars < 2 * TASK_SCALARS
                   ? 1
                   : (int)clamp(min(scalars / TASK_SCALARS, p->n / fewest_rows), 1, MOST_TASKS);

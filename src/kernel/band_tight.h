@@ -6,7 +6,7 @@
 
 enum {
     /* Two vectors of columns must fit in registers, and a row may reach one vector away at most. */
-    FIELDS_IN_REGISTERS = VEC_BYTES == 64 ? LONGEST_RECORD : 5,
+    FIELDS_IN_REGISTERS = WIDE_SHUFFLES ? LONGEST_RECORD : 5,
     LARGEST_TIGHT_LDA = SPAN == 1                       ? 0
                         : VEC + 1 < FIELDS_IN_REGISTERS ? VEC + 1
                                                         : FIELDS_IN_REGISTERS,

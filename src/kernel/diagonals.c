@@ -2,7 +2,9 @@
 #include "kernel/arithmetic.h"
 
 enum {
-    GROUP = 4, /* vectors in flight, enough to hide the latency of a chain */
+    GROUP = 4,         /* vectors in flight, enough to hide the latency of a chain */
+    MOST_STREAMS = 12, /* diagonals read side by side; the hardware prefetches no more well */
+    BLOCK_ROWS = 16384 / SCALAR_BYTES, /* whose results stay in the cache from pass to pass */
 };
 
 /* Some of the diagonals, over all of the rows. op(A)(i, i+d) is at a + i + d*step. */
@@ -15,37 +17,65 @@ typedef struct {
     factor signs;
 } pass;
 
+/* The complex products' terms, (ar xr, ai xi) and (ar xi, ai xr), are summed apart and paired off
+ * at the end, which leaves one shuffle in the loop. */
+typedef struct {
+    vec straight, crossed;
+} terms;
+
+INLINE terms add_terms(vec a, vec x, terms sum) {
+    if (!IS_COMPLEX) return (terms){v_fma(a, x, sum.straight), sum.crossed};
+    a = v_in_register(a);
+    x = v_in_register(x);
+    return (terms){v_fma(a, x, sum.straight), v_fma(a, v_swap_parts(x), sum.crossed)};
+}
+
+INLINE void store_rows(const pass *p, terms sum, int64_t i, int64_t count) {
+    vec total = sum.straight;
+    if (IS_COMPLEX) {
+        mask real_parts = v_mask(0x5555);
+        total = flip_signs(v_select(real_parts, sum.straight, sum.crossed), p->signs.straight) +
+                flip_signs(v_swap_parts(v_select(real_parts, sum.crossed, sum.straight)),
+                           p->signs.swapped);
+    }
+    if (p->continues) total += v_load_first(p->y + i, count);
+    if (p->adds_x) total += v_load_first(p->x + i, count);
+    v_store_first(p->y + i, v_settle_zero(total), count);
+}
+
 INLINE void multiply_inner_rows(const pass *p, int64_t i) {
-    vec sum[GROUP];
-    UNROLLED (v, GROUP) sum[v] = p->continues ? v_load(p->y + i + v * VEC) : v_zero();
-    for (int64_t d = p->offsets.begin; d < p->offsets.end; d++) {
-        UNROLLED (v, GROUP) {
-            int64_t row = i + v * VEC;
-            factor x = factor_each(v_load(p->x + row + d), p->signs);
-            sum[v] = multiply_add(v_load(p->a + d * p->step + row), x, sum[v]);
-        }
+    terms sum[GROUP];
+    UNROLLED (v, GROUP) sum[v] = (terms){v_zero(), v_zero()};
+    const scalar *a = p->a + p->offsets.begin * p->step + i;
+    const scalar *x = p->x + p->offsets.begin + i;
+    vec shifted[GROUP + 1];
+    UNROLLED (v, GROUP) shifted[v] = v_load(x + v * VEC);
+    for (const scalar *end = p->x + p->offsets.end + i;; a += p->step) {
+        UNROLLED (v, GROUP) sum[v] = add_terms(v_load(a + v * VEC), shifted[v], sum[v]);
+        if (++x == end) break;
+        /* A load that straddles two cache lines is slower than a cheap shuffle. */
+        shifted[GROUP] = v_splat_scalar(x + GROUP * VEC - 1);
+        UNROLLED (v, GROUP)
+            shifted[v] = WIDE_SHUFFLES && !IS_COMPLEX ? v_shift_down(shifted[v], shifted[v + 1])
+                                                      : v_load(x + v * VEC);
     }
-    UNROLLED (v, GROUP) {
-        int64_t row = i + v * VEC;
-        v_store(p->y + row, v_settle_zero(p->adds_x ? sum[v] + v_load(p->x + row) : sum[v]));
-    }
+    UNROLLED (v, GROUP) store_rows(p, sum[v], i + v * VEC, VEC);
 }
 
 /* Up to a vector of rows, in which a diagonal may begin or end. */
 INLINE void multiply_edge_rows(const pass *p, int64_t i, int64_t count) {
-    vec sum = p->continues ? v_load_first(p->y + i, count) : v_zero();
+    terms sum = {v_zero(), v_zero()};
     int64_t end = min(p->offsets.end, p->n - i);
     for (int64_t d = max(p->offsets.begin, 1 - i - count); d < end; d++) {
         mask held = v_mask(scalar_bits(-i - d, p->n - i - d, (int)count));
-        factor x = factor_each(v_load_masked(p->x + i + d, held), p->signs);
-        sum = multiply_add_masked(v_load_masked(p->a + d * p->step + i, held), x, sum, held);
+        sum = add_terms(v_load_masked(p->a + d * p->step + i, held),
+                        v_load_masked(p->x + i + d, held), sum);
     }
-    if (p->adds_x) sum += v_load_first(p->x + i, count);
-    v_store_first(p->y + i, v_settle_zero(sum), count);
+    store_rows(p, sum, i, count);
 }
 
-void PER_ISA(multiply_diagonals)(const matrix *a, int64_t n, const scalar *x, int64_t begin,
-                                 int64_t end, scalar *y) {
+INLINE void multiply_block(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
+                           scalar *y) {
     range offsets = offsets_in_row(a);
     int64_t streams = diagonals_held(a);
     if (streams > MOST_STREAMS) streams = divide_up(streams, divide_up(streams, MOST_STREAMS));
@@ -68,4 +98,10 @@ void PER_ISA(multiply_diagonals)(const matrix *a, int64_t n, const scalar *x, in
             if (i < end) multiply_edge_rows(&p, i, min(end - i, VEC));
         }
     }
+}
+
+void PER_ISA(multiply_diagonals)(const matrix *a, int64_t n, const scalar *x, int64_t begin,
+                                 int64_t end, scalar *y) {
+    for (int64_t i = begin; i < end; i += BLOCK_ROWS)
+        multiply_block(a, n, x, i, min(i + BLOCK_ROWS, end), y);
 }

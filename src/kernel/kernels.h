@@ -12,9 +12,6 @@ enum {
     DEPTH = 256,
     /* The longest vectors that multiply_small holds on its stack. */
     SMALL_ORDER = 4096 / SCALAR_BYTES,
-    /* The diagonals that multiply_diagonals reads side by side. Hardware prefetches no more well.
-     */
-    MOST_STREAMS = 12,
 };
 
 /* ---- Level 2. Vectors are indexed by row or column number, however little is used. ---- */

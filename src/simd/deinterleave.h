@@ -7,7 +7,7 @@
 enum {
     LONGEST_RECORD = 9,
     /* The span within which any shuffle of two vectors is cheap. */
-    SPAN = VEC_BYTES == 64 ? VEC : QUAD,
+    SPAN = WIDE_SHUFFLES ? VEC : QUAD,
 };
 
 #define SCALAR_OF_LANE(l) ((l) / PARTS)
@@ -48,16 +48,16 @@ INLINE void deinterleave_odd(int length, const vec *in, vec *field, int field_st
     }
     UNROLLED (f, length)
         field[f * field_step] =
-            VEC_BYTES == 64 ? turned[f]
-                            : pick_in_spans(turned[f], turned[f], (place * length + f) % SPAN);
+            WIDE_SHUFFLES ? turned[f]
+                          : pick_in_spans(turned[f], turned[f], (place * length + f) % SPAN);
 }
 
 /* Loads VEC records, for v_field to read. */
 INLINE void v_load_fields(int length, const scalar *p, vec *field) {
     vec v[LONGEST_RECORD];
     UNROLLED (i, length)
-        v[i] = VEC_BYTES == 64 ? v_in_register(v_load(p + i * SPAN))
-                               : v_load_quads(p + i * SPAN, SPAN * length);
+        v[i] = WIDE_SHUFFLES ? v_in_register(v_load(p + i * SPAN))
+                             : v_load_quads(p + i * SPAN, SPAN * length);
     ivec place = scalar_numbers() % SPAN;
     int halvings = __builtin_ctz(length);
     UNROLLED (round, halvings) {
@@ -76,7 +76,7 @@ INLINE void v_load_fields(int length, const scalar *p, vec *field) {
 INLINE vec v_field(int length, int f, const vec *earlier, const vec *later, int shift) {
     int halvings = __builtin_ctz(length);
     ivec source = scalar_numbers() + (VEC - shift);
-    if (VEC_BYTES == 64)
+    if (WIDE_SHUFFLES)
         source = (source & VEC) + (source * (length >> halvings) + (f >> halvings)) % VEC;
     return v_pick(shift ? earlier[f] : later[f], later[f], source);
 }

@@ -8,6 +8,15 @@
 #define SHUFFLE(a, b, source) __builtin_shuffle(a, b, (ivec){EACH_LANE(source)})
 #endif
 
+/* Whether any shuffle of two vectors is one cheap instruction. Otherwise only those in quads are.
+ */
+enum { WIDE_SHUFFLES = VEC_BYTES == 64 };
+
+#define NEXT_SCALAR(l) ((l) + PARTS)
+
+/* All but the first scalar of v, and then the first of `next`. */
+INLINE vec v_shift_down(vec v, vec next) { return SHUFFLE(v, next, NEXT_SCALAR); }
+
 #define OTHER_PART(l) ((l) ^ 1)
 #define REAL_PART(l) ((l) & ~1)
 #define IMAGINARY_PART(l) ((l) | 1)
