@@ -31,7 +31,7 @@ count_passes() {
     env LD_LIBRARY_PATH="$library_dir:$reference_dir" "$@" "$tester" <"$from" >report 2>&1 ||
         fail "exit status $?"
     find . -name '*.out' -exec cat {} + >>report
-    passes=$(grep -c PASS report) || fail "no pass lines"
+    passes=$(grep -cE 'PASSED|- PASS -' report) || fail "no pass lines"
 }
 
 # Whether a routine, spelt as in an input file, is Tessera's. Sets symbol.
