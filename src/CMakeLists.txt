@@ -20,7 +20,7 @@ set(typed_sources
     cpu/matvec.c cpu/matvec_columns.c cpu/matvec_rows.c)
 set(kernel_sources
     kernel/band.c kernel/band_tight.c kernel/block.c kernel/columns.c kernel/diagonals.c
-    kernel/dots.c kernel/pack.c kernel/small.c kernel/table.c kernel/vector.c)
+    kernel/dots.c kernel/pack.c kernel/table.c kernel/triangle.c kernel/vector.c)
 
 set(objects)
 function(add_objects name)

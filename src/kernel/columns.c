@@ -1,35 +1,38 @@
 /* Level 2 by panels of columns, for any band or triangle. */
-#include "kernel/panel.h"
+#include "kernel/columns.h"
 
-/* Beyond these sizes, A is taken to come from memory or from the L3 cache. */
-enum { FAR_TRIANGLE = 12 << 20, FAR_BAND = 2 << 20 };
-
-/* Each line of a panel prefetches `PANEL` lines into the L2 cache, `stride` apart. */
+/* Each line of a panel prefetches as many lines as it has columns into the L2 cache, `stride`
+ * apart. */
 typedef struct {
     int64_t distance, stride, advance; /* all 0 for no prefetch */
+    bool lifts; /* also brings the panel's own next lines into the L1 cache */
     const scalar *next;
 } prefetcher;
 
 /* The hardware follows one run of addresses better than several that share a page. So a band that
  * is nearly contiguous is fetched in the order of its addresses, and others column by column. */
-INLINE prefetcher prefetcher_for(const matrix *a, int64_t n) {
+INLINE prefetcher prefetcher_for(int width, const matrix *a, int64_t n) {
     enum { EARLY = 8192 / SCALAR_BYTES, SHORT = 16384 / SCALAR_BYTES, LONG = 4 * SHORT };
     int64_t rows = diagonals_held(a);
-    int64_t bytes = rows * (n - rows / 2) * SCALAR_BYTES;
+    int64_t bytes = bytes_held(a, n);
     if (a->step <= rows + LINE && rows <= min(SHORT, n / 4) && bytes > FAR_BAND)
-        return (prefetcher){PANEL * a->step + EARLY, LINE, PANEL * LINE, NULL};
+        return (prefetcher){width * a->step + EARLY, LINE, width * LINE, false, NULL};
     if (bytes <= FAR_TRIANGLE) return (prefetcher){0};
-    return (prefetcher){rows <= LONG ? PANEL * a->step : 32 * LINE, a->step, LINE, NULL};
+    return (prefetcher){rows <= LONG ? width * a->step : 32 * LINE, a->step, LINE, true, NULL};
 }
 
 INLINE void multiply_lines(use uses, int width, edges cut, const pass *p, prefetcher *ahead,
                            panel *q, int64_t end) {
     while (q->i < end) {
-        if (width == PANEL && ahead->advance) {
+        if (width == full_width(uses) && ahead->advance) {
             const scalar *line[WIDEST];
-            find_columns(PANEL, ahead->next, ahead->stride, line);
-            UNROLLED (c, PANEL) __builtin_prefetch(line[c], 0, 2);
+            find_columns(width, ahead->next, ahead->stride, line);
+            UNROLLED (c, width) __builtin_prefetch(line[c], 0, 2);
             ahead->next = line[0] + ahead->advance;
+            if (cut == WHOLE && ahead->lifts) {
+                find_columns(width, q->at + 3 * LINE, p->a.step, line);
+                UNROLLED (c, width) __builtin_prefetch(line[c]);
+            }
         }
         multiply_line(uses, width, cut, p, q);
     }
@@ -49,7 +52,7 @@ INLINE void multiply_panel(use uses, int width, const pass *p, prefetcher *ahead
     range whole = {j + width - 1 - a->above + (skips_diagonal && a->lower),
                    j + 1 + a->below - (skips_diagonal && !a->lower) - (LINE - 1)};
     bool inside_band = whole.begin <= whole.end && j >= a->above && j + width + a->below <= p->n;
-    if (width == PANEL && !skips_diagonal && inside_band) {
+    if (width == full_width(uses) && !skips_diagonal && inside_band) {
         multiply_lines(uses, width, TOP, p, ahead, &q, whole.begin);
         multiply_lines(uses, width, WHOLE, p, ahead, &q, whole.end);
         multiply_lines(uses, width, BOTTOM, p, ahead, &q, bottom);
@@ -66,23 +69,23 @@ INLINE void multiply_panel(use uses, int width, const pass *p, prefetcher *ahead
 INLINE void multiply_columns_for(use uses, const matrix *a, int64_t n, const scalar *x,
                                  range columns, scalar *sums, scalar *dots) {
     pass p = pass_over(uses, a, n, x, sums, dots);
-    prefetcher ahead = prefetcher_for(a, n);
+    prefetcher ahead = prefetcher_for(full_width(uses), a, n);
     range lines = summed_lines(a, n, columns.begin, columns.end);
     if (uses & ADD) clear_sums(sums, lines);
     for (int64_t j = columns.begin; j < columns.end;) {
-        int width = next_width(p.a.lower, columns.end - j);
-        UNROLLED (halving, PANEL_WIDTHS)
-            if (width == PANEL >> halving)
-                multiply_panel(uses, PANEL >> halving, &p, &ahead, lines.begin, j);
+        int width = next_width(uses, p.a.lower, columns.end - j);
+        UNROLLED (halving, WIDTHS)
+            if (WIDEST >> halving <= full_width(uses) && width == WIDEST >> halving)
+                multiply_panel(uses, WIDEST >> halving, &p, &ahead, lines.begin, j);
         j += width;
     }
 }
 
-void PER_ISA(multiply_columns)(const matrix *a, int64_t n, const scalar *x, int64_t begin,
-                               int64_t end, scalar *sums, scalar *dots) {
-    if (!dots_columns(a))
+void PER_ISA(multiply_any_columns)(const matrix *a, int64_t n, const scalar *x, int64_t begin,
+                                   int64_t end, scalar *sums, scalar *dots) {
+    if (use_of(a) == ADD)
         multiply_columns_for(ADD, a, n, x, (range){begin, end}, sums, dots);
-    else if (!adds_columns(a))
+    else if (use_of(a) == DOT)
         multiply_columns_for(DOT, a, n, x, (range){begin, end}, sums, dots);
     else
         multiply_columns_for(ADD_AND_DOT, a, n, x, (range){begin, end}, sums, dots);

@@ -6,15 +6,20 @@
 
 typedef enum { ADD = 1, DOT = 2, ADD_AND_DOT = 3 } use;
 
+INLINE use use_of(const matrix *a) {
+    return !dots_columns(a) ? ADD : !adds_columns(a) ? DOT : ADD_AND_DOT;
+}
+
 /* What may cut a line: the columns' slanted tops or bottoms, or the ends of the matrix. */
 typedef enum { WHOLE = 0, TOP = 1, BOTTOM = 2, ENDS = 4, ANY_EDGE = 7 } edges;
 
-enum {
-    /* The widest panel whose dot products and multipliers stay in registers. */
-    PANEL = VEC_REGISTERS == 32 && LINE_VECS == 1 ? 8 / PARTS : 4 / PARTS,
-    PANEL_WIDTHS = __builtin_ctz(PANEL) + 1, /* it, and its halves down to 1 */
-    WIDEST = 8,
-};
+enum { WIDEST = 8, WIDTHS = 4 }; /* 8, 4, 2 and 1 */
+
+/* The widest panel whose dot products and multipliers stay in registers. */
+INLINE int full_width(use uses) {
+    int reals = VEC_REGISTERS == 32 && LINE_VECS == 1 ? WIDEST : WIDEST / 2;
+    return (int)min(uses == ADD_AND_DOT ? reals / PARTS : reals, LINE);
+}
 
 /* What all the panels of a call share. */
 typedef struct {
@@ -150,7 +155,10 @@ INLINE void clear_sums(scalar *sums, range rows) {
 
 /* The widest panel that may come next, with `left` columns to go. Narrower panels take the odd
  * columns at the triangle's long side, which keeps the others in step with the lines. */
-INLINE int next_width(bool lower, int64_t left) {
+INLINE int next_width(use uses, bool lower, int64_t left) {
     int64_t most = lower ? left & -left : left;
-    return __builtin_expect(most >= PANEL, true) ? PANEL : most >= 4 ? 4 : most >= 2 ? 2 : 1;
+    return __builtin_expect(most >= full_width(uses), true) ? full_width(uses)
+           : most >= 4                                      ? 4
+           : most >= 2                                      ? 2
+                                                            : 1;
 }

@@ -8,9 +8,11 @@
 
 #if REAL_BYTES == 4
 #define INTRINSIC(name) _mm512_##name##_ps
+#define SUFFIX "ps"
 typedef __mmask16 mask;
 #else
 #define INTRINSIC(name) _mm512_##name##_pd
+#define SUFFIX "pd"
 typedef __mmask8 mask;
 #endif
 
@@ -35,7 +37,17 @@ INLINE mask v_lanes_before(int64_t end) {
 }
 
 INLINE vec v_fma(vec a, vec b, vec c) { return INTRINSIC(fmadd)(a, b, c); }
-INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) { return INTRINSIC(mask3_fmadd)(a, b, c, m); }
+
+/* clang would compute every lane and blend afterwards, which raises the spare lanes' flags. */
+INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) {
+#ifdef __clang__
+    __asm__("vfmadd231" SUFFIX " %2, %1, %0%{%3%}" : "+v"(c) : "v"(a), "v"(b), "Yk"(m));
+    return c;
+#else
+    return INTRINSIC(mask3_fmadd)(a, b, c, m);
+#endif
+}
+
 INLINE vec v_select(mask m, vec a, vec b) { return INTRINSIC(mask_mov)(b, m, a); }
 INLINE vec v_load_masked(const scalar *p, mask m) { return INTRINSIC(maskz_loadu)(m, p); }
 
