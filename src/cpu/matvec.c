@@ -2,17 +2,13 @@
  * orders, so the choice follows from the sizes alone. */
 #include "cpu/matvec.h"
 
-enum {
-    /* Up to this many diagonals, following the rows beats following the columns. */
-    NARROW = 256 / SCALAR_BYTES,
-    /* The rows in the corners go one at a time, so there must be this many for each diagonal. */
-    ROWS_PER_DIAGONAL = 8,
-};
-
+/* Following the rows beats following the columns if those are short, and if the rows in the
+ * corners, which go one element at a time, are a small part of the work. */
 static bool goes_by_rows(const matvec *p) {
+    enum { NARROW = 256 / SCALAR_BYTES + 1 };
     int64_t diagonals = diagonals_held(&p->a);
     return p->a.by_diagonals || (p->a.structure == TRIANGULAR && diagonals <= NARROW &&
-                                 p->n >= ROWS_PER_DIAGONAL * diagonals + 2 * LINE);
+                                 p->n >= diagonals * diagonals + 4);
 }
 
 /* z = beta y, or z = y without beta. */

@@ -12,15 +12,20 @@ INLINE vec sum_of(tile_sums sums, int column, int v) {
     return sum + flip_signs(v_swap_parts(sums[column][PARTS - 1][v]), real_signs(true));
 }
 
-/* The last vector of each column has `last` rows. */
+/* The last vector of each column has `last` rows. A load must wait for any masked store whose spare
+ * lanes it meets, so all the loads go first. */
 INLINE void store_tile(int vecs, int columns, update u, tile_sums sums, scalar *c, int64_t ldc,
                        int64_t last) {
+    vec results[TILE_COLUMNS][TILE_VECS];
+    const scalar *old = c;
     UNROLLED (j, columns) {
-        UNROLLED (v, vecs) {
-            scalar *to = c + v * VEC;
-            int64_t count = v == vecs - 1 ? last : VEC;
-            v_store_first(to, updated(&u, sum_of(sums, j, v), to, count), count);
-        }
+        UNROLLED (v, vecs)
+            results[j][v] =
+                updated(&u, sum_of(sums, j, v), old + v * VEC, v == vecs - 1 ? last : VEC);
+        old = in_register(old + ldc);
+    }
+    UNROLLED (j, columns) {
+        UNROLLED (v, vecs) v_store_first(c + v * VEC, results[j][v], v == vecs - 1 ? last : VEC);
         c = (scalar *)in_register(c + ldc);
     }
 }
