@@ -20,7 +20,9 @@ static grid choose_grid(const matmul *p, int threads) {
     for (int across = 1; across <= threads; across++) {
         if (threads % across) continue;
         int64_t down = threads / across;
-        down = min(round_up(divide_up(p->m, packed_rows()), down), divide_up(p->m, LINE));
+        /* A task packs B for itself, so more of them than threads pay only if it need not. */
+        if (p->b.structure == GENERAL) down = round_up(divide_up(p->m, packed_rows()), down);
+        down = min(down, divide_up(p->m, LINE));
         grid g = {p, down, min(across, divide_up(p->n, LINE))};
         int64_t rows = round_up(divide_up(p->m, g.row_parts), LINE);
         int64_t columns = min(round_up(divide_up(p->n, g.column_parts), LINE), p->n);

@@ -5,7 +5,7 @@
 
 /* Vectors in flight, enough to hide the latency of a chain. */
 enum { GROUP = VEC_BYTES == 64 || QUAD == 4 ? 2 : 4 };
-enum { PREFETCH_BYTES = 1024 }; /* beyond the next group */
+enum { PREFETCH_BYTES = 8192 }; /* beyond the next group */
 
 typedef struct {
     factor signs;
@@ -26,7 +26,7 @@ typedef struct {
  * fetches its share of the columns to come. */
 INLINE void prefetch_share(int vecs, const band *b, walk *w) {
     UNROLLED (line, (vecs * QUAD * VEC_BYTES + 63) / 64) {
-        __builtin_prefetch(w->prefetch);
+        __builtin_prefetch(w->prefetch, 0, 2);
         w->prefetch += b->prefetch_step;
     }
 }

@@ -33,16 +33,23 @@ INLINE void store_tile(int vecs, int columns, update u, tile_sums sums, scalar *
 /* Shallower blocks belong to small products, whose operands are in the cache. */
 INLINE bool worth_prefetching(const block_product *p) { return p->depth > 64; }
 
-INLINE void prefetch_tile(int rows, int columns, const scalar *c, int64_t ldc) {
+INLINE void add_term(int vecs, int columns, const scalar *a, const scalar *b, int64_t ldb,
+                     tile_sums sums) {
+    vec rows[TILE_VECS];
+    UNROLLED (v, vecs) rows[v] = v_in_register(v_load(a + v * VEC));
     UNROLLED (j, columns) {
-        UNROLLED (line, (rows + LINE - 1) / LINE) __builtin_prefetch(c + line * LINE, 1);
-        __builtin_prefetch(c + rows - 1, 1);
-        c = in_register(c + ldc);
+        UNROLLED (part, PARTS) {
+            vec term = v_splat(((const real *)(b + j * ldb))[part]);
+            UNROLLED (v, vecs) sums[j][part][v] = v_fma(rows[v], term, sums[j][part][v]);
+        }
     }
 }
 
+/* A burst of prefetches would stall the loop, so they come a few at a time: in each run of terms, a
+ * column of this tile of C, and a piece of the column of B that starts at `later_b`. */
 INLINE void multiply_tile(int vecs, int columns, const block_product *p, const scalar *a,
-                          const scalar *b, scalar *c, int64_t last) {
+                          const scalar *b, const scalar *later_b, scalar *c, int64_t last) {
+    enum { RUN = 32 };
     int64_t a_step = p->a_step;
     int64_t ldb = p->ldb;
     int64_t ldc = p->ldc;
@@ -51,18 +58,26 @@ INLINE void multiply_tile(int vecs, int columns, const block_product *p, const s
         UNROLLED (part, PARTS)
             UNROLLED (v, vecs) sums[j][part][v] = v_zero();
     }
-    if (worth_prefetching(p)) prefetch_tile(vecs * VEC, columns, c, ldc);
-#pragma GCC unroll 2
-    for (const scalar *end = b + p->depth; b < end; b++, a += a_step) {
-        vec rows[TILE_VECS];
-        UNROLLED (v, vecs) rows[v] = v_in_register(v_load(a + v * VEC));
-        UNROLLED (j, columns) {
-            UNROLLED (part, PARTS) {
-                vec term = v_splat(((const real *)(b + j * ldb))[part]);
-                UNROLLED (v, vecs) sums[j][part][v] = v_fma(rows[v], term, sums[j][part][v]);
-            }
+    const scalar *end = b + p->depth;
+    int64_t run = 0;
+    do {
+        const scalar *pause = end;
+        if (worth_prefetching(p)) {
+            const scalar *column = c + min(run, columns - 1) * ldc;
+            UNROLLED (line, (vecs * VEC + LINE - 1) / LINE)
+                __builtin_prefetch(column + line * LINE, 1);
+            __builtin_prefetch(column + vecs * VEC - 1, 1);
+            UNROLLED (line, RUN / LINE + 1)
+                __builtin_prefetch(later_b + run * RUN + line * LINE, 0, 2);
+            pause = b + min(end - b, RUN);
+            run++;
         }
-    }
+#pragma GCC unroll 2
+        do {
+            add_term(vecs, columns, a, b, ldb, sums);
+            a += a_step;
+        } while (++b < pause);
+    } while (b < end);
     update u = update_with(p->alpha, p->beta);
     /* The usual cases get copies without branches. */
     if (vecs == TILE_VECS && last == VEC && u.reads && !u.scales)
@@ -76,19 +91,15 @@ INLINE void multiply_tile(int vecs, int columns, const block_product *p, const s
 INLINE void multiply_strips(int columns, const block_product *p, const scalar *b, scalar *c) {
     const scalar *a = p->a;
     int64_t rows = p->rows;
-    /* Each of the first tiles prefetches one of B's next columns. */
-    int64_t ahead = worth_prefetching(p) ? 0 : TILE_COLUMNS;
-    for (; rows > TILE_ROWS - VEC; rows -= TILE_ROWS, a += p->a_strip_step, c += TILE_ROWS) {
-        if (ahead < TILE_COLUMNS) {
-            for (int64_t k = 0; k < p->depth + LINE - 1; k += LINE)
-                __builtin_prefetch(b + (columns + ahead) * p->ldb + k, 0, 2);
-            ahead++;
-        }
-        multiply_tile(TILE_VECS, columns, p, a, b, c, min(rows - (TILE_ROWS - VEC), VEC));
+    const scalar *later_b = b + columns * p->ldb;
+    for (int ahead = 1; rows > TILE_ROWS - VEC;
+         rows -= TILE_ROWS, a += p->a_strip_step, c += TILE_ROWS) {
+        multiply_tile(TILE_VECS, columns, p, a, b, later_b, c, min(rows - (TILE_ROWS - VEC), VEC));
+        if (ahead++ < TILE_COLUMNS) later_b += p->ldb;
     }
     UNROLLED (full, TILE_VECS - 1) {
         int64_t last = rows - full * VEC;
-        if (last > 0 && last <= VEC) multiply_tile(full + 1, columns, p, a, b, c, last);
+        if (last > 0 && last <= VEC) multiply_tile(full + 1, columns, p, a, b, later_b, c, last);
     }
 }
 

@@ -23,6 +23,7 @@ INLINE void pack_mirrored(const scalar *from, int64_t ld, int64_t rows, int64_t 
                           scalar *to, int64_t step) {
     vec square[VEC];
     UNROLLED (r, VEC) {
+        __builtin_prefetch(from + VEC * ld, 0, 2);
         square[r] = r < rows ? v_load_first(from, columns) : v_zero();
         from = in_register(from + ld);
     }
@@ -68,9 +69,10 @@ INLINE scalar *place_of(const strips *packed, uint32_t offset) {
 }
 
 /* One column, into the strips that it crosses. `room` is what is left of the first. */
-INLINE void pack_stored(const scalar *from, int64_t count, vec signs, const strips *packed,
-                        scalar *to, int64_t room) {
+INLINE void pack_stored(const scalar *from, int64_t ld, int64_t count, vec signs,
+                        const strips *packed, scalar *to, int64_t room) {
     for (; count >= VEC; count -= VEC, from += VEC) {
+        __builtin_prefetch(from + 4 * ld, 0, 2);
         v_store(to, conjugated_by(v_load(from), signs));
         to += VEC;
         room -= VEC;
@@ -96,8 +98,8 @@ void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *
         scalar *to = place_of(&packed, offset) - columns.begin * packed.step;
         int64_t room = packed.height - offset % (uint32_t)packed.height;
         for (int64_t j = square; j < min(square + VEC, columns.end); j++)
-            pack_stored(a.base + stored.begin + j * a.step, stored.end - stored.begin, stored_signs,
-                        &packed, to + j * packed.step, room);
+            pack_stored(a.base + stored.begin + j * a.step, a.step, stored.end - stored.begin,
+                        stored_signs, &packed, to + j * packed.step, room);
     }
     for (int64_t i = rows.begin; i < rows.end; i += VEC) {
         int64_t height = min(rows.end - i, VEC);
