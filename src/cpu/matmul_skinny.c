@@ -51,7 +51,7 @@ static void add_task(const void *context, int row) {
     }
     if (owned == 0 && w->beta == 1) return;
 
-    scalar buffer[SIDE];
+    scalar buffer[SIDE] = {0};
     for (int64_t j = 0; j < p->n; j++) {
         scalar *c =
             w->c_transposed ? p->c + j + rows.begin * p->ldc : p->c + rows.begin + j * p->ldc;

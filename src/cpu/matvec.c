@@ -4,7 +4,7 @@
 
 /* Following the rows beats following the columns if those are short, and if the rows in the
  * corners, which go one element at a time, are a small part of the work. */
-static bool goes_by_rows(const matvec *p) {
+INLINE bool goes_by_rows(const matvec *p) {
     enum { NARROW = 256 / SCALAR_BYTES + 1 };
     int64_t diagonals = diagonals_held(&p->a);
     return p->a.by_diagonals || (p->a.structure == TRIANGULAR && diagonals <= NARROW &&
@@ -52,12 +52,21 @@ static __attribute__((cold, noinline)) void matvec_without_memory(const matvec *
     }
 }
 
-tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
+static __attribute__((noinline)) void matvec_in_any_way(tsr_handle h, const matvec *p) {
     if (p->alpha && *p->alpha == 0)
         scale_into(p->n, p->beta, p->y, p->z);
     else if (diagonals_held(&p->a) == 0)
         scale_into(p->n, NULL, p->x, p->z);
     else if (!(goes_by_rows(p) ? matvec_by_rows(h, p) : matvec_by_columns(h, p)))
         matvec_without_memory(p);
+}
+
+tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
+    /* The same choice, with less ado, where the call is most of the cost. */
+    bool tiny = p->n <= 4 * LINE && diagonals_held(&p->a) > 0 && !(p->alpha && *p->alpha == 0);
+    if (tiny && is_contiguous(p) && !goes_by_rows(p))
+        active_kernels()->multiply_small(p);
+    else
+        matvec_in_any_way(h, p);
     return TSR_SUCCESS;
 }

@@ -11,6 +11,10 @@
 bool matvec_by_columns(tsr_handle h, const matvec *p);
 bool matvec_by_rows(tsr_handle h, const matvec *p);
 
+INLINE bool is_contiguous(const matvec *p) {
+    return p->x.inc == 1 && p->z.inc == 1 && (!p->beta || p->y.inc == 1);
+}
+
 /* Strided vectors pass through buffers of this many scalars, which stay in the L1 cache. */
 enum { CHUNK = 4096 / SCALAR_BYTES };
 

@@ -135,9 +135,9 @@ static __attribute__((noinline)) bool multiply_in_tasks(tsr_handle h, const matv
 
 bool matvec_by_columns(tsr_handle h, const matvec *p) {
     int64_t area = area_of(p->n, diagonals_held(&p->a));
-    bool contiguous = p->x.inc == 1 && p->z.inc == 1 && (!p->beta || p->y.inc == 1);
     int tasks = area < 2 * TASK_SCALARS ? 1 : count_tasks(p->n, area);
-    if (tasks > 1 || !contiguous || p->n > SMALL_ORDER) return multiply_in_tasks(h, p, tasks, area);
+    if (tasks > 1 || !is_contiguous(p) || p->n > SMALL_ORDER)
+        return multiply_in_tasks(h, p, tasks, area);
     active_kernels()->multiply_small(p);
     return true;
 }

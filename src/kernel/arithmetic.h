@@ -70,6 +70,13 @@ INLINE vec multiply_add_masked(vec a, factor x, vec sum, mask m) {
     return multiply_add_parts(a, x, sum, m, m);
 }
 
+/* A sum of products a x, or conj(a) x, from the sums of a xr and of a xi. */
+INLINE vec join_parts(vec by_real, vec by_imaginary, factor signs) {
+    if (!IS_COMPLEX) return by_real;
+    return flip_signs(by_real, signs.straight) +
+           flip_signs(v_swap_parts(by_imaginary), signs.swapped);
+}
+
 enum { LINE_VECS = LINE / VEC };
 
 /* The first steps of folding a line by halves, which leave one vector for v_fold. */

@@ -86,7 +86,7 @@ INLINE void sum_by_columns(int vecs, const band *b, walk *w) {
     for (int64_t step = QUAD > 1 ? QUAD : 0; step < b->ramp_down_at; step += QUAD)
         add_columns(vecs, QUAD, NULL, b, w);
     int64_t left = b->terms + QUAD - 1 - b->ramp_down_at;
-    if (QUAD > 1 && left > 0) add_columns(vecs, left, b->ramp_down, b, w);
+    if (left > 0 && QUAD > 1) add_columns(vecs, left, b->ramp_down, b, w);
     if (QUAD > 2 && left > QUAD) add_columns(vecs, left - QUAD, b->ramp_down + QUAD, b, w);
 }
 

@@ -7,9 +7,7 @@
 typedef vec tile_sums[TILE_COLUMNS][PARTS][TILE_VECS];
 
 INLINE vec sum_of(tile_sums sums, int column, int v) {
-    vec sum = sums[column][0][v];
-    if (!IS_COMPLEX) return sum;
-    return sum + flip_signs(v_swap_parts(sums[column][PARTS - 1][v]), real_signs(true));
+    return join_parts(sums[column][0][v], sums[column][PARTS - 1][v], signs_for(false));
 }
 
 /* The last vector of each column has `last` rows. A load must wait for any masked store whose spare

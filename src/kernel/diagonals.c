@@ -31,13 +31,10 @@ INLINE terms add_terms(vec a, vec x, terms sum) {
 }
 
 INLINE void store_rows(const pass *p, terms sum, int64_t i, int64_t count) {
-    vec total = sum.straight;
-    if (IS_COMPLEX) {
-        mask real_parts = v_mask(0x5555);
-        total = flip_signs(v_select(real_parts, sum.straight, sum.crossed), p->signs.straight) +
-                flip_signs(v_swap_parts(v_select(real_parts, sum.crossed, sum.straight)),
-                           p->signs.swapped);
-    }
+    mask real_parts = v_mask(0x5555);
+    vec total =
+        join_parts(IS_COMPLEX ? v_select(real_parts, sum.straight, sum.crossed) : sum.straight,
+                   v_select(real_parts, sum.crossed, sum.straight), p->signs);
     if (p->continues) total += v_load_first(p->y + i, count);
     if (p->adds_x) total += v_load_first(p->x + i, count);
     v_store_first(p->y + i, v_settle_zero(total), count);

@@ -37,10 +37,7 @@ INLINE void sum_lanes(int width, bool fetches, const dot_product *p, const scala
     UNROLLED (j, width) {
         UNROLLED (c, DOTTED_COLUMNS) {
             const vec *sum = sums[j][c];
-            lanes[j * DOTTED_COLUMNS + c][v] =
-                IS_COMPLEX ? flip_signs(sum[0], signs.straight) +
-                                 flip_signs(v_swap_parts(sum[PARTS - 1]), signs.swapped)
-                           : sum[0];
+            lanes[j * DOTTED_COLUMNS + c][v] = join_parts(sum[0], sum[PARTS - 1], signs);
         }
     }
 }
@@ -53,7 +50,7 @@ INLINE void multiply_tile(int width, const dot_product *p, const scalar *const *
     int dots = width * DOTTED_COLUMNS;
     int together = (int)min(dots & -dots, VEC);
     vec folded[WIDEST * DOTTED_COLUMNS];
-    scalar results[WIDEST * DOTTED_COLUMNS];
+    scalar results[WIDEST * DOTTED_COLUMNS] = {0};
     UNROLLED (d, dots) folded[d] = fold_line(lanes[d]);
     UNROLLED (d, dots)
         if (d % together == 0) v_store_first(results + d, v_fold(folded + d, together), together);

@@ -66,10 +66,10 @@ INLINE mask lanes_in_matrix(const limits *l, int v) {
 /* The lanes of vector v that column c holds, less `trim` lanes at the diagonal. */
 INLINE mask lanes_held(edges cut, bool lower, const limits *l, int c, int v, int trim) {
     int64_t shift = c * PARTS - v * LANES;
-    mask top = v_lanes_from(l->top * PARTS + shift + (lower ? trim : 0));
-    mask bottom = v_lanes_before(l->bottom * PARTS + shift - (lower ? 0 : trim));
-    if (cut != ANY_EDGE) return cut == TOP ? top : bottom;
-    return top & bottom & lanes_in_matrix(l, v);
+    int64_t top = l->top * PARTS + shift + (lower ? trim : 0);
+    int64_t bottom = l->bottom * PARTS + shift - (lower ? 0 : trim);
+    if (cut != ANY_EDGE) return cut == TOP ? v_lanes_from(top) : v_lanes_before(bottom);
+    return v_lanes_from(top) & v_lanes_before(bottom) & lanes_in_matrix(l, v);
 }
 
 INLINE void whole_vector(use uses, panel *q, int c, int v, const scalar *from, factor x, vec *sum) {

@@ -71,7 +71,34 @@ INLINE void multiply_all(use uses, bool lower, const matvec *m) {
     finish_product(uses, m, p.sums, dots);
 }
 
+/* Within one line, the sums never leave their registers. */
+INLINE void add_within_line(bool lower, const matvec *m) {
+    const matrix *a = &m->a;
+    int64_t n = m->n;
+    factor signs = signs_for(a->conjugated);
+    vec sums[LINE_VECS];
+    UNROLLED (v, LINE_VECS) sums[v] = v_zero();
+    for (int64_t j = 0; j < n; j++) {
+        factor x = factor_all(m->x.first + j, signs);
+        UNROLLED (v, LINE_VECS) {
+            if (v > 0 && v * VEC >= n) break;
+            mask held = v_lanes_before((lower ? n : j + 1 + a->below) * PARTS - v * LANES);
+            if (lower) held &= v_lanes_from((j - a->above) * PARTS - v * LANES);
+            vec column = v_load_masked(a->base + j * a->step + v * VEC, held);
+            sums[v] = multiply_add_masked(column, x, sums[v], held);
+        }
+    }
+    UNROLLED (v, LINE_VECS) {
+        if (v > 0 && v * VEC >= n) break;
+        int64_t count = min(n - v * VEC, VEC);
+        if (a->unit) sums[v] += v_load_first(m->x.first + v * VEC, count);
+        store_in_pieces(m->z.first + v * VEC, v_settle_zero(sums[v]), count);
+    }
+}
+
 /* Apart, each of these saves only the registers that it needs. */
+OUT_OF_LINE void add_lower_line(const matvec *p) { add_within_line(true, p); }
+OUT_OF_LINE void add_upper_line(const matvec *p) { add_within_line(false, p); }
 OUT_OF_LINE void add_lower(const matvec *p) { multiply_all(ADD, true, p); }
 OUT_OF_LINE void add_upper(const matvec *p) { multiply_all(ADD, false, p); }
 OUT_OF_LINE void dot_lower(const matvec *p) { multiply_all(DOT, true, p); }
@@ -91,6 +118,8 @@ void PER_ISA(multiply_small)(const matvec *p) {
     const matrix *a = &p->a;
     if (!is_plain_triangle(a, p->n))
         multiply_any(p);
+    else if (use_of(a) == ADD && p->n <= LINE)
+        (a->lower ? add_lower_line : add_upper_line)(p);
     else if (use_of(a) == ADD)
         (a->lower ? add_lower : add_upper)(p);
     else if (use_of(a) == DOT)

@@ -76,7 +76,8 @@ INLINE void v_load_fields(int length, const scalar *p, vec *field) {
 INLINE vec v_field(int length, int f, const vec *earlier, const vec *later, int shift) {
     int halvings = __builtin_ctz(length);
     ivec source = scalar_numbers() + (VEC - shift);
-    if (WIDE_SHUFFLES)
-        source = (source & VEC) + (source * (length >> halvings) + (f >> halvings)) % VEC;
-    return v_pick(shift ? earlier[f] : later[f], later[f], source);
+    int stride = WIDE_SHUFFLES * ((length >> halvings) - 1) + 1; /* see deinterleave_odd */
+    int start = WIDE_SHUFFLES * (f >> halvings);
+    return v_pick(shift ? earlier[f] : later[f], later[f],
+                  (source & VEC) + (source * stride + start) % VEC);
 }

@@ -72,14 +72,14 @@ INLINE const scalar *in_register(const scalar *p) {
     return p;
 }
 
-/* v_store_first for the instruction sets that lack a fast masked store. */
+/* v_store_first without a masked store, which is slow to pass its values on to a later load. */
 INLINE void store_in_pieces(scalar *p, vec v, int64_t count) {
     if (count == VEC) {
         v_store(p, v);
         return;
     }
     int done = 0;
-    UNROLLED (halving, 3) {
+    UNROLLED (halving, __builtin_ctz(VEC)) {
         int piece = VEC / 2 >> halving;
         if (!(count & piece)) continue;
         memcpy(p + done, (const char *)&v + done * sizeof *p, piece * sizeof *p);
