@@ -6,10 +6,12 @@
  * A vector of n elements with increment inc holds element i at x[i*inc] when inc is positive and
  * at x[(n-1-i)*-inc] when it is negative. An increment of 0 is refused.
  *
- * A call that does not return TSR_SUCCESS has written nothing; tsr_last_error() says why. */
+ * When a call does not return TSR_SUCCESS, tsr_last_error() says why. It has written nothing,
+ * unless the status is TSR_DEVICE_ERROR, which may come after the work was queued. */
 #ifndef TESSERA_H
 #define TESSERA_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -29,7 +31,15 @@ typedef double _Complex tsr_cdouble;
 typedef enum tsr_status {
     TSR_SUCCESS = 0,
     TSR_INVALID_ARGUMENT = 1,
-    TSR_OUT_OF_MEMORY = 2 /* on the CPU, only tsr_create can run out */
+    TSR_OUT_OF_MEMORY = 2,       /* never from a product on the CPU */
+    TSR_BUILT_WITHOUT_CUDA = 3,  /* this library was built where there was no nvcc */
+    TSR_NO_DRIVER = 4,           /* libcuda.so.1 cannot be loaded or started */
+    TSR_DRIVER_TOO_OLD = 5,      /* older than the toolkit that built the kernels */
+    TSR_NO_DEVICE = 6,           /* there is no GPU of that number */
+    TSR_DEVICE_TOO_OLD = 7,      /* compute capability below 8.0 */
+    TSR_WORKSPACE_TOO_SMALL = 8, /* the one given to tsr_set_workspace */
+    TSR_LAUNCH_FAILED = 9,       /* the driver refused a kernel */
+    TSR_DEVICE_ERROR = 10        /* any other failure of the driver or the GPU */
 } tsr_status;
 
 /* The half of a matrix that is stored. The other half is never used. */
@@ -49,7 +59,8 @@ typedef struct tsr_context *tsr_handle;
 
 /* Makes a CPU handle. It follows the process's settings until it is given its own. */
 tsr_status tsr_create(tsr_handle *h);
-/* Frees a handle that no call is using. A null handle is ignored. */
+/* Frees a handle that no call is using. A null handle is ignored. A CUDA handle first waits for
+ * the device, and is freed whatever the status. */
 tsr_status tsr_destroy(tsr_handle h);
 
 /* Sets the most threads that a call may use, from 1 to 1024; 0 restores the default.
@@ -75,6 +86,51 @@ const char *tsr_status_string(tsr_status status);
 /* The message of this thread's latest failed native call, or "" if none has failed. It names the
  * routine, the argument, its value and the rule, and lasts until the thread's next failure. */
 const char *tsr_last_error(void);
+
+/* ---- NVIDIA GPUs ---- */
+
+/* Makes a handle for CUDA device number `device`, in its primary context, which the CUDA runtime
+ * uses too. It serves one thread at a time, and no call changes that thread's current context.
+ *
+ * Its products take device pointers, aligned to their element's size. They are queued on its
+ * stream and return at once, so a fault on the device shows in a later call. */
+tsr_status tsr_create_cuda(tsr_handle *h, int device);
+
+/* `stream` is a cudaStream_t or CUstream; null, the default, is the legacy default stream. A later
+ * call that needs the workspace waits, on the device, for the last one that used it. */
+tsr_status tsr_set_stream(tsr_handle h, void *stream);
+void *tsr_get_stream(tsr_handle h);
+
+/* Where alpha and beta are. On the host, the default, they are read before the call returns. On the
+ * device they are read when it runs, so no operand may be null even if they will be 0. */
+typedef enum tsr_pointer_mode {
+    TSR_POINTER_MODE_HOST = 0,
+    TSR_POINTER_MODE_DEVICE = 1
+} tsr_pointer_mode;
+
+tsr_status tsr_set_pointer_mode(tsr_handle h, tsr_pointer_mode mode);
+tsr_pointer_mode tsr_get_pointer_mode(tsr_handle h);
+
+/* Gives the handle device memory to work in, aligned to 16 bytes. Products then allocate nothing
+ * and can be captured in a CUDA graph. Null returns to the handle's own, which grows as needed. */
+tsr_status tsr_set_workspace(tsr_handle h, void *workspace, size_t bytes);
+
+/* Between these two, products check their arguments and do nothing else. `bytes` is then the size
+ * of workspace that suffices for each of them. */
+tsr_status tsr_begin_workspace_query(tsr_handle h);
+tsr_status tsr_end_workspace_query(tsr_handle h, size_t *bytes);
+
+/* ---- Memory, for any handle: on its GPU, or on the host ---- */
+
+/* The memory is aligned to at least 64 bytes. For 0 bytes, *memory is null. */
+tsr_status tsr_malloc(tsr_handle h, void **memory, size_t bytes);
+/* Null is ignored. */
+tsr_status tsr_free(tsr_handle h, void *memory);
+/* These copy from and to the host after the work on the handle's stream, and return when done. */
+tsr_status tsr_upload(tsr_handle h, void *to, const void *from_host, size_t bytes);
+tsr_status tsr_download(tsr_handle h, void *to_host, const void *from, size_t bytes);
+/* Waits for the work on the handle's stream. */
+tsr_status tsr_synchronize(tsr_handle h);
 
 /* ---- Symmetric and Hermitian matrix times vector ---- */
 

@@ -21,6 +21,8 @@ set(typed_sources
 set(kernel_sources
     kernel/band.c kernel/band_tight.c kernel/block.c kernel/columns.c kernel/diagonals.c
     kernel/dots.c kernel/pack.c kernel/table.c kernel/triangle.c kernel/vector.c)
+set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/visit.c cuda/workspace.c)
+set(cuda_typed_sources cuda/backend.c cuda/matmul.c cuda/matvec.c)
 
 set(objects)
 function(add_objects name)
@@ -47,6 +49,20 @@ foreach(type ${types})
   endforeach()
 endforeach()
 
+# The tests put the launch code together with other kernels and another driver.
+list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(TRANSFORM cuda_typed_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(TESSERA_CPU_OBJECTS ${objects} PARENT_SCOPE)
+set(TESSERA_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
+set(TESSERA_CUDA_TYPED_SOURCES ${cuda_typed_sources} PARENT_SCOPE)
+
+add_objects(cuda_untyped ${cuda_sources} cuda/images.c)
+foreach(type ${types})
+  add_objects(cuda_typed_${type} ${cuda_typed_sources})
+  target_compile_definitions(cuda_typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
+endforeach()
+include(cuda/images.cmake)
+
 add_library(tessera SHARED ${objects})
 add_library(tessera_static STATIC ${objects})
 set_target_properties(tessera PROPERTIES SOVERSION 0)
@@ -55,5 +71,5 @@ set_target_properties(tessera_static PROPERTIES OUTPUT_NAME tessera)
 target_link_options(tessera PRIVATE LINKER:-z,nodelete)
 foreach(library tessera tessera_static)
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${library} PRIVATE Threads::Threads m)
+  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 endforeach()

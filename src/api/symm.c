@@ -25,9 +25,10 @@ INLINE tsr_status symm(call c, structure kind, tsr_side side, tsr_uplo uplo, int
     if (c.entrance == NATIVE) {
         if (!check_pointer(c, "alpha", alpha) || !check_pointer(c, "beta", beta))
             return TSR_INVALID_ARGUMENT;
-        if (*alpha == 0 && *beta == 1) return TSR_SUCCESS;
-        if (!((*alpha == 0 || (check_operand(c, matrix_footprint("a", a, order, order, lda)) &&
-                               check_operand(c, matrix_footprint("b", b, m, n, ldb)))) &&
+        if (known_to_be(c.handle, alpha, 0) && known_to_be(c.handle, beta, 1)) return TSR_SUCCESS;
+        if (!((known_to_be(c.handle, alpha, 0) ||
+               (check_operand(c, matrix_footprint("a", a, order, order, lda)) &&
+                check_operand(c, matrix_footprint("b", b, m, n, ldb)))) &&
               check_operand(c, matrix_footprint("c", result, m, n, ldc))))
             return TSR_INVALID_ARGUMENT;
     }
@@ -44,6 +45,7 @@ INLINE tsr_status symm(call c, structure kind, tsr_side side, tsr_uplo uplo, int
         .ldc = ldc,
         .alpha = alpha,
         .beta = beta,
+        .routine = c.name,
     };
     return backend_of(c.handle)->matmul(c.handle, &product);
 }

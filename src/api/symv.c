@@ -29,12 +29,14 @@ INLINE tsr_status symv(call c, bool into, tsr_uplo uplo, int64_t n, const scalar
     if (c.entrance == NATIVE) {
         if (!check_pointer(c, "alpha", alpha) || !check_pointer(c, "beta", beta))
             return TSR_INVALID_ARGUMENT;
-        if (z_is_y && *alpha == 0 && *beta == 1) return TSR_SUCCESS;
+        if (z_is_y && known_to_be(c.handle, alpha, 0) && known_to_be(c.handle, beta, 1))
+            return TSR_SUCCESS;
         footprint output = vector_footprint(into ? "z" : "y", z, n, incz);
         if (!(check_operand(c, output) &&
-              (*alpha == 0 || (check_input(c, matrix_footprint("a", a, n, n, lda), into, output) &&
-                               check_input(c, vector_footprint("x", x, n, incx), into, output))) &&
-              (*beta == 0 || z_is_y ||
+              (known_to_be(c.handle, alpha, 0) ||
+               (check_input(c, matrix_footprint("a", a, n, n, lda), into, output) &&
+                check_input(c, vector_footprint("x", x, n, incx), into, output))) &&
+              (known_to_be(c.handle, beta, 0) || z_is_y ||
                check_input(c, vector_footprint("y", y, n, incy), into, output))))
             return TSR_INVALID_ARGUMENT;
     }
@@ -54,6 +56,7 @@ INLINE tsr_status symv(call c, bool into, tsr_uplo uplo, int64_t n, const scalar
         .z = writing(z, n, incz),
         .alpha = alpha,
         .beta = beta,
+        .routine = c.name,
     };
     return backend_of(c.handle)->matvec(c.handle, &product);
 }

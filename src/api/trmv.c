@@ -74,6 +74,7 @@ INLINE tsr_status trmv(call c, storage form, bool into, tsr_uplo uplo, tsr_op tr
         .a = triangle_view(c, form, uplo, trans, diag, n, k, identity ? NULL : a, lda),
         .x = reading(x, n, incx),
         .z = writing(y, n, incy),
+        .routine = c.name,
     };
     return backend_of(c.handle)->matvec(c.handle, &product);
 }

@@ -1,33 +1,15 @@
-/* The number type of this compilation: the build defines TYPE_s, TYPE_d, TYPE_c or TYPE_z. */
+/* The host's scalars, and small tools for code that is compiled once per type. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/type.h"
 
-#if defined TYPE_s || defined TYPE_c
-#define REAL_BYTES 4
-typedef float real;
-#else
-#define REAL_BYTES 8
-typedef double real;
-#endif
-
-/* PARTS is the number of reals in a scalar. */
-#if defined TYPE_s || defined TYPE_d
-#define IS_COMPLEX 0
-#define PARTS 1
+#if !IS_COMPLEX
 typedef real scalar;
-#elif defined TYPE_c
-#define IS_COMPLEX 1
-#define PARTS 2
+#elif REAL_BYTES == 4
 typedef float _Complex scalar;
 #else
-#define IS_COMPLEX 1
-#define PARTS 2
 typedef double _Complex scalar;
 #endif
-
-#define SCALAR_BYTES (REAL_BYTES * PARTS)
 
 #define PASTE_(a, b, c, d) a##b##c##d
 #define PASTE(a, b, c, d) PASTE_(a, b, c, d)

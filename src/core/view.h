@@ -14,8 +14,6 @@ typedef struct {
     int64_t inc;
 } out_vector;
 
-typedef enum { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR } structure;
-
 /* A stored matrix, and how a product is to read it.
  *
  * Element (i, j) is at base + i + j*step, or at base + (i-j)*step + j if it is stored by
@@ -40,6 +38,7 @@ typedef struct {
     in_vector x, y;
     out_vector z;
     const scalar *alpha, *beta;
+    const char *routine; /* for messages */
 } matvec;
 
 /* C = alpha op(A) op(B) + beta C, with C m by n, k terms in each sum, and all three above 0. */
@@ -49,6 +48,7 @@ typedef struct {
     scalar *c;
     int64_t ldc;
     const scalar *alpha, *beta;
+    const char *routine; /* for messages */
 } matmul;
 
 INLINE int64_t diagonals_held(const matrix *a) { return a->below + a->above + 1; }

@@ -5,19 +5,22 @@
 
 #include <stdlib.h>
 
-tsr_status tsr_create(tsr_handle *h) {
-    if (!h) return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "h is null, must point to a handle");
-    tsr_handle created = malloc(sizeof *created);
-    if (!created) return tsri_fail(TSR_OUT_OF_MEMORY, __func__, "no memory for a handle");
+tsr_status tsri_create(tsr_handle *h, const char *routine) {
+    if (!h) return tsri_fail(TSR_INVALID_ARGUMENT, routine, "h is null, must point to a handle");
+    tsr_handle created = calloc(1, sizeof *created);
+    if (!created) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
     atomic_init(&created->threads, 0);
     atomic_init(&created->log, LOG_AS_PROCESS);
     *h = created;
     return TSR_SUCCESS;
 }
 
+tsr_status tsr_create(tsr_handle *h) { return tsri_create(h, __func__); }
+
 tsr_status tsr_destroy(tsr_handle h) {
+    tsr_status status = gpu_of(h) ? h->close_gpu(h->gpu, __func__) : TSR_SUCCESS;
     free(h);
-    return TSR_SUCCESS;
+    return status;
 }
 
 tsr_status tsr_set_num_threads(tsr_handle h, int threads) {

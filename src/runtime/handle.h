@@ -8,7 +8,15 @@ enum { LOG_AS_PROCESS = -1 };
 struct tsr_context {
     atomic_int threads; /* 0 follows the process */
     atomic_int log;     /* 0, 1 or LOG_AS_PROCESS */
+    struct gpu *gpu;    /* null for the CPU */
+    bool scalars_on_device;
+    /* Frees the GPU's part. Through this pointer, the runtime depends on no back end. */
+    tsr_status (*close_gpu)(struct gpu *gpu, const char *routine);
 };
+
+static inline struct gpu *gpu_of(tsr_handle h) { return h ? h->gpu : NULL; }
+
+tsr_status tsri_create(tsr_handle *h, const char *routine);
 
 int tsri_thread_limit(tsr_handle h);
 

@@ -26,6 +26,14 @@ const char *tsr_status_string(tsr_status status) {
     case TSR_SUCCESS: return "success";
     case TSR_INVALID_ARGUMENT: return "invalid argument";
     case TSR_OUT_OF_MEMORY: return "out of memory";
+    case TSR_BUILT_WITHOUT_CUDA: return "built without CUDA";
+    case TSR_NO_DRIVER: return "no driver";
+    case TSR_DRIVER_TOO_OLD: return "driver too old";
+    case TSR_NO_DEVICE: return "no device";
+    case TSR_DEVICE_TOO_OLD: return "device too old";
+    case TSR_WORKSPACE_TOO_SMALL: return "workspace too small";
+    case TSR_LAUNCH_FAILED: return "launch failed";
+    case TSR_DEVICE_ERROR: return "device error";
     }
     return "unknown status";
 }

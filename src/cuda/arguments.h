@@ -1,0 +1,82 @@
+/* What the launch code tells the kernels, and the shapes that both must agree on. */
+#pragma once
+
+#include "core/type.h"
+#include "cuda/threads.h"
+
+#if IS_COMPLEX
+typedef struct __attribute__((aligned(SCALAR_BYTES))) {
+    real re, im;
+} number;
+#else
+typedef real number;
+#endif
+
+enum {
+    PACK = 16 / SCALAR_BYTES, /* numbers in the widest load */
+
+    /* Level 2 by cells. A warp takes a pack from each lane, in a group of columns at once. */
+    STRIP_ROWS = WARP * PACK,
+    GROUP_COLUMNS = 8,
+    SMALLEST_SIDE = STRIP_ROWS > WARPS *GROUP_COLUMNS ? STRIP_ROWS : WARPS *GROUP_COLUMNS,
+    LARGEST_SIDE = 1024,
+
+    /* Level 2 by rows. A thread has one row of a band, or a pack of rows of a thin one. */
+    WIDEST_BAND = THREADS + 1, /* in diagonals */
+    THIN_BAND = 7,
+    DIAGONAL_ROWS = 4, /* for each thread */
+
+    /* Level 3 */
+    TILE_ROWS = SCALAR_BYTES == 16 ? 64 : 128,
+    WIDE_COLUMNS = 128 / PARTS,
+    MIDDLE_COLUMNS = WIDE_COLUMNS / 2,
+    NARROW_COLUMNS = 16,
+    TILE_TERMS = SCALAR_BYTES == 4 ? 16 : 8,
+};
+
+/* alpha or beta: `value`, unless it lies on the device. */
+typedef struct {
+    number value;
+    const number *on_device;
+} multiplier;
+
+/* The fields that core/view.h also has mean the same here. */
+typedef struct {
+    multiplier alpha, beta;
+    const number *a, *x, *y;
+    number *z, *workspace;
+    int64_t n, step, below, above, incx, incy, incz;
+    int64_t items; /* of work, one block's at a time */
+    /* By cells: A is `cells` squares across, and a column of them holds up to `distances`. */
+    int64_t cells, distances;
+    int side;
+    /* By rows: row i of op(A) holds `terms` columns from i + first_term on, which reach this far
+     * from the diagonal. */
+    int64_t first_term, terms, reach;
+    int rows_per_item;
+    structure shape;
+    bool lower, unit, transposed, conjugated;
+    bool adds, dots; /* a stored element multiplies the x of its column, of its row, or both */
+} matvec_arguments;
+
+/* A factor of a level-3 product, with the terms as its columns: so the right one is transposed. */
+typedef struct {
+    const number *base;
+    int64_t step, rows;
+    structure shape;
+    bool lower, transposed, conjugated;
+} factor;
+
+/* C(i, j) = alpha (the sum over k of left(i, k) right(j, k)) + beta C(i, j). */
+typedef struct {
+    multiplier alpha, beta;
+    factor left, right;
+    number *c;
+    int64_t c_row_step, c_column_step;
+    int64_t items, tiles, tiles_across;
+    /* With several splits, each sums `split_terms` terms into its own matrix in the workspace. */
+    int64_t splits;
+    int split_terms;
+    int terms; /* the order of a square matrix whose extent fits in 63 bits is below 2^31 */
+    number *workspace;
+} matmul_arguments;

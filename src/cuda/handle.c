@@ -1,0 +1,125 @@
+/* Making and freeing a CUDA handle, and its settings. */
+#include "cuda/gpu.h"
+
+#include <stdlib.h>
+
+static void find_device(visit *v, int number) {
+    gpu *g = v->gpu;
+    int count = 0;
+    if (TRY(v, "count the devices", cuDeviceGetCount, &count) && number >= count)
+        v->status =
+            tsri_fail(TSR_NO_DEVICE, v->routine,
+                      "device is %d, must be less than the %d that there are", number, count);
+    TRY(v, "find the device", cuDeviceGet, &g->device, number);
+
+    int major = 0;
+    int minor = 0;
+    const char *asking = "ask about the device";
+    TRY(v, asking, cuDeviceGetAttribute, &g->multiprocessors, CU_MULTIPROCESSOR_COUNT, g->device);
+    TRY(v, asking, cuDeviceGetAttribute, &g->most_blocks, CU_MAX_GRID_DIM_X, g->device);
+    TRY(v, asking, cuDeviceGetAttribute, &major, CU_COMPUTE_CAPABILITY_MAJOR, g->device);
+    TRY(v, asking, cuDeviceGetAttribute, &minor, CU_COMPUTE_CAPABILITY_MINOR, g->device);
+    if (!v->status && major < 8)
+        v->status = tsri_fail(TSR_DEVICE_TOO_OLD, v->routine,
+                              "device %d has compute capability %d.%d, must have 8.0 or later",
+                              number, major, minor);
+}
+
+/* All at once: a kernel that the driver loaded at its first launch could stall or spoil a capture.
+ */
+static void load_kernels(visit *v) {
+    gpu *g = v->gpu;
+    for (int type = 0; type < CUDA_TYPES; type++) {
+        cu_module module = NULL;
+        if (TRY(v, "load the kernels", cuModuleLoadData, &module, tsri_cuda_images[type]))
+            g->modules[type] = module;
+        for (int k = 0; k < KERNEL_COUNT; k++)
+            TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[type][k], module,
+                tsri_kernel_names[k]);
+    }
+}
+
+/* Frees whatever the handle has come to hold. */
+static tsr_status release(visit *v) {
+    gpu *g = v->gpu;
+    if (v->in_context) {
+        for (int i = 0; i < g->workspace.owned; i++)
+            ALWAYS(v, "free the workspace", cuMemFree_v2, g->workspace.own[i]);
+        if (g->workspace.last_use)
+            ALWAYS(v, "free an event", cuEventDestroy_v2, g->workspace.last_use);
+        for (int type = 0; type < CUDA_TYPES; type++)
+            if (g->modules[type]) ALWAYS(v, "unload the kernels", cuModuleUnload, g->modules[type]);
+    }
+    tsri_leave(v);
+    if (g->context)
+        ALWAYS(v, "release the device's context", cuDevicePrimaryCtxRelease_v2, g->device);
+    free(g);
+    return v->status;
+}
+
+static tsr_status close_gpu(gpu *g, const char *routine) {
+    visit v = tsri_enter(g, routine);
+    if (v.in_context)
+        tsri_check(&v, g->driver.cuCtxSynchronize(), TSR_DEVICE_ERROR, "wait for the device");
+    return release(&v);
+}
+
+static tsr_status open_gpu(tsr_handle h, int number, const char *routine) {
+    gpu *g = calloc(1, sizeof *g);
+    if (!g) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
+    visit v = {.gpu = g, .routine = routine, .status = tsri_open_driver(&g->driver, routine)};
+    find_device(&v, number);
+    cu_context context = NULL;
+    if (TRY(&v, "open the device's context", cuDevicePrimaryCtxRetain, &context, g->device)) {
+        g->context = context;
+        v = tsri_enter(g, routine);
+    }
+    load_kernels(&v);
+    cu_event event = NULL;
+    if (TRY(&v, "make an event", cuEventCreate, &event, CU_EVENT_WITHOUT_TIMING))
+        g->workspace.last_use = event;
+    if (v.status || tsri_leave(&v)) return release(&v);
+    h->gpu = g;
+    h->close_gpu = close_gpu;
+    return TSR_SUCCESS;
+}
+
+tsr_status tsr_create_cuda(tsr_handle *h, int device) {
+    tsr_handle created = NULL;
+    if (device < 0)
+        return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "device is %d, must be at least 0",
+                         device);
+    tsr_status status = tsri_create(h ? &created : NULL, __func__);
+    if (!status && !tsri_cuda_images[0])
+        status = tsri_fail(TSR_BUILT_WITHOUT_CUDA, __func__,
+                           "this library has no GPU kernels; build it where there is nvcc");
+    if (!status) status = open_gpu(created, device, __func__);
+    if (status)
+        tsr_destroy(created);
+    else if (h)
+        *h = created;
+    return status;
+}
+
+tsr_status tsr_set_stream(tsr_handle h, void *stream) {
+    if (require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
+    h->gpu->stream = stream;
+    h->gpu->workspace.stream_changed = true; /* a new stream may have an old one's address */
+    return TSR_SUCCESS;
+}
+
+void *tsr_get_stream(tsr_handle h) { return gpu_of(h) ? h->gpu->stream : NULL; }
+
+tsr_status tsr_set_pointer_mode(tsr_handle h, tsr_pointer_mode mode) {
+    if (mode != TSR_POINTER_MODE_HOST && mode != TSR_POINTER_MODE_DEVICE)
+        return tsri_fail(TSR_INVALID_ARGUMENT, __func__,
+                         "mode is %d, must be TSR_POINTER_MODE_HOST or TSR_POINTER_MODE_DEVICE",
+                         (int)mode);
+    if (mode == TSR_POINTER_MODE_DEVICE && require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
+    if (gpu_of(h)) h->scalars_on_device = mode == TSR_POINTER_MODE_DEVICE;
+    return TSR_SUCCESS;
+}
+
+tsr_pointer_mode tsr_get_pointer_mode(tsr_handle h) {
+    return h && h->scalars_on_device ? TSR_POINTER_MODE_DEVICE : TSR_POINTER_MODE_HOST;
+}

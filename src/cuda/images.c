@@ -1,0 +1,20 @@
+/* The build defines IMAGE_DIRECTORY and OLDEST_DRIVER if it has compiled the kernels. */
+#include "cuda/images.h"
+
+#ifdef IMAGE_DIRECTORY
+#define EMBED(type)                                                                                \
+    __asm__(".pushsection .rodata\n.balign 16\nimage_" #type ":\n"                                 \
+            ".incbin \"" IMAGE_DIRECTORY "/" #type ".fatbin\"\n.popsection");                      \
+    extern __attribute__((visibility("hidden"))) const char image_##type[]
+
+EMBED(s);
+EMBED(d);
+EMBED(c);
+EMBED(z);
+
+const void *const tsri_cuda_images[CUDA_TYPES] = {image_s, image_d, image_c, image_z};
+const int tsri_cuda_oldest_driver = OLDEST_DRIVER;
+#else
+const void *const tsri_cuda_images[CUDA_TYPES] = {0};
+const int tsri_cuda_oldest_driver = 0;
+#endif

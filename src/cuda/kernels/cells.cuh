@@ -1,0 +1,189 @@
+/* Level 2 for triangles and wide bands, in two stages. A block reads one square cell of the stored
+ * half, once, and leaves in the workspace its sums along the rows, down the columns, or both. The
+ * second stage adds those in a fixed order, so there are no atomics and runs repeat.
+ *
+ * The workspace holds n numbers for each distance of a cell from the diagonal: first the sums along
+ * rows, if there are any, and then those down columns. */
+#pragma once
+
+#include "cuda/kernels/numbers.cuh"
+
+/* A warp's share of a strip of rows: this lane's pack of them. */
+typedef struct {
+    int64_t top, i; /* the strip's first row, and the lane's */
+    pack x, sums;
+} strip;
+
+DEVICE bool holds(const matvec_arguments *p, int64_t i, int64_t j) {
+    return i < p->n && j < p->n && i - j <= p->below && j - i <= p->above;
+}
+
+/* The edges' elements are left out one by one: a zero in their place would turn Inf into NaN. */
+DEVICE void multiply_edge(const matvec_arguments *p, strip *s, int64_t j, number *dots) {
+    bool symmetric = p->shape != TRIANGULAR;
+    pack a[GROUP_COLUMNS];
+    UNROLLED (c, GROUP_COLUMNS)
+        UNROLLED (e, PACK)
+            a[c].e[e] = holds(p, s->i + e, j + c) ? p->a[s->i + e + (j + c) * p->step] : zero();
+    UNROLLED (c, GROUP_COLUMNS) {
+        number x = p->adds && j + c < p->n ? p->x[(j + c) * p->incx] : zero();
+        UNROLLED (e, PACK) {
+            if (!holds(p, s->i + e, j + c)) continue;
+            number element = conjugated_if(p->conjugated, a[c].e[e]);
+            if (symmetric && s->i + e == j + c) {
+                s->sums.e[e] = multiply_add_real(element, x, s->sums.e[e]);
+                continue;
+            }
+            if (p->adds) s->sums.e[e] = multiply_add(element, x, s->sums.e[e]);
+            if (p->dots)
+                dots[c] = multiply_add(conjugated_if(symmetric, element), s->x.e[e], dots[c]);
+        }
+    }
+}
+
+/* All the loads go first, so that they are in flight together. */
+DEVICE void multiply_whole(bool aligned, const matvec_arguments *p, strip *s, int64_t j,
+                           number *dots) {
+    pack a[GROUP_COLUMNS];
+    UNROLLED (c, GROUP_COLUMNS) a[c] = load_pack(aligned, p->a + s->i + (j + c) * p->step);
+    if (p->adds) {
+        UNROLLED (c, GROUP_COLUMNS) {
+            number x = p->x[(j + c) * p->incx];
+            UNROLLED (e, PACK)
+                s->sums.e[e] =
+                    multiply_add(conjugated_if(p->conjugated, a[c].e[e]), x, s->sums.e[e]);
+        }
+    }
+    if (p->dots) {
+        bool conjugated = p->conjugated != (p->shape == HERMITIAN);
+        UNROLLED (c, GROUP_COLUMNS)
+            UNROLLED (e, PACK)
+                dots[c] = multiply_add(conjugated_if(conjugated, a[c].e[e]), s->x.e[e], dots[c]);
+    }
+}
+
+/* Lane l gets the sum over the warp of dots[l / 4]. Each round halves the columns that a lane
+ * keeps, so the eight sums take nine shuffles. */
+DEVICE number fold_dots(number *dots, int lane) {
+    UNROLLED (round, 3) {
+        int kept = GROUP_COLUMNS / 2 >> round;
+        int partner = WARP / 2 >> round;
+        bool keeps_later = (lane & partner) != 0;
+        UNROLLED (c, GROUP_COLUMNS / 2) {
+            if (c >= kept) continue;
+            number earlier = dots[c];
+            number later = dots[c + kept];
+            dots[c] = add(keeps_later ? later : earlier,
+                          from_lane_xor(keeps_later ? earlier : later, partner));
+        }
+    }
+    number pair = add(dots[0], from_lane_xor(dots[0], 2));
+    return add(pair, from_lane_xor(pair, 1));
+}
+
+/* The warps take turns at the cell's groups of columns. Each of `column_sums` has one lane. */
+DEVICE void multiply_strip(const matvec_arguments *p, strip *s, int64_t left, number *column_sums) {
+    int lane = threadIdx.x % WARP;
+    bool aligned = packs_are_aligned(p->a, p->step);
+    for (int group = threadIdx.x / WARP * GROUP_COLUMNS; group < p->side;
+         group += WARPS * GROUP_COLUMNS) {
+        int64_t j = left + group;
+        /* The range of i - j. */
+        int64_t lowest = s->top - (j + GROUP_COLUMNS - 1);
+        int64_t highest = s->top + STRIP_ROWS - 1 - j;
+        if (j >= p->n || lowest > p->below || -highest > p->above) continue;
+        bool whole = (lowest > 0 || highest < 0) && highest <= p->below && -lowest <= p->above &&
+                     s->top + STRIP_ROWS <= p->n && j + GROUP_COLUMNS <= p->n;
+        number dots[GROUP_COLUMNS];
+        UNROLLED (c, GROUP_COLUMNS) dots[c] = zero();
+        if (!whole)
+            multiply_edge(p, s, j, dots);
+        else if (aligned)
+            multiply_whole(true, p, s, j, dots);
+        else
+            multiply_whole(false, p, s, j, dots);
+        if (!p->dots) continue;
+        number sum = fold_dots(dots, lane);
+        if (lane % 4 == 0) column_sums[group + lane / 4] = add(column_sums[group + lane / 4], sum);
+    }
+}
+
+/* The cell that is `distance` further down a column, or further right along a row, of a lower
+ * half; the other way for an upper one. Negative if there is none. */
+DEVICE int64_t cell_beside(const matvec_arguments *p, int64_t cell, int64_t distance) {
+    int64_t other = p->lower ? cell + distance : cell - distance;
+    return other < p->cells ? other : -1;
+}
+
+DEVICE bool reads_a(const matvec_arguments *p) {
+    return p->shape == TRIANGULAR || !equals(value_of(p->alpha), 0);
+}
+
+KERNEL(multiply_cells, matvec_arguments, 2) {
+    __shared__ pack row_sums[WARPS][WARP];
+    __shared__ number column_sums[LARGEST_SIDE];
+    if (!reads_a(&p)) return;
+    int thread = threadIdx.x;
+    EACH_ITEM (p) {
+        int64_t distance = item % p.distances;
+        int64_t left = item / p.distances * p.side;
+        int64_t top = cell_beside(&p, item / p.distances, distance) * p.side;
+        if (top < 0) continue;
+        for (int c = thread; c < p.side; c += THREADS) column_sums[c] = zero();
+        __syncthreads();
+
+        strip s;
+        for (s.top = top; s.top < least(top + p.side, p.n); s.top += STRIP_ROWS) {
+            s.i = s.top + thread % WARP * PACK;
+            UNROLLED (e, PACK) {
+                s.x.e[e] = p.dots && s.i + e < p.n ? p.x[(s.i + e) * p.incx] : zero();
+                s.sums.e[e] = zero();
+            }
+            multiply_strip(&p, &s, left, column_sums);
+            if (!p.adds) continue;
+            row_sums[thread / WARP][thread % WARP] = s.sums;
+            __syncthreads();
+            if (thread < STRIP_ROWS && s.top + thread < p.n) {
+                number sum = zero();
+                UNROLLED (warp, WARPS)
+                    sum = add(sum, row_sums[warp][thread / PACK].e[thread % PACK]);
+                p.workspace[distance * p.n + s.top + thread] = sum;
+            }
+            __syncthreads();
+        }
+
+        if (!p.adds) __syncthreads();
+        int64_t slot = p.adds ? p.distances + distance : distance;
+        for (int c = thread; p.dots && c < p.side && left + c < p.n; c += THREADS)
+            p.workspace[slot * p.n + left + c] = column_sums[c];
+    }
+}
+
+/* A block takes a warp's width of rows, and its warps share out their sums. With no distances, this
+ * alone scales y or copies x. */
+KERNEL(finish_matvec, matvec_arguments, 4) {
+    __shared__ number warp_sums[WARPS][WARP];
+    int lane = threadIdx.x % WARP;
+    int warp = threadIdx.x / WARP;
+    int64_t distances = reads_a(&p) ? p.distances : 0;
+    const number *column_sums = p.adds && distances ? p.workspace + distances * p.n : p.workspace;
+    EACH_ITEM (p) {
+        int64_t i = item * WARP + lane;
+        int64_t cell = item * WARP / p.side;
+        number sum = zero();
+        for (int64_t d = warp; d < distances && i < p.n; d += WARPS) {
+            if (p.adds && cell_beside(&p, cell, -d) >= 0) sum = add(sum, p.workspace[d * p.n + i]);
+            if (p.dots && cell_beside(&p, cell, d) >= 0) sum = add(sum, column_sums[d * p.n + i]);
+        }
+        warp_sums[warp][lane] = sum;
+        __syncthreads();
+        if (warp == 0 && i < p.n) {
+            UNROLLED (other, WARPS - 1) sum = add(sum, warp_sums[other + 1][lane]);
+            if (p.unit) sum = add(sum, p.x[i * p.incx]);
+            if (p.shape != TRIANGULAR)
+                sum = updated(value_of(p.alpha), sum, value_of(p.beta), p.y, i * p.incy);
+            p.z[i * p.incz] = sum;
+        }
+        __syncthreads();
+    }
+}

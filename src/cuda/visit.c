@@ -1,0 +1,44 @@
+/* The context, the first failure, and launches. */
+#include "cuda/gpu.h"
+#include "cuda/threads.h"
+
+bool tsri_check(visit *v, cu_result result, tsr_status usual, const char *doing) {
+    if (!v->status)
+        v->status = tsri_driver_status(&v->gpu->driver, result, usual, v->routine, doing);
+    return !v->status;
+}
+
+visit tsri_enter(gpu *g, const char *routine) {
+    visit v = {.gpu = g, .routine = routine};
+    v.in_context = TRY(&v, "enter the device's context", cuCtxPushCurrent_v2, g->context);
+    return v;
+}
+
+tsr_status tsri_leave(visit *v) {
+    cu_context left = NULL;
+    if (v->in_context) ALWAYS(v, "leave the device's context", cuCtxPopCurrent_v2, &left);
+    v->in_context = false;
+    return v->status;
+}
+
+const char *const tsri_kernel_names[KERNEL_COUNT] = {
+    [MULTIPLY_CELLS] = "multiply_cells",
+    [FINISH_MATVEC] = "finish_matvec",
+    [SAVE_BORDERS] = "save_borders",
+    [MULTIPLY_BAND] = "multiply_band",
+    [MULTIPLY_THIN_BAND] = "multiply_thin_band",
+    [MULTIPLY_DIAGONALS] = "multiply_diagonals",
+    [MULTIPLY_WIDE_TILES] = "multiply_wide_tiles",
+    [MULTIPLY_MIDDLE_TILES] = "multiply_middle_tiles",
+    [MULTIPLY_NARROW_TILES] = "multiply_narrow_tiles",
+    [FINISH_MATMUL] = "finish_matmul",
+};
+
+void tsri_launch(visit *v, int type, kernel_id kernel, int64_t items, void *arguments) {
+    const gpu *g = v->gpu;
+    if (v->status || g->workspace.querying) return;
+    unsigned blocks = items < g->most_blocks ? items : g->most_blocks;
+    cu_result result = g->driver.cuLaunchKernel(g->kernels[type][kernel], blocks, 1, 1, THREADS, 1,
+                                                1, 0, g->stream, &arguments, NULL);
+    tsri_check(v, result, TSR_LAUNCH_FAILED, "launch a kernel");
+}
