@@ -33,6 +33,12 @@ static void by_cells(visit *v, gpu *g, const char *routine, bool reads_a, matvec
     launch(v, FINISH_MATVEC, divide_up(m->n, WARP), m);
 }
 
+/* A block takes a band's diagonals one after another, so a wide one needs rows for every
+ * multiprocessor. */
+static bool goes_by_rows(const matvec_arguments *m, int multiprocessors) {
+    return m->terms <= WARP || (m->terms <= WIDEST_BAND && m->n >= THREADS * multiprocessors);
+}
+
 static void by_rows(visit *v, gpu *g, const char *routine, matvec_arguments *m) {
     bool thin = m->terms <= THIN_BAND;
     m->rows_per_item = thin ? PACK * THREADS : THREADS;
@@ -94,7 +100,7 @@ tsr_status cuda_matvec(tsr_handle h, const matvec *p) {
     visit v;
     if (reads_a && p->a.by_diagonals)
         by_diagonals(&v, h->gpu, p->routine, &m);
-    else if (reads_a && triangular && m.terms <= WIDEST_BAND)
+    else if (reads_a && triangular && goes_by_rows(&m, h->gpu->multiprocessors))
         by_rows(&v, h->gpu, p->routine, &m);
     else
         by_cells(&v, h->gpu, p->routine, reads_a, &m);

@@ -108,11 +108,9 @@ DEVICE void multiply_strip(const matvec_arguments *p, strip *s, int64_t left, nu
     }
 }
 
-/* The cell that is `distance` further down a column, or further right along a row, of a lower
- * half; the other way for an upper one. Negative if there is none. */
-DEVICE int64_t cell_beside(const matvec_arguments *p, int64_t cell, int64_t distance) {
-    int64_t other = p->lower ? cell + distance : cell - distance;
-    return other < p->cells ? other : -1;
+/* How many cells of the stored half lie in this one's column, or else in its row. */
+DEVICE int64_t cells_in_line(const matvec_arguments *p, int64_t cell, bool in_column) {
+    return least(p->lower == in_column ? p->cells - cell : cell + 1, p->distances);
 }
 
 DEVICE bool reads_a(const matvec_arguments *p) {
@@ -126,9 +124,10 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
     int thread = threadIdx.x;
     EACH_ITEM (p) {
         int64_t distance = item % p.distances;
-        int64_t left = item / p.distances * p.side;
-        int64_t top = cell_beside(&p, item / p.distances, distance) * p.side;
-        if (top < 0) continue;
+        int64_t cell = item / p.distances;
+        if (distance >= cells_in_line(&p, cell, true)) continue;
+        int64_t left = cell * p.side;
+        int64_t top = (p.lower ? cell + distance : cell - distance) * p.side;
         for (int c = thread; c < p.side; c += THREADS) column_sums[c] = zero();
         __syncthreads();
 
@@ -159,22 +158,29 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
     }
 }
 
+/* This warp's share of row i's sums in some slots of the workspace. */
+DEVICE number add_slots(const matvec_arguments *p, int64_t first, int64_t count, int64_t i,
+                        number sum) {
+    for (int64_t slot = first + threadIdx.x / WARP; slot < first + count; slot += WARPS)
+        sum = add(sum, p->workspace[slot * p->n + i]);
+    return sum;
+}
+
 /* A block takes a warp's width of rows, and its warps share out their sums. With no distances, this
  * alone scales y or copies x. */
 KERNEL(finish_matvec, matvec_arguments, 4) {
     __shared__ number warp_sums[WARPS][WARP];
     int lane = threadIdx.x % WARP;
     int warp = threadIdx.x / WARP;
-    int64_t distances = reads_a(&p) ? p.distances : 0;
-    const number *column_sums = p.adds && distances ? p.workspace + distances * p.n : p.workspace;
+    bool multiplied = reads_a(&p);
     EACH_ITEM (p) {
         int64_t i = item * WARP + lane;
         int64_t cell = item * WARP / p.side;
         number sum = zero();
-        for (int64_t d = warp; d < distances && i < p.n; d += WARPS) {
-            if (p.adds && cell_beside(&p, cell, -d) >= 0) sum = add(sum, p.workspace[d * p.n + i]);
-            if (p.dots && cell_beside(&p, cell, d) >= 0) sum = add(sum, column_sums[d * p.n + i]);
-        }
+        if (multiplied && i < p.n && p.adds)
+            sum = add_slots(&p, 0, cells_in_line(&p, cell, false), i, sum);
+        if (multiplied && i < p.n && p.dots)
+            sum = add_slots(&p, p.adds ? p.distances : 0, cells_in_line(&p, cell, true), i, sum);
         warp_sums[warp][lane] = sum;
         __syncthreads();
         if (warp == 0 && i < p.n) {
