@@ -9,6 +9,11 @@ add_library(tessera_command STATIC
   bench/case_line.c
   bench/case_list.c
   bench/check.c
+  bench/gpu/cublas.c
+  bench/gpu/device.c
+  bench/gpu/rotation.c
+  bench/gpu/survey.c
+  bench/gpu/worker.c
   bench/json.c
   bench/measure.c
   bench/operands.c

@@ -1,5 +1,6 @@
 #include "info.h"
 
+#include "bench/measure.h"
 #include "machine.h"
 
 #include <stdio.h>
@@ -10,4 +11,8 @@ void print_info(void) {
     printf("instruction set:  %s (%s)\n", tsr_isa(), tsr_isa_reason());
     printf("threads:          %d (%s)\n", tsr_get_num_threads(NULL), tsr_num_threads_reason(NULL));
     printf("CPU:              %s\n", cpu_model());
+    struct reply gpu;
+    start_gpu_worker(0, &gpu);
+    printf(gpu.outcome == OUTCOME_OK ? "CUDA:             %s\n" : "CUDA:             none (%s)\n",
+           gpu.text);
 }

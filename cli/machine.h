@@ -2,6 +2,8 @@
 #ifndef CLI_MACHINE_H
 #define CLI_MACHINE_H
 
+#define GIB 0x1p30
+
 /* The processor's name, or just its architecture where the kernel gives no name. */
 const char *cpu_model(void);
 

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include "case_list.h"
+#include "gpu/survey.h"
 #include "help.h"
 #include "json.h"
 #include "measure.h"
@@ -21,7 +22,9 @@ int run_bench(int count, char **arguments) {
         report.results[i] = (struct result){.problem = cases.problems[i]};
     free(cases.problems);
 
+    if (options.on_gpu) open_gpu(&options, &report);
     start_measuring(&options, report.peer_paths);
+    if (options.on_gpu) measure_gpu_rates(&report);
     if (!options.json) print_table_head(&report);
     int status = EXIT_SUCCESS;
     for (size_t i = 0; i < report.count; i++) {
@@ -29,6 +32,7 @@ int run_bench(int count, char **arguments) {
         flush_output();
         show_progress("[%zu/%zu] %s", i + 1, report.count, name_case(&result->problem).text);
         measure(&options, result);
+        if (options.on_gpu) derive_gpu_limit(&report.gpu, result);
         clear_progress();
         if (!tessera_passed(result)) status = EXIT_FAILURE;
         if (!options.json) print_table_row(&report, result);

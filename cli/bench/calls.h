@@ -22,6 +22,10 @@ typedef void fortran_symm(const char *side, const char *uplo, const int *m, cons
 caller call_fortran_symv, call_fortran_trmv, call_fortran_tbmv, call_fortran_symm;
 
 /* The native entrances. A refused call writes nothing, and so fails the check of its result. */
-caller call_symv, call_trmv, call_tbmv, call_symv_into, call_trmv_into, call_tbmv_into;
+caller call_symv, call_trmv, call_tbmv, call_symm, call_symv_into, call_trmv_into, call_tbmv_into;
+
+caller call_cublas_symv, call_cublas_trmv, call_cublas_tbmv, call_cublas_symm;
+/* Takes the operands of a left-sided symm, and uses all of A. */
+caller call_cublas_gemm;
 
 #endif

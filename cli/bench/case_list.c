@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define GIB 0x1p30
 
 /* One character more than a case may have, so that the parser sees that it is too long. */
 enum { LINE_BYTES = MAX_CASE_LENGTH + 2 };
@@ -24,7 +23,7 @@ struct reader {
     size_t line_number; /* 0 on the command line */
     size_t bytes_taken;
     bool after_carriage_return;
-    int peer_count;
+    const struct options *options;
     double memory;
     struct case_list list;
     size_t capacity;
@@ -35,10 +34,12 @@ _Noreturn static void reject(const struct reader *reader, const char *line, cons
     fail(EXIT_USAGE, "%s:%zu: '%s': %s", reader->source, reader->line_number, line, cause);
 }
 
-/* Each worker has operands of its own, and the limit is measured on as many bytes as are read. */
-static double memory_needed(const struct problem *problem, int peer_count) {
+/* Each worker has operands of its own, and the limit is measured on as many bytes as are read.
+ * Of a GPU's operands, the host holds only the output in full. */
+static double memory_needed(const struct problem *problem, const struct options *options) {
+    if (options->on_gpu) return bytes_written(problem);
     enum rival rival = problem->routine->operation->rival;
-    int copies = 1 + (rival == RIVAL_PEERS ? peer_count : rival == RIVAL_STREAM);
+    int copies = 1 + (rival == RIVAL_PEERS ? options->peer_count : rival == RIVAL_STREAM);
     return copies * bytes_allocated(problem) + bytes_read(problem);
 }
 
@@ -47,7 +48,7 @@ static void add_case(struct reader *reader, const char *line) {
     struct problem problem;
     struct cause cause;
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
-    double needed = memory_needed(&problem, reader->peer_count);
+    double needed = memory_needed(&problem, reader->options);
     if (needed > reader->memory) {
         snprintf(cause.text, sizeof cause.text, "needs %.1f GiB of memory, and there are %.1f",
                  needed / GIB, reader->memory / GIB);
@@ -143,9 +144,10 @@ static void add_named(struct reader *reader, const char *name) {
 
 struct case_list load_cases(const struct options *options) {
     struct reader reader = {
-        .source = "the command line", .peer_count = options->peer_count, .memory = memory_bytes()};
+        .source = "the command line", .options = options, .memory = memory_bytes()};
+    const char *usual_suite = options->on_gpu ? "gpu" : "quick";
     if (options->word_count <= 1)
-        add_named(&reader, options->word_count ? options->words[0] : suites[0].name);
+        add_named(&reader, options->word_count ? options->words[0] : usual_suite);
     else if (find_suite(options->words[0]) || is_file_name(options->words[0]))
         fail(EXIT_USAGE, "unexpected '%s': a run takes one suite or file", options->words[1]);
     else

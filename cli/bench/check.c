@@ -21,17 +21,21 @@ static bool is_stored(const struct problem *problem, int i, int j) {
     return problem->uplo == 'U' ? i <= j : i >= j;
 }
 
+static number given(const struct operands *operands, const void *array, size_t position) {
+    return element_at(&operands->problem, array, position % operands->period);
+}
+
 /* A(i,j), for i and j within the band. */
 static number element_of_a(const struct operands *operands, int i, int j) {
     const struct problem *problem = &operands->problem;
     enum structure structure = problem->routine->operation->structure;
     if (i == j && problem->diag == 'U') return 1;
     if (is_stored(problem, i, j)) {
-        number stored = element_at(problem, operands->a, position_in_a(problem, i, j));
+        number stored = given(operands, operands->a, position_in_a(problem, i, j));
         return i == j && structure == HERMITIAN ? creall(stored) : stored;
     }
     if (structure == TRIANGULAR) return 0;
-    number mirrored = element_at(problem, operands->a, position_in_a(problem, j, i));
+    number mirrored = given(operands, operands->a, position_in_a(problem, j, i));
     return structure == HERMITIAN ? conjl(mirrored) : mirrored;
 }
 
@@ -43,7 +47,7 @@ static number element_of_op_a(const struct operands *operands, int i, int j) {
 
 static number element_of_input(const struct operands *operands, int i, int j) {
     const struct problem *problem = &operands->problem;
-    return element_at(problem, operands->input, (size_t)i + (size_t)j * (size_t)problem->rows);
+    return given(operands, operands->input, (size_t)i + (size_t)j * (size_t)problem->rows);
 }
 
 /* The tolerance is (4 + sqrt(terms)) eps times the sum of the terms' magnitudes. Rounding errors
@@ -66,7 +70,7 @@ static struct expectation expect(const struct operands *operands, size_t positio
         scale += magnitude(a) * magnitude(b);
     }
     if (operands->addend) {
-        number addend = element_at(problem, operands->addend, position);
+        number addend = given(operands, operands->addend, position);
         sum = ALPHA * sum + BETA * addend;
         scale = ALPHA * scale + BETA * magnitude(addend);
     }

@@ -66,7 +66,7 @@ static void print_case(const struct result *result, int peer_count) {
     for (int i = 0; i < peer_count && operation->rival == RIVAL_PEERS; i++)
         print_timing(i ? ", {" : "{", &result->peers[i]);
     printf("], \"baseline\": ");
-    if (operation->rival == RIVAL_PEERS) {
+    if (result->baseline.outcome == OUTCOME_NOT_RUN) {
         printf("null");
     } else {
         print_string("{\"kind\": ", operation->rival == RIVAL_COPY ? "copy" : "stream");
@@ -74,7 +74,20 @@ static void print_case(const struct result *result, int peer_count) {
     }
     print_number(", \"ratio\": ", ratio_of(result));
     print_number(", \"limit_seconds\": ", seconds_of(&result->limit));
+    if (result->bound) print_string(", \"bound\": ", result->bound);
     putchar('}');
+}
+
+static void print_gpu(const struct gpu_survey *gpu, int number) {
+    printf(",\n  \"gpu\": {\"number\": %d", number);
+    print_string(", \"name\": ", gpu->name.text);
+    print_number(", \"bytes_per_second\": ", gpu->bytes_per_second);
+    printf(", \"flops_per_second\": {");
+    for (int type = 0; type < TYPE_COUNT; type++) {
+        printf("%s\"%c\"", type ? ", " : "", TYPE_LETTERS[type]);
+        print_number(": ", gpu->flops_per_second[type]);
+    }
+    printf("}}");
 }
 
 void print_json(const struct report *report) {
@@ -83,6 +96,7 @@ void print_json(const struct report *report) {
     print_string(",\n  \"version\": ", tsr_version());
     print_string(",\n  \"isa\": ", tsr_isa());
     print_string(",\n  \"cpu\": ", cpu_model());
+    if (options->on_gpu) print_gpu(&report->gpu, options->gpu_number);
     printf(",\n  \"threads\": %d,\n  \"peers\": [", options->threads);
     for (int i = 0; i < options->peer_count; i++) {
         print_string(i ? ", {\"name\": " : "{\"name\": ", options->peers[i]);

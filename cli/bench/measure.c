@@ -11,50 +11,80 @@ struct contender {
     int slot;
     enum task task;
     struct timing *timing;
+    const char *peer;
+    int prepared_at; /* the value of starts[slot] then */
 };
 
 /* Tessera, then the peers or the baseline, then the limit. */
 enum { MAX_CONTENDERS = MAX_PEERS + 2 };
 
+/* How many workers each slot has had. */
+static int starts[SLOT_COUNT];
+
+static void start_worker_with(int slot, const struct request *request, struct reply *reply) {
+    starts[slot]++;
+    start_process(slot);
+    ask_process(slot, request, reply);
+    if (reply->outcome != OUTCOME_OK) end_process(slot);
+}
+
+void start_gpu_worker(int gpu_number, struct reply *reply) {
+    start_worker_with(SLOT_GPU, &(struct request){.command = BECOME_GPU, .gpu_number = gpu_number},
+                      reply);
+}
+
 static void start_worker(const struct options *options, int slot, struct reply *reply) {
     struct request request = {.command = slot == SLOT_YARDSTICK ? BECOME_YARDSTICK : BECOME_LIBRARY,
                               .threads = options->threads};
     if (slot >= SLOT_FIRST_PEER) request.peer = options->peers[slot - SLOT_FIRST_PEER];
-    start_process(slot);
-    ask_process(slot, &request, reply);
-    if (reply->outcome != OUTCOME_OK) end_process(slot);
+    if (slot == SLOT_GPU)
+        start_gpu_worker(options->gpu_number, reply);
+    else
+        start_worker_with(slot, &request, reply);
 }
 
 void start_measuring(const struct options *options, char peer_paths[][PATH_MAX]) {
     for (int i = 0; i < options->peer_count; i++) {
         struct reply reply;
-        start_worker(options, SLOT_FIRST_PEER + i, &reply);
+        if (options->on_gpu)
+            ask_process(SLOT_GPU,
+                        &(struct request){.command = LOAD_CUBLAS, .peer = options->peers[i]},
+                        &reply);
+        else
+            start_worker(options, SLOT_FIRST_PEER + i, &reply);
         if (reply.outcome != OUTCOME_OK)
             fail(EXIT_USAGE, "cannot load the peer %s: %s", options->peers[i], reply.text);
         snprintf(peer_paths[i], PATH_MAX, "%s", reply.text);
     }
 }
 
+static struct contender entry(const char *name, int slot, enum task task, struct timing *timing) {
+    return (struct contender){.name = name, .slot = slot, .task = task, .timing = timing};
+}
+
 static int list_contenders(const struct options *options, struct result *result,
                            struct contender contenders[MAX_CONTENDERS]) {
     struct contender *next = contenders;
-    *next++ = (struct contender){"Tessera", SLOT_TESSERA, TASK_CALL, &result->tessera};
+    bool on_gpu = options->on_gpu;
+    int our_slot = on_gpu ? SLOT_GPU : SLOT_TESSERA;
+    *next++ = entry("Tessera", our_slot, TASK_CALL, &result->tessera);
     switch (result->problem.routine->operation->rival) {
     case RIVAL_PEERS:
-        for (int i = 0; i < options->peer_count; i++)
-            *next++ = (struct contender){options->peers[i], SLOT_FIRST_PEER + i, TASK_CALL,
-                                         &result->peers[i]};
+        for (int i = 0; i < options->peer_count; i++, next++) {
+            *next = entry(options->peers[i], on_gpu ? SLOT_GPU : SLOT_FIRST_PEER + i, TASK_CALL,
+                          &result->peers[i]);
+            next->peer = options->peers[i];
+        }
         break;
     case RIVAL_COPY:
-        *next++ = (struct contender){"Tessera's in-place call", SLOT_TESSERA, TASK_COPY_AND_CALL,
-                                     &result->baseline};
+        *next++ = entry("Tessera's in-place call", our_slot, TASK_COPY_AND_CALL, &result->baseline);
         break;
     case RIVAL_STREAM:
-        *next++ =
-            (struct contender){"the baseline", SLOT_YARDSTICK, TASK_STREAM, &result->baseline};
+        if (!on_gpu)
+            *next++ = entry("the baseline", SLOT_YARDSTICK, TASK_STREAM, &result->baseline);
         break;
     }
-    *next++ = (struct contender){"the limit's loop", SLOT_YARDSTICK, TASK_LIMIT, &result->limit};
+    if (!on_gpu) *next++ = entry("the limit's loop", SLOT_YARDSTICK, TASK_LIMIT, &result->limit);
     return (int)(next - contenders);
 }
 
@@ -63,37 +93,65 @@ static void record_outcome(const struct contender *contender, const struct probl
     contender->timing->outcome = reply->outcome;
     if (reply->outcome != OUTCOME_OK)
         complain("%s: %s %s", name_case(problem).text, contender->name, reply->text);
+    if (reply->outcome == OUTCOME_FAILED && contender->slot == SLOT_GPU) end_process(SLOT_GPU);
 }
 
-/* A worker that died on one case is replaced for the next. */
-static void prepare(const struct options *options, const struct contender *contender,
+/* A worker that has died is replaced. */
+static void prepare(const struct options *options, struct contender *contender,
                     const struct problem *problem) {
-    struct request request = {.command = PREPARE, .task = contender->task, .problem = *problem};
+    struct request request = {
+        .command = PREPARE, .peer = contender->peer, .task = contender->task, .problem = *problem};
     struct reply reply = {.outcome = OUTCOME_OK};
     if (!process_exists(contender->slot)) start_worker(options, contender->slot, &reply);
     if (reply.outcome == OUTCOME_OK) ask_process(contender->slot, &request, &reply);
     record_outcome(contender, problem, &reply);
+    contender->prepared_at = starts[contender->slot];
     contender->timing->seconds = INFINITY;
 }
 
-static void take_turn(const struct contender *contender, const struct problem *problem,
-                      double seconds) {
+/* Contenders may share a worker, and the one that brings it down is the only one to fail. */
+static bool has_lost_worker(const struct contender *contender) {
+    return !process_exists(contender->slot) || contender->prepared_at != starts[contender->slot];
+}
+
+static void take_turn(const struct options *options, struct contender *contender,
+                      const struct problem *problem) {
     struct timing *timing = contender->timing;
+    if (timing->outcome == OUTCOME_OK && has_lost_worker(contender))
+        prepare(options, contender, problem);
     if (timing->outcome != OUTCOME_OK) return;
-    struct request request = {.command = TIME, .task = contender->task, .seconds = seconds};
+    struct request request = {.command = TIME,
+                              .peer = contender->peer,
+                              .task = contender->task,
+                              .seconds = options->seconds};
     struct reply reply;
     ask_process(contender->slot, &request, &reply);
     record_outcome(contender, problem, &reply);
     if (reply.outcome == OUTCOME_OK) timing->seconds = fmin(timing->seconds, reply.seconds);
 }
 
+static void race(const struct options *options, struct contender *contenders, int count,
+                 const struct problem *problem) {
+    for (int i = 0; i < count; i++) prepare(options, &contenders[i], problem);
+    for (int round = 0; round < options->rounds; round++)
+        for (int i = 0; i < count; i++) take_turn(options, &contenders[i], problem);
+    for (int i = 0; i < count; i++) {
+        struct reply reply;
+        ask_process(contenders[i].slot, &(struct request){.command = RELEASE}, &reply);
+        if (reply.outcome != OUTCOME_OK) end_process(contenders[i].slot);
+    }
+}
+
 void measure(const struct options *options, struct result *result) {
     struct contender contenders[MAX_CONTENDERS];
-    int count = list_contenders(options, result, contenders);
-    for (int i = 0; i < count; i++) prepare(options, &contenders[i], &result->problem);
-    for (int round = 0; round < options->rounds; round++)
-        for (int i = 0; i < count; i++)
-            take_turn(&contenders[i], &result->problem, options->seconds);
-    for (int i = 0; i < count; i++)
-        ask_process(contenders[i].slot, &(struct request){.command = RELEASE}, &(struct reply){0});
+    race(options, contenders, list_contenders(options, result, contenders), &result->problem);
+}
+
+double measure_gpu_task(const struct options *options, enum task task,
+                        const struct problem *problem) {
+    struct timing timing;
+    struct contender contender = entry("the limit's copy", SLOT_GPU, task, &timing);
+    if (task == TASK_GEMM) contender.name = contender.peer = options->peers[0];
+    race(options, &contender, 1, problem);
+    return seconds_of(&timing);
 }

@@ -3,11 +3,21 @@
 #define CLI_MEASURE_H
 
 #include "result.h"
+#include "worker.h"
 
-/* Loads the peers and tells where they were found. Fails if one cannot be loaded. */
+/* The command itself never touches CUDA, which does not survive a fork. The reply describes the
+ * device, or says why it cannot be used. */
+void start_gpu_worker(int gpu_number, struct reply *reply);
+
+/* Loads the peers and tells where they were found. Fails if one cannot be loaded.
+ * For a GPU, its worker must have been started. */
 void start_measuring(const struct options *options, char peer_paths[][PATH_MAX]);
 
 /* Fills in the timings of result->problem, and complains of whatever goes wrong. */
 void measure(const struct options *options, struct result *result);
+
+/* The seconds that TASK_COPY or TASK_GEMM takes on the problem's operands, or NaN. */
+double measure_gpu_task(const struct options *options, enum task task,
+                        const struct problem *problem);
 
 #endif

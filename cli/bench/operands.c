@@ -1,5 +1,6 @@
 #include "operands.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,23 +49,31 @@ static void fill(const struct problem *problem, void *array, double elements, do
     }
 }
 
-static void *create_array(const struct problem *problem, double elements, enum seed seed) {
+static void *create_array(const struct operands *operands, double elements, enum seed seed) {
+    const struct problem *problem = &operands->problem;
+    elements = fmin(elements, (double)operands->period);
     void *array = allocate_aligned((size_t)elements * element_bytes(problem));
     if (array) fill(problem, array, elements, 1, seed);
     return array;
 }
 
 bool create_operands(struct operands *operands, const struct problem *problem) {
+    return create_periodic_operands(operands, problem, SIZE_MAX);
+}
+
+bool create_periodic_operands(struct operands *operands, const struct problem *problem,
+                              size_t period) {
     double elements = elements_in_output(problem);
     *operands = (struct operands){.problem = *problem,
                                   .alpha.as_double = {0, 0},
                                   .beta.as_double = {0, 0},
-                                  .output_bytes = (size_t)elements * element_bytes(problem)};
+                                  .output_bytes = (size_t)elements * element_bytes(problem),
+                                  .period = period};
     set_real(problem, &operands->alpha, 0, ALPHA);
     set_real(problem, &operands->beta, 0, BETA);
-    operands->a = create_array(problem, elements_in_a(problem), SEED_A);
-    operands->input = create_array(problem, elements, SEED_INPUT);
-    if (!is_triangular(problem)) operands->addend = create_array(problem, elements, SEED_ADDEND);
+    operands->a = create_array(operands, elements_in_a(problem), SEED_A);
+    operands->input = create_array(operands, elements, SEED_INPUT);
+    if (!is_triangular(problem)) operands->addend = create_array(operands, elements, SEED_ADDEND);
     operands->output = allocate_aligned(operands->output_bytes);
 
     bool complete = operands->a && operands->input && operands->output &&
@@ -81,9 +90,12 @@ void destroy_operands(struct operands *operands) {
     *operands = (struct operands){0};
 }
 
+const void *overwritten_operand(const struct operands *operands) {
+    return operands->addend ? operands->addend : operands->input;
+}
+
 void load_output(const struct operands *operands) {
-    memcpy(operands->output, operands->addend ? operands->addend : operands->input,
-           operands->output_bytes);
+    memcpy(operands->output, overwritten_operand(operands), operands->output_bytes);
 }
 
 void poison_output(const struct operands *operands) {

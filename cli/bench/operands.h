@@ -20,13 +20,20 @@ struct operands {
     union scalar alpha, beta;
     void *a, *input, *addend, *output;
     size_t output_bytes;
+    size_t period; /* a, input and addend hold at most this many elements, which then repeat */
+    void *handle;  /* of the library that is called; null on the CPU */
 };
 
 /* Returns false, leaving a null, when there is no memory. */
 bool create_operands(struct operands *operands, const struct problem *problem);
+/* The same with a period: only for a check, and as the pattern of the arrays on a GPU. */
+bool create_periodic_operands(struct operands *operands, const struct problem *problem,
+                              size_t period);
 void destroy_operands(struct operands *operands);
 
-/* Copies to the output the operand that an in-place routine overwrites. */
+/* The operand that an in-place routine overwrites. */
+const void *overwritten_operand(const struct operands *operands);
+/* Copies that operand to the output. */
 void load_output(const struct operands *operands);
 /* Fills the output with NaN, so that an element that is not written shows. */
 void poison_output(const struct operands *operands);

@@ -4,6 +4,7 @@
 #include "message.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 #include <tessera.h>
 
@@ -34,6 +35,19 @@ static void set_seconds(struct options *options, const char *value) {
              MAX_SECONDS);
 }
 
+static void set_device(struct options *options, const char *value) {
+    static const char prefix[] = "cuda:";
+    options->on_gpu = strcmp(value, "cpu") != 0;
+    options->gpu_number = 0;
+    if (!options->on_gpu || strcmp(value, "cuda") == 0) return;
+    const char *digits = strncmp(value, prefix, strlen(prefix)) == 0 ? value + strlen(prefix) : "";
+    char *end;
+    long number = strtol(digits, &end, 10);
+    if (!isdigit((unsigned char)*digits) || *end || number > INT_MAX)
+        fail(EXIT_USAGE, "--device is '%s', must be cpu, cuda or cuda:N", value);
+    options->gpu_number = (int)number;
+}
+
 static void add_peer(struct options *options, const char *value) {
     if (options->peer_count == MAX_PEERS)
         fail(EXIT_USAGE, "--peer may be given at most %d times", MAX_PEERS);
@@ -44,10 +58,8 @@ static const struct valued_option {
     const char *name;
     void (*apply)(struct options *options, const char *value);
 } valued_options[] = {
-    {"--peer", add_peer},
-    {"--threads", set_threads},
-    {"--rounds", set_rounds},
-    {"--seconds", set_seconds},
+    {"--device", set_device}, {"--peer", add_peer},       {"--threads", set_threads},
+    {"--rounds", set_rounds}, {"--seconds", set_seconds},
 };
 
 /* Names must be whole: an abbreviation would break on the day that another option shares it. */

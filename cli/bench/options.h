@@ -10,6 +10,8 @@ enum { MAX_PEERS = 8, DEFAULT_ROUNDS = 3 };
 struct options {
     const char *peers[MAX_PEERS];
     int peer_count;
+    bool on_gpu;
+    int gpu_number;
     int threads;
     int rounds;
     double seconds;

@@ -25,9 +25,8 @@ static void set_environment(int threads) {
     for (size_t i = 0; i < sizeof handicaps / sizeof *handicaps; i++) unsetenv(handicaps[i]);
 }
 
-void *load_peer(const char *name, int threads, char text[PATH_MAX]) {
-    set_environment(threads);
-    void *peer = dlopen(name, RTLD_NOW | RTLD_GLOBAL);
+void *open_library(const char *name, int visibility, char text[PATH_MAX]) {
+    void *peer = dlopen(name, RTLD_NOW | visibility);
     struct link_map *map;
     if (!peer || dlinfo(peer, RTLD_DI_LINKMAP, &map) != 0) {
         snprintf(text, PATH_MAX, "%s", dlerror());
@@ -35,6 +34,11 @@ void *load_peer(const char *name, int threads, char text[PATH_MAX]) {
     }
     if (!realpath(map->l_name, text)) snprintf(text, PATH_MAX, "%s", map->l_name);
     return peer;
+}
+
+void *load_peer(const char *name, int threads, char text[PATH_MAX]) {
+    set_environment(threads);
+    return open_library(name, RTLD_GLOBAL, text);
 }
 
 entrance find_in_peer(void *peer, const struct routine *routine) {

@@ -6,7 +6,8 @@
 
 #include <limits.h>
 
-/* Returns the library, with its real path in text; or null, with the reason there. */
+/* Both return the library, with its real path in text; or null, with the reason there. */
+void *open_library(const char *name, int visibility, char text[PATH_MAX]);
 void *load_peer(const char *name, int threads, char text[PATH_MAX]);
 
 /* The Fortran entrance of a routine, or null. */

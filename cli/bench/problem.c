@@ -20,6 +20,7 @@ void derive_shape(struct problem *problem) {
     char type = problem->routine->name[0];
     problem->parts = type == 'c' || type == 'z' ? 2 : 1;
     problem->is_double = type == 'd' || type == 'z';
+    problem->type = (int)strcspn(TYPE_LETTERS, (const char[]){type, '\0'});
 
     problem->side = letter_or(problem, 's', 'L');
     problem->uplo = letter_or(problem, 'u', 'L');
@@ -45,6 +46,10 @@ struct label name_case(const struct problem *problem) {
 
 bool is_triangular(const struct problem *problem) {
     return problem->routine->operation->structure == TRIANGULAR;
+}
+
+bool works_in_place(const struct problem *problem) {
+    return problem->routine->operation->rival == RIVAL_PEERS;
 }
 
 size_t element_bytes(const struct problem *problem) {
@@ -88,6 +93,10 @@ static double elements_used_in_a(const struct problem *problem) {
 double bytes_read(const struct problem *problem) {
     double others = operands_read_beside_a(problem) * elements_in_output(problem);
     return (elements_used_in_a(problem) + others) * (double)element_bytes(problem);
+}
+
+double bytes_written(const struct problem *problem) {
+    return elements_in_output(problem) * (double)element_bytes(problem);
 }
 
 /* A multiply-add is 2 flops, and a complex one is four real ones. */

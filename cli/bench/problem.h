@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+#define TYPE_LETTERS "sdcz"
+enum { TYPE_COUNT = sizeof TYPE_LETTERS - 1 };
+
 struct problem {
     /* As the case gives them. */
     const struct routine *routine;
@@ -18,6 +21,7 @@ struct problem {
     int rows, columns; /* of the input, the addend and the output */
     int parts;         /* real numbers in an element: 1 or 2 */
     bool is_double;
+    int type; /* its place in TYPE_LETTERS */
 };
 
 void derive_shape(struct problem *problem);
@@ -26,6 +30,7 @@ void derive_shape(struct problem *problem);
 struct label name_case(const struct problem *problem);
 
 bool is_triangular(const struct problem *problem);
+bool works_in_place(const struct problem *problem);
 size_t element_bytes(const struct problem *problem);
 /* The diagonals beside the main one that hold anything: k may exceed order - 1. */
 int bandwidth(const struct problem *problem);
@@ -37,6 +42,7 @@ double elements_in_a(const struct problem *problem);
 double elements_in_output(const struct problem *problem);
 double bytes_allocated(const struct problem *problem);
 double bytes_read(const struct problem *problem);
+double bytes_written(const struct problem *problem);
 double flops(const struct problem *problem);
 
 #endif

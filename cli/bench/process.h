@@ -6,7 +6,13 @@
 #include "worker.h"
 
 /* Each slot holds one process at a time. */
-enum { SLOT_TESSERA, SLOT_YARDSTICK, SLOT_FIRST_PEER, SLOT_COUNT = SLOT_FIRST_PEER + MAX_PEERS };
+enum {
+    SLOT_TESSERA,
+    SLOT_YARDSTICK,
+    SLOT_GPU,
+    SLOT_FIRST_PEER,
+    SLOT_COUNT = SLOT_FIRST_PEER + MAX_PEERS
+};
 
 void start_process(int slot);
 bool process_exists(int slot);

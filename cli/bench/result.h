@@ -17,11 +17,20 @@ struct timing {
 struct result {
     struct problem problem;
     struct timing tessera, peers[MAX_PEERS], baseline, limit;
+    const char *bound; /* on a GPU, what sets the limit: "bandwidth" or "peak" */
+};
+
+/* A rate is NaN if it was not measured. */
+struct gpu_survey {
+    struct label name;
+    double memory; /* bytes */
+    double bytes_per_second, flops_per_second[TYPE_COUNT];
 };
 
 struct report {
     const struct options *options;
     char peer_paths[MAX_PEERS][PATH_MAX];
+    struct gpu_survey gpu; /* if options->on_gpu */
     struct result *results;
     size_t count;
 };

@@ -17,7 +17,8 @@ enum rival { RIVAL_PEERS, RIVAL_COPY, RIVAL_STREAM };
 struct operands;
 /* The address of a routine. Only the caller that it is listed with knows its real type. */
 typedef void (*entrance)(void);
-typedef void caller(entrance routine, const struct operands *operands);
+/* Returns the routine's status, which is 0 if all is well or if it has none. */
+typedef int caller(entrance routine, const struct operands *operands);
 
 /* What the types of one routine have in common. */
 struct operation {
@@ -27,14 +28,15 @@ struct operation {
     enum storage storage;
     enum rival rival;
     caller *call;
-    caller *call_in_place; /* for RIVAL_COPY */
+    caller *call_in_place; /* the native call: the rival of RIVAL_COPY, and ours on a GPU */
+    caller *call_cublas;   /* for RIVAL_PEERS */
 };
 
 struct routine {
     const char *name;
     const struct operation *operation;
     entrance ours;
-    entrance ours_in_place; /* for RIVAL_COPY */
+    entrance ours_in_place; /* for call_in_place */
 };
 
 extern const struct routine routines[];

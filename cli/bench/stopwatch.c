@@ -14,16 +14,30 @@ static double now(void) {
 
 /* The first batches run with cold caches and sleeping threads. They need no special treatment:
  * later ones beat them, and a batch that has become too short is doubled. */
-double best_time(repeater *repeat, void *context, double seconds) {
+double best_batch(batch_timer *time_batch, void *context, double seconds) {
     double deadline = now() + seconds, best = INFINITY;
     for (long repetitions = 1;;) {
-        double start = now();
-        repeat(context, repetitions);
-        double end = now();
-        if (end - start < SHORTEST_BATCH)
+        double taken = time_batch(context, repetitions);
+        if (taken < SHORTEST_BATCH)
             repetitions *= 2;
         else
-            best = fmin(best, (end - start) / (double)repetitions);
-        if (end >= deadline && isfinite(best)) return best;
+            best = fmin(best, taken / (double)repetitions);
+        if (now() >= deadline && isfinite(best)) return best;
     }
+}
+
+struct host_work {
+    repeater *repeat;
+    void *context;
+};
+
+static double time_on_host(void *context, long repetitions) {
+    const struct host_work *work = context;
+    double start = now();
+    work->repeat(work->context, repetitions);
+    return now() - start;
+}
+
+double best_time(repeater *repeat, void *context, double seconds) {
+    return best_batch(time_on_host, &(struct host_work){repeat, context}, seconds);
 }

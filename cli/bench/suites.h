@@ -1,4 +1,4 @@
-/* The built-in case lists. The first is the default. */
+/* The built-in case lists. */
 #ifndef CLI_SUITES_H
 #define CLI_SUITES_H
 

@@ -14,6 +14,16 @@ static struct {
     bool has_baselines;
 } layout;
 
+static void print_gpu(const struct gpu_survey *gpu, int number) {
+    printf("Tessera %s, cuda:%d, %s\n", tsr_version(), number, gpu->name.text);
+    if (!isnan(gpu->bytes_per_second))
+        printf("bandwidth: %.0f GB/s, read and written by a copy\n", gpu->bytes_per_second * 1e-9);
+    for (int type = 0; type < TYPE_COUNT; type++)
+        if (!isnan(gpu->flops_per_second[type]))
+            printf("peak: %.0f Gflop/s in %cgemm\n", gpu->flops_per_second[type] * 1e-9,
+                   TYPE_LETTERS[type]);
+}
+
 void print_table_head(const struct report *report) {
     static const char corner[] = "microseconds";
     layout.case_width = (int)strlen(corner);
@@ -25,14 +35,18 @@ void print_table_head(const struct report *report) {
     }
 
     const struct options *options = report->options;
-    printf("Tessera %s, %s, %d thread%s, %s\n", tsr_version(), tsr_isa(), options->threads,
-           options->threads == 1 ? "" : "s", cpu_model());
+    if (options->on_gpu)
+        print_gpu(&report->gpu, options->gpu_number);
+    else
+        printf("Tessera %s, %s, %d thread%s, %s\n", tsr_version(), tsr_isa(), options->threads,
+               options->threads == 1 ? "" : "s", cpu_model());
     for (int i = 0; i < options->peer_count; i++)
         printf("peer %d: %s\n", i + 1, report->peer_paths[i]);
     printf("\n%-*s %*s", layout.case_width, corner, TIME_WIDTH, "Tessera");
     for (int i = 0; i < options->peer_count; i++) printf(" %*s %d", TIME_WIDTH - 2, "peer", i + 1);
     if (layout.has_baselines) printf(" %*s", TIME_WIDTH, "baseline");
-    printf(" %*s %*s %*s\n", FIGURE_WIDTH, "ratio", TIME_WIDTH, "limit", FIGURE_WIDTH, "share");
+    printf(" %*s %*s %*s%s\n", FIGURE_WIDTH, "ratio", TIME_WIDTH, "limit", FIGURE_WIDTH, "share",
+           options->on_gpu ? " of" : "");
 }
 
 static void print_timing(const struct timing *timing) {
@@ -61,7 +75,9 @@ void print_table_row(const struct report *report, const struct result *result) {
     if (layout.has_baselines) print_timing(&result->baseline);
     printf(" %*s", FIGURE_WIDTH, spell_ratio(ratio_of(result)).text);
     print_timing(&result->limit);
-    printf(" %*s\n", FIGURE_WIDTH, spell_share(share_of(result)).text);
+    printf(" %*s", FIGURE_WIDTH, spell_share(share_of(result)).text);
+    if (result->bound) printf(" %s", result->bound);
+    putchar('\n');
 }
 
 struct tally {

@@ -55,7 +55,7 @@ static void repeat_copy_and_call(void *context, long repetitions) {
 
 static void call_and_check(repeater *repeat, struct reply *reply) {
     struct operands *operands = &worker.operands;
-    bool in_place = operands->problem.routine->operation->rival == RIVAL_PEERS;
+    bool in_place = works_in_place(&operands->problem);
     if (in_place)
         load_output(operands);
     else
@@ -104,5 +104,6 @@ void serve(const struct request *request, struct reply *reply) {
         destroy_operands(&worker.operands);
         destroy_limit(&worker.limit);
         break;
+    default: report_failure(reply, "has no GPU");
     }
 }

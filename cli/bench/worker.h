@@ -11,18 +11,26 @@
 enum command {
     BECOME_LIBRARY,   /* peer, threads; the reply's text is a peer's real path */
     BECOME_YARDSTICK, /* threads */
+    BECOME_GPU,       /* gpu_number; the reply has the device's name and memory */
+    LOAD_CUBLAS,      /* peer; the reply's text is its real path */
     PREPARE,          /* task, problem: makes the operands, calls once and checks the result */
     TIME,             /* task, seconds */
     RELEASE           /* frees the operands */
 };
 
-/* The first two are a library's, the others a yardstick's. */
-enum task { TASK_CALL, TASK_COPY_AND_CALL, TASK_STREAM, TASK_LIMIT };
+enum task {
+    TASK_CALL,          /* a library's */
+    TASK_COPY_AND_CALL, /* Tessera's */
+    TASK_STREAM,        /* a yardstick's */
+    TASK_LIMIT,         /* a yardstick's */
+    TASK_COPY,          /* a GPU's, for its bandwidth */
+    TASK_GEMM           /* cuBLAS's, for a GPU's peak rate */
+};
 
 struct request {
     enum command command;
     const char *peer; /* null for Tessera */
-    int threads;
+    int threads, gpu_number;
     enum task task;
     struct problem problem;
     double seconds;
@@ -30,10 +38,14 @@ struct request {
 
 struct reply {
     enum outcome outcome;
-    double seconds;
+    double seconds, gpu_memory;
     char text[PATH_MAX]; /* unless all is well, what happened, as in "has no ssymv_" */
 };
 
 void serve(const struct request *request, struct reply *reply);
+
+/* One worker does all the work on a GPU, so PREPARE and TIME name the peer too. After a reply of
+ * OUTCOME_FAILED it must be ended: a fault on the device spoils every later call of its process. */
+void serve_gpu(const struct request *request, struct reply *reply);
 
 #endif

@@ -12,12 +12,26 @@ target_link_options(faulty_tessera PRIVATE
   LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia)
 set_target_properties(faulty_tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# The command on a make-believe GPU. The loader finds its two libraries in mock/.
+add_library(mock_driver SHARED mock/driver.c)
+set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+add_library(mock_cublas SHARED mock/cublas.c)
+target_link_libraries(mock_cublas PRIVATE mock_driver tessera)
+set_target_properties(mock_cublas PROPERTIES OUTPUT_NAME cublas SOVERSION 13)
+add_executable(mock_tessera ${PROJECT_SOURCE_DIR}/cli/main.c mock/handle.c)
+target_link_libraries(mock_tessera PRIVATE tessera_command)
+target_link_options(mock_tessera PRIVATE LINKER:--wrap=tsr_create_cuda,--wrap=tsr_dtrmv)
+set_target_properties(mock_driver mock_cublas mock_tessera PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+
 set(environment
+  MOCK_GPU=${CMAKE_CURRENT_BINARY_DIR}/mock
   TESSERA=$<TARGET_FILE:tessera_cli>
   FAULTY_TESSERA=$<TARGET_FILE:faulty_tessera>
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
-foreach(topic usage case_lists results faults json processes)
+foreach(topic usage case_lists results faults json processes gpu gpu_faults)
   add_test(NAME cli_${topic}
     COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)

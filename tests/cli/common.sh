@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Sourced by every test here. CMake puts the paths of the programs and peers in the environment.
 set -eu
-: "${TESSERA:?}" "${FAULTY_TESSERA:?}" "${GOOD_PEER:?}" "${FAULTY_PEER:?}"
+: "${TESSERA:?}" "${FAULTY_TESSERA:?}" "${GOOD_PEER:?}" "${FAULTY_PEER:?}" "${MOCK_GPU:?}"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -47,4 +47,37 @@ refused() {
     run 2 "$TESSERA" "$@"
     holds err "$message"
     is_empty out
+}
+
+# Prints a small case of each routine and letter.
+every_case() {
+    for uplo in L U; do
+        for routine in ssymv dsymv chemv zhemv; do
+            echo "$routine $uplo 19"
+            echo "${routine}_into $uplo 19"
+        done
+        for routine in ssymm dsymm csymm zsymm chemm zhemm; do
+            echo "$routine L$uplo 9 5"
+            echo "$routine R$uplo 9 5"
+        done
+        for letters in "${uplo}NN" "${uplo}TU" "${uplo}CN"; do
+            for type in s d c z; do
+                echo "${type}trmv $letters 19"
+                echo "${type}trmv_into $letters 19"
+                for form in '' _into _dia; do echo "${type}tbmv$form $letters 19 3"; done
+            done
+        done
+        echo "dtbmv ${uplo}NN 3 7"
+        echo "dtbmv_dia ${uplo}NU 3 7"
+        echo "stbmv_dia ${uplo}NU 1 0"
+        echo "stbmv_dia ${uplo}TU 5001 21"
+    done
+}
+
+# on_mock STATUS ARGUMENT...: bench, on the make-believe GPU of mock/.
+on_mock() {
+    expected=$1
+    shift
+    run "$expected" env LD_LIBRARY_PATH="$scratch/lib:$MOCK_GPU:${GOOD_PEER%/*}" \
+        "$MOCK_GPU/mock_tessera" bench --device cuda --rounds 2 --seconds 1e-6 "$@"
 }

@@ -3,30 +3,6 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 
-every_case() {
-    for uplo in L U; do
-        for routine in ssymv dsymv chemv zhemv; do
-            echo "$routine $uplo 19"
-            echo "${routine}_into $uplo 19"
-        done
-        for routine in ssymm dsymm csymm zsymm chemm zhemm; do
-            echo "$routine L$uplo 9 5"
-            echo "$routine R$uplo 9 5"
-        done
-        for letters in "${uplo}NN" "${uplo}TU" "${uplo}CN"; do
-            for type in s d c z; do
-                echo "${type}trmv $letters 19"
-                echo "${type}trmv_into $letters 19"
-                for form in '' _into _dia; do echo "${type}tbmv$form $letters 19 3"; done
-            done
-        done
-        echo "dtbmv ${uplo}NN 3 7"
-        echo "dtbmv_dia ${uplo}NU 3 7"
-        echo "stbmv_dia ${uplo}NU 1 0"
-        echo "stbmv_dia ${uplo}TU 5001 21"
-    done
-}
-
 every_case >list
 bench 0 list --threads 1 --peer "$GOOD_PEER"
 is_empty err

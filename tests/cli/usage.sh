@@ -11,6 +11,7 @@ matches out '^version: +[0-9]'
 matches out '^instruction set: +(generic|nofma) \(.+\)$'
 matches out '^threads: +3 \(.*TESSERA_NUM_THREADS.*\)$'
 matches out '^CPU: +[^ ]'
+matches out '^CUDA: +[^ ]'
 
 run 0 "$TESSERA" --help
 matches out 'ztbmv_dia +\[UL\]\[NTC\]\[NU\] n k$'
@@ -28,6 +29,9 @@ refused '--peer needs a value' bench --peer --json
 refused '--peer needs a value' bench --peer=
 for count in 0 -1 1025 two 2x 4294967298; do
     refused "--threads is '$count', must be a whole number from 1 to 1024" bench --threads "$count"
+done
+for device in gpu CUDA cuda0 cuda: cuda:-1 cuda:+1 cuda:1x cuda:4294967296 cpu:0; do
+    refused "--device is '$device', must be cpu, cuda or cuda:N" bench --device "$device"
 done
 refused "--rounds is '0'" bench --rounds=0
 for seconds in 0 -1 nan inf 1s; do

@@ -1,0 +1,82 @@
+#include "rotation.h"
+
+#include "device.h"
+
+#include <math.h>
+
+/* The host makes this many elements and the device repeats them, which spares seconds on a large
+ * matrix. It is a prime, so that no slip by a tile, a column or 2^32 meets the same numbers. */
+enum { PERIOD = 1048573 };
+/* L2 does not always evict its oldest line, so merely filling it would leave much behind. */
+enum { CACHES_TO_FILL = 4, MOST_COPIES = 4096 };
+/* As the driver aligns an allocation. */
+enum { ALIGNMENT = 256 };
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+static size_t pitch_for(size_t bytes) { return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
+
+static size_t count_copies(const struct problem *problem) {
+    double wanted = ceil(CACHES_TO_FILL * (double)device.l2_bytes / bytes_read(problem));
+    double affordable = (double)device.memory_bytes / 2 / bytes_allocated(problem);
+    return (size_t)fmax(1, fmin(wanted, fmin(affordable, MOST_COPIES)));
+}
+
+static void repeat_start(char *array, size_t start_bytes, size_t bytes) {
+    for (size_t done = start_bytes; done < bytes; done *= 2)
+        copy_on_device(array + done, array, smaller(done, bytes - done));
+}
+
+/* With a null pattern, the array is only allocated. */
+static void *create_copies(const struct rotation *rotation, const void *pattern, size_t bytes) {
+    size_t pitch = pitch_for(bytes);
+    void *array = NULL;
+    require_success(tsr_malloc(device.handle, &array, rotation->copies * pitch));
+    if (!pattern) return array;
+    size_t pattern_bytes = smaller(bytes, PERIOD * element_bytes(&rotation->host.problem));
+    require_success(tsr_upload(device.handle, array, pattern, pattern_bytes));
+    repeat_start(array, pattern_bytes, pitch);
+    repeat_start(array, pitch, rotation->copies * pitch);
+    return array;
+}
+
+void create_rotation(struct rotation *rotation, const struct problem *problem) {
+    struct operands *host = &rotation->host, *first = &rotation->first;
+    if (!create_periodic_operands(host, problem, PERIOD)) abandon_device("no memory on the host");
+    size_t a_bytes = (size_t)elements_in_a(problem) * element_bytes(problem);
+    rotation->a_pitch = pitch_for(a_bytes);
+    rotation->pitch = pitch_for(host->output_bytes);
+    rotation->copies = count_copies(problem);
+    rotation->next = 0;
+
+    *first = *host;
+    first->a = create_copies(rotation, host->a, a_bytes);
+    first->input = create_copies(rotation, host->input, host->output_bytes);
+    if (host->addend) first->addend = create_copies(rotation, host->addend, host->output_bytes);
+    first->output = create_copies(rotation, NULL, host->output_bytes);
+}
+
+void destroy_rotation(struct rotation *rotation) {
+    const struct operands *first = &rotation->first;
+    void *const arrays[] = {first->a, first->input, first->addend, first->output};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        require_success(tsr_free(device.handle, arrays[i]));
+    destroy_operands(&rotation->host);
+    *rotation = (struct rotation){0};
+}
+
+struct operands next_copy(struct rotation *rotation) {
+    struct operands copy = rotation->first;
+    size_t offset = rotation->next * rotation->pitch;
+    copy.a = (char *)copy.a + rotation->next * rotation->a_pitch;
+    copy.input = (char *)copy.input + offset;
+    if (copy.addend) copy.addend = (char *)copy.addend + offset;
+    copy.output = (char *)copy.output + offset;
+    rotation->next = (rotation->next + 1) % rotation->copies;
+    return copy;
+}
+
+void load_outputs(const struct rotation *rotation) {
+    copy_on_device(rotation->first.output, overwritten_operand(&rotation->first),
+                   rotation->copies * rotation->pitch);
+}

@@ -1,0 +1,22 @@
+/* A problem's operands on the GPU, in so many copies that each has left L2 before its next turn. */
+#ifndef CLI_ROTATION_H
+#define CLI_ROTATION_H
+
+#include "bench/operands.h"
+
+struct rotation {
+    struct operands host;  /* periodic; what a check compares with */
+    struct operands first; /* on the device; each array is followed by its other copies */
+    size_t a_pitch, pitch; /* bytes from copy to copy: of A, and of the other arrays */
+    size_t copies, next;
+};
+
+void create_rotation(struct rotation *rotation, const struct problem *problem);
+void destroy_rotation(struct rotation *rotation);
+
+struct operands next_copy(struct rotation *rotation);
+
+/* load_output, for every copy. */
+void load_outputs(const struct rotation *rotation);
+
+#endif

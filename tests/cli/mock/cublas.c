@@ -1,0 +1,112 @@
+/* libcublas.so.13. A gemm runs at 1 Gflop/s, and any other call takes 100 microseconds. */
+#include "../../../cli/bench/gpu/cublas_abi.h"
+#include "mock.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NOT_INITIALIZED = 1, EXECUTION_FAILED = 13 };
+
+static int the_handle;
+
+int cublasCreate_v2(void **handle) {
+    const char *tf32 = getenv("NVIDIA_TF32_OVERRIDE");
+    if (getenv("MOCK_CHATTERS"))
+        fprintf(stderr, "cuBLAS sees device %d, TF32 %s\n", mock_current_device(),
+                tf32 ? tf32 : "unset");
+    *handle = &the_handle;
+    return getenv("MOCK_CANNOT_CREATE") ? NOT_INITIALIZED : 0;
+}
+
+const char *cublasGetStatusString(int status) {
+    return status == NOT_INITIALIZED ? "not initialized" : "execution failed";
+}
+
+/* Says once how many copies of A took turns. */
+static void count_copies(const void *a) {
+    static const void *first;
+    static int calls, copies;
+    if (++calls == 2) first = a; /* the call before is the check's */
+    if (calls <= 2 || copies || a != first) return;
+    copies = calls - 2;
+    fprintf(stderr, "cuBLAS sees %d copies\n", copies);
+}
+
+/* MOCK_VICE says what goes wrong in single-precision trmv. */
+static bool has_vice(const char *routine, const char *vice) {
+    const char *chosen = getenv("MOCK_VICE");
+    return strcmp(routine, "cublasStrmv_v2") == 0 && chosen && strcmp(chosen, vice) == 0;
+}
+
+static int finish(const char *routine, const void *handle, const void *a, void *output,
+                  tsr_status status) {
+    mock_spend(100e-6);
+    if (getenv("MOCK_CHATTERS")) count_copies(a);
+    if (has_vice(routine, "wrong")) *(float *)output += 1;
+    if (has_vice(routine, "crash")) raise(SIGKILL);
+    static int calls; /* the first is checked, and the others are timed */
+    if (has_vice(routine, "fault") && ++calls > 1) mock_fault();
+    if (handle != &the_handle) return NOT_INITIALIZED;
+    return status || has_vice(routine, "refusal") ? EXECUTION_FAILED : 0;
+}
+
+static int multiply(int parts, int m, int n, int k) {
+    mock_spend(2e-9 * parts * parts * m * n * k);
+    return 0;
+}
+
+#define SYMV(name, ours)                                                                           \
+    int name(void *h, tsr_uplo uplo, int n, const void *alpha, const void *a, int lda,             \
+             const void *x, int incx, const void *beta, void *y, int incy) {                       \
+        return finish(#name, h, a, y, ours(NULL, uplo, n, alpha, a, lda, x, incx, beta, y, incy)); \
+    }
+#define TRMV(name, ours)                                                                           \
+    int name(void *h, tsr_uplo uplo, tsr_op op, tsr_diag diag, int n, const void *a, int lda,      \
+             void *x, int incx) {                                                                  \
+        return finish(#name, h, a, x, ours(NULL, uplo, op, diag, n, a, lda, x, incx));             \
+    }
+#define TBMV(name, ours)                                                                           \
+    int name(void *h, tsr_uplo uplo, tsr_op op, tsr_diag diag, int n, int k, const void *a,        \
+             int lda, void *x, int incx) {                                                         \
+        return finish(#name, h, a, x, ours(NULL, uplo, op, diag, n, k, a, lda, x, incx));          \
+    }
+#define SYMM(name, ours)                                                                           \
+    int name(void *h, tsr_side side, tsr_uplo uplo, int m, int n, const void *alpha,               \
+             const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) { \
+        return finish(#name, h, a, c,                                                              \
+                      ours(NULL, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc));          \
+    }
+#define GEMM(name, parts)                                                                          \
+    int name(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const void *alpha,            \
+             const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) { \
+        return multiply(parts, m, n, k);                                                           \
+    }
+
+/* zsymm is left out, to be missed. */
+SYMV(cublasSsymv_v2, tsr_ssymv)
+SYMV(cublasDsymv_v2, tsr_dsymv)
+SYMV(cublasChemv_v2, tsr_chemv)
+SYMV(cublasZhemv_v2, tsr_zhemv)
+TRMV(cublasStrmv_v2, tsr_strmv)
+TRMV(cublasDtrmv_v2, tsr_dtrmv)
+TRMV(cublasCtrmv_v2, tsr_ctrmv)
+TRMV(cublasZtrmv_v2, tsr_ztrmv)
+TBMV(cublasStbmv_v2, tsr_stbmv)
+TBMV(cublasDtbmv_v2, tsr_dtbmv)
+TBMV(cublasCtbmv_v2, tsr_ctbmv)
+TBMV(cublasZtbmv_v2, tsr_ztbmv)
+SYMM(cublasSsymm_v2, tsr_ssymm)
+SYMM(cublasDsymm_v2, tsr_dsymm)
+SYMM(cublasCsymm_v2, tsr_csymm)
+SYMM(cublasChemm_v2, tsr_chemm)
+SYMM(cublasZhemm_v2, tsr_zhemm)
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+GEMM(cublasSgemm_v2, 1)
+GEMM(cublasDgemm_v2, 1)
+GEMM(cublasCgemm_v2, 2)
+GEMM(cublasZgemm_v2, 2)
+/* NOLINTEND(misc-unused-parameters) */

@@ -1,0 +1,23 @@
+/* Stands between the command and the library, and passes a CPU handle off as a GPU's. */
+#include "mock.h"
+
+#include <stdlib.h>
+#include <tessera.h>
+
+__typeof__(tsr_create_cuda) __wrap_tsr_create_cuda;
+__typeof__(tsr_dtrmv) __real_tsr_dtrmv, __wrap_tsr_dtrmv;
+
+tsr_status __wrap_tsr_create_cuda(tsr_handle *h, int device) {
+    return tsr_create(device < MOCK_DEVICES ? h : NULL);
+}
+
+/* On demand, order 40 is off in an eleventh decimal, and any other is refused. */
+tsr_status __wrap_tsr_dtrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
+                            const double *a, int64_t lda, double *x, int64_t incx) {
+    if (!h) abort(); /* on a real GPU, the CPU would be given device pointers */
+    bool spoilt = getenv("MOCK_SPOILS_TESSERA");
+    tsr_status status =
+        __real_tsr_dtrmv(h, uplo, trans, diag, n, a, lda, x, spoilt && n != 40 ? 0 : incx);
+    if (spoilt) x[n / 2] += 1e-11;
+    return status;
+}
