@@ -1,5 +1,7 @@
-# A short way in to CMake and Ninja. Each target first installs the packages that it lacks.
+# A short way in to CMake and Ninja. Each target but gpu-check first installs the packages that it
+# lacks.
 BUILD ?= build
+GPU_BUILD ?= build-gpu
 # Options for CMake, such as -DTESSERA_WERROR=ON, and for ctest, such as -L behaviour.
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
@@ -8,7 +10,7 @@ JOBS ?= $(shell nproc)
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all run test lint clean
+.PHONY: all run test lint gpu-check clean
 .NOTPARALLEL:
 
 all:
@@ -32,5 +34,8 @@ lint:
 	$(configure) -DTESSERA_TESTS=ON
 	scripts/lint.sh $(BUILD)
 
+gpu-check:
+	@scripts/gpu_check.sh $(GPU_BUILD) $(JOBS) $(CMAKE_FLAGS)
+
 clean:
-	rm -rf $(BUILD) build-ci
+	rm -rf $(BUILD) $(GPU_BUILD) build-ci

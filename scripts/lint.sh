@@ -21,8 +21,9 @@ each_file() {
 
 # One linter's findings do not hide the next one's.
 status=0
-each_file '*.[ch]' clang-format --dry-run --Werror || status=1
-each_file '*.cpp' clang-format --dry-run --Werror || status=1
+for sources in '*.[ch]' '*.cpp' '*.cu' '*.cuh'; do
+    each_file "$sources" clang-format --dry-run --Werror || status=1
+done
 each_file '*.sh' shellcheck --external-sources --source-path=SCRIPTDIR .ci/run || status=1
 each_file '*.py' "$ruff" check --no-cache --line-length 100 --select E,F,W,B,I,UP || status=1
 each_file '*.py' "$ruff" format --no-cache --line-length 100 --diff || status=1

@@ -1,0 +1,118 @@
+// The library and the command declare what they use of CUDA themselves. This file compiles only if
+// those declarations agree with NVIDIA's headers.
+#include <cstdint>
+#include <type_traits>
+
+#include "bench/gpu/cublas_abi.h"
+#include "bench/gpu/driver_abi.h"
+#include "cuda/driver.h"
+
+#include <cuda.h>
+
+// Whether a value of our type can stand for one of theirs. A device address is an integer to them.
+template <class Ours, class Theirs> constexpr bool fits() {
+    using OurTarget = std::remove_pointer_t<Ours>;
+    using TheirTarget = std::remove_pointer_t<Theirs>;
+    if constexpr (!std::is_pointer_v<Ours>)
+        return !std::is_pointer_v<Theirs> && sizeof(Ours) == sizeof(Theirs) &&
+               std::is_floating_point_v<Ours> == std::is_floating_point_v<Theirs>;
+    else if constexpr (!std::is_pointer_v<Theirs>)
+        return std::is_same_v<Theirs, CUdeviceptr>;
+    else if constexpr (std::is_void_v<OurTarget> || std::is_same_v<Ours, Theirs>)
+        return std::is_const_v<OurTarget> == std::is_const_v<TheirTarget>;
+    else
+        return fits<OurTarget, TheirTarget>();
+}
+
+template <class Ours, class Theirs> constexpr bool same_call = false;
+template <class R, class... A, class S, class... B>
+constexpr bool same_call<R (*)(A...), S (*)(B...)> = fits<R, S>() && (fits<A, B>() && ...);
+
+#define CONSTANT(ours, theirs) static_assert(int(ours) == int(theirs))
+#define CALL(table, name) static_assert(same_call<decltype(table::name), decltype(&name)>)
+
+CONSTANT(CU_SUCCESS, CUDA_SUCCESS);
+CONSTANT(CU_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY);
+CONSTANT(CU_STUB_LIBRARY, CUDA_ERROR_STUB_LIBRARY);
+CONSTANT(CU_NO_DEVICE, CUDA_ERROR_NO_DEVICE);
+CONSTANT(CU_UNSUPPORTED_PTX_VERSION, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+CONSTANT(CU_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
+CONSTANT(CU_MULTIPROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+CONSTANT(CU_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+CONSTANT(CU_COMPUTE_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+CONSTANT(CU_EVENT_WITHOUT_TIMING, CU_EVENT_DISABLE_TIMING);
+CONSTANT(ATTRIBUTE_L2_BYTES, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+CONSTANT(EVENT_WITH_TIMING, CU_EVENT_DEFAULT);
+
+CALL(cuda_driver, cuDriverGetVersion);
+CALL(cuda_driver, cuGetErrorString);
+CALL(cuda_driver, cuInit);
+CALL(cuda_driver, cuDeviceGetCount);
+CALL(cuda_driver, cuDeviceGet);
+CALL(cuda_driver, cuDeviceGetAttribute);
+CALL(cuda_driver, cuDevicePrimaryCtxRetain);
+CALL(cuda_driver, cuDevicePrimaryCtxRelease_v2);
+CALL(cuda_driver, cuCtxPushCurrent_v2);
+CALL(cuda_driver, cuCtxPopCurrent_v2);
+CALL(cuda_driver, cuCtxSynchronize);
+CALL(cuda_driver, cuModuleLoadData);
+CALL(cuda_driver, cuModuleUnload);
+CALL(cuda_driver, cuModuleGetFunction);
+CALL(cuda_driver, cuLaunchKernel);
+CALL(cuda_driver, cuMemAlloc_v2);
+CALL(cuda_driver, cuMemFree_v2);
+CALL(cuda_driver, cuMemcpyHtoDAsync_v2);
+CALL(cuda_driver, cuMemcpyDtoHAsync_v2);
+CALL(cuda_driver, cuStreamSynchronize);
+CALL(cuda_driver, cuStreamWaitEvent);
+CALL(cuda_driver, cuEventCreate);
+CALL(cuda_driver, cuEventRecord);
+CALL(cuda_driver, cuEventDestroy_v2);
+
+CALL(driver, cuGetErrorString);
+CALL(driver, cuDeviceGet);
+CALL(driver, cuDeviceGetName);
+CALL(driver, cuDeviceGetAttribute);
+CALL(driver, cuDeviceTotalMem_v2);
+CALL(driver, cuDevicePrimaryCtxRetain);
+CALL(driver, cuCtxPushCurrent_v2);
+CALL(driver, cuMemcpyDtoDAsync_v2);
+CALL(driver, cuEventCreate);
+CALL(driver, cuEventRecord);
+CALL(driver, cuEventSynchronize);
+
+// cuda.h has moved on from these two versions. Every driver still has them.
+#undef cuEventElapsedTime
+#include <cudaTypedefs.h>
+static_assert(same_call<decltype(driver::cuEventElapsedTime), PFN_cuEventElapsedTime_v2000>);
+static_assert(
+    same_call<decltype(cuda_driver::cuStreamGetCaptureInfo_v2), PFN_cuStreamGetCaptureInfo_v11030>);
+
+#if __has_include(<cublas_v2.h>)
+#include <cublas_v2.h>
+
+#define ROUTINE(ours, theirs) static_assert(same_call<ours *, decltype(&theirs)>)
+
+CONSTANT(0, CUBLAS_STATUS_SUCCESS);
+CONSTANT(TSR_LOWER, CUBLAS_FILL_MODE_LOWER);
+CONSTANT(TSR_UPPER, CUBLAS_FILL_MODE_UPPER);
+CONSTANT(TSR_NO_TRANS, CUBLAS_OP_N);
+CONSTANT(TSR_TRANS, CUBLAS_OP_T);
+CONSTANT(TSR_CONJ_TRANS, CUBLAS_OP_C);
+CONSTANT(TSR_NON_UNIT, CUBLAS_DIAG_NON_UNIT);
+CONSTANT(TSR_UNIT, CUBLAS_DIAG_UNIT);
+CONSTANT(TSR_LEFT, CUBLAS_SIDE_LEFT);
+CONSTANT(TSR_RIGHT, CUBLAS_SIDE_RIGHT);
+
+ROUTINE(cublas_create, cublasCreate_v2);
+ROUTINE(cublas_status_string, cublasGetStatusString);
+ROUTINE(cublas_symv, cublasSsymv_v2);
+ROUTINE(cublas_symv, cublasZhemv_v2);
+ROUTINE(cublas_trmv, cublasDtrmv_v2);
+ROUTINE(cublas_tbmv, cublasCtbmv_v2);
+ROUTINE(cublas_symm, cublasSsymm_v2);
+ROUTINE(cublas_symm, cublasZhemm_v2);
+ROUTINE(cublas_gemm, cublasDgemm_v2);
+#else
+#pragma message "skipped: cuBLAS's declarations, since this toolkit has no cuBLAS"
+#endif
