@@ -16,8 +16,10 @@ visit tsri_enter(gpu *g, const char *routine) {
 
 tsr_status tsri_leave(visit *v) {
     cu_context left = NULL;
-    if (v->in_context) ALWAYS(v, "leave the device's context", cuCtxPopCurrent_v2, &left);
-    v->in_context = false;
+    if (!v->in_context) return v->status;
+    cu_result result = v->gpu->driver.cuCtxPopCurrent_v2(&left);
+    v->in_context = result != CU_SUCCESS; /* so that what was made in it can still be freed */
+    tsri_check(v, result, TSR_DEVICE_ERROR, "leave the device's context");
     return v->status;
 }
 
