@@ -23,6 +23,13 @@ typedef enum {
 
 extern const char *const tsri_kernel_names[KERNEL_COUNT];
 
+/* The latest call that used a workspace. */
+typedef struct {
+    cu_event end;
+    uint64_t capture; /* that it was in, or 0 */
+    bool happened, stream_changed;
+} workspace_use;
+
 typedef struct {
     void *given; /* by the caller, or null */
     size_t given_bytes;
@@ -31,10 +38,8 @@ typedef struct {
     void *own[64];
     int owned;
     size_t own_bytes;
-    /* The latest call that used a workspace: its end, and the capture that it was in, or 0. */
-    cu_event last_use;
-    uint64_t last_capture;
-    bool used, stream_changed;
+    /* Outside a capture and inside one: a captured call must not hide one that is still running. */
+    workspace_use last_use[2];
     bool querying;
     size_t most_needed;
 } workspace_state;

@@ -45,8 +45,9 @@ static tsr_status release(visit *v) {
     if (v->in_context) {
         for (int i = 0; i < g->workspace.owned; i++)
             ALWAYS(v, "free the workspace", cuMemFree_v2, g->workspace.own[i]);
-        if (g->workspace.last_use)
-            ALWAYS(v, "free an event", cuEventDestroy_v2, g->workspace.last_use);
+        for (int i = 0; i < 2; i++)
+            if (g->workspace.last_use[i].end)
+                ALWAYS(v, "free an event", cuEventDestroy_v2, g->workspace.last_use[i].end);
         for (int type = 0; type < CUDA_TYPES; type++)
             if (g->modules[type]) ALWAYS(v, "unload the kernels", cuModuleUnload, g->modules[type]);
     }
@@ -76,8 +77,9 @@ static tsr_status open_gpu(tsr_handle h, int number, const char *routine) {
     }
     load_kernels(&v);
     cu_event event = NULL;
-    if (TRY(&v, "make an event", cuEventCreate, &event, CU_EVENT_WITHOUT_TIMING))
-        g->workspace.last_use = event;
+    for (int i = 0; i < 2; i++)
+        if (TRY(&v, "make an event", cuEventCreate, &event, CU_EVENT_WITHOUT_TIMING))
+            g->workspace.last_use[i].end = event;
     if (v.status || tsri_leave(&v)) return release(&v);
     h->gpu = g;
     h->close_gpu = close_gpu;
@@ -104,7 +106,8 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device) {
 tsr_status tsr_set_stream(tsr_handle h, void *stream) {
     if (require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
     h->gpu->stream = stream;
-    h->gpu->workspace.stream_changed = true; /* a new stream may have an old one's address */
+    /* A new stream may have an old one's address. */
+    for (int i = 0; i < 2; i++) h->gpu->workspace.last_use[i].stream_changed = true;
     return TSR_SUCCESS;
 }
 

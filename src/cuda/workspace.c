@@ -25,14 +25,14 @@ static void *own_workspace(visit *v, size_t bytes) {
 /* An event cannot cross the edge of a capture; whoever launches a graph orders it. */
 static void wait_for_last_use(visit *v) {
     const gpu *g = v->gpu;
-    const workspace_state *w = &g->workspace;
     int state = 0;
     TRY(v, "ask about the stream", cuStreamGetCaptureInfo_v2, g->stream, &state, &v->capture, NULL,
         NULL, NULL);
     v->capture = state == CAPTURING ? v->capture + 1 : 0;
-    bool other_stream = w->stream_changed || (uintptr_t)g->stream == CU_PER_THREAD_STREAM;
-    if (w->used && other_stream && v->capture == w->last_capture)
-        TRY(v, "wait for the workspace", cuStreamWaitEvent, g->stream, w->last_use, 0);
+    const workspace_use *last = &g->workspace.last_use[v->capture != 0];
+    bool other_stream = last->stream_changed || (uintptr_t)g->stream == CU_PER_THREAD_STREAM;
+    if (last->happened && other_stream && v->capture == last->capture)
+        TRY(v, "wait for the workspace", cuStreamWaitEvent, g->stream, last->end, 0);
 }
 
 void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t bytes) {
@@ -58,16 +58,13 @@ void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t bytes) {
 
 tsr_status tsri_end_product(visit *v) {
     gpu *g = v->gpu;
-    workspace_state *w = &g->workspace;
     if (v->uses_workspace) {
+        workspace_use *last = &g->workspace.last_use[v->capture != 0];
         /* Even after a failed launch, an earlier one may be at work there. */
-        cu_result result = g->driver.cuEventRecord(w->last_use, g->stream);
+        cu_result result = g->driver.cuEventRecord(last->end, g->stream);
         tsri_check(v, result, TSR_DEVICE_ERROR, "mark the workspace's use");
-        if (result == CU_SUCCESS) {
-            w->used = true;
-            w->stream_changed = false;
-            w->last_capture = v->capture;
-        }
+        if (result == CU_SUCCESS)
+            *last = (workspace_use){.end = last->end, .capture = v->capture, .happened = true};
     }
     return tsri_leave(v);
 }
