@@ -18,9 +18,8 @@ function(skipped_test name label reason)
   tessera_test(${name} ${label} sh -c "echo 'skipped: ${reason}' && exit 77")
 endfunction()
 
-add_library(harness OBJECT
-  harness/call.c harness/case.c harness/float_mode.c harness/host_target.c harness/operand.c
-  harness/oracle.c harness/runner.c harness/suites.c harness/trial.c harness/values.c)
+include(harness/sources.cmake)
+add_library(harness OBJECT ${harness_sources})
 target_include_directories(harness PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(harness PUBLIC m Threads::Threads)
 foreach(program conformance digest)
@@ -65,6 +64,7 @@ set_property(TEST same_bits_generic PROPERTY FIXTURES_SETUP generic_digest)
 
 add_subdirectory(behaviour)
 add_subdirectory(cli)
+add_subdirectory(cuda)
 add_subdirectory(interface)
 if(TESSERA_SANITIZE)
   skipped_test(outside netlib "a sanitized library cannot be preloaded")

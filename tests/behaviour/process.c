@@ -1,6 +1,7 @@
 #include "process.h"
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static _Noreturn void be_child(int output, void (*body)(const void *), const voi
     _exit(EXIT_SUCCESS);
 }
 
-const char *output_of_child(void (*body)(const void *argument), const void *argument) {
+static const char *run_child(void (*body)(const void *), const void *argument, bool must_succeed) {
     static char output[1 << 16];
     FILE *file = tmpfile();
     REQUIRE(file);
@@ -41,11 +42,20 @@ const char *output_of_child(void (*body)(const void *argument), const void *argu
     if (fseek(file, 1 - (long)sizeof output, SEEK_END) != 0) fseek(file, 0, SEEK_SET);
     output[fread(output, 1, sizeof output - 1, file)] = '\0';
     fclose(file);
-    if (status != 0) {
+    if ((status == 0) != must_succeed) {
         fputs(output, stderr);
+        if (status == 0) fail_msg("the child succeeded");
         fail_msg("the child %s", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "failed");
     }
     return output;
+}
+
+const char *output_of_child(void (*body)(const void *argument), const void *argument) {
+    return run_child(body, argument, true);
+}
+
+const char *output_of_failing_child(void (*body)(const void *argument), const void *argument) {
+    return run_child(body, argument, false);
 }
 
 void run_silent_child(void (*body)(const void *argument), const void *argument) {

@@ -20,6 +20,8 @@ _Noreturn void requirement_failed(const char *condition, const char *file, int l
 const char *output_of_child(void (*body)(const void *argument), const void *argument);
 /* The same for a child that must print nothing. */
 void run_silent_child(void (*body)(const void *argument), const void *argument);
+/* The same for one that must fail or crash. */
+const char *output_of_failing_child(void (*body)(const void *argument), const void *argument);
 
 /* Removes every variable that the library reads, but for TESSERA_ISA. */
 void clear_settings(void);

@@ -12,6 +12,8 @@ struct call call_of(const struct test_case *c, struct scalars *scalars) {
     struct call call = {.routine = c->routine,
                         .type = c->type,
                         .entrance = c->entrance,
+                        .device_scalars = c->device_scalars,
+                        .given_workspace = c->given_workspace,
                         .lower_case = c->seed / 4 % 2 != 0,
                         .order = c->entrance == CBLAS_ROWS,
                         .side = c->side,

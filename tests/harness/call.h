@@ -9,8 +9,9 @@ enum { BAD_FLAG = 3 };
 struct call {
     int64_t routine, type, entrance;
     tsr_handle handle;
-    bool lower_case; /* Fortran's option letters */
-    int64_t order;   /* CBLAS: 0 for columns, 1 for rows */
+    bool device_scalars, given_workspace; /* for a target to arrange */
+    bool lower_case;                      /* Fortran's option letters */
+    int64_t order;                        /* CBLAS: 0 for columns, 1 for rows */
     int64_t side, uplo, trans, diag, m, n, k;
     const void *alpha, *beta;
     void *operand[ROLES]; /* a routine that works in place gets ROLE_OUT */

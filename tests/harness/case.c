@@ -88,6 +88,8 @@ static const struct field {
     FIELD(data, NAMES("reals", "integers", "graded", "tiny", "inf_in_x", "zero_a", "zero_x")),
     FIELD(mode, NAMES("nearest", "up", "down", "to_zero", "flush")),
     FIELD(threads, NULL),
+    FIELD(device_scalars, NAMES("no", "yes")),
+    FIELD(given_workspace, NAMES("no", "yes")),
     FIELD(seed, NULL),
 };
 

@@ -43,7 +43,8 @@ struct test_case {
     int64_t pad_a, pad_b, pad_c; /* leading dimension less the smallest allowed */
     int64_t incx, incy, incz;    /* in symv_into, incz = 0 passes y as z */
     int64_t alpha, beta, data, mode;
-    int64_t threads; /* 0 leaves the setting alone */
+    int64_t threads;                         /* 0 leaves the setting alone */
+    int64_t device_scalars, given_workspace; /* settings of a CUDA handle, 0 or 1 */
     int64_t seed;
 };
 

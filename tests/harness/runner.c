@@ -54,8 +54,11 @@ static void run_case(const struct test_case *c, void *context) {
 
     char text[CASE_TEXT_SIZE];
     case_format(c, text);
-    snprintf(repeat_line, sizeof repeat_line, "  TESSERA_ISA=%s %s --case %s\n", tsr_isa(),
-             run->program, text);
+    if (run->target->is_cpu)
+        snprintf(repeat_line, sizeof repeat_line, "  TESSERA_ISA=%s %s --case %s\n", tsr_isa(),
+                 run->program, text);
+    else
+        snprintf(repeat_line, sizeof repeat_line, "  %s --case %s\n", run->program, text);
     const struct verdict verdict = run->judge(run->target, c);
     if (passed(&verdict))
         run->passes++;

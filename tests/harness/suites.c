@@ -30,6 +30,12 @@ static void dense_large(struct test_case *c, int64_t index, uint64_t *random) {
     c->n = draw_size(random, 600, index % 2 ? 2100 : 1100);
 }
 
+/* Enough for a GPU of 132 multiprocessors to take larger cells. */
+static void dense_huge(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    c->n = c->type == TYPE_S ? draw_size(random, 16700, 17000) : draw_size(random, 8400, 9000);
+}
+
 static const int64_t band_widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  15,
                                       16, 17, 31, 32, 33, 63, 64, 65, 130};
 
@@ -65,6 +71,12 @@ static void band_wide(struct test_case *c, int64_t index, uint64_t *random) {
 static void band_huge(struct test_case *c, int64_t index, uint64_t *random) {
     c->k = draw_band_width(random, index % 4 ? 9 : 40);
     c->n = draw_size(random, 90000, 140000);
+}
+
+/* Long enough for a GPU of 132 multiprocessors to go along the rows. */
+static void band_long_and_wide(struct test_case *c, int64_t index, uint64_t *random) {
+    c->k = index % 2 ? draw_size(random, 130, 260) : draw_size(random, 30, 130);
+    c->n = draw_size(random, 34000, 36000);
 }
 
 static void set_product(struct test_case *c, int64_t order, int64_t width) {
@@ -108,7 +120,8 @@ enum {
     ALL_TYPES = (1 << TYPES) - 1
 };
 
-/* For each routine and type, each of the shapes is drawn with so many combinations of flags. */
+/* For each routine and type, each of the shapes is drawn with so many combinations of flags.
+ * The CPU leaves out the suites whose names start with "device". */
 static const struct suite {
     const char *name;
     shape_maker *make_shape;
@@ -130,6 +143,8 @@ static const struct suite {
     {"product_wide", product_wide, PRODUCTS, ALL_TYPES, 2, 4},
     {"product_large", product_large, PRODUCTS, ALL_TYPES, 2, 1},
     {"product_huge", product_huge, 1 << SYMM, 1 << TYPE_S, 1, 1},
+    {"device_dense_huge", dense_huge, 1 << SYMV | 1 << TRMV, 1 << TYPE_S | 1 << TYPE_D, 1, 1},
+    {"device_band_huge", band_long_and_wide, 1 << TBMV | 1 << TBMV_INTO, ALL_TYPES, 2, 2},
 };
 
 void set_flags(struct test_case *c, int64_t combination) {
@@ -182,6 +197,11 @@ static void draw_cpu_settings(struct test_case *c, uint64_t *random) {
     if (c->mode == MODE_FLUSH && c->data == DATA_REALS) c->data = DATA_TINY;
 }
 
+static void draw_device_settings(struct test_case *c, uint64_t *random) {
+    if (!traits_of(c)->triangular) c->device_scalars = random_between(random, 0, 1);
+    c->given_workspace = random_between(random, 0, 3) != 0;
+}
+
 static void visit_routine(const struct selection *selection, const struct suite *suite,
                           struct test_case base, case_visitor *visit, void *context) {
     uint64_t stream = hash_pair(selection->seed, suite - suites);
@@ -196,15 +216,19 @@ static void visit_routine(const struct selection *selection, const struct suite 
         suite->make_shape(&c, draw / suite->flags % suite->shapes, &random);
         draw_strides(&c, &random);
         draw_numbers(&c, &random);
-        if (selection->cpu) draw_cpu_settings(&c, &random);
+        (selection->cpu ? draw_cpu_settings : draw_device_settings)(&c, &random);
         if (work_of(&c) <= selection->max_work) visit(&c, context);
     }
+}
+
+static bool is_named(const struct suite *suite, const char *prefix) {
+    return strncmp(suite->name, prefix, strlen(prefix)) == 0;
 }
 
 void for_each_case(const struct selection *selection, case_visitor *visit, void *context) {
     for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
         const char *prefix = selection->suite ? selection->suite : "";
-        if (strncmp(suite->name, prefix, strlen(prefix)) != 0) continue;
+        if (!is_named(suite, prefix) || (selection->cpu && is_named(suite, "device"))) continue;
         for (enum routine routine = 0; routine < ROUTINES; routine++) {
             for (enum type type = 0; type < TYPES; type++) {
                 const struct test_case base = plain_case(routine, type, 0);

@@ -8,7 +8,7 @@ struct selection {
     int64_t seed;
     int64_t percent;  /* of each suite's cases; over 100 draws more */
     int64_t max_work; /* cases with more multiply-adds are left out */
-    bool cpu;         /* also draw entrances, thread counts and floating-point modes */
+    bool cpu;         /* draw entrances, thread counts and modes, else a CUDA handle's settings */
 };
 
 typedef void case_visitor(const struct test_case *c, void *context);

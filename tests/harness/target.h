@@ -13,6 +13,7 @@ enum placement {
 /* What to copy to the target. The rest of a matrix's array, up to reach bytes away on either side,
  * must not coincide with another operand. */
 struct upload {
+    tsr_handle handle;
     const char *bytes;
     int64_t size, reach;
     int64_t type;
@@ -21,6 +22,7 @@ struct upload {
 };
 
 struct block {
+    tsr_handle handle;
     char *data;
     void *allocation;
     size_t allocation_size;
@@ -39,3 +41,6 @@ struct target {
 
 /* The null handle, on host memory between unreadable pages; inputs are read-only. */
 extern const struct target host_target;
+
+/* A CUDA handle, on memory from tsr_malloc. */
+struct target device_target(tsr_handle handle);

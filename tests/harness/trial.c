@@ -11,10 +11,12 @@
 /* With more work than this, a case takes the one placement that its seed picks. */
 enum { LARGE_WORK = 1000000 };
 
-/* Operands that must not be read are null, but for y in half of the cases, where it is NaN. */
+/* Operands that must not be read are null, but for y in half of the cases, where it is NaN.
+ * Scalars on the device allow no null operand. */
 static bool is_passed(const struct test_case *c, enum role role) {
     if (role == ROLE_OUT) return true;
     if (!is_separate_input(c, role)) return false;
+    if (c->device_scalars) return true;
     if (role == ROLE_Y) return !is_zero(beta_value(c)) || c->seed % 2 == 0;
     return !is_zero(alpha_value(c));
 }
@@ -70,6 +72,16 @@ static const char *run_in_mode(const struct target *target, const struct test_ca
     return NULL;
 }
 
+/* A device has no read-only memory. */
+static bool still_holds(const struct target *target, const struct block *block,
+                        const struct upload *upload) {
+    char *now = must_allocate(upload->size, 1);
+    target->download(block, now, upload->size);
+    const bool same = memcmp(now, upload->bytes, upload->size) == 0;
+    free(now);
+    return same;
+}
+
 /* Leaves the output's image, as the call left it, in after. */
 static const char *run_placed(const struct target *target, const struct test_case *c,
                               const struct image images[ROLES], enum placement placement,
@@ -77,11 +89,13 @@ static const char *run_placed(const struct target *target, const struct test_cas
     struct scalars scalars;
     struct call call = call_of(c, &scalars);
     call.handle = target->handle;
+    struct upload uploads[ROLES] = {0};
     struct block blocks[ROLES] = {0};
     for (enum role role = 0; role < ROLES; role++) {
         if (!images[role].bytes) continue;
-        const struct upload upload = upload_of(c, role, &images[role], placement);
-        blocks[role] = target->upload(&upload);
+        uploads[role] = upload_of(c, role, &images[role], placement);
+        uploads[role].handle = target->handle;
+        blocks[role] = target->upload(&uploads[role]);
         call.operand[role] = blocks[role].data + leading_margin(placement) -
                              images[role].skipped * element_bytes(c->type);
     }
@@ -90,9 +104,14 @@ static const char *run_placed(const struct target *target, const struct test_cas
     const char *problem = run_in_mode(target, c, &call);
 
     target->download(&blocks[ROLE_OUT], after + IMAGE_MARGIN - leading_margin(placement),
-                     upload_of(c, ROLE_OUT, &images[ROLE_OUT], placement).size);
-    for (enum role role = 0; role < ROLES; role++)
-        if (images[role].bytes) target->release(&blocks[role]);
+                     uploads[ROLE_OUT].size);
+    for (enum role role = 0; role < ROLES; role++) {
+        if (!images[role].bytes) continue;
+        if (!target->is_cpu && role != ROLE_OUT &&
+            !still_holds(target, &blocks[role], &uploads[role]))
+            problem = "an input was written";
+        target->release(&blocks[role]);
+    }
     return problem;
 }
 

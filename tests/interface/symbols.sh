@@ -24,7 +24,8 @@ defined --dynamic "$shared" | diff "$public" - ||
 defined "$static" | grep -v '^tsri_' | diff "$public" - ||
     fail "the static library lacks the symbols marked <, or those marked > lack the prefix tsri_"
 
-! readelf --dynamic "$shared" | grep NEEDED | grep -vE '\[(libc|libm|libpthread|ld-linux.*)\.so' ||
-    fail "the shared library needs more than libc, libm and pthreads"
+! readelf --dynamic "$shared" | grep NEEDED |
+    grep -vE '\[(libc|libdl|libm|libpthread|ld-linux.*)\.so' ||
+    fail "the shared library needs more than libc, libdl, libm and pthreads"
 
 echo "$(wc -l <"$public") public symbols, and no others"

@@ -1,0 +1,123 @@
+# The CUDA back end without a GPU: its launch code and kernels, sanitized, on a stand-in driver.
+unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+set(src ${PROJECT_SOURCE_DIR}/src)
+
+# unavailable_test(NAME PROGRAM DIRECTORY STATUS MESSAGE...): the loader looks in DIRECTORY first,
+# so that a real driver does not matter.
+function(unavailable_test name program directory)
+  tessera_test(cuda_${name} cuda ${program} ${ARGN})
+  set_property(TEST cuda_${name} PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${here}/${directory})
+endfunction()
+file(WRITE ${here}/broken/libcuda.so.1 "")
+set(no_driver "no driver" "tsr_create_cuda: cannot load NVIDIA's driver: ")
+set(no_kernels "built without CUDA" "tsr_create_cuda: this library has no GPU kernels")
+
+add_executable(unavailable_shipped unavailable.c)
+target_link_libraries(unavailable_shipped PRIVATE tessera)
+unavailable_test(shipped_without_driver unavailable_shipped broken ${no_driver} ${no_kernels})
+
+include(CheckCSourceRuns)
+set(sanitizers -fsanitize=address,undefined)
+set(CMAKE_REQUIRED_FLAGS ${sanitizers})
+check_c_source_runs("#include <sanitizer/asan_interface.h>
+                     int main(void) { return 0; }" SANITIZERS_WORK)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
+  skipped_test(cuda_emulated cuda "the stand-in driver has no fibers for this processor")
+  return()
+elseif(TESSERA_SANITIZE MATCHES "thread|memory")
+  skipped_test(cuda_emulated cuda "AddressSanitizer does not mix with the sanitizer of this build")
+  return()
+elseif(NOT SANITIZERS_WORK)
+  skipped_test(cuda_emulated cuda "this compiler lacks AddressSanitizer or UBSan")
+  return()
+endif()
+
+add_compile_options(${sanitizers} -fno-sanitize-recover=all -g1)
+# An old-style run path wins over LD_LIBRARY_PATH, where there may be a real driver.
+add_link_options(${sanitizers} LINKER:--disable-new-dtags)
+include_directories(.. ${src} ${PROJECT_SOURCE_DIR}/include)
+
+add_library(stand_in SHARED
+  driver/block.c driver/calls.c driver/context.c driver/fiber.c driver/memory.c driver/module.c
+  driver/shared_memory.c driver/stream.c)
+target_link_libraries(stand_in PRIVATE ${CMAKE_DL_LIBS})
+# Switching threads is most of the time that a test takes.
+set_source_files_properties(driver/block.c driver/fiber.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+add_library(hollow_driver SHARED hollow_driver.c)
+set_target_properties(stand_in hollow_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+set_target_properties(stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY stand_in)
+set_target_properties(hollow_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY hollow)
+
+# kernel_module(NAME SOURCE): a .cu file, compiled as C into what the stand-in driver loads.
+function(kernel_module name source)
+  add_library(${name} MODULE ${source})
+  set_source_files_properties(${source} PROPERTIES LANGUAGE C)
+  set_target_properties(${name} PROPERTIES PREFIX "")
+  target_compile_options(${name} PRIVATE
+    -x c -include ${CMAKE_CURRENT_SOURCE_DIR}/driver/cuda_in_c.h -O1 -fno-strict-aliasing
+    $<$<C_COMPILER_ID:GNU>:-fsanitize-sections=.shared_memory -Wno-unknown-pragmas>
+    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+  target_link_options(${name} PRIVATE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/driver/shared_memory.ld)
+  target_link_libraries(${name} PRIVATE stand_in m)
+endfunction()
+
+# The library again, but for its images. The CPU's part is not compiled a second time.
+set(launch_code $<TARGET_OBJECTS:launch_untyped>)
+add_library(launch_untyped OBJECT ${TESSERA_CUDA_SOURCES})
+foreach(type s d c z)
+  kernel_module(module_${type} ${src}/cuda/kernels.cu)
+  add_library(launch_${type} OBJECT ${TESSERA_CUDA_TYPED_SOURCES})
+  foreach(target module_${type} launch_${type})
+    target_compile_definitions(${target} PRIVATE TYPE_${type} TYPE_LETTER=${type})
+    set_target_properties(${target} launch_untyped PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endforeach()
+  list(APPEND launch_code $<TARGET_OBJECTS:launch_${type}>)
+endforeach()
+add_library(without_images STATIC ${TESSERA_CPU_OBJECTS} ${launch_code})
+set_target_properties(without_images PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(without_images PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_library(module_images OBJECT images.c)
+target_compile_definitions(module_images PRIVATE MODULE_DIRECTORY="${here}")
+
+add_executable(unavailable_kernels unavailable.c ${src}/cuda/images.c)
+add_executable(unavailable_driver unavailable.c $<TARGET_OBJECTS:module_images>)
+target_link_libraries(unavailable_kernels PRIVATE without_images)
+target_link_libraries(unavailable_driver PRIVATE without_images)
+add_dependencies(unavailable_driver hollow_driver)
+unavailable_test(without_kernels unavailable_kernels stand_in ${no_kernels})
+unavailable_test(without_driver unavailable_driver broken ${no_driver})
+unavailable_test(hollow_driver unavailable_driver hollow
+                 "driver too old" "tsr_create_cuda: the driver has no cu")
+
+add_library(on_stand_in OBJECT device_target.c sanitizer_options.c)
+add_library(fixture STATIC fixture.c)
+target_link_libraries(fixture PUBLIC process)
+
+# emulated_program(NAME SOURCE): the stand-in is loaded with it, so the library's dlopen finds that.
+function(emulated_program name source)
+  add_executable(${name} ${source})
+  target_link_options(${name} PRIVATE LINKER:--no-as-needed)
+  target_link_libraries(${name} PRIVATE on_stand_in module_images harness ${ARGN} without_images
+                        stand_in)
+  add_dependencies(${name} module_s module_d module_c module_z)
+endfunction()
+
+emulated_program(emulated emulated.c)
+foreach(family dense band product)
+  tessera_test(cuda_conformance_${family} cuda emulated --suite=${family})
+endforeach()
+
+# The program for a real GPU, as it is.
+emulated_program(emulated_gpu_check conformance.c)
+tessera_test(cuda_gpu_check_program cuda emulated_gpu_check --percent=1 --max-work=100000)
+set_property(TEST cuda_gpu_check_program PROPERTY SKIP_RETURN_CODE)
+
+foreach(topic failures grids handles memory offsets operands streams strictness workspace)
+  emulated_program(cuda_${topic} ${topic}.c fixture)
+  tessera_test(cuda_${topic} cuda cuda_${topic})
+endforeach()
+kernel_module(faulty_module faulty_kernels.cu)
+target_compile_definitions(cuda_strictness PRIVATE FAULTY_MODULE="$<TARGET_FILE:faulty_module>")
+add_dependencies(cuda_strictness faulty_module)

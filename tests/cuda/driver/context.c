@@ -1,0 +1,128 @@
+/* The machine, its devices, and each thread's stack of contexts. */
+#include "internal.h"
+
+#include <limits.h>
+
+enum { DEEPEST_STACK = 16 };
+
+#define USUAL_MACHINE                                                                              \
+    {                                                                                              \
+        .driver_version = 12040, .device_count = MOST_DEVICES,                                     \
+        .devices = {{132, INT_MAX, 9, 0}, {1, INT_MAX, 8, 0}, {2, 3, 8, 6}},                       \
+        .largest_allocation = (size_t)1 << 40                                                      \
+    }
+
+static struct machine machine = USUAL_MACHINE;
+static bool started;
+
+static struct context { int references; } primary[MOST_DEVICES];
+
+static _Thread_local CUcontext stack[DEEPEST_STACK];
+static _Thread_local int depth;
+
+struct machine *stand_in_machine(void) {
+    return &machine;
+}
+
+void stand_in_reset(void) {
+    machine = (struct machine)USUAL_MACHINE;
+    stand_in_end_failure();
+    stand_in_forget_calls();
+}
+
+CUresult cuDriverGetVersion(int *version) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    *version = machine.driver_version;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuInit(unsigned flags) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    if (flags) return CUDA_ERROR_INVALID_VALUE;
+    if (machine.device_count == 0) return CUDA_ERROR_NO_DEVICE;
+    started = true;
+    return CUDA_SUCCESS;
+}
+
+static CUresult require_device(int device) {
+    if (!started) return CUDA_ERROR_NOT_INITIALIZED;
+    return device >= 0 && device < machine.device_count ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    if (!started) return CUDA_ERROR_NOT_INITIALIZED;
+    *count = machine.device_count;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(int *device, int ordinal) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_device(ordinal));
+    *device = ordinal;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *value, int attribute, int device) {
+    enum { MAX_GRID_DIM_X = 5, MULTIPROCESSOR_COUNT = 16, MAJOR = 75, MINOR = 76 };
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_device(device));
+    switch (attribute) {
+    case MAX_GRID_DIM_X: *value = machine.devices[device].most_blocks; break;
+    case MULTIPROCESSOR_COUNT: *value = machine.devices[device].multiprocessors; break;
+    case MAJOR: *value = machine.devices[device].major; break;
+    case MINOR: *value = machine.devices[device].minor; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, int device) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_device(device));
+    *context = &primary[device];
+    primary[device].references++;
+    count_resource(1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease_v2(int device) {
+    const CUresult result = begin_call(__func__);
+    RETURN_IF_FAILED(require_device(device));
+    if (primary[device].references == 0) return CUDA_ERROR_INVALID_CONTEXT;
+    primary[device].references--;
+    count_resource(-1);
+    return result;
+}
+
+CUresult cuCtxPushCurrent_v2(CUcontext context) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    if (!context || !context->references || depth == DEEPEST_STACK)
+        return CUDA_ERROR_INVALID_CONTEXT;
+    stack[depth++] = context;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent_v2(CUcontext *context) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    if (depth == 0) return CUDA_ERROR_INVALID_CONTEXT;
+    depth--;
+    if (context) *context = stack[depth];
+    return CUDA_SUCCESS;
+}
+
+int stand_in_context_depth(void) { return depth; }
+CUcontext stand_in_current_context(void) { return depth ? stack[depth - 1] : NULL; }
+
+CUresult require_context(void) {
+    return depth && stack[depth - 1]->references ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult require_owner(CUcontext owner) {
+    RETURN_IF_FAILED(require_context());
+    return owner == stand_in_current_context() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+const struct device *current_device(void) {
+    return &machine.devices[stand_in_current_context() - primary];
+}

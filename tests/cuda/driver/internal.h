@@ -1,0 +1,61 @@
+/* What the parts of the stand-in driver share. */
+#pragma once
+
+#include "harness/must.h"
+#include "kernel.h"
+#include "stand_in.h"
+
+#pragma GCC visibility push(hidden)
+
+enum { POISON = 0xff }; /* a NaN in either precision, and -1 as an index */
+
+#define RETURN_IF_FAILED(call)                                                                     \
+    do {                                                                                           \
+        const CUresult failure = (call);                                                           \
+        if (failure) return failure;                                                               \
+    } while (0)
+
+/* calls.c */
+void count_call(const char *name);
+/* Counts a call, and returns the failure that a test has ordered for it. */
+CUresult begin_call(const char *name);
+void count_resource(int change);
+__attribute__((format(printf, 1, 2))) _Noreturn void device_fault(const char *format, ...);
+
+/* context.c */
+CUresult require_context(void);
+/* The same for something that was made in a context, which must be the current one. */
+CUresult require_owner(CUcontext owner);
+const struct device *current_device(void);
+
+/* stream.c */
+/* Queues run(data) with a copy of the data, which is aligned as malloc's is. */
+CUresult enqueue(CUstream stream, void (*run)(const void *data), const void *data, size_t bytes);
+/* Spoils the capture, if there is one. */
+CUresult forbid_in_capture(void);
+void finish_all_streams(void);
+
+/* memory.c */
+/* Device memory stays open from a wait's first kernel to its end. Returns whether it was open. */
+bool open_device_memory(bool open);
+
+/* block.c */
+enum { BLOCK_THREADS = 256 };
+/* Who, of count, has this turn. */
+unsigned whose_turn(unsigned turn, unsigned count);
+void run_block(const struct kernel *kernel, const void *parameter);
+
+/* shared_memory.c */
+struct shared_memory {
+    struct {
+        char *start;
+        size_t bytes;
+    } variables[256];
+    int count;
+};
+void find_shared_variables(struct shared_memory *shared, char *start, char *end);
+void poison_shared_memory(const struct shared_memory *shared);
+/* The total size of the variables that have been written since. */
+size_t shared_memory_used(const struct shared_memory *shared);
+
+#pragma GCC visibility pop

@@ -1,0 +1,61 @@
+/* What a test can set and see in the stand-in libcuda.so.1. It serves one host thread at a time.
+ *
+ * A call that the real driver would refuse returns its error. A kernel that breaks a rule of the
+ * GPU ends the process with a message. */
+#pragma once
+
+#include "libcuda.h"
+
+#include <stdbool.h>
+
+enum { MOST_DEVICES = 3 };
+
+struct device {
+    int multiprocessors, most_blocks, major, minor;
+};
+
+/* In which the blocks of a grid, the warps of a block and the lanes of a warp take their turns. */
+enum order { ASCENDING, DESCENDING, SCATTERED, ORDERS };
+
+struct machine {
+    int driver_version, device_count;
+    struct device devices[MOST_DEVICES];
+    size_t largest_allocation;
+    enum order order; /* moves on after each wait that has run a kernel */
+};
+
+/* Device 0 has an H100's limits. Device 1 has one multiprocessor, so that small problems are cut
+ * as large ones are. Device 2 has two, and grids of at most three blocks. */
+struct machine *stand_in_machine(void);
+/* Restores that machine, cancels a failure and forgets the calls so far. */
+void stand_in_reset(void);
+
+/* Of the calls whose names start with prefix, lets `skipped` pass and fails the next one. A failed
+ * call does nothing, except that one which frees or waits still does so. */
+void stand_in_fail(const char *prefix, int skipped, CUresult result);
+/* Cancels that, and returns the name of the call that it has failed, or null. */
+const char *stand_in_end_failure(void);
+
+/* The number of calls, or launches of kernels, whose names start with prefix. */
+int stand_in_calls(const char *prefix);
+void stand_in_forget_calls(void);
+
+/* Allocations, modules, events and references to contexts. */
+int stand_in_resources(void);
+int stand_in_context_depth(void);
+CUcontext stand_in_current_context(void);
+
+/* Lets host code at device memory, for operands too sparse to copy. */
+void stand_in_expose_memory(bool exposed);
+
+/* A stream that is ordered with no other, the default one included. */
+CUstream stand_in_new_stream(void);
+void stand_in_free_stream(CUstream stream);
+/* The launches and copies that have not run. None runs until something waits for it. */
+int stand_in_pending(CUstream stream);
+
+/* One capture at a time. It is spoilt by any allocation, and by waiting for one of its streams. */
+void stand_in_begin_capture(CUstream stream);
+CUresult stand_in_end_capture(void);
+/* Queues the work of the latest capture. */
+void stand_in_launch_graph(CUstream stream);
