@@ -56,8 +56,7 @@ function(kernel_module name source)
   set_target_properties(${name} PROPERTIES PREFIX "")
   target_compile_options(${name} PRIVATE
     -x c -include ${CMAKE_CURRENT_SOURCE_DIR}/driver/cuda_in_c.h -O1 -fno-strict-aliasing
-    $<$<C_COMPILER_ID:GNU>:-fsanitize-sections=.shared_memory -Wno-unknown-pragmas>
-    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+    $<$<C_COMPILER_ID:GNU>:-fsanitize-sections=.shared_memory -Wno-unknown-pragmas>)
   target_link_options(${name} PRIVATE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/driver/shared_memory.ld)
   target_link_libraries(${name} PRIVATE stand_in m)
 endfunction()

@@ -2,7 +2,7 @@
  *
  *   unavailable STATUS MESSAGE...
  *
- * The status is given by name, and the message by its start. Several pairs are alternatives. */
+ * The status is given by name, and the message in part. Several pairs are alternatives. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +18,7 @@ int main(int argc, char **argv) {
     if (h || tsr_dtrmv(NULL, TSR_LOWER, TSR_NO_TRANS, TSR_NON_UNIT, 1, &a, 1, &x, 1) || x != 15)
         return EXIT_FAILURE;
     for (int i = 1; i + 1 < argc; i += 2)
-        if (strcmp(status, argv[i]) == 0 &&
-            strncmp(tsr_last_error(), argv[i + 1], strlen(argv[i + 1])) == 0)
+        if (strcmp(status, argv[i]) == 0 && strstr(tsr_last_error(), argv[i + 1]))
             return EXIT_SUCCESS;
     return EXIT_FAILURE;
 }

@@ -10,6 +10,13 @@
 /* One block runs at a time, so one copy will do. shared_memory.ld marks the section's ends. */
 #define __shared__ static __attribute__((used, section(".shared_memory")))
 
+/* clang obeys "unroll", and then takes minutes to instrument every copy. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wbuiltin-macro-redefined"
+#undef _Pragma
+#define _Pragma(text)
+#endif
+
 #define PLACE_AT_(line) __FILE__ ":" #line
 #define PLACE_AT(line) PLACE_AT_(line)
 #define __syncthreads() block_barrier(PLACE_AT(__LINE__))
