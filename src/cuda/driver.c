@@ -47,7 +47,7 @@ static tsr_status status_for(cu_result result, tsr_status usual) {
     switch (result) {
     case CU_OUT_OF_MEMORY: return TSR_OUT_OF_MEMORY;
     case CU_STUB_LIBRARY: return TSR_NO_DRIVER;
-    case CU_INSUFFICIENT_DRIVER:
+    case CU_NEEDS_NEWER_DRIVER:
     case CU_UNSUPPORTED_PTX_VERSION: return TSR_DRIVER_TOO_OLD;
     case CU_NO_DEVICE: return TSR_NO_DEVICE;
     default: return usual;
