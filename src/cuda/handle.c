@@ -91,14 +91,15 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device) {
     if (device < 0)
         return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "device is %d, must be at least 0",
                          device);
-    tsr_status status = tsri_create(h ? &created : NULL, __func__);
+    if (!h) return tsri_create(NULL, __func__); /* which refuses it */
+    tsr_status status = tsri_create(&created, __func__);
     if (!status && !tsri_cuda_images[0])
         status = tsri_fail(TSR_BUILT_WITHOUT_CUDA, __func__,
                            "this library has no GPU kernels; build it where there is nvcc");
     if (!status) status = open_gpu(created, device, __func__);
     if (status)
         tsr_destroy(created);
-    else if (h)
+    else
         *h = created;
     return status;
 }
