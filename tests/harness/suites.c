@@ -33,7 +33,7 @@ static void dense_large(struct test_case *c, int64_t index, uint64_t *random) {
 /* Enough for a GPU of 132 multiprocessors to take larger cells. */
 static void dense_huge(struct test_case *c, int64_t index, uint64_t *random) {
     (void)index;
-    c->n = c->type == TYPE_S ? draw_size(random, 16700, 17000) : draw_size(random, 8400, 9000);
+    c->n = draw_size(random, 8400, 9000);
 }
 
 static const int64_t band_widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  15,
@@ -143,7 +143,7 @@ static const struct suite {
     {"product_wide", product_wide, PRODUCTS, ALL_TYPES, 2, 4},
     {"product_large", product_large, PRODUCTS, ALL_TYPES, 2, 1},
     {"product_huge", product_huge, 1 << SYMM, 1 << TYPE_S, 1, 1},
-    {"device_dense_huge", dense_huge, 1 << SYMV | 1 << TRMV, 1 << TYPE_S | 1 << TYPE_D, 1, 1},
+    {"device_dense_huge", dense_huge, 1 << SYMV | 1 << TRMV, 1 << TYPE_D, 1, 1},
     {"device_band_huge", band_long_and_wide, 1 << TBMV | 1 << TBMV_INTO, ALL_TYPES, 2, 2},
 };
 

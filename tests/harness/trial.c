@@ -172,7 +172,8 @@ struct verdict trial_check(const struct target *target, const struct test_case *
         const uint64_t digest = verdict.digest;
         verdict = judge(target, c, images, (first + next) % PLACEMENTS, false);
         if (passed(&verdict) && verdict.digest != digest)
-            snprintf(verdict.problem, PROBLEM_SIZE, "the bits depend on the operands' addresses");
+            snprintf(verdict.problem, PROBLEM_SIZE,
+                     "the bits change with the operands' addresses, or from run to run");
     }
     free_images(images);
     return verdict;
