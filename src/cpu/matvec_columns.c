@@ -7,7 +7,7 @@
 enum {
     MOST_TASKS = 64,
     TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task reads at least this much of A */
-    TASK_COLUMNS = 96, /* and has this many columns for each row of sums that it must hand on */
+    TASK_COLUMNS = 128, /* and has this many columns for each row of sums that it must hand on */
 };
 
 typedef struct {

@@ -5,7 +5,7 @@
  * apart. */
 typedef struct {
     int64_t distance, stride, advance; /* all 0 for no prefetch */
-    bool lifts; /* also brings the panel's own next lines into the L1 cache */
+    bool lifts; /* also brings its own next lines into L1, which pays only in symv */
     const scalar *next;
 } prefetcher;
 
@@ -18,7 +18,8 @@ INLINE prefetcher prefetcher_for(int width, const matrix *a, int64_t n) {
     if (a->step <= rows + LINE && rows <= min(SHORT, n / 4) && bytes > FAR_BAND)
         return (prefetcher){width * a->step + EARLY, LINE, width * LINE, false, NULL};
     if (bytes <= FAR_TRIANGLE) return (prefetcher){0};
-    return (prefetcher){rows <= LONG ? width * a->step : 32 * LINE, a->step, LINE, true, NULL};
+    return (prefetcher){rows <= LONG ? width * a->step : 32 * LINE, a->step, LINE,
+                        a->structure != TRIANGULAR, NULL};
 }
 
 INLINE void multiply_lines(use uses, int width, edges cut, const pass *p, prefetcher *ahead,

@@ -25,6 +25,14 @@ INLINE vec v_swap_parts(vec v) { return SHUFFLE(v, v, OTHER_PART); }
 INLINE vec v_real_parts(vec v) { return SHUFFLE(v, v, REAL_PART); }
 INLINE vec v_imaginary_parts(vec v) { return SHUFFLE(v, v, IMAGINARY_PART); }
 
+#define BY_PARITY(l) ((l) + (l) % 2 * LANES)
+
+INLINE vec v_splat_scalar(const scalar *p) {
+    vec first = v_splat(((const real *)p)[0]);
+    if (!IS_COMPLEX) return first;
+    return SHUFFLE(first, v_in_register(v_splat(((const real *)p)[PARTS - 1])), BY_PARITY);
+}
+
 #define QUAD_START(l) ((l) / QUAD_LANES * QUAD_LANES)
 #define IN_QUAD(l, e) (QUAD_START(l) + (e) % QUAD * PARTS + (l) % PARTS)
 #define IN_QUAD_0(l) IN_QUAD(l, 0)

@@ -52,11 +52,6 @@ INLINE vec v_splat(real x) {
     return (vec){EACH_LANE(THE_SAME)};
 }
 
-INLINE vec v_splat_scalar(const scalar *p) {
-#define ITS_PART(lane) ((const real *)p)[(lane) % PARTS]
-    return (vec){EACH_LANE(ITS_PART)};
-}
-
 /* Hides where v came from. A compiler would otherwise load it again for each use. */
 INLINE vec v_in_register(vec v) {
 #ifdef __x86_64__

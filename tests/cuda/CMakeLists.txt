@@ -120,3 +120,7 @@ endforeach()
 kernel_module(faulty_module faulty_kernels.cu)
 target_compile_definitions(cuda_strictness PRIVATE FAULTY_MODULE="$<TARGET_FILE:faulty_module>")
 add_dependencies(cuda_strictness faulty_module)
+
+emulated_program(emulated_example ${PROJECT_SOURCE_DIR}/examples/symv_gpu.c)
+tessera_test(cuda_example cuda emulated_example)
+set_property(TEST cuda_example PROPERTY PASS_REGULAR_EXPRESSION "^y = 16 22 32\n$")
