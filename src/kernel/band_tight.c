@@ -36,11 +36,8 @@ INLINE void multiply_rows(int lda, bool transposed, const matrix *a, const scala
 }
 
 void PER_ISA(multiply_tight_band)(const matrix *a, const scalar *x, range rows, scalar *y) {
-    UNROLLED (step, LARGEST_TIGHT_LDA) {
-        if (a->step != step) continue;
-        if (a->transposed)
-            multiply_rows(step + 1, true, a, x, rows, y);
-        else
-            multiply_rows(step + 1, false, a, x, rows, y);
-    }
+    if (a->transposed)
+        WITH_CONSTANT(a->step + 1, LARGEST_TIGHT_LDA, multiply_rows, true, a, x, rows, y);
+    else
+        WITH_CONSTANT(a->step + 1, LARGEST_TIGHT_LDA, multiply_rows, false, a, x, rows, y);
 }

@@ -5,8 +5,12 @@
 #include "simd/deinterleave.h"
 
 enum {
-    /* Two vectors of columns must fit in registers, and a row may reach one vector away at most. */
+/* Two vectors of columns must fit in registers, and a row may reach one vector away at most. */
+#ifdef __clang__ /* which leaves longer records in memory, five times slower */
+    FIELDS_IN_REGISTERS = 5,
+#else
     FIELDS_IN_REGISTERS = WIDE_SHUFFLES ? LONGEST_RECORD : 5,
+#endif
     LARGEST_TIGHT_LDA = SPAN == 1                       ? 0
                         : VEC + 1 < FIELDS_IN_REGISTERS ? VEC + 1
                                                         : FIELDS_IN_REGISTERS,

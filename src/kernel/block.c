@@ -95,18 +95,15 @@ INLINE void multiply_strips(int columns, const block_product *p, const scalar *b
         multiply_tile(TILE_VECS, columns, p, a, b, later_b, c, min(rows - (TILE_ROWS - VEC), VEC));
         if (ahead++ < TILE_COLUMNS) later_b += p->ldb;
     }
-    UNROLLED (full, TILE_VECS - 1) {
-        int64_t last = rows - full * VEC;
-        if (last > 0 && last <= VEC) multiply_tile(full + 1, columns, p, a, b, later_b, c, last);
-    }
+    int64_t vecs = divide_up(rows, VEC);
+    WITH_CONSTANT(vecs, TILE_VECS - 1, multiply_tile, columns, p, a, b, later_b, c,
+                  rows - (vecs - 1) * VEC);
 }
 
 void PER_ISA(multiply_block)(const block_product *p) {
     for (int64_t j = 0, width = 0; j < p->columns; j += width) {
         width = next_tile_width(p->columns - j, TILE_COLUMNS);
-        UNROLLED (narrower, TILE_COLUMNS) {
-            int columns = TILE_COLUMNS - narrower;
-            if (width == columns) multiply_strips(columns, p, p->b + j * p->ldb, p->c + j * p->ldc);
-        }
+        WITH_CONSTANT(width, TILE_COLUMNS, multiply_strips, p, p->b + j * p->ldb,
+                      p->c + j * p->ldc);
     }
 }

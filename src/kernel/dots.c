@@ -72,8 +72,7 @@ void PER_ISA(multiply_dots)(const dot_product *block) {
         UNROLLED (c, DOTTED_COLUMNS) a[c] = p.a + min(i + c, p.rows - 1) * p.lda;
         for (int64_t j = 0, width = 0; j < p.columns; j += width) {
             width = next_tile_width(p.columns - j, WIDEST);
-            UNROLLED (narrower, WIDEST)
-                if (width == WIDEST - narrower) multiply_tile(WIDEST - narrower, &p, a, i, j);
+            WITH_CONSTANT(width, WIDEST, multiply_tile, &p, a, i, j);
         }
     }
 }

@@ -30,6 +30,17 @@ typedef lane_integer ivec __attribute__((vector_size(VEC_BYTES)));
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared */
 #define UNROLLED(i, count) UNROLL for (int i = 0; i < (count); i++)
 
+/* call(value, ...), with the value, from 1 to `most` <= 9, as a constant. clang would unroll a loop
+ * over the cases too late to keep the callee's arrays in registers. */
+#define WITH_CONSTANT(value, most, call, ...)                                                      \
+    (CASE_OF(1, value, most, call, __VA_ARGS__), CASE_OF(2, value, most, call, __VA_ARGS__),       \
+     CASE_OF(3, value, most, call, __VA_ARGS__), CASE_OF(4, value, most, call, __VA_ARGS__),       \
+     CASE_OF(5, value, most, call, __VA_ARGS__), CASE_OF(6, value, most, call, __VA_ARGS__),       \
+     CASE_OF(7, value, most, call, __VA_ARGS__), CASE_OF(8, value, most, call, __VA_ARGS__),       \
+     CASE_OF(9, value, most, call, __VA_ARGS__))
+#define CASE_OF(k, value, most, call, ...)                                                         \
+    ((k) <= (most) && (value) == (k) ? call(k, __VA_ARGS__) : (void)0)
+
 /* f(0), f(1) and so on, for every lane. */
 #if LANES == 2
 #define EACH_LANE(f) f(0), f(1)
