@@ -39,7 +39,8 @@ typedef enum tsr_status {
     TSR_DEVICE_TOO_OLD = 7,      /* compute capability below 8.0 */
     TSR_WORKSPACE_TOO_SMALL = 8, /* the one given to tsr_set_workspace */
     TSR_LAUNCH_FAILED = 9,       /* the driver refused a kernel */
-    TSR_DEVICE_ERROR = 10        /* any other failure of the driver or the GPU */
+    TSR_DEVICE_ERROR = 10,       /* any other failure of the driver or the GPU */
+    TSR_NOT_SUPPORTED = 11       /* the handle's back end lacks this routine */
 } tsr_status;
 
 /* The half of a matrix that is stored. The other half is never used. */

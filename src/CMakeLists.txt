@@ -10,17 +10,10 @@ endif()
 set(avx2_options -mavx2 -mfma)
 set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 
-set(untyped_sources
-    api/footprint.c api/refuse.c api/xerbla.c
-    runtime/cpu_quota.c runtime/handle.c runtime/isa.c runtime/log.c runtime/pool.c
-    runtime/settings.c runtime/status.c runtime/thread_state.c)
-set(typed_sources
-    api/symm.c api/symv.c api/trmv.c
-    cpu/backend.c cpu/matmul.c cpu/matmul_part.c cpu/matmul_skinny.c cpu/matmul_twice.c
-    cpu/matvec.c cpu/matvec_columns.c cpu/matvec_rows.c)
-set(kernel_sources
-    kernel/band.c kernel/band_tight.c kernel/block.c kernel/columns.c kernel/diagonals.c
-    kernel/dots.c kernel/pack.c kernel/table.c kernel/triangle.c kernel/vector.c)
+file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c runtime/*.c)
+file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*/*.c)
 set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/visit.c cuda/workspace.c)
 set(cuda_typed_sources cuda/backend.c cuda/matmul.c cuda/matvec.c)
 
@@ -38,7 +31,7 @@ endfunction()
 
 add_objects(untyped ${untyped_sources})
 foreach(type ${types})
-  add_objects(typed_${type} ${typed_sources})
+  add_objects(typed_${type} ${entrance_sources} ${cpu_sources})
   target_compile_definitions(typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
   foreach(isa ${isas})
     set(name kernels_${type}_${isa})

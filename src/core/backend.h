@@ -6,7 +6,11 @@
 
 typedef struct {
     tsr_status (*matvec)(tsr_handle h, const matvec *product);
+    tsr_status (*solve_vector)(tsr_handle h, const vector_solve *system);
+    tsr_status (*update_rank)(tsr_handle h, const rank_update *update);
     tsr_status (*matmul)(tsr_handle h, const matmul *product);
+    tsr_status (*multiply_triangular)(tsr_handle h, const triangular_matmul *product);
+    tsr_status (*solve_matrix)(tsr_handle h, const triangular_matmul *system);
 } backend;
 
 #define cpu_backend TYPED(cpu_backend)

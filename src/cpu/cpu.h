@@ -2,20 +2,43 @@
 #pragma once
 
 #include "core/backend.h"
-#include "kernel/kernels.h"
+#include "kernel/family.h"
 #include "runtime/pool.h"
 #include "runtime/thread_state.h"
 
-#define kernels_by_isa TYPED(kernels_by_isa)
+#include <string.h>
+
 #define cpu_matvec TYPED(cpu_matvec)
+#define cpu_solve_vector TYPED(cpu_solve_vector)
+#define cpu_update_rank TYPED(cpu_update_rank)
 #define cpu_matmul TYPED(cpu_matmul)
-
-extern __attribute__((visibility("hidden"))) const kernels *const kernels_by_isa[ISA_COUNT];
-
-INLINE const kernels *active_kernels(void) { return kernels_by_isa[process_settings()->isa]; }
+#define cpu_multiply_triangular TYPED(cpu_multiply_triangular)
+#define cpu_solve_matrix TYPED(cpu_solve_matrix)
 
 tsr_status cpu_matvec(tsr_handle h, const matvec *p);
+tsr_status cpu_solve_vector(tsr_handle h, const vector_solve *p);
+tsr_status cpu_update_rank(tsr_handle h, const rank_update *p);
 tsr_status cpu_matmul(tsr_handle h, const matmul *p);
+tsr_status cpu_multiply_triangular(tsr_handle h, const triangular_matmul *p);
+tsr_status cpu_solve_matrix(tsr_handle h, const triangular_matmul *p);
+
+#if defined __x86_64__
+#define EACH_ISA(f, family)                                                                        \
+    f(family, generic, ISA_GENERIC), f(family, nofma, ISA_NOFMA), f(family, avx2, ISA_AVX2),       \
+        f(family, avx512, ISA_AVX512)
+#elif defined __aarch64__
+#define EACH_ISA(f, family) f(family, generic, ISA_GENERIC), f(family, neon, ISA_NEON)
+#else
+#define EACH_ISA(f, family) f(family, generic, ISA_GENERIC)
+#endif
+#define TABLE_NAME(family, isa, id) PASTE(TYPED(family), _, isa, )
+#define TABLE_ENTRY(family, isa, id) [id] = &TABLE_NAME(family, isa, id)
+
+/* Defines active_FAMILY(), which gives that family's table for the instruction set in use. */
+#define KERNEL_FAMILY(family)                                                                      \
+    extern __attribute__((visibility("hidden"))) const family EACH_ISA(TABLE_NAME, family);        \
+    static const family *const family##_by_isa[ISA_COUNT] = {EACH_ISA(TABLE_ENTRY, family)};       \
+    INLINE const family *active_##family(void) { return family##_by_isa[process_settings()->isa]; }
 
 /* Rough times on one core, for the pool: 64 bytes and 32 four-byte multiply-adds a nanosecond. */
 INLINE int64_t time_to_read(int64_t scalars) { return scalars / LINE; }
@@ -32,4 +55,23 @@ INLINE range even_part(int64_t total, int64_t grain, int64_t parts, int64_t part
     return (range){grains * part / parts * grain, min(grains * (part + 1) / parts * grain, total)};
 }
 
-INLINE int64_t length_of(range r) { return r.end - r.begin; }
+INLINE range piece_at(int64_t begin, int64_t length, int64_t end) {
+    return (range){begin, min(begin + length, end)};
+}
+
+/* Strided vectors pass through buffers of this many scalars, which stay in the L1 cache. */
+enum { CHUNK = 4096 / SCALAR_BYTES };
+
+INLINE void gather(in_vector from, range elements, scalar *to) {
+    if (from.inc == 1)
+        memcpy(to, from.first + elements.begin, length_of(elements) * sizeof *to);
+    else
+        for (int64_t i = elements.begin; i < elements.end; i++) *to++ = from.first[i * from.inc];
+}
+
+INLINE void scatter(const scalar *from, range elements, out_vector to) {
+    if (to.inc == 1)
+        memcpy(to.first + elements.begin, from, length_of(elements) * sizeof *from);
+    else
+        for (int64_t i = elements.begin; i < elements.end; i++) to.first[i * to.inc] = *from++;
+}

@@ -50,7 +50,7 @@ static bool is_skinny(const matmul *p) {
 tsr_status cpu_matmul(tsr_handle h, const matmul *p) {
     if (*p->alpha == 0) {
         for (int64_t j = 0; *p->beta != 1 && j < p->n; j++)
-            active_kernels()->scale(p->m, p->beta, p->c + j * p->ldc);
+            active_matvec_kernels()->scale(p->m, p->beta, p->c + j * p->ldc);
         return TSR_SUCCESS;
     }
     if (is_skinny(p)) {

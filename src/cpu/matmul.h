@@ -6,7 +6,10 @@
  */
 #pragma once
 
-#include "cpu/cpu.h"
+#include "cpu/matvec.h"
+#include "kernel/matmul/kernels.h"
+
+KERNEL_FAMILY(matmul_kernels)
 
 #define multiply_part TYPED(multiply_part)
 #define matmul_skinny TYPED(matmul_skinny)

@@ -22,7 +22,7 @@ INLINE bool lies_in_memory(const matrix *a, range rows, range columns) {
     return a->lower ? rows.begin >= columns.end : rows.end <= columns.begin;
 }
 
-INLINE void place_a(const kernels *k, const matrix *a, range rows, range terms, scalar *room,
+INLINE void place_a(const matmul_kernels *k, const matrix *a, range rows, range terms, scalar *room,
                     block_product *block) {
     int64_t height = min(k->tile_rows, (length_of(rows) + k->vector_rows - 1) & -k->vector_rows);
     strips packed = {room, height, height * length_of(terms), height};
@@ -32,8 +32,8 @@ INLINE void place_a(const kernels *k, const matrix *a, range rows, range terms, 
     block->a_step = packed.step;
 }
 
-INLINE void place_b(const kernels *k, const matrix *b, range terms, range columns, scalar *room,
-                    bool packs, block_product *block) {
+INLINE void place_b(const matmul_kernels *k, const matrix *b, range terms, range columns,
+                    scalar *room, bool packs, block_product *block) {
     if (lies_in_memory(b, terms, columns)) {
         block->b = element_at(b, terms.begin, columns.begin);
         block->ldb = b->step;
@@ -48,7 +48,7 @@ INLINE void place_b(const kernels *k, const matrix *b, range terms, range column
 INLINE void multiply_panel(const matmul *p, const workspace *w, range rows, range terms,
                            range panel, bool packs_b) {
     static const scalar one = 1;
-    const kernels *k = active_kernels();
+    const matmul_kernels *k = active_matmul_kernels();
     block_product block;
     block.rows = length_of(rows);
     block.depth = length_of(terms);
@@ -66,10 +66,6 @@ INLINE void multiply_panel(const matmul *p, const workspace *w, range rows, rang
         block.c = p->c + rows.begin + columns.begin * p->ldc;
         k->multiply_block(&block);
     }
-}
-
-INLINE range piece_at(int64_t begin, int64_t length, int64_t end) {
-    return (range){begin, min(begin + length, end)};
 }
 
 static void multiply_with(const matmul *p, range rows, range columns, const workspace *w) {

@@ -39,7 +39,7 @@ static void add_task(const void *context, int row) {
     static const scalar one = 1;
     const wave *w = context;
     const matmul *p = &w->product;
-    const kernels *k = active_kernels();
+    const matvec_kernels *k = active_matvec_kernels();
     int64_t start = start_of(w, row);
     range rows = {max(start, 0), min(start + SIDE, p->m)};
     int64_t count = length_of(rows);

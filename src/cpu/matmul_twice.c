@@ -8,7 +8,7 @@ static const scalar zero = 0, one = 1;
 
 /* Pieces of B and of the sums, with n columns, indexed by the row's number in A. */
 typedef struct {
-    const kernels *k;
+    const matmul_kernels *k;
     const matrix *a;
     int64_t n, ldb;
     const scalar *b_by_rows, *b_by_columns; /* those that the block's rows, and columns, meet */
@@ -70,7 +70,8 @@ static range inside(const matmul *p, int64_t first, int64_t count) {
     return (range){max(first, 0), min(first + count, p->m)};
 }
 
-static const scalar *packed_b(const kernels *k, const matmul *p, int64_t first, scalar *room) {
+static const scalar *packed_b(const matmul_kernels *k, const matmul *p, int64_t first,
+                              scalar *room) {
     range rows = inside(p, first, SIDE);
     k->pack(&p->b, rows, (range){0, p->n}, &(strips){room, SIDE, 0, SIDE});
     return room - rows.begin;
@@ -79,7 +80,7 @@ static const scalar *packed_b(const kernels *k, const matmul *p, int64_t first, 
 /* Without room, B is used where it lies. */
 static void multiply_with(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored,
                           scalar *room) {
-    const kernels *k = active_kernels();
+    const matmul_kernels *k = active_matmul_kernels();
     pieces s = {k, &p->a, p->n, p->b.step, p->b.base, p->b.base, straight - i, mirrored - j};
     if (room) {
         s.ldb = SIDE;

@@ -18,9 +18,9 @@ static __attribute__((noinline)) void scale_into(int64_t n, const scalar *beta, 
     if (by == 1 && y.first == z.first && y.inc == z.inc) return;
     scalar buffer[CHUNK];
     for (int64_t i = 0; i < n; i += CHUNK) {
-        range chunk = chunk_at(i, n);
+        range chunk = piece_at(i, CHUNK, n);
         if (by != 0) gather(y, chunk, buffer);
-        active_kernels()->scale(length_of(chunk), &by, buffer);
+        active_matvec_kernels()->scale(length_of(chunk), &by, buffer);
         scatter(buffer, chunk, z);
     }
 }
@@ -65,7 +65,7 @@ tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
     /* The same choice, with less ado, where the call is most of the cost. */
     bool tiny = p->n <= 4 * LINE && diagonals_held(&p->a) > 0 && !(p->alpha && *p->alpha == 0);
     if (tiny && is_contiguous(p) && !goes_by_rows(p))
-        active_kernels()->multiply_small(p);
+        active_matvec_kernels()->multiply_small(p);
     else
         matvec_in_any_way(h, p);
     return TSR_SUCCESS;

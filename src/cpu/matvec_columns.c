@@ -12,7 +12,7 @@ enum {
 
 typedef struct {
     const matvec *p;
-    const kernels *kernels;
+    const matvec_kernels *kernels;
     const scalar *x;
     scalar *totals; /* the dot products at first */
     scalar alpha, beta;
@@ -91,14 +91,15 @@ static void finish_chunk(const plan *s, range rows) {
 static void finish_task(const void *context, int t) {
     const plan *s = context;
     range rows = even_part(s->p->n, LINE, s->finishing_tasks, t);
-    for (int64_t i = rows.begin; i < rows.end; i += CHUNK) finish_chunk(s, chunk_at(i, rows.end));
+    for (int64_t i = rows.begin; i < rows.end; i += CHUNK)
+        finish_chunk(s, piece_at(i, CHUNK, rows.end));
 }
 
 static __attribute__((noinline)) bool multiply_in_tasks(tsr_handle h, const matvec *p, int tasks,
                                                         int64_t area) {
     plan s;
     s.p = p;
-    s.kernels = active_kernels();
+    s.kernels = active_matvec_kernels();
     s.alpha = p->alpha ? *p->alpha : 1;
     s.beta = p->beta ? *p->beta : 0;
     s.tasks = tasks;
@@ -138,6 +139,6 @@ bool matvec_by_columns(tsr_handle h, const matvec *p) {
     int tasks = area < 2 * TASK_SCALARS ? 1 : count_tasks(p->n, area);
     if (tasks > 1 || !is_contiguous(p) || p->n > SMALL_ORDER)
         return multiply_in_tasks(h, p, tasks, area);
-    active_kernels()->multiply_small(p);
+    active_matvec_kernels()->multiply_small(p);
     return true;
 }

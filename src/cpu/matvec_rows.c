@@ -41,7 +41,7 @@ static void multiply_in_chunks(const plan *s, int t, range rows, out_vector z) {
     int64_t fetched = max(rows.begin - s->before, 0);
 
     for (int64_t i = rows.begin; i < rows.end; i += CHUNK) {
-        range chunk = chunk_at(i, rows.end);
+        range chunk = piece_at(i, CHUNK, rows.end);
         if (s->windowed) {
             if (i > rows.begin)
                 memmove(at_row - s->before, at_row + CHUNK - s->before,
@@ -74,7 +74,7 @@ static void multiply_task(const void *context, int t) {
 }
 
 bool matvec_by_rows(tsr_handle h, const matvec *p) {
-    const kernels *k = active_kernels();
+    const matvec_kernels *k = active_matvec_kernels();
     range offsets = offsets_in_row(&p->a);
     int64_t scalars = p->n * (diagonals_held(&p->a) + 2);
     bool in_place = p->x.first == p->z.first;

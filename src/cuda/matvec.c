@@ -71,7 +71,7 @@ static matvec_arguments arguments_for(tsr_handle h, const matvec *p) {
         .incx = p->x.inc,
         .incy = p->y.inc,
         .incz = p->z.inc,
-        .first_term = a->transposed ? -a->above : -a->below,
+        .first_term = offsets_in_row(a).begin,
         .terms = diagonals_held(a),
         .reach = max(max(a->below, a->above), 0),
         .shape = a->structure,
@@ -79,8 +79,8 @@ static matvec_arguments arguments_for(tsr_handle h, const matvec *p) {
         .unit = a->unit,
         .transposed = a->transposed,
         .conjugated = a->conjugated,
-        .adds = !a->transposed,
-        .dots = a->transposed || a->structure != TRIANGULAR,
+        .adds = adds_columns(a),
+        .dots = dots_columns(a),
     };
 }
 

@@ -1,7 +1,7 @@
 /* Multiplying vectors of scalars, real or complex, and what every kernel file needs besides. */
 #pragma once
 
-#include "kernel/kernels.h"
+#include "kernel/family.h"
 #include "simd/simd.h"
 
 /* The link name of something that exists once per type and instruction set. */

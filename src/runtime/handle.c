@@ -10,7 +10,8 @@ tsr_status tsri_create(tsr_handle *h, const char *routine) {
     tsr_handle created = calloc(1, sizeof *created);
     if (!created) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
     atomic_init(&created->threads, 0);
-    atomic_init(&created->log, LOG_AS_PROCESS);
+    atomic_init(&created->log, AS_PROCESS);
+    atomic_init(&created->batch_invariant, AS_PROCESS);
     *h = created;
     return TSR_SUCCESS;
 }

@@ -3,12 +3,13 @@
 #include "runtime/exported.h"
 #include "runtime/settings.h"
 
-enum { LOG_AS_PROCESS = -1 };
+enum { AS_PROCESS = -1 };
 
 struct tsr_context {
-    atomic_int threads; /* 0 follows the process */
-    atomic_int log;     /* 0, 1 or LOG_AS_PROCESS */
-    struct gpu *gpu;    /* null for the CPU */
+    atomic_int threads;         /* 0 follows the process */
+    atomic_int log;             /* 0, 1 or AS_PROCESS */
+    atomic_int batch_invariant; /* likewise */
+    struct gpu *gpu;            /* null for the CPU */
     bool scalars_on_device;
     /* Frees the GPU's part. Through this pointer, the runtime depends on no back end. */
     tsr_status (*close_gpu)(struct gpu *gpu, const char *routine);
@@ -21,6 +22,11 @@ tsr_status tsri_create(tsr_handle *h, const char *routine);
 int tsri_thread_limit(tsr_handle h);
 
 static inline bool logs_calls(tsr_handle h) {
-    int own = h ? h->log : LOG_AS_PROCESS;
-    return own == LOG_AS_PROCESS ? process_settings()->log : own;
+    int own = h ? h->log : AS_PROCESS;
+    return own == AS_PROCESS ? process_settings()->log : own;
+}
+
+static inline bool is_batch_invariant(tsr_handle h) {
+    int own = h ? h->batch_invariant : AS_PROCESS;
+    return own == AS_PROCESS ? process_settings()->batch_invariant : own;
 }

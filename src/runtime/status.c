@@ -34,6 +34,7 @@ const char *tsr_status_string(tsr_status status) {
     case TSR_WORKSPACE_TOO_SMALL: return "workspace too small";
     case TSR_LAUNCH_FAILED: return "launch failed";
     case TSR_DEVICE_ERROR: return "device error";
+    case TSR_NOT_SUPPORTED: return "not supported";
     }
     return "unknown status";
 }

@@ -70,6 +70,7 @@ INLINE tsr_status trmv(call c, storage form, bool into, tsr_uplo uplo, tsr_op tr
     }
 
     matvec product = {
+        .m = n,
         .n = n,
         .a = triangle_view(c, form, uplo, trans, diag, n, k, identity ? NULL : a, lda),
         .x = reading(x, n, incx),

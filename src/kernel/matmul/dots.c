@@ -1,7 +1,6 @@
 /* Level 3 by dot products, for a matrix that is used transposed against a few columns: there is too
  * little work to pay for packing it. */
-#include "kernel/arithmetic.h"
-#include "kernel/tile_shape.h"
+#include "kernel/matmul/tile_shape.h"
 
 enum {
     DOTTED_COLUMNS = 4, /* of A, at once */

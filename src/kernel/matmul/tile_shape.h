@@ -1,7 +1,8 @@
 /* The block of C that level 3 keeps in registers. */
 #pragma once
 
-#include "simd/simd.h"
+#include "kernel/arithmetic.h"
+#include "kernel/matmul/kernels.h"
 
 /* Six reals of B against 2 or 4 vectors of A: 12 of 16 registers, or 24 of 32. A complex column
  * takes two reals. */

@@ -1,6 +1,5 @@
 /* The level-3 product of one block of terms, a register tile at a time. */
-#include "kernel/arithmetic.h"
-#include "kernel/tile_shape.h"
+#include "kernel/matmul/tile_shape.h"
 
 /* A complex column of B counts as two real ones: A times its real parts and A times its imaginary
  * parts are summed apart, so the inner loop is the same for every type and shuffles nothing. */

@@ -43,6 +43,7 @@ INLINE tsr_status symv(call c, bool into, tsr_uplo uplo, int64_t n, const scalar
 
     bool lower = stores_lower(c, uplo);
     matvec product = {
+        .m = n,
         .n = n,
         .a = {.base = a,
               .step = lda,

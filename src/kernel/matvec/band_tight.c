@@ -1,6 +1,6 @@
 /* The narrowest triangular bands in BLAS band storage. A vector's worth of columns is then a few
  * whole vectors of memory, which are sorted into diagonals in registers. */
-#include "kernel/band_tight.h"
+#include "kernel/matvec/band_tight.h"
 
 /* Field f of column j is A(j - above + f, j). Transposed, a vector of rows takes the same vector of
  * columns. Otherwise it takes field f from the columns that start at i + above - f.

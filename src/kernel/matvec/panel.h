@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/arithmetic.h"
+#include "kernel/matvec/kernels.h"
 
 typedef enum { ADD = 1, DOT = 2, ADD_AND_DOT = 3 } use;
 

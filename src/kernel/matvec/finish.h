@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/arithmetic.h"
+#include "kernel/matvec/kernels.h"
 
 INLINE vec sum_at(int64_t i, int64_t count, const scalar *first, const scalar *second) {
     vec sum = v_load_first(first + i, count);

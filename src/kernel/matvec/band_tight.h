@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/arithmetic.h"
+#include "kernel/matvec/kernels.h"
 #include "simd/deinterleave.h"
 
 enum {

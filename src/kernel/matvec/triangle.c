@@ -1,7 +1,7 @@
 /* Level 2 by panels of columns, for a whole triangle whose lines meet its straight side. Each panel
  * then has just one cut line, and needs next to no setting up. */
-#include "kernel/columns.h"
-#include "kernel/finish.h"
+#include "kernel/matvec/columns.h"
+#include "kernel/matvec/finish.h"
 
 #define OUT_OF_LINE static __attribute__((noinline))
 

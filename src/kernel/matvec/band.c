@@ -1,7 +1,7 @@
 /* Narrow triangular bands in BLAS band storage. A column is too short to fill a vector, so each
  * quad of a vector follows its own few rows, loaded straight from their columns. */
-#include "kernel/band_tight.h"
-#include "kernel/finish.h"
+#include "kernel/matvec/band_tight.h"
+#include "kernel/matvec/finish.h"
 
 /* Vectors in flight, enough to hide the latency of a chain. */
 enum { GROUP = VEC_BYTES == 64 || QUAD == 4 ? 2 : 4 };

@@ -1,7 +1,7 @@
 /* The columns kernel for any band or triangle, which also prefetches a large one. */
 #pragma once
 
-#include "kernel/panel.h"
+#include "kernel/matvec/panel.h"
 
 /* Beyond these sizes, A is taken to come from memory or from the L3 cache. */
 enum { FAR_TRIANGLE = 12 << 20, FAR_BAND = 2 << 20 };

@@ -1,20 +1,11 @@
-/* What the kernels of one type and instruction set offer. Their vectors are contiguous.
- * They start no thread and allocate nothing. */
+/* The kernels of the matrix-vector products. Their vectors are contiguous, and indexed by row or
+ * column number however little of them is used. */
 #pragma once
 
-#include "core/view.h"
+#include "kernel/family.h"
 
-enum {
-    /* Level 2 works on 64-byte lines of rows whatever the register width, and a dot product keeps
-     * one running sum for each row of a line. This fixes the order of the sums. */
-    LINE = 64 / SCALAR_BYTES,
-    /* Level 3 sums this many terms in one chain before it adds them to C. This does too. */
-    DEPTH = 256,
-    /* The longest vectors that multiply_small holds on its stack. */
-    SMALL_ORDER = 4096 / SCALAR_BYTES,
-};
-
-/* ---- Level 2. Vectors are indexed by row or column number, however little is used. ---- */
+/* The longest vectors that multiply_small holds on its stack. */
+enum { SMALL_ORDER = 4096 / SCALAR_BYTES };
 
 /* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
  * alpha and y. z may be any of the inputs. */
@@ -41,18 +32,6 @@ typedef void rows_kernel(const matrix *a, int64_t n, const scalar *x, int64_t be
                          scalar *y);
 enum { X_OVERREAD = 16 / SCALAR_BYTES - 1 };
 
-typedef struct {
-    int64_t begin, end;
-} range;
-
-INLINE bool adds_columns(const matrix *a) { return !a->transposed; }
-INLINE bool dots_columns(const matrix *a) { return a->transposed || a->structure != TRIANGULAR; }
-
-/* Row i of op(A) holds the columns from i + begin up to i + end. */
-INLINE range offsets_in_row(const matrix *a) {
-    return a->transposed ? (range){-a->above, a->below + 1} : (range){-a->below, a->above + 1};
-}
-
 /* Whether the columns of a band are very short and lie end to end, a unit diagonal aside. */
 INLINE bool is_tight(const matrix *a, int largest_lda) {
     return !a->by_diagonals && a->step < largest_lda && a->step <= diagonals_held(a);
@@ -72,46 +51,6 @@ INLINE range summed_lines(const matrix *a, int64_t n, int64_t begin, int64_t end
                    line_start(a, n, min(end + max(a->below, 0), n) + LINE - 1)};
 }
 
-/* ---- Level 3 ---- */
-
-/* A block laid out in strips of rows: (i, j) is at
- * start + i / height * strip_step + i % height + j * step. */
-typedef struct {
-    scalar *start;
-    int64_t height, strip_step, step;
-} strips;
-
-/* Copies a block of op(A), completed if it is symmetric, and pads its rows with zeros to whole
- * vectors. The block starts at multiples of the vector length. */
-typedef void pack_kernel(const matrix *a, range rows, range columns, const strips *packed);
-
-/* C = alpha A B + beta C for one block of terms.
- * A's strips are `tile_rows` high and hold whole vectors. B and C are column-major. */
-typedef struct {
-    int64_t rows, columns, depth;
-    const scalar *a;
-    int64_t a_strip_step, a_step;
-    const scalar *b;
-    int64_t ldb;
-    scalar *c;
-    int64_t ldc;
-    const scalar *alpha, *beta;
-} block_product;
-
-typedef void block_kernel(const block_product *block);
-
-/* C = A^T B, or A^H B, with A `depth` by `rows` and depth a multiple of LINE. Each element is a dot
- * product as in level 2. */
-typedef struct {
-    int64_t rows, columns, depth;
-    const scalar *a, *b;
-    scalar *c;
-    int64_t lda, ldb, ldc;
-    bool conjugated;
-} dot_product;
-
-typedef void dots_kernel(const dot_product *block);
-
 typedef struct {
     finish_kernel *finish;
     scale_kernel *scale;
@@ -119,8 +58,5 @@ typedef struct {
     small_kernel *multiply_small;
     rows_kernel *multiply_band;      /* in band storage */
     rows_kernel *multiply_diagonals; /* stored by diagonals */
-    pack_kernel *pack;
-    block_kernel *multiply_block;
-    dots_kernel *multiply_dots;
-    int largest_tight_lda, vector_rows, tile_rows;
-} kernels;
+    int largest_tight_lda;
+} matvec_kernels;

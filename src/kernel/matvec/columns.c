@@ -1,5 +1,5 @@
 /* Level 2 by panels of columns, for any band or triangle. */
-#include "kernel/columns.h"
+#include "kernel/matvec/columns.h"
 
 /* Each line of a panel prefetches as many lines as it has columns into the L2 cache, `stride`
  * apart. */

@@ -1,5 +1,6 @@
 /* Triangular bands stored by diagonals: each diagonal times a shifted x. */
 #include "kernel/arithmetic.h"
+#include "kernel/matvec/kernels.h"
 
 enum {
     GROUP = 4,         /* vectors in flight, enough to hide the latency of a chain */
