@@ -1,5 +1,5 @@
 # The runtime is compiled once, the entrances and the CPU back end once per type, and the kernels
-# once per type and instruction set.
+# once per type and instruction set. The entrances are compiled again for 64-bit integers.
 set(types s d c z)
 set(isas generic)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -33,6 +33,8 @@ add_objects(untyped ${untyped_sources})
 foreach(type ${types})
   add_objects(typed_${type} ${entrance_sources} ${cpu_sources})
   target_compile_definitions(typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
+  add_objects(wide_${type} ${entrance_sources})
+  target_compile_definitions(wide_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type} WIDE_INTEGERS)
   foreach(isa ${isas})
     set(name kernels_${type}_${isa})
     add_objects(${name} ${kernel_sources})

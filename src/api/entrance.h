@@ -4,14 +4,42 @@
 #include "api/call.h"
 #include "core/backend.h"
 #include "runtime/log.h"
+#include "runtime/status.h"
 
 #include <inttypes.h>
 
-#define NATIVE_NAME(routine) PASTE(tsr_, TYPE_LETTER, routine, )
-#define CBLAS_NAME(routine) PASTE(cblas_, TYPE_LETTER, routine, )
-#define FORTRAN_NAME(routine) PASTE(, TYPE_LETTER, routine, _)
-
+/* Each file in api/level?/ is compiled twice per type. With WIDE_INTEGERS it gives the twins that
+ * take 64-bit integers, and its native entrances become unused static functions. So all else in
+ * such a file is static, and it needs no condition of its own if it writes
+ *
+ *     NATIVE_LINKAGE tsr_status NATIVE_NAME(scal)(tsr_handle h, int64_t n, ...)
+ *     EXPORTED void CBLAS_NAME(scal)(blas_int n, ...)         cblas_dscal or cblas_dscal_64
+ *     EXPORTED void FORTRAN_NAME(scal)(const blas_int *n, ...)     dscal_ or dscal_64_
+ *
+ * The _SYMBOL forms take a whole name, for one that does not start with the type's letter. */
+#ifdef WIDE_INTEGERS
+typedef int64_t blas_int;
+#define NATIVE_LINKAGE static inline __attribute__((unused))
+#define NATIVE_SYMBOL(name) PASTE(unused_, name, , )
+#define CBLAS_SYMBOL(name) PASTE(cblas_, name, _64, )
+#define FORTRAN_SYMBOL(name) PASTE(name, _64_, , )
+#else
 typedef int32_t blas_int;
+#define NATIVE_LINKAGE
+#define NATIVE_SYMBOL(name) PASTE(tsr_, name, , )
+#define CBLAS_SYMBOL(name) PASTE(cblas_, name, , )
+#define FORTRAN_SYMBOL(name) PASTE(name, _, , )
+#endif
+
+#define NATIVE_NAME(routine) NATIVE_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
+#define CBLAS_NAME(routine) CBLAS_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
+#define FORTRAN_NAME(routine) FORTRAN_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
+
+/* Hands the arguments to an operation of the call's back end. Only the GPU's table has gaps. */
+#define RUN(c, operation, ...)                                                                     \
+    (!gpu_of((c).handle)      ? cpu_backend.operation((c).handle, __VA_ARGS__)                     \
+     : cuda_backend.operation ? cuda_backend.operation((c).handle, __VA_ARGS__)                    \
+                              : tsri_not_on_gpu((c).name))
 
 /* CBLAS passes a real scalar by value and a complex one by address. */
 #if IS_COMPLEX

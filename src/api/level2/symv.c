@@ -59,20 +59,22 @@ INLINE tsr_status symv(call c, bool into, tsr_uplo uplo, int64_t n, const scalar
         .beta = beta,
         .routine = c.name,
     };
-    return backend_of(c.handle)->matvec(c.handle, &product);
+    return RUN(c, matvec, &product);
 }
 
-tsr_status NATIVE_NAME(SYMV)(tsr_handle h, tsr_uplo uplo, int64_t n, const scalar *alpha,
-                             const scalar *a, int64_t lda, const scalar *x, int64_t incx,
-                             const scalar *beta, scalar *y, int64_t incy) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(SYMV)(tsr_handle h, tsr_uplo uplo, int64_t n,
+                                            const scalar *alpha, const scalar *a, int64_t lda,
+                                            const scalar *x, int64_t incx, const scalar *beta,
+                                            scalar *y, int64_t incy) {
     return symv(native_call(__func__, h), false, uplo, n, alpha, a, lda, x, incx, beta, y, incy, y,
                 incy);
 }
 
-tsr_status NATIVE_NAME(SYMV_INTO)(tsr_handle h, tsr_uplo uplo, int64_t n, const scalar *alpha,
-                                  const scalar *a, int64_t lda, const scalar *x, int64_t incx,
-                                  const scalar *beta, const scalar *y, int64_t incy, scalar *z,
-                                  int64_t incz) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(SYMV_INTO)(tsr_handle h, tsr_uplo uplo, int64_t n,
+                                                 const scalar *alpha, const scalar *a, int64_t lda,
+                                                 const scalar *x, int64_t incx, const scalar *beta,
+                                                 const scalar *y, int64_t incy, scalar *z,
+                                                 int64_t incz) {
     return symv(native_call(__func__, h), true, uplo, n, alpha, a, lda, x, incx, beta, y, incy, z,
                 incz);
 }

@@ -77,18 +77,20 @@ INLINE tsr_status trmv(call c, storage form, bool into, tsr_uplo uplo, tsr_op tr
         .z = writing(y, n, incy),
         .routine = c.name,
     };
-    return backend_of(c.handle)->matvec(c.handle, &product);
+    return RUN(c, matvec, &product);
 }
 
-tsr_status NATIVE_NAME(trmv)(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                             const scalar *a, int64_t lda, scalar *x, int64_t incx) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(trmv)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
+                                            tsr_diag diag, int64_t n, const scalar *a, int64_t lda,
+                                            scalar *x, int64_t incx) {
     return trmv(native_call(__func__, h), FULL, false, uplo, trans, diag, n, 0, a, lda, x, incx, x,
                 incx);
 }
 
-tsr_status NATIVE_NAME(trmv_into)(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag,
-                                  int64_t n, const scalar *a, int64_t lda, const scalar *x,
-                                  int64_t incx, scalar *y, int64_t incy) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(trmv_into)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
+                                                 tsr_diag diag, int64_t n, const scalar *a,
+                                                 int64_t lda, const scalar *x, int64_t incx,
+                                                 scalar *y, int64_t incy) {
     return trmv(native_call(__func__, h), FULL, true, uplo, trans, diag, n, 0, a, lda, x, incx, y,
                 incy);
 }
@@ -106,22 +108,25 @@ EXPORTED void FORTRAN_NAME(trmv)(const char *uplo, const char *trans, const char
          from_letter(DIAG, diag), *n, 0, a, *lda, x, *incx, x, *incx);
 }
 
-tsr_status NATIVE_NAME(tbmv)(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                             int64_t k, const scalar *a, int64_t lda, scalar *x, int64_t incx) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(tbmv)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
+                                            tsr_diag diag, int64_t n, int64_t k, const scalar *a,
+                                            int64_t lda, scalar *x, int64_t incx) {
     return trmv(native_call(__func__, h), BAND, false, uplo, trans, diag, n, k, a, lda, x, incx, x,
                 incx);
 }
 
-tsr_status NATIVE_NAME(tbmv_into)(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag,
-                                  int64_t n, int64_t k, const scalar *a, int64_t lda,
-                                  const scalar *x, int64_t incx, scalar *y, int64_t incy) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(tbmv_into)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
+                                                 tsr_diag diag, int64_t n, int64_t k,
+                                                 const scalar *a, int64_t lda, const scalar *x,
+                                                 int64_t incx, scalar *y, int64_t incy) {
     return trmv(native_call(__func__, h), BAND, true, uplo, trans, diag, n, k, a, lda, x, incx, y,
                 incy);
 }
 
-tsr_status NATIVE_NAME(tbmv_dia)(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag,
-                                 int64_t n, int64_t k, const scalar *a, int64_t lda,
-                                 const scalar *x, int64_t incx, scalar *y, int64_t incy) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(tbmv_dia)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
+                                                tsr_diag diag, int64_t n, int64_t k,
+                                                const scalar *a, int64_t lda, const scalar *x,
+                                                int64_t incx, scalar *y, int64_t incy) {
     return trmv(native_call(__func__, h), DIAGONALS, true, uplo, trans, diag, n, k, a, lda, x, incx,
                 y, incy);
 }

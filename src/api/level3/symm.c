@@ -47,12 +47,13 @@ INLINE tsr_status symm(call c, structure kind, tsr_side side, tsr_uplo uplo, int
         .beta = beta,
         .routine = c.name,
     };
-    return backend_of(c.handle)->matmul(c.handle, &product);
+    return RUN(c, matmul, &product);
 }
 
-tsr_status NATIVE_NAME(symm)(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                             const scalar *alpha, const scalar *a, int64_t lda, const scalar *b,
-                             int64_t ldb, const scalar *beta, scalar *c, int64_t ldc) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(symm)(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m,
+                                            int64_t n, const scalar *alpha, const scalar *a,
+                                            int64_t lda, const scalar *b, int64_t ldb,
+                                            const scalar *beta, scalar *c, int64_t ldc) {
     return symm(native_call(__func__, h), SYMMETRIC, side, uplo, m, n, alpha, a, lda, b, ldb, beta,
                 c, ldc);
 }
@@ -73,9 +74,10 @@ EXPORTED void FORTRAN_NAME(symm)(const char *side, const char *uplo, const blas_
 }
 
 #if IS_COMPLEX
-tsr_status NATIVE_NAME(hemm)(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                             const scalar *alpha, const scalar *a, int64_t lda, const scalar *b,
-                             int64_t ldb, const scalar *beta, scalar *c, int64_t ldc) {
+NATIVE_LINKAGE tsr_status NATIVE_NAME(hemm)(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m,
+                                            int64_t n, const scalar *alpha, const scalar *a,
+                                            int64_t lda, const scalar *b, int64_t ldb,
+                                            const scalar *beta, scalar *c, int64_t ldc) {
     return symm(native_call(__func__, h), HERMITIAN, side, uplo, m, n, alpha, a, lda, b, ldb, beta,
                 c, ldc);
 }
