@@ -1,10 +1,11 @@
-/* Tessera's native interface.
+/* Tessera's native interface: its types, handles and settings. The routines are in the three
+ * headers that it includes at its end.
  *
  * Matrices are column-major, sizes are 64-bit and arguments come in cuBLAS's order. The letter
  * after tsr_ names the type: s float, d double, c tsr_cfloat, z tsr_cdouble.
  *
  * A vector of n elements with increment inc holds element i at x[i*inc] when inc is positive and
- * at x[(n-1-i)*-inc] when it is negative. An increment of 0 is refused.
+ * at x[(n-1-i)*-inc] when it is negative.
  *
  * When a call does not return TSR_SUCCESS, tsr_last_error() says why. It has written nothing,
  * unless the status is TSR_DEVICE_ERROR, which may come after the work was queued. */
@@ -133,140 +134,11 @@ tsr_status tsr_download(tsr_handle h, void *to_host, const void *from, size_t by
 /* Waits for the work on the handle's stream. */
 tsr_status tsr_synchronize(tsr_handle h);
 
-/* ---- Symmetric and Hermitian matrix times vector ---- */
-
-/* y = alpha A x + beta y, with A of order n and lda >= max(1, n).
- * If alpha is 0, a and x are not read and may be null. If beta is 0, y is not read.
- * hemv never uses the imaginary parts of the diagonal. */
-tsr_status tsr_ssymv(tsr_handle h, tsr_uplo uplo, int64_t n, const float *alpha, const float *a,
-                     int64_t lda, const float *x, int64_t incx, const float *beta, float *y,
-                     int64_t incy);
-tsr_status tsr_dsymv(tsr_handle h, tsr_uplo uplo, int64_t n, const double *alpha, const double *a,
-                     int64_t lda, const double *x, int64_t incx, const double *beta, double *y,
-                     int64_t incy);
-tsr_status tsr_chemv(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cfloat *alpha,
-                     const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x, int64_t incx,
-                     const tsr_cfloat *beta, tsr_cfloat *y, int64_t incy);
-tsr_status tsr_zhemv(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cdouble *alpha,
-                     const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x, int64_t incx,
-                     const tsr_cdouble *beta, tsr_cdouble *y, int64_t incy);
-
-/* z = alpha A x + beta y; y is left alone, and may be null if beta is 0.
- * z must not overlap an input, except that it may be y itself with incz == incy. */
-tsr_status tsr_ssymv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const float *alpha,
-                          const float *a, int64_t lda, const float *x, int64_t incx,
-                          const float *beta, const float *y, int64_t incy, float *z, int64_t incz);
-tsr_status tsr_dsymv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const double *alpha,
-                          const double *a, int64_t lda, const double *x, int64_t incx,
-                          const double *beta, const double *y, int64_t incy, double *z,
-                          int64_t incz);
-tsr_status tsr_chemv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cfloat *alpha,
-                          const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x, int64_t incx,
-                          const tsr_cfloat *beta, const tsr_cfloat *y, int64_t incy, tsr_cfloat *z,
-                          int64_t incz);
-tsr_status tsr_zhemv_into(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cdouble *alpha,
-                          const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x, int64_t incx,
-                          const tsr_cdouble *beta, const tsr_cdouble *y, int64_t incy,
-                          tsr_cdouble *z, int64_t incz);
-
-/* ---- Triangular matrix times vector ---- */
-
-/* x = op(A) x, with A of order n and lda >= max(1, n). */
-tsr_status tsr_strmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                     const float *a, int64_t lda, float *x, int64_t incx);
-tsr_status tsr_dtrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                     const double *a, int64_t lda, double *x, int64_t incx);
-tsr_status tsr_ctrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                     const tsr_cfloat *a, int64_t lda, tsr_cfloat *x, int64_t incx);
-tsr_status tsr_ztrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                     const tsr_cdouble *a, int64_t lda, tsr_cdouble *x, int64_t incx);
-
-/* y = op(A) x; y must not overlap a or x. */
-tsr_status tsr_strmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          const float *a, int64_t lda, const float *x, int64_t incx, float *y,
-                          int64_t incy);
-tsr_status tsr_dtrmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          const double *a, int64_t lda, const double *x, int64_t incx, double *y,
-                          int64_t incy);
-tsr_status tsr_ctrmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x, int64_t incx,
-                          tsr_cfloat *y, int64_t incy);
-tsr_status tsr_ztrmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x, int64_t incx,
-                          tsr_cdouble *y, int64_t incy);
-
-/* ---- Triangular band matrix times vector ---- */
-
-/* x = op(A) x, with A of order n, k diagonals beside the main one, and lda >= k + 1:
- * lower A(i,j) = a[i-j + j*lda], upper A(i,j) = a[k+i-j + j*lda]. */
-tsr_status tsr_stbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
-                     const float *a, int64_t lda, float *x, int64_t incx);
-tsr_status tsr_dtbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
-                     const double *a, int64_t lda, double *x, int64_t incx);
-tsr_status tsr_ctbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
-                     const tsr_cfloat *a, int64_t lda, tsr_cfloat *x, int64_t incx);
-tsr_status tsr_ztbmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n, int64_t k,
-                     const tsr_cdouble *a, int64_t lda, tsr_cdouble *x, int64_t incx);
-
-/* y = op(A) x; y must not overlap a or x. */
-tsr_status tsr_stbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          int64_t k, const float *a, int64_t lda, const float *x, int64_t incx,
-                          float *y, int64_t incy);
-tsr_status tsr_dtbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          int64_t k, const double *a, int64_t lda, const double *x, int64_t incx,
-                          double *y, int64_t incy);
-tsr_status tsr_ctbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          int64_t k, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x,
-                          int64_t incx, tsr_cfloat *y, int64_t incy);
-tsr_status tsr_ztbmv_into(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                          int64_t k, const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x,
-                          int64_t incx, tsr_cdouble *y, int64_t incy);
-
-/* y = op(A) x, with one diagonal per row of a and lda >= max(1, n); y must not overlap a or x:
- * lower A(i,j) = a[(i-j)*lda + j], upper A(i,j) = a[(k+i-j)*lda + j].
- * This is the layout of SciPy's banded solvers in C order. */
-tsr_status tsr_stbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                         int64_t k, const float *a, int64_t lda, const float *x, int64_t incx,
-                         float *y, int64_t incy);
-tsr_status tsr_dtbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                         int64_t k, const double *a, int64_t lda, const double *x, int64_t incx,
-                         double *y, int64_t incy);
-tsr_status tsr_ctbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                         int64_t k, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *x,
-                         int64_t incx, tsr_cfloat *y, int64_t incy);
-tsr_status tsr_ztbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag diag, int64_t n,
-                         int64_t k, const tsr_cdouble *a, int64_t lda, const tsr_cdouble *x,
-                         int64_t incx, tsr_cdouble *y, int64_t incy);
-
-/* ---- Symmetric and Hermitian matrix times matrix ---- */
-
-/* C = alpha A B + beta C (TSR_LEFT, A of order m) or C = alpha B A + beta C (TSR_RIGHT, A of
- * order n), with B and C m by n. Each leading dimension is at least 1 and its matrix's rows.
- * If alpha is 0, a and b are not read and may be null. If beta is 0, C is not read.
- * hemm never uses the imaginary parts of the diagonal. */
-tsr_status tsr_ssymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                     const float *alpha, const float *a, int64_t lda, const float *b, int64_t ldb,
-                     const float *beta, float *c, int64_t ldc);
-tsr_status tsr_dsymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                     const double *alpha, const double *a, int64_t lda, const double *b,
-                     int64_t ldb, const double *beta, double *c, int64_t ldc);
-tsr_status tsr_csymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                     const tsr_cfloat *alpha, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *b,
-                     int64_t ldb, const tsr_cfloat *beta, tsr_cfloat *c, int64_t ldc);
-tsr_status tsr_zsymm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                     const tsr_cdouble *alpha, const tsr_cdouble *a, int64_t lda,
-                     const tsr_cdouble *b, int64_t ldb, const tsr_cdouble *beta, tsr_cdouble *c,
-                     int64_t ldc);
-tsr_status tsr_chemm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                     const tsr_cfloat *alpha, const tsr_cfloat *a, int64_t lda, const tsr_cfloat *b,
-                     int64_t ldb, const tsr_cfloat *beta, tsr_cfloat *c, int64_t ldc);
-tsr_status tsr_zhemm(tsr_handle h, tsr_side side, tsr_uplo uplo, int64_t m, int64_t n,
-                     const tsr_cdouble *alpha, const tsr_cdouble *a, int64_t lda,
-                     const tsr_cdouble *b, int64_t ldb, const tsr_cdouble *beta, tsr_cdouble *c,
-                     int64_t ldc);
-
 #ifdef __cplusplus
 }
 #endif
+
+#include "tessera/level2.h"
+#include "tessera/level3.h"
 
 #endif

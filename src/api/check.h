@@ -9,9 +9,9 @@
 
 INLINE bool check_order(call c) { return c.entrance != CBLAS_BAD_ORDER || REFUSE(c, 0, "order"); }
 
-INLINE bool check_flag(call c, int position, flag f, unsigned value) {
+INLINE bool check_flag(call c, int position, const char *name, flag f, unsigned value) {
     return is_value_of(f, value) ||
-           REFUSE(c, position, "%s is %d, must be %s", f.name, (int)value, f.native_values);
+           REFUSE(c, position, "%s is %d, must be %s", name, (int)value, f.native_values);
 }
 
 INLINE bool check_size(call c, int position, const char *name, int64_t size) {

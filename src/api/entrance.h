@@ -66,16 +66,15 @@ INLINE bool stores_lower(call c, tsr_uplo uplo) { return (uplo == TSR_LOWER) != 
 
 /* A kind of flag. Each list is in the order of the native enum. */
 typedef struct {
-    const char *name, *native_values, *letters;
+    const char *native_values, *letters;
     int cblas_values[3];
     int count;
 } flag;
 
-static const flag UPLO = {"uplo", "TSR_LOWER or TSR_UPPER", "LU", {122, 121}, 2};
-static const flag DIAG = {"diag", "TSR_NON_UNIT or TSR_UNIT", "NU", {131, 132}, 2};
-static const flag SIDE = {"side", "TSR_LEFT or TSR_RIGHT", "LR", {141, 142}, 2};
-static const flag TRANS = {
-    "trans", "TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS", "NTC", {111, 112, 113}, 3};
+static const flag UPLO = {"TSR_LOWER or TSR_UPPER", "LU", {122, 121}, 2};
+static const flag DIAG = {"TSR_NON_UNIT or TSR_UNIT", "NU", {131, 132}, 2};
+static const flag SIDE = {"TSR_LEFT or TSR_RIGHT", "LR", {141, 142}, 2};
+static const flag TRANS = {"TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS", "NTC", {111, 112, 113}, 3};
 
 /* These two give the native value, or one that is out of range. */
 INLINE int from_letter(flag f, const char *letter) {
@@ -98,9 +97,11 @@ INLINE int letter_of(flag f, unsigned value) {
     return is_value_of(f, value) ? f.letters[value] : '?';
 }
 
+INLINE const char *order_in_log(call c) { return by_rows(c) ? " order=R" : ""; }
+
 #define LOG_CALL(c, format, ...)                                                                   \
     (logs_calls((c).handle)                                                                        \
-         ? tsri_print_line("%s%s " format, (c).name, by_rows(c) ? " order=R" : "", __VA_ARGS__)    \
+         ? tsri_print_line("%s%s " format, (c).name, order_in_log(c), __VA_ARGS__)                 \
          : (void)0)
 
 /* With a negative increment, the first element is at the far end. */

@@ -32,7 +32,7 @@ static inline int64_t extent_bytes(footprint f, int64_t element_bytes) {
     return overflow ? -1 : extent;
 }
 
-/* Whether a vector shares a byte with another operand, given that their extents intersect.
- * Interleaved vectors do not, nor does one that lies in a matrix's padding. */
-__attribute__((cold)) bool tsri_shares_memory(footprint vector, footprint other,
+/* Whether two operands whose extents intersect share a byte. Interleaved vectors do not, nor does
+ * an operand that lies in a matrix's padding. */
+__attribute__((cold)) bool tsri_shares_memory(footprint one, footprint other,
                                               int64_t element_bytes);

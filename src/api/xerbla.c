@@ -22,12 +22,13 @@ __attribute__((weak)) void xerbla_(const char *routine, const int *position,
 
 /* The arguments that trade places when a row-major call becomes a column-major one. */
 static const struct {
-    char operation[5];
+    char operation[7];
     int one, other;
 } traded[] = {
-    {"gemv", 3, 4},  {"gbmv", 3, 4}, {"gbmv", 5, 6}, {"ger", 2, 3},  {"ger", 6, 8},  {"geru", 2, 3},
-    {"geru", 6, 8},  {"gerc", 2, 3}, {"gerc", 6, 8}, {"her2", 6, 8}, {"hpr2", 6, 8}, {"gemm", 4, 5},
-    {"gemm", 9, 11}, {"symm", 4, 5}, {"hemm", 4, 5}, {"trmm", 6, 7}, {"trsm", 6, 7},
+    {"gemv", 3, 4}, {"gbmv", 3, 4}, {"gbmv", 5, 6},   {"ger", 2, 3},     {"ger", 6, 8},
+    {"geru", 2, 3}, {"geru", 6, 8}, {"gerc", 2, 3},   {"gerc", 6, 8},    {"her2", 6, 8},
+    {"hpr2", 6, 8}, {"gemm", 4, 5}, {"gemm", 9, 11},  {"symm", 4, 5},    {"hemm", 4, 5},
+    {"trmm", 6, 7}, {"trsm", 6, 7}, {"gemmt", 9, 11}, {"gemmtr", 9, 11},
 };
 
 static int position_in_row_major_call(const char *routine, int position) {

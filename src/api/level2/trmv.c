@@ -1,145 +1,65 @@
-/* trmv and tbmv: y = op(A) x, with A triangular, in full, band or diagonal-major storage. */
-#include "api/check.h"
+/* y = op(A) x and x = inverse(op(A)) x, with A triangular, in any storage. */
+#include "api/signature.h"
+#include "api/storage.h"
 
-#include <stdio.h>
-
-typedef enum { FULL, BAND, DIAGONALS } storage;
-
-INLINE matrix triangle_view(call c, storage form, tsr_uplo uplo, tsr_op trans, tsr_diag diag,
-                            int64_t n, int64_t k, const scalar *a, int64_t lda) {
-    bool lower = stores_lower(c, uplo);
-    bool unit = diag == TSR_UNIT;
-    int64_t beside_diagonal = form == FULL ? n - 1 : min(k, n - 1);
-    int64_t to_diagonal = form == FULL || lower || !a ? 0 : form == BAND ? k : k * lda;
-    return (matrix){
-        .base = to_diagonal ? a + to_diagonal : a,
-        .step = form == BAND ? lda - 1 : lda,
-        .below = lower ? beside_diagonal : -unit,
-        .above = lower ? -unit : beside_diagonal,
-        .structure = TRIANGULAR,
-        .lower = lower,
-        .unit = unit,
-        .by_diagonals = form == DIAGONALS,
-        .transposed = (trans != TSR_NO_TRANS) != by_rows(c),
-        .conjugated = trans == TSR_CONJ_TRANS,
-    };
-}
-
-INLINE footprint triangle_footprint(storage form, int64_t n, int64_t k, const scalar *a,
-                                    int64_t lda) {
-    int64_t diagonals = min(k, INT64_MAX - 1) + 1; /* too many either way */
-    return matrix_footprint("a", a, form == BAND ? diagonals : n, form == DIAGONALS ? diagonals : n,
-                            lda);
-}
-
-INLINE void log_trmv(call c, storage form, bool into, tsr_uplo uplo, tsr_op trans, tsr_diag diag,
-                     int64_t n, int64_t k, int64_t lda, int64_t incx, int64_t incy) {
-    if (!logs_calls(c.handle)) return;
-    char k_text[24] = "";
-    char incy_text[28] = "";
-    if (form != FULL) (void)snprintf(k_text, sizeof k_text, " k=%" PRId64, k);
-    if (into) (void)snprintf(incy_text, sizeof incy_text, " incy=%" PRId64, incy);
-    LOG_CALL(c, "uplo=%c trans=%c diag=%c n=%" PRId64 "%s lda=%" PRId64 " incx=%" PRId64 "%s",
-             letter_of(UPLO, uplo), letter_of(TRANS, trans), letter_of(DIAG, diag), n, k_text, lda,
-             incx, incy_text);
-}
-
-/* Without `into`, y is x. Full storage has no k. */
-INLINE tsr_status trmv(call c, storage form, bool into, tsr_uplo uplo, tsr_op trans, tsr_diag diag,
-                       int64_t n, int64_t k, const scalar *a, int64_t lda, const scalar *x,
-                       int64_t incx, scalar *y, int64_t incy) {
-    log_trmv(c, form, into, uplo, trans, diag, n, k, lda, incx, incy);
-
-    int lda_position = form == FULL ? 6 : 7;
-    if (!(check_order(c) && check_flag(c, 1, UPLO, uplo) && check_flag(c, 2, TRANS, trans) &&
-          check_flag(c, 3, DIAG, diag) && check_size(c, 4, "n", n) && check_size(c, 5, "k", k) &&
-          (form == BAND ? check_leading(c, lda_position, "lda", lda, "k + 1", (uint64_t)k + 1)
-                        : check_leading(c, lda_position, "lda", lda, "n", n)) &&
-          check_increment(c, lda_position + 2, "incx", incx) &&
-          check_increment(c, lda_position + 4, "incy", incy)))
+INLINE tsr_status trmv(arguments *p) {
+    call c = p->call;
+    p->structure = TRIANGULAR;
+    bool into = p->at.y;
+    if (!into) {
+        p->y = p->x;
+        p->incy = p->incx;
+    }
+    if (!(check_flags(p) && check_sizes(p) && check_lda(p) && check_increments(p)))
         return TSR_INVALID_ARGUMENT;
+    int64_t n = p->n;
     if (n == 0) return TSR_SUCCESS;
 
-    bool identity = diag == TSR_UNIT && (n == 1 || (form != FULL && k == 0));
-    if (c.entrance == NATIVE) {
-        footprint output = vector_footprint(into ? "y" : "x", y, n, incy);
-        if (!(check_operand(c, output) &&
-              (identity || check_input(c, triangle_footprint(form, n, k, a, lda), into, output)) &&
-              (!into || check_input(c, vector_footprint("x", x, n, incx), into, output))))
-            return TSR_INVALID_ARGUMENT;
-    }
+    bool identity = p->diag == TSR_UNIT && (n == 1 || (p->at.k && p->k == 0));
+    footprint output = vector_footprint(into ? "y" : "x", p->y, n, p->incy);
+    if (is_native(p) &&
+        !(check_operand(c, output) &&
+          (identity || check_input(c, footprint_of_a(p), into, output)) &&
+          (!into || check_input(c, vector_footprint("x", p->x, n, p->incx), into, output))))
+        return TSR_INVALID_ARGUMENT;
 
+    matrix a = view_of_a(p, !identity);
+    a.transposed = transposes(p->trans) != by_rows(c);
+    a.conjugated = conjugates(p->trans);
+    out_vector result = writing((scalar *)p->y, n, p->incy);
+    if (p->solves) {
+        vector_solve system = {.n = n, .a = a, .x = result, .routine = c.name};
+        return identity ? TSR_SUCCESS : RUN(c, solve_vector, &system);
+    }
     matvec product = {
         .m = n,
         .n = n,
-        .a = triangle_view(c, form, uplo, trans, diag, n, k, identity ? NULL : a, lda),
-        .x = reading(x, n, incx),
-        .z = writing(y, n, incy),
+        .a = a,
+        .x = reading(p->x, n, p->incx),
+        .y = {NULL, 0},
+        .z = result,
+        .alpha = NULL,
+        .beta = NULL,
         .routine = c.name,
     };
     return RUN(c, matvec, &product);
 }
 
-NATIVE_LINKAGE tsr_status NATIVE_NAME(trmv)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
-                                            tsr_diag diag, int64_t n, const scalar *a, int64_t lda,
-                                            scalar *x, int64_t incx) {
-    return trmv(native_call(__func__, h), FULL, false, uplo, trans, diag, n, 0, a, lda, x, incx, x,
-                incx);
-}
+// clang-format off
+#define TRMV(_) TRIANGLE(_) _(INT, n) MATRIX(_, IN, a) VECTOR(_, OUT, x)
+#define TBMV(_) TRIANGLE(_) _(INT, n) _(INT, k) MATRIX(_, IN, a) VECTOR(_, OUT, x)
+#define TPMV(_) TRIANGLE(_) _(INT, n) _(IN, a) VECTOR(_, OUT, x)
+#define TRMV_INTO(_) TRIANGLE(_) _(INT, n) MATRIX(_, IN, a) VECTOR(_, IN, x) VECTOR(_, OUT, y)
+#define TBMV_INTO(_) TRIANGLE(_) _(INT, n) _(INT, k) MATRIX(_, IN, a) VECTOR(_, IN, x) \
+                     VECTOR(_, OUT, y)
+// clang-format on
 
-NATIVE_LINKAGE tsr_status NATIVE_NAME(trmv_into)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
-                                                 tsr_diag diag, int64_t n, const scalar *a,
-                                                 int64_t lda, const scalar *x, int64_t incx,
-                                                 scalar *y, int64_t incy) {
-    return trmv(native_call(__func__, h), FULL, true, uplo, trans, diag, n, 0, a, lda, x, incx, y,
-                incy);
-}
-
-EXPORTED void CBLAS_NAME(trmv)(int order, int uplo, int trans, int diag, blas_int n,
-                               const scalar *a, blas_int lda, scalar *x, blas_int incx) {
-    trmv(cblas_call(__func__, order), FULL, false, from_cblas(UPLO, uplo), from_cblas(TRANS, trans),
-         from_cblas(DIAG, diag), n, 0, a, lda, x, incx, x, incx);
-}
-
-EXPORTED void FORTRAN_NAME(trmv)(const char *uplo, const char *trans, const char *diag,
-                                 const blas_int *n, const scalar *a, const blas_int *lda, scalar *x,
-                                 const blas_int *incx) {
-    trmv(fortran_call(__func__), FULL, false, from_letter(UPLO, uplo), from_letter(TRANS, trans),
-         from_letter(DIAG, diag), *n, 0, a, *lda, x, *incx, x, *incx);
-}
-
-NATIVE_LINKAGE tsr_status NATIVE_NAME(tbmv)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
-                                            tsr_diag diag, int64_t n, int64_t k, const scalar *a,
-                                            int64_t lda, scalar *x, int64_t incx) {
-    return trmv(native_call(__func__, h), BAND, false, uplo, trans, diag, n, k, a, lda, x, incx, x,
-                incx);
-}
-
-NATIVE_LINKAGE tsr_status NATIVE_NAME(tbmv_into)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
-                                                 tsr_diag diag, int64_t n, int64_t k,
-                                                 const scalar *a, int64_t lda, const scalar *x,
-                                                 int64_t incx, scalar *y, int64_t incy) {
-    return trmv(native_call(__func__, h), BAND, true, uplo, trans, diag, n, k, a, lda, x, incx, y,
-                incy);
-}
-
-NATIVE_LINKAGE tsr_status NATIVE_NAME(tbmv_dia)(tsr_handle h, tsr_uplo uplo, tsr_op trans,
-                                                tsr_diag diag, int64_t n, int64_t k,
-                                                const scalar *a, int64_t lda, const scalar *x,
-                                                int64_t incx, scalar *y, int64_t incy) {
-    return trmv(native_call(__func__, h), DIAGONALS, true, uplo, trans, diag, n, k, a, lda, x, incx,
-                y, incy);
-}
-
-EXPORTED void CBLAS_NAME(tbmv)(int order, int uplo, int trans, int diag, blas_int n, blas_int k,
-                               const scalar *a, blas_int lda, scalar *x, blas_int incx) {
-    trmv(cblas_call(__func__, order), BAND, false, from_cblas(UPLO, uplo), from_cblas(TRANS, trans),
-         from_cblas(DIAG, diag), n, k, a, lda, x, incx, x, incx);
-}
-
-EXPORTED void FORTRAN_NAME(tbmv)(const char *uplo, const char *trans, const char *diag,
-                                 const blas_int *n, const blas_int *k, const scalar *a,
-                                 const blas_int *lda, scalar *x, const blas_int *incx) {
-    trmv(fortran_call(__func__), BAND, false, from_letter(UPLO, uplo), from_letter(TRANS, trans),
-         from_letter(DIAG, diag), *n, *k, a, *lda, x, *incx, x, *incx);
-}
+ENTRANCES(trmv, TRMV, trmv, .form = FULL)
+ENTRANCES(tbmv, TBMV, trmv, .form = BAND)
+ENTRANCES(tpmv, TPMV, trmv, .form = PACKED)
+ENTRANCES(trsv, TRMV, trmv, .form = FULL, .solves = true)
+ENTRANCES(tbsv, TBMV, trmv, .form = BAND, .solves = true)
+ENTRANCES(tpsv, TPMV, trmv, .form = PACKED, .solves = true)
+NATIVE_ENTRANCE(trmv_into, TRMV_INTO, trmv, .form = FULL)
+NATIVE_ENTRANCE(tbmv_into, TBMV_INTO, trmv, .form = BAND)
+NATIVE_ENTRANCE(tbmv_dia, TBMV_INTO, trmv, .form = DIAGONALS)

@@ -1,0 +1,81 @@
+/* z = alpha op(A) x + beta y, with A general, symmetric or Hermitian, in any storage. */
+#include "api/signature.h"
+#include "api/storage.h"
+
+INLINE tsr_status gemv(arguments *p) {
+    call c = p->call;
+    bool general = p->structure == GENERAL;
+    bool into = p->at.z;
+    if (!into) {
+        p->z = p->y;
+        p->incz = p->incy;
+    }
+    if (general && by_rows(c)) {
+        SWAP(p->m, p->n);
+        SWAP(p->kl, p->ku);
+    }
+    if (!(check_flags(p) && check_sizes(p) && check_lda(p) && check_increments(p)))
+        return TSR_INVALID_ARGUMENT;
+    if (rows_of_a(p) == 0 || p->n == 0) return TSR_SUCCESS;
+    if (!check_factors(p)) return TSR_INVALID_ARGUMENT;
+
+    bool reads_a = !alpha_is_zero(p);
+    bool z_is_y = p->z == p->y && p->incz == p->incy;
+    if (!reads_a && z_is_y && beta_is(p, 1)) return TSR_SUCCESS;
+
+    bool transposed = general && transposes(p->trans) != by_rows(c);
+    int64_t x_length = transposed ? rows_of_a(p) : p->n;
+    int64_t y_length = transposed ? p->n : rows_of_a(p);
+    footprint output = vector_footprint(into ? "z" : "y", p->z, y_length, p->incz);
+    if (is_native(p) &&
+        !(check_operand(c, output) &&
+          (!reads_a ||
+           (check_input(c, footprint_of_a(p), into, output) &&
+            check_input(c, vector_footprint("x", p->x, x_length, p->incx), into, output))) &&
+          (z_is_y || beta_is(p, 0) ||
+           check_input(c, vector_footprint("y", p->y, y_length, p->incy), into, output))))
+        return TSR_INVALID_ARGUMENT;
+
+    matvec product = {
+        .m = rows_of_a(p),
+        .n = p->n,
+        .a = view_of_a(p, reads_a),
+        .x = reading(p->x, reads_a ? x_length : 1, p->incx),
+        .y = reading(p->y, y_length, p->incy),
+        .z = writing((scalar *)p->z, y_length, p->incz),
+        .alpha = p->alpha,
+        .beta = p->beta,
+        .routine = c.name,
+    };
+    product.a.transposed = transposed;
+    product.a.conjugated = p->structure == HERMITIAN ? by_rows(c) : conjugates(p->trans);
+    return RUN(c, matvec, &product);
+}
+
+// clang-format off
+#define X_BETA_Y(_, use) VECTOR(_, IN, x) _(FACTOR, beta) VECTOR(_, use, y)
+#define GEMV(_) _(TRANS, trans) _(INT, m) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, OUT)
+#define GBMV(_) _(TRANS, trans) _(INT, m) _(INT, n) _(INT, kl) _(INT, ku) _(FACTOR, alpha) \
+                MATRIX(_, IN, a) X_BETA_Y(_, OUT)
+#define SYMV(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, OUT)
+#define SBMV(_) _(UPLO, uplo) _(INT, n) _(INT, k) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, OUT)
+#define SPMV(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) _(IN, a) X_BETA_Y(_, OUT)
+#define SYMV_INTO(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, IN) \
+                     VECTOR(_, OUT, z)
+// clang-format on
+
+ENTRANCES(gemv, GEMV, gemv, .structure = GENERAL)
+ENTRANCES(gbmv, GBMV, gemv, .structure = GENERAL, .form = BAND)
+NATIVE_ENTRANCE(symv, SYMV, gemv, .structure = SYMMETRIC)
+NATIVE_ENTRANCE(spmv, SPMV, gemv, .structure = SYMMETRIC, .form = PACKED)
+#if IS_COMPLEX
+ENTRANCES(hemv, SYMV, gemv, .structure = HERMITIAN)
+ENTRANCES(hbmv, SBMV, gemv, .structure = HERMITIAN, .form = BAND)
+ENTRANCES(hpmv, SPMV, gemv, .structure = HERMITIAN, .form = PACKED)
+NATIVE_ENTRANCE(hemv_into, SYMV_INTO, gemv, .structure = HERMITIAN)
+#else /* LAPACK owns the Fortran names of the complex symv and spmv. */
+STANDARD_ENTRANCES(symv, SYMV, gemv, .structure = SYMMETRIC)
+STANDARD_ENTRANCES(spmv, SPMV, gemv, .structure = SYMMETRIC, .form = PACKED)
+ENTRANCES(sbmv, SBMV, gemv, .structure = SYMMETRIC, .form = BAND)
+NATIVE_ENTRANCE(symv_into, SYMV_INTO, gemv, .structure = SYMMETRIC)
+#endif

@@ -1,0 +1,136 @@
+/* C = alpha op(A) op(B) + beta C: the general product, and those with a symmetric or Hermitian
+ * factor or result. */
+#include "api/signature.h"
+
+/* A factor of the product: op(X) is rows by columns. */
+INLINE footprint footprint_of(const char *name, const matrix *x, int64_t rows, int64_t columns) {
+    if (x->transposed) SWAP(rows, columns);
+    return matrix_footprint(name, x->base, rows, columns, x->step);
+}
+
+/* What follows the reference's checks. The factors have these names in a native call. */
+INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix left,
+                           const char *right_name, matrix right, structure of_c) {
+    call c = p->call;
+    if (p->m == 0 || p->n == 0) return TSR_SUCCESS;
+    if (!check_factors(p)) return TSR_INVALID_ARGUMENT;
+    bool multiplies = p->k > 0 && !alpha_is_zero(p);
+    if (!multiplies && beta_is(p, 1)) return TSR_SUCCESS;
+
+    footprint a = footprint_of(left_name, &left, p->m, p->k);
+    footprint b = footprint_of(right_name, &right, p->k, p->n);
+    if (has_mirror(&right)) SWAP(a, b);
+    if (is_native(p) && !((!multiplies || (check_operand(c, a) && check_operand(c, b))) &&
+                          check_operand(c, matrix_footprint("c", p->c, p->m, p->n, p->ldc))))
+        return TSR_INVALID_ARGUMENT;
+
+    matmul product = {
+        .m = p->m,
+        .n = p->n,
+        .k = p->k,
+        .a = left,
+        .b = right,
+        .c = (scalar *)p->c,
+        .ldc = p->ldc,
+        .c_structure = of_c,
+        .c_lower = of_c != GENERAL && stores_lower(c, p->uplo),
+        .adds_mirror = p->adds_mirror,
+        .alpha = p->alpha,
+        .beta = p->beta,
+        .routine = c.name,
+    };
+    return RUN(c, matmul, &product);
+}
+
+/* gemm, and gemmtr, which has no m and fills one triangle of C. */
+INLINE tsr_status gemm(arguments *p) {
+    if (!check_flags(p)) return TSR_INVALID_ARGUMENT;
+    const char *m_name = p->at.m ? "m" : "n";
+    if (!p->at.m) p->m = p->n;
+    if (by_rows(p->call)) { /* (A B)^T = B^T A^T */
+        SWAP(p->m, p->n);
+        SWAP(p->transa, p->transb);
+        SWAP(p->a, p->b);
+        SWAP(p->lda, p->ldb);
+    }
+    matrix a = general_view(p->a, p->lda, p->transa);
+    matrix b = general_view(p->b, p->ldb, p->transb);
+    if (!(check_sizes(p) &&
+          CHECK_LEADING(p, lda, a.transposed ? "k" : m_name, a.transposed ? p->k : p->m) &&
+          CHECK_LEADING(p, ldb, b.transposed ? "n" : "k", b.transposed ? p->n : p->k) &&
+          CHECK_LEADING(p, ldc, m_name, p->m)))
+        return TSR_INVALID_ARGUMENT;
+    return multiply(p, "a", a, "b", b, p->structure);
+}
+
+/* symm and hemm: A B or B A. */
+INLINE tsr_status symm(arguments *p) {
+    bool left = is_on_left(p);
+    if (by_rows(p->call)) SWAP(p->m, p->n);
+    if (!(check_flags(p) && check_sizes(p) &&
+          CHECK_LEADING(p, lda, left ? "m" : "n", left ? p->m : p->n) &&
+          CHECK_LEADING(p, ldb, "m", p->m) && CHECK_LEADING(p, ldc, "m", p->m)))
+        return TSR_INVALID_ARGUMENT;
+    p->k = left ? p->m : p->n;
+    matrix a = general_view(p->a, p->lda, TSR_NO_TRANS);
+    matrix b = general_view(p->b, p->ldb, TSR_NO_TRANS);
+    a.structure = p->structure;
+    a.lower = stores_lower(p->call, p->uplo);
+    return left ? multiply(p, "a", a, "b", b, GENERAL) : multiply(p, "b", b, "a", a, GENERAL);
+}
+
+/* syrk, herk, syr2k and her2k: A B^T or A^T B, where B is A unless the mirror image is added. */
+INLINE tsr_status syrk(arguments *p) {
+    call c = p->call;
+    bool hermitian = p->structure == HERMITIAN;
+    unsigned mirror = hermitian ? TSR_CONJ_TRANS : TSR_TRANS;
+    bool transposed = transposes(p->trans) != by_rows(c);
+    const char *rows_name = transposed ? "k" : "n";
+    int64_t rows = transposed ? p->k : p->n;
+    if (!(check_order(c) && CHECK_FLAG(p, UPLO, uplo) &&
+          (!IS_COMPLEX || !transposes(p->trans) || p->trans == mirror ||
+           REFUSE(c, p->at.trans, "trans is %d, must be TSR_NO_TRANS or %s", (int)p->trans,
+                  hermitian ? "TSR_CONJ_TRANS" : "TSR_TRANS")) &&
+          CHECK_FLAG(p, TRANS, trans) && check_sizes(p) && CHECK_LEADING(p, lda, rows_name, rows) &&
+          (!p->adds_mirror || CHECK_LEADING(p, ldb, rows_name, rows)) &&
+          CHECK_LEADING(p, ldc, "n", p->n)))
+        return TSR_INVALID_ARGUMENT;
+    p->m = p->n;
+
+    scalar mirrored_alpha; /* the transpose of her2k's sum has its two terms the other way round */
+    if (hermitian && p->adds_mirror && by_rows(c) && p->n > 0) {
+        mirrored_alpha = conjugate_if(true, *p->alpha);
+        p->alpha = &mirrored_alpha;
+    }
+    matrix a = general_view(p->a, p->lda, transposed ? mirror : TSR_NO_TRANS);
+    matrix b = general_view(p->adds_mirror ? p->b : p->a, p->adds_mirror ? p->ldb : p->lda,
+                            transposed ? TSR_NO_TRANS : mirror);
+    return multiply(p, "a", a, p->adds_mirror ? "b" : "a", b, p->structure);
+}
+
+// clang-format off
+#define A_AND_B(_) _(FACTOR, alpha) MATRIX(_, IN, a) MATRIX(_, IN, b)
+#define BETA_C(_, kind) _(kind, beta) MATRIX(_, OUT, c)
+#define RANK_K(_) _(UPLO, uplo) _(TRANS, trans) _(INT, n) _(INT, k)
+#define GEMM(_)   _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) _(INT, k) \
+                  A_AND_B(_) BETA_C(_, FACTOR)
+#define GEMMTR(_) _(UPLO, uplo) _(TRANS, transa) _(TRANS, transb) _(INT, n) _(INT, k) \
+                  A_AND_B(_) BETA_C(_, FACTOR)
+#define SYMM(_)   _(SIDE, side) _(UPLO, uplo) _(INT, m) _(INT, n) A_AND_B(_) BETA_C(_, FACTOR)
+#define SYRK(_)   RANK_K(_) _(FACTOR, alpha) MATRIX(_, IN, a) BETA_C(_, FACTOR)
+#define HERK(_)   RANK_K(_) _(REAL, alpha) MATRIX(_, IN, a) BETA_C(_, REAL)
+#define SYR2K(_)  RANK_K(_) A_AND_B(_) BETA_C(_, FACTOR)
+#define HER2K(_)  RANK_K(_) A_AND_B(_) BETA_C(_, REAL)
+// clang-format on
+
+ENTRANCES(gemm, GEMM, gemm, .structure = GENERAL)
+ENTRANCES(gemmtr, GEMMTR, gemm, .structure = TRIANGULAR)
+ENTRANCES(gemmt, GEMMTR, gemm, .structure = TRIANGULAR)
+ENTRANCES(symm, SYMM, symm, .structure = SYMMETRIC)
+ENTRANCES(syrk, SYRK, syrk, .structure = SYMMETRIC)
+ENTRANCES(syr2k, SYR2K, syrk, .structure = SYMMETRIC, .adds_mirror = true)
+#if IS_COMPLEX
+ENTRANCES(hemm, SYMM, symm, .structure = HERMITIAN)
+ENTRANCES(herk, HERK, syrk, .structure = HERMITIAN, .real_alpha = true, .real_beta = true)
+ENTRANCES(her2k, HER2K, syrk, .structure = HERMITIAN, .adds_mirror = true, .real_beta = true)
+#endif

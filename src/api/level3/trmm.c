@@ -1,0 +1,57 @@
+/* C = alpha op(A) B or alpha B op(A), with A triangular, and the solves with its inverse. */
+#include "api/signature.h"
+
+INLINE tsr_status trmm(arguments *p) {
+    call c = p->call;
+    bool left = is_on_left(p);
+    if (!p->at.c) {
+        p->c = p->b;
+        p->ldc = p->ldb;
+    }
+    if (by_rows(c)) SWAP(p->m, p->n);
+    int64_t order = left ? p->m : p->n;
+    if (!(check_flags(p) && check_sizes(p) && CHECK_LEADING(p, lda, left ? "m" : "n", order) &&
+          CHECK_LEADING(p, ldb, "m", p->m) && CHECK_LEADING(p, ldc, "m", p->m)))
+        return TSR_INVALID_ARGUMENT;
+    if (p->m == 0 || p->n == 0) return TSR_SUCCESS;
+    if (!check_factors(p)) return TSR_INVALID_ARGUMENT;
+
+    bool unit = p->diag == TSR_UNIT;
+    if (is_native(p)) {
+        bool into = p->c != p->b || p->ldc != p->ldb;
+        footprint output = matrix_footprint(p->at.c ? "c" : "b", p->c, p->m, p->n, p->ldc);
+        footprint a = matrix_footprint("a", p->a, order, order, p->lda);
+        footprint b = matrix_footprint("b", p->b, p->m, p->n, p->ldb);
+        if (!(check_operand(c, output) &&
+              (alpha_is_zero(p) || (((unit && order == 1) || check_input(c, a, p->at.c, output)) &&
+                                    (!into || check_input(c, b, into, output))))))
+            return TSR_INVALID_ARGUMENT;
+    }
+
+    triangular_matmul product = {
+        .m = p->m,
+        .n = p->n,
+        .a = general_view(p->a, p->lda, p->trans),
+        .from_right = !left,
+        .b = p->b,
+        .c = (scalar *)p->c,
+        .ldb = p->ldb,
+        .ldc = p->ldc,
+        .alpha = p->alpha,
+        .routine = c.name,
+    };
+    product.a.structure = TRIANGULAR;
+    product.a.lower = stores_lower(c, p->uplo);
+    product.a.unit = unit;
+    return p->solves ? RUN(c, solve_matrix, &product) : RUN(c, multiply_triangular, &product);
+}
+
+// clang-format off
+#define ALPHA_A(_) _(SIDE, side) TRIANGLE(_) _(INT, m) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a)
+#define TRMM(_)      ALPHA_A(_) MATRIX(_, OUT, b)
+#define TRMM_INTO(_) ALPHA_A(_) MATRIX(_, IN, b) MATRIX(_, OUT, c)
+// clang-format on
+
+NATIVE_ENTRANCE(trmm, TRMM_INTO, trmm, .solves = false)
+STANDARD_ENTRANCES(trmm, TRMM, trmm, .solves = false)
+ENTRANCES(trsm, TRMM, trmm, .solves = true)
