@@ -1,45 +1,9 @@
-/* Level 3: the choice of path, and the sharing of C among threads. */
+/* Level 3: the choice of how to sum, which follows from the shape alone. */
 #include "cpu/matmul.h"
-
-typedef struct {
-    const matmul *p;
-    int64_t row_parts, column_parts;
-} grid;
-
-static void multiply_task(const void *context, int task) {
-    const grid *g = context;
-    multiply_part(g->p, even_part(g->p->m, LINE, g->row_parts, task / g->column_parts),
-                  even_part(g->p->n, LINE, g->column_parts, task % g->column_parts));
-}
-
-/* Every task packs its own rows of A and reads its own columns of B, so the threads share nothing
- * and squarish parts repeat the least work. The count is made a multiple of the threads. */
-static grid choose_grid(const matmul *p, int threads) {
-    grid best = {p, 1, 1};
-    int64_t least_cost = INT64_MAX;
-    for (int across = 1; across <= threads; across++) {
-        if (threads % across) continue;
-        int64_t down = threads / across;
-        /* A task packs B for itself, so more of them than threads pay only if it need not. */
-        if (p->b.structure == GENERAL) down = round_up(divide_up(p->m, packed_rows()), down);
-        down = min(down, divide_up(p->m, LINE));
-        grid g = {p, down, min(across, divide_up(p->n, LINE))};
-        int64_t rows = round_up(divide_up(p->m, g.row_parts), LINE);
-        int64_t columns = min(round_up(divide_up(p->n, g.column_parts), LINE), p->n);
-        /* Packing a row or fetching a column costs about as much as 8 or 32 more of the other. */
-        int64_t cost =
-            divide_up(g.row_parts * g.column_parts, threads) * (rows + 2 * LINE) * (columns + 8);
-        if (cost < least_cost) {
-            least_cost = cost;
-            best = g;
-        }
-    }
-    return best;
-}
 
 /* With more columns, arithmetic hides the cost of packing. From the right, the packed core would
  * also leave its vectors part empty, so the skinny path takes over sooner. */
-static bool is_skinny(const matmul *p) {
+INLINE bool is_skinny(const matmul *p) {
     enum { MOST_COLUMNS = 256 / SCALAR_BYTES, SMALLEST_ORDER = 80 };
     bool from_right = p->a.structure == GENERAL;
     int64_t columns = from_right ? p->m : p->n;
@@ -47,25 +11,65 @@ static bool is_skinny(const matmul *p) {
            p->k >= (from_right ? 12 : 24) * columns;
 }
 
-tsr_status cpu_matmul(tsr_handle h, const matmul *p) {
-    if (*p->alpha == 0) {
-        for (int64_t j = 0; *p->beta != 1 && j < p->n; j++)
-            active_matvec_kernels()->scale(p->m, p->beta, p->c + j * p->ldc);
-        return TSR_SUCCESS;
-    }
-    if (is_skinny(p)) {
-        matmul_skinny(h, p);
-        return TSR_SUCCESS;
-    }
+/* Chains would have to transpose A for a few uses, or would leave half of each vector empty. Short
+ * dot products would spend their time on folding. */
+INLINE bool suits_dots(const matmul *p) {
+    enum { FEWEST_TERMS = 4 * LINE };
+    return p->k >= FEWEST_TERMS && p->c_structure == GENERAL &&
+           ((p->a.transposed && p->n <= FEW) || (!p->b.transposed && p->m <= LINE / 2));
+}
 
-    int64_t nanoseconds = time_to_multiply(p->m, p->n, p->k);
-    int threads = tsri_threads_worth(h, nanoseconds);
-    if (threads == 1 && p->m <= packed_rows()) {
-        multiply_part(p, (range){0, p->m}, (range){0, p->n});
-    } else {
-        grid g = choose_grid(p, threads);
-        int tasks = (int)(g.row_parts * g.column_parts);
-        tsri_run(h, &(job){multiply_task, &g, tasks, nanoseconds, .sweep = false});
+void scale_matrix(const matmul *p) {
+    diagonal_range held = diagonals_of_c(p);
+    for (int64_t j = 0; *p->beta != 1 && j < p->n; j++) {
+        range rows = {max(j + held.begin, 0), min(j + held.end, p->m)};
+        active_matvec_kernels()->scale(length_of(rows), p->beta, p->c + rows.begin + j * p->ldc);
     }
+}
+
+INLINE void multiply(tsr_handle h, const matmul *p) {
+    bool general = p->a.structure == GENERAL && p->b.structure == GENERAL;
+    if (*p->alpha == 0 || p->k == 0)
+        scale_matrix(p);
+    else if (!general && is_skinny(p))
+        matmul_skinny(h, p);
+    else if (general && suits_dots(p) && !is_batch_invariant(h))
+        matmul_by_dots(h, p);
+    else
+        matmul_by_chains(h, p);
+}
+
+static void make_diagonal_real(const matmul *p) {
+    for (int64_t j = 0; j < p->n; j++) ((real *)(p->c + j * (p->ldc + 1)))[PARTS - 1] = 0;
+}
+
+/* A complex mirror image has an alpha of its own, so it is a second product. */
+static __attribute__((noinline)) void update_complex_half(tsr_handle h, const matmul *given) {
+    bool hermitian = given->c_structure == HERMITIAN;
+    scalar alpha = hermitian && !given->adds_mirror ? *(const real *)given->alpha : *given->alpha;
+    scalar beta = hermitian ? *(const real *)given->beta : *given->beta;
+    matmul p = *given;
+    p.alpha = &alpha;
+    p.beta = &beta;
+    p.adds_mirror = false;
+    if (hermitian) make_diagonal_real(&p);
+    multiply(h, &p);
+    if (given->adds_mirror) {
+        p.a = transpose_of(given->b);
+        p.b = transpose_of(given->a);
+        p.a.conjugated ^= hermitian;
+        p.b.conjugated ^= hermitian;
+        alpha = conjugate_if(hermitian, alpha);
+        beta = 1;
+        multiply(h, &p);
+    }
+    if (hermitian) make_diagonal_real(&p);
+}
+
+tsr_status cpu_matmul(tsr_handle h, const matmul *p) {
+    if (IS_COMPLEX && p->c_structure != GENERAL)
+        update_complex_half(h, p);
+    else
+        multiply(h, p);
     return TSR_SUCCESS;
 }

@@ -1,8 +1,8 @@
 /* What the level-3 paths share.
  *
- * The packed core sums in one order: an element of C starts as beta C, each block of DEPTH terms is
- * a chain from +0, and the blocks enter in turn as C = fma(alpha, sum, C). So its cuts and block
- * sizes may follow the machine. The skinny path has another order, so the shape alone chooses it.
+ * Most sum by chains: an element of C starts as beta C, each block of DEPTH terms is a chain from
+ * +0, and the blocks enter in turn as C = fma(alpha, sum, C). So their cuts and block sizes may
+ * follow the machine. The skinny and dot paths have other orders, so the shape alone chooses them.
  */
 #pragma once
 
@@ -11,12 +11,38 @@
 
 KERNEL_FAMILY(matmul_kernels)
 
-#define multiply_part TYPED(multiply_part)
+#define matmul_by_chains TYPED(matmul_by_chains)
+#define matmul_by_dots TYPED(matmul_by_dots)
+#define matmul_deep TYPED(matmul_deep)
 #define matmul_skinny TYPED(matmul_skinny)
+#define multiply_part TYPED(multiply_part)
+#define multiply_half_block TYPED(multiply_half_block)
 #define multiply_twice TYPED(multiply_twice)
+#define scale_matrix TYPED(scale_matrix)
 
-/* One thread's share of a product: these rows and columns of C. They start at multiples of LINE. */
+static const scalar zero = 0, one = 1;
+
+/* C = beta C, on the part of C that is held. */
+void scale_matrix(const matmul *p);
+
+/* Any product. alpha and beta are scalars here and below, and `adds_mirror` needs a real type. */
+void matmul_by_chains(tsr_handle h, const matmul *p);
+
+/* One thread's share of that: these rows and columns of C, which start at multiples of LINE.
+ * Without alpha, C becomes the sums of the one block of terms. */
 void multiply_part(const matmul *p, range rows, range columns);
+
+/* The same sums for a small C and many terms, with threads on different blocks of terms. Returns
+ * false, having written nothing, if it lacks memory. */
+bool matmul_deep(tsr_handle h, const matmul *p);
+
+/* The block kernel, for a block that only touches the diagonals that are `held`. */
+void multiply_half_block(const block_product *block, diagonal_range held);
+
+/* For a general op(A) with contiguous rows and at most FEW columns of B, or a general op(B) with
+ * contiguous columns and at most FEW rows of A. */
+void matmul_by_dots(tsr_handle h, const matmul *p);
+enum { FEW = 8 };
 
 /* For a symmetric factor that is far larger than the other. */
 void matmul_skinny(tsr_handle h, const matmul *p);
@@ -31,15 +57,38 @@ enum { SIDE = 256, SLAB = 64 };
 void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored);
 
 /* The rows of A that are packed at once. They fill half of the L2 cache. */
-INLINE int64_t packed_rows(void) {
+INLINE int64_t packed_rows(int64_t terms) {
     int64_t rows = process_settings()->l2_bytes / 2 / (DEPTH * SCALAR_BYTES);
-    return clamp(rows / (4 * LINE), 1, 16) * 4 * LINE;
+    int64_t shallowness = terms > DEPTH / 2 ? 1 : terms > DEPTH / 4 ? 2 : 4;
+    return clamp(rows / TALLEST_TILE, 1, 16) * TALLEST_TILE * shallowness;
+}
+
+INLINE diagonal_range diagonals_of_c(const matmul *p) {
+    diagonal_range held = EVERY_DIAGONAL;
+    if (p->c_structure == GENERAL) return held;
+    return p->c_lower ? (diagonal_range){0, held.end} : (diagonal_range){held.begin, 1};
+}
+
+/* These take a general matrix. */
+
+INLINE int64_t row_step_of(const matrix *a) { return a->transposed ? a->step : 1; }
+INLINE int64_t column_step_of(const matrix *a) { return a->transposed ? 1 : a->step; }
+
+/* op(A) from element (i, j) on. */
+INLINE matrix corner_of(matrix a, int64_t i, int64_t j) {
+    a.base += i * row_step_of(&a) + j * column_step_of(&a);
+    return a;
+}
+
+INLINE matrix transpose_of(matrix a) {
+    a.transposed = !a.transposed;
+    return a;
 }
 
 /* The columns of B from `first` on, `count` of them. */
 INLINE matmul columns_of(const matmul *p, int64_t first, int64_t count) {
     matmul part = *p;
     part.n = count;
-    part.b.base += p->b.transposed ? first : first * p->b.step;
+    part.b = corner_of(p->b, 0, first);
     return part;
 }

@@ -1,106 +1,180 @@
-/* The packed level-3 core, on one thread. A block of A is packed into the L2 cache and B's columns
- * stream past it. The kernel broadcasts B's elements one by one, so B is packed only where its
- * columns do not already lie in memory. */
+/* The level-3 core, on one thread. A block of A is packed into the L2 cache and B's columns stream
+ * past it. The kernel broadcasts B's elements one by one, so B is packed only where its columns do
+ * not already lie in memory. What would be used only a few times is not packed at all.
+ *
+ * With `adds_mirror`, a block has half of its terms from A B and then as many from B^T A^T. */
 #include "cpu/matmul.h"
 
+#ifndef PACK_USES
+#define PACK_USES 2
+#endif
+#ifndef PACK_NEAR
+#define PACK_NEAR 4
+#endif
 enum {
     CHUNK_COLUMNS = 3 * LINE, /* of B, packed at once: whole tiles and whole vectors */
     PANEL_COLUMNS = (6 << 20) / (DEPTH * SCALAR_BYTES), /* and kept, for the later blocks of A */
-    STACK_SCALARS = 2 * DEPTH * LINE, /* a vector's worth of rows, and of columns */
+    STACK_SCALARS = 2 * DEPTH * LINE,          /* a vector's worth of rows, and of columns */
+    NEAR_SCALARS = (256 << 10) / SCALAR_BYTES, /* this much is taken to be in the L2 cache */
 };
 
 typedef struct {
+    const matmul *p;
+    const matmul_kernels *k;
+    bool packs_a, packs_b;
     int64_t rows, columns; /* the most that are packed at once */
     bool keeps_b;          /* there is room for a whole panel */
+    int64_t kept_end;      /* and the columns up to this one are in it */
     scalar *a, *b;
+    block_product block;
 } workspace;
 
-/* Whether a block of op(A) lies in memory just as it is wanted. */
-INLINE bool lies_in_memory(const matrix *a, range rows, range columns) {
-    if (IS_COMPLEX && a->conjugated) return false;
-    if (a->structure == GENERAL) return !a->transposed;
-    return a->lower ? rows.begin >= columns.end : rows.end <= columns.begin;
+INLINE int products_in(const matmul *p) { return !IS_COMPLEX && p->adds_mirror ? 2 : 1; }
+
+/* The kernel conjugates, so that packing or not changes no bit. */
+INLINE void pack(const workspace *w, const matrix *a, bool mirror, range rows, range columns,
+                 strips packed) {
+    matrix plain = *a;
+    plain.transposed ^= mirror;
+    plain.conjugated = false;
+    w->k->pack(&plain, rows, columns, &packed);
 }
 
-INLINE void place_a(const matmul_kernels *k, const matrix *a, range rows, range terms, scalar *room,
-                    block_product *block) {
-    int64_t height = min(k->tile_rows, (length_of(rows) + k->vector_rows - 1) & -k->vector_rows);
-    strips packed = {room, height, height * length_of(terms), height};
-    k->pack(a, rows, terms, &packed);
-    block->a = room;
-    block->a_strip_step = packed.strip_step;
-    block->a_step = packed.step;
-}
-
-INLINE void place_b(const matmul_kernels *k, const matrix *b, range terms, range columns,
-                    scalar *room, bool packs, block_product *block) {
-    if (lies_in_memory(b, terms, columns)) {
-        block->b = element_at(b, terms.begin, columns.begin);
-        block->ldb = b->step;
+INLINE void place_a(workspace *w, range rows, range terms) {
+    const matmul *p = w->p;
+    block_product *block = &w->block;
+    if (!w->packs_a) {
+        block->a = p->a.base + rows.begin + terms.begin * p->a.step;
+        block->a_strip_step = w->k->tile_rows;
+        block->a_step = p->a.step;
         return;
     }
+    int64_t vector = w->k->vector_rows;
+    int64_t height = min(w->k->tile_rows, (length_of(rows) + vector - 1) & -vector);
+    block->a = w->a;
+    block->a_strip_step = height * block->depth;
+    block->a_step = height;
+    for (int mirror = 0; mirror < products_in(p); mirror++)
+        pack(w, mirror ? &p->b : &p->a, mirror, rows, terms,
+             (strips){w->a + mirror * height * length_of(terms), height, block->a_strip_step,
+                      height});
+}
+
+/* Whether this block of B is used where it lies. */
+INLINE bool stays_in_place(const workspace *w, range terms, range columns) {
+    const matrix *b = &w->p->b;
+    if (b->structure == GENERAL) return !w->packs_b;
+    return b->lower ? terms.begin >= columns.end : terms.end <= columns.begin;
+}
+
+INLINE void place_b(workspace *w, range terms, range columns, int64_t panel_begin) {
+    const matmul *p = w->p;
+    block_product *block = &w->block;
+    if (stays_in_place(w, terms, columns)) {
+        block->b_step = row_step_of(&p->b);
+        block->ldb = column_step_of(&p->b);
+        block->b = p->b.base + terms.begin * block->b_step + columns.begin * block->ldb;
+        return;
+    }
+    block->b_step = 1;
+    block->ldb = products_in(p) * round_up(length_of(terms), LINE);
+    scalar *room = w->b + (w->keeps_b ? (columns.begin - panel_begin) * block->ldb : 0);
     block->b = room;
-    block->ldb = round_up(length_of(terms), LINE);
-    if (packs) k->pack(b, terms, columns, &(strips){room, DEPTH, 0, block->ldb});
+    if (w->keeps_b && columns.end <= w->kept_end) return;
+    w->kept_end = columns.end;
+    for (int mirror = 0; mirror < products_in(p); mirror++)
+        pack(w, mirror ? &p->a : &p->b, mirror, terms, columns,
+             (strips){room + mirror * length_of(terms), DEPTH, 0, block->ldb});
 }
 
 /* One block of A, times a panel of B. */
-INLINE void multiply_panel(const matmul *p, const workspace *w, range rows, range terms,
-                           range panel, bool packs_b) {
-    static const scalar one = 1;
-    const matmul_kernels *k = active_matmul_kernels();
-    block_product block;
-    block.rows = length_of(rows);
-    block.depth = length_of(terms);
-    block.ldc = p->ldc;
-    block.alpha = p->alpha;
-    block.beta = terms.begin == 0 ? p->beta : &one;
-    place_a(k, &p->a, rows, terms, w->a, &block);
-    for (range columns = {0, panel.begin}; columns.end < panel.end;) {
+INLINE void multiply_panel(workspace *w, range rows, range terms, range panel) {
+    const matmul *p = w->p;
+    block_product *block = &w->block;
+    diagonal_range held = diagonals_of_c(p);
+    block->rows = length_of(rows);
+    block->depth = products_in(p) * length_of(terms);
+    block->to.beta = terms.begin == 0 ? p->beta : &one;
+    place_a(w, rows, terms);
+    for (range columns = {0, panel.begin}; columns.end < min(panel.end, rows.end - held.begin);) {
         columns = (range){columns.end, panel.end};
-        if (!lies_in_memory(&p->b, terms, columns))
-            columns.end = min(columns.begin + w->columns, columns.end);
-        int64_t kept = w->keeps_b ? (columns.begin - panel.begin) * round_up(block.depth, LINE) : 0;
-        place_b(k, &p->b, terms, columns, w->b + kept, packs_b, &block);
-        block.columns = length_of(columns);
-        block.c = p->c + rows.begin + columns.begin * p->ldc;
-        k->multiply_block(&block);
+        if (!stays_in_place(w, terms, columns))
+            columns = piece_at(columns.begin, w->columns, columns.end);
+        if (rows.begin - (columns.end - 1) >= held.end) continue;
+        place_b(w, terms, columns, panel.begin);
+        block->columns = length_of(columns);
+        block->to.c = p->c + rows.begin + columns.begin * p->ldc;
+        int64_t shift = columns.begin - rows.begin;
+        if (p->c_structure == GENERAL)
+            w->k->multiply_block(block);
+        else
+            multiply_half_block(block, (diagonal_range){held.begin + shift, held.end + shift});
     }
 }
 
-static void multiply_with(const matmul *p, range rows, range columns, const workspace *w) {
+static void multiply_with(workspace *w, range rows, range columns) {
+    const matmul *p = w->p;
+    diagonal_range held = diagonals_of_c(p);
     int64_t width = w->keeps_b ? PANEL_COLUMNS : length_of(columns);
-    for (int64_t j = columns.begin; j < columns.end; j += width)
-        for (int64_t t = 0; t < p->k; t += DEPTH)
-            for (int64_t i = rows.begin; i < rows.end; i += w->rows)
-                multiply_panel(p, w, piece_at(i, w->rows, rows.end), piece_at(t, DEPTH, p->k),
-                               piece_at(j, width, columns.end), i == rows.begin || !w->keeps_b);
+    int64_t depth = DEPTH / products_in(p);
+    for (int64_t j = columns.begin; j < columns.end; j += width) {
+        range panel = piece_at(j, width, columns.end);
+        range met = {max(rows.begin, j + held.begin), min(rows.end, panel.end - 1 + held.end)};
+        for (int64_t t = 0; t < p->k; t += depth) {
+            w->kept_end = j;
+            for (int64_t i = met.begin; i < met.end; i += w->rows)
+                multiply_panel(w, piece_at(i, w->rows, met.end), piece_at(t, depth, p->k), panel);
+        }
+    }
 }
 
-static __attribute__((noinline)) void multiply_on_stack(const matmul *p, range rows, range columns,
-                                                        workspace *w, int64_t depth) {
+static __attribute__((noinline)) void multiply_on_stack(workspace *w, range rows, range columns,
+                                                        int64_t scalars_of_a) {
     _Alignas(64) scalar room[STACK_SCALARS];
-    multiply_with(p, rows, columns,
-                  &(workspace){w->rows, w->columns, false, room, room + w->rows * depth});
+    w->keeps_b = false;
+    w->a = room;
+    w->b = room + scalars_of_a;
+    multiply_with(w, rows, columns);
+    w->a = w->b = NULL;
+}
+
+/* Packing an operand pays if it is used often enough, and is scattered over many pages. */
+INLINE bool is_worth_packing(int64_t uses, int64_t depth, int64_t step) {
+    return uses > PACK_USES && step > NEAR_SCALARS / 4 / DEPTH &&
+           depth * step > NEAR_SCALARS / PACK_NEAR;
 }
 
 void multiply_part(const matmul *p, range rows, range columns) {
-    int64_t depth = round_up(min(p->k, DEPTH), LINE);
+    int64_t depth = products_in(p) * round_up(min(p->k, DEPTH / products_in(p)), LINE);
     int64_t height = round_up(length_of(rows), LINE);
     int64_t width = round_up(length_of(columns), LINE);
-    workspace w = {.rows = min(height, packed_rows()), .columns = min(width, CHUNK_COLUMNS)};
-    if (w.rows > 2 * LINE)
-        w.rows = round_up(w.rows, 4 * LINE); /* a last strip takes a whole one's room */
-    if ((w.rows + w.columns) * depth > STACK_SCALARS) {
-        w.keeps_b = height > w.rows && !lies_in_memory(&p->b, (range){0, p->k}, columns);
+    workspace w;
+    w.p = p;
+    w.k = active_matmul_kernels();
+    w.packs_a = p->adds_mirror || p->a.structure != GENERAL || p->a.transposed ||
+                is_worth_packing(length_of(columns) / TILE_COLUMNS, depth, p->a.step);
+    w.packs_b = p->adds_mirror || p->b.structure != GENERAL ||
+                (p->b.transposed && is_worth_packing(height / TALLEST_TILE, depth, p->b.step));
+    w.block.to.ldc = p->ldc;
+    w.block.to.alpha = p->alpha;
+    w.block.a_conjugated = p->a.conjugated;
+    w.block.b_conjugated = p->b.conjugated;
+    w.block.a_padded = w.packs_a;
+    w.block.far = depth > 64 || p->m * p->n > NEAR_SCALARS;
+    w.rows = min(height, packed_rows(depth));
+    if (w.rows > 2 * LINE) /* a last strip takes a whole one's room */
+        w.rows = round_up(w.rows, TALLEST_TILE);
+    w.columns = min(width, CHUNK_COLUMNS);
+    if ((w.packs_a * w.rows + w.packs_b * w.columns) * depth > STACK_SCALARS) {
+        w.keeps_b = height > w.rows && w.packs_b;
         int64_t scalars = (w.rows + (w.keeps_b ? min(width, PANEL_COLUMNS) : w.columns)) * depth;
         w.a = tsri_scratch(SCRATCH_OF_TASK, scalars * sizeof(scalar));
         if (w.a) {
             w.b = w.a + w.rows * depth;
-            multiply_with(p, rows, columns, &w);
+            multiply_with(&w, rows, columns);
             return;
         }
         w.rows = w.columns = LINE;
     }
-    multiply_on_stack(p, rows, columns, &w, depth);
+    multiply_on_stack(&w, rows, columns, w.packs_a * w.rows * depth);
 }

@@ -36,7 +36,6 @@ static void multiply_task(const void *context, int b) {
 
 /* Adds the wave's sums to one block of rows of C. */
 static void add_task(const void *context, int row) {
-    static const scalar one = 1;
     const wave *w = context;
     const matmul *p = &w->product;
     const matvec_kernels *k = active_matvec_kernels();

@@ -2,10 +2,6 @@
  * the columns, and is still in the cache when it is used again as it stands. */
 #include "cpu/matmul.h"
 
-#include <string.h>
-
-static const scalar zero = 0, one = 1;
-
 /* Pieces of B and of the sums, with n columns, indexed by the row's number in A. */
 typedef struct {
     const matmul_kernels *k;
@@ -25,11 +21,9 @@ static void add_straight(const pieces *s, range rows, range columns, const scala
         .a_strip_step = s->k->tile_rows,
         .a_step = a_step,
         .b = s->b_by_columns + columns.begin,
+        .b_step = 1,
         .ldb = s->ldb,
-        .c = s->straight + rows.begin,
-        .ldc = SIDE,
-        .alpha = &one,
-        .beta = beta,
+        .to = {s->straight + rows.begin, SIDE, &one, beta},
     });
 }
 

@@ -1,6 +1,6 @@
 /* Level 3 by dot products, for a matrix that is used transposed against a few columns: there is too
  * little work to pay for packing it. */
-#include "kernel/matmul/tile_shape.h"
+#include "kernel/matmul/tile.h"
 
 enum {
     DOTTED_COLUMNS = 4, /* of A, at once */
@@ -9,29 +9,37 @@ enum {
     PREFETCH_COLUMNS = 4 * DOTTED_COLUMNS,
 };
 
-/* One vector of each line. As in multiply_block, B's real and imaginary parts are summed apart. */
+/* As in a register tile, B's real and imaginary parts are summed apart. */
+typedef vec lane_sums[WIDEST][DOTTED_COLUMNS][PARTS];
+
+INLINE void add_terms(int width, bool fetches, const dot_product *p, const scalar *const *a,
+                      const scalar *b, int64_t k, int64_t count, lane_sums sums) {
+    vec terms[WIDEST][PARTS];
+    UNROLLED (j, width) {
+        vec x = v_load_first(b + j * p->ldb + k, count);
+        terms[j][0] = v_in_register(IS_COMPLEX ? v_real_parts(x) : x);
+        if (IS_COMPLEX) terms[j][PARTS - 1] = v_imaginary_parts(x);
+    }
+    const scalar *ahead = in_register(a[0] + PREFETCH_COLUMNS * p->lda + k);
+    UNROLLED (c, DOTTED_COLUMNS) {
+        if (fetches) __builtin_prefetch(ahead + c * p->lda, 0, 2);
+        vec column = v_in_register(v_load_first(a[c] + k, count));
+        UNROLLED (j, width)
+            UNROLLED (part, PARTS)
+                sums[j][c][part] = v_fma(column, terms[j][part], sums[j][c][part]);
+    }
+}
+
+/* One vector of each line. A last line that is cut short is filled with zeros. */
 INLINE void sum_lanes(int width, bool fetches, const dot_product *p, const scalar *const *a,
                       const scalar *b, int64_t first, vec (*lanes)[LINE_VECS], int v) {
-    vec sums[WIDEST][DOTTED_COLUMNS][PARTS];
+    lane_sums sums;
     UNROLLED (j, width)
         UNROLLED (c, DOTTED_COLUMNS)
             UNROLLED (part, PARTS) sums[j][c][part] = v_zero();
-    for (int64_t k = first; k < p->depth; k += LINE) {
-        vec terms[WIDEST][PARTS];
-        UNROLLED (j, width) {
-            vec x = v_load(b + j * p->ldb + k);
-            terms[j][0] = v_in_register(IS_COMPLEX ? v_real_parts(x) : x);
-            if (IS_COMPLEX) terms[j][PARTS - 1] = v_imaginary_parts(x);
-        }
-        const scalar *ahead = in_register(a[0] + PREFETCH_COLUMNS * p->lda + k);
-        UNROLLED (c, DOTTED_COLUMNS) {
-            if (fetches) __builtin_prefetch(ahead + c * p->lda, 0, 2);
-            vec column = v_in_register(v_load(a[c] + k));
-            UNROLLED (j, width)
-                UNROLLED (part, PARTS)
-                    sums[j][c][part] = v_fma(column, terms[j][part], sums[j][c][part]);
-        }
-    }
+    int64_t k = first;
+    for (; k < (p->depth & -LINE); k += LINE) add_terms(width, fetches, p, a, b, k, VEC, sums);
+    if (p->depth % LINE) add_terms(width, false, p, a, b, k, clamp(p->depth - k, 0, VEC), sums);
     factor signs = signs_for(p->conjugated);
     UNROLLED (j, width) {
         UNROLLED (c, DOTTED_COLUMNS) {

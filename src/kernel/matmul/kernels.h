@@ -3,8 +3,14 @@
 
 #include "kernel/family.h"
 
-/* Level 3 sums this many terms in one chain before it adds them to C. It fixes the bits. */
-enum { DEPTH = 256 };
+enum {
+    /* Level 3 sums this many terms in one chain before it adds them to C. It fixes the bits. */
+    DEPTH = 256,
+    /* A register tile broadcasts six reals, whatever the instruction set. */
+    TILE_COLUMNS = 6 / PARTS,
+    /* And has at most this many rows. */
+    TALLEST_TILE = 4 * LINE,
+};
 
 /* A block laid out in strips of rows: (i, j) is at
  * start + i / height * strip_step + i % height + j * step. */
@@ -14,26 +20,45 @@ typedef struct {
 } strips;
 
 /* Copies a block of op(A), completed if it is symmetric, and pads its rows with zeros to whole
- * vectors. The block starts at multiples of the vector length. */
+ * vectors. A block of a symmetric matrix starts at multiples of the vector length. */
 typedef void pack_kernel(const matrix *a, range rows, range columns, const strips *packed);
 
-/* C = alpha A B + beta C for one block of terms.
- * A's strips are `tile_rows` high and hold whole vectors. B and C are column-major. */
+/* Writes the transpose of a `rows` by `columns` matrix, and nothing beside it. */
+typedef void transpose_kernel(int64_t rows, int64_t columns, const scalar *from, int64_t from_ld,
+                              scalar *to, int64_t to_ld);
+
+/* C = alpha sums + beta C. Without alpha, C = sums. */
+typedef struct {
+    scalar *c;
+    int64_t ldc;
+    const scalar *alpha, *beta;
+} destination;
+
+/* A B for one block of terms. A is in strips of `tile_rows` rows, and B(t, j) is at
+ * b + t*b_step + j*ldb. Conjugation is applied to the finished sums. */
 typedef struct {
     int64_t rows, columns, depth;
     const scalar *a;
     int64_t a_strip_step, a_step;
     const scalar *b;
-    int64_t ldb;
-    scalar *c;
-    int64_t ldc;
-    const scalar *alpha, *beta;
+    int64_t b_step, ldb;
+    destination to;
+    bool a_conjugated, b_conjugated;
+    bool a_padded; /* to whole vectors */
+    bool far;      /* B and C may be outside the caches */
 } block_product;
 
 typedef void block_kernel(const block_product *block);
 
-/* C = A^T B, or A^H B, with A `depth` by `rows` and depth a multiple of LINE. Each element is a dot
- * product as in level 2. */
+/* The elements (i, j) with i - j from `begin` up to `end`. */
+typedef range diagonal_range;
+#define EVERY_DIAGONAL ((diagonal_range){INT64_MIN / 2, INT64_MAX / 2})
+
+/* The block kernel's last step, for sums that were set aside. Only `held` is touched. */
+typedef void deliver_kernel(int64_t rows, int64_t columns, const scalar *sums, int64_t ld,
+                            diagonal_range held, const destination *to);
+
+/* C = A^T B, or A^H B, with A `depth` by `rows`. Each element is a dot product as in level 2. */
 typedef struct {
     int64_t rows, columns, depth;
     const scalar *a, *b;
@@ -44,9 +69,29 @@ typedef struct {
 
 typedef void dots_kernel(const dot_product *block);
 
+/* C = alpha B T, or the C for which C T = alpha B. T is upper triangular, and T(i, j) is at
+ * t + i*row_step + j*column_step. Steps and leading dimensions may be negative, and C may be B.
+ * Each sum is one chain over ascending i. */
+typedef struct {
+    int64_t rows, order;
+    const scalar *t;
+    int64_t row_step, column_step;
+    bool unit, conjugated;
+    const scalar *reciprocals; /* of the stored diagonal. Without them a solve divides. */
+    const scalar *b;
+    scalar *c;
+    int64_t ldb, ldc;
+    const scalar *alpha;
+} triangle_product;
+
+typedef void triangle_kernel(const triangle_product *block);
+
 typedef struct {
     pack_kernel *pack;
+    transpose_kernel *transpose;
     block_kernel *multiply_block;
+    deliver_kernel *deliver;
     dots_kernel *multiply_dots;
+    triangle_kernel *multiply_by_triangle, *solve_with_triangle;
     int vector_rows, tile_rows;
 } matmul_kernels;

@@ -1,6 +1,6 @@
 /* Packing for level 3. A block falls into VEC by VEC squares that are stored as they are wanted,
  * stored as their mirror image, or cut by the diagonal of a symmetric matrix. */
-#include "kernel/matmul/tile_shape.h"
+#include "kernel/matmul/tile.h"
 
 /* Of the `all` columns, those whose squares beside row i are mirrored. */
 INLINE range mirrored_columns(const matrix *a, int64_t i, range all) {
@@ -19,8 +19,9 @@ INLINE range stored_rows(const matrix *a, int64_t square, range all) {
 
 INLINE vec conjugated_by(vec v, vec signs) { return IS_COMPLEX ? flip_signs(v, signs) : v; }
 
+/* A square whose rows are `ld` apart. `kept` rows are stored, with zeros after its own. */
 INLINE void pack_mirrored(const scalar *from, int64_t ld, int64_t rows, int64_t columns, vec signs,
-                          scalar *to, int64_t step) {
+                          scalar *to, int64_t step, int64_t kept) {
     vec square[VEC];
     UNROLLED (r, VEC) {
         __builtin_prefetch(from + VEC * ld, 0, 2);
@@ -30,8 +31,19 @@ INLINE void pack_mirrored(const scalar *from, int64_t ld, int64_t rows, int64_t 
     v_transpose(square);
     UNROLLED (c, VEC) {
         if (c >= columns) break;
-        v_store(to, conjugated_by(square[c], signs));
+        v_store_first(to, conjugated_by(square[c], signs), kept);
         to = (scalar *)in_register(to + step);
+    }
+}
+
+INLINE void pack_mirrored_rows(const scalar *from, int64_t ld, int64_t rows, range columns,
+                               vec signs, scalar *to, int64_t step, int64_t kept) {
+    for (int64_t j = columns.begin; j < columns.end; j += VEC) {
+        int64_t width = min(columns.end - j, VEC);
+        if (rows == VEC && width == VEC)
+            pack_mirrored(from + j, ld, VEC, VEC, signs, to + j * step, step, VEC);
+        else
+            pack_mirrored(from + j, ld, rows, width, signs, to + j * step, step, kept);
     }
 }
 
@@ -84,9 +96,9 @@ INLINE void pack_stored(const scalar *from, int64_t ld, int64_t count, vec signs
     if (count > 0) v_store(to, conjugated_by(v_load_first(from, count), signs));
 }
 
-void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *destination) {
+void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *layout) {
     const matrix a = *view; /* copies that no store can alias */
-    const strips packed = *destination;
+    const strips packed = *layout;
     vec stored_signs = imaginary_signs(a.conjugated);
     vec mirrored_signs = imaginary_signs(a.conjugated != (a.structure == HERMITIAN));
 
@@ -105,16 +117,8 @@ void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *
         int64_t height = min(rows.end - i, VEC);
         scalar *to = place_of(&packed, i - rows.begin) - columns.begin * packed.step;
         range mirrored = mirrored_columns(&a, i, columns);
-        for (int64_t j = mirrored.begin; j < mirrored.end; j += VEC) {
-            const scalar *from = a.base + j + i * a.step;
-            int64_t width = min(mirrored.end - j, VEC);
-            if (height == VEC && width == VEC)
-                pack_mirrored(from, a.step, VEC, VEC, mirrored_signs, to + j * packed.step,
-                              packed.step);
-            else
-                pack_mirrored(from, a.step, height, width, mirrored_signs, to + j * packed.step,
-                              packed.step);
-        }
+        pack_mirrored_rows(a.base + i * a.step, a.step, height, mirrored, mirrored_signs, to,
+                           packed.step, VEC);
         if (a.structure == GENERAL || i < columns.begin || i >= columns.end) continue;
         if (height == VEC)
             pack_diagonal(&a, i, VEC, stored_signs, mirrored_signs, to + i * packed.step,
@@ -122,5 +126,14 @@ void PER_ISA(pack)(const matrix *view, range rows, range columns, const strips *
         else
             pack_diagonal(&a, i, height, stored_signs, mirrored_signs, to + i * packed.step,
                           packed.step);
+    }
+}
+
+void PER_ISA(transpose)(int64_t rows, int64_t columns, const scalar *from, int64_t from_ld,
+                        scalar *to, int64_t to_ld) {
+    for (int64_t j = 0; j < columns; j += VEC) {
+        int64_t count = min(columns - j, VEC);
+        pack_mirrored_rows(from + j * from_ld, from_ld, count, (range){0, rows}, v_zero(), to + j,
+                           to_ld, count);
     }
 }

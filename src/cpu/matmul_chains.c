@@ -1,0 +1,102 @@
+/* The sharing of C among threads. No cut changes a sum. */
+#include "cpu/matmul.h"
+
+typedef struct {
+    const matmul *p;
+    int64_t row_parts, column_parts;
+} grid;
+
+/* The elements with i - j < diagonal, in the first rows and columns. */
+static int64_t area_above(int64_t diagonal, int64_t rows, int64_t columns) {
+    int64_t first = clamp(1 - diagonal, 0, columns); /* of the columns that are partly above */
+    int64_t end = clamp(rows - diagonal, first, columns);
+    return (end - first) * (first + end - 1 + 2 * diagonal) / 2 + (columns - end) * rows;
+}
+
+static int64_t area_held(const matmul *p, int64_t rows, range columns) {
+    int64_t diagonal = columns.begin + !p->c_lower;
+    int64_t above = area_above(diagonal, rows, length_of(columns));
+    return p->c_lower ? rows * length_of(columns) - above : above;
+}
+
+/* Where part `part` of `parts` equal areas of a half C starts: a column, or a row of `columns`. */
+static int64_t cut_half(const matmul *p, bool across, range columns, int64_t parts, int64_t part) {
+    if (part == 0 || part == parts) return part ? p->n : 0;
+    int64_t wanted = area_held(p, p->m, columns) / parts * part;
+    range lines = {0, p->n / LINE};
+    while (lines.begin < lines.end) {
+        int64_t line = (lines.begin + lines.end) / 2;
+        int64_t at = line * LINE + LINE / 2;
+        if ((across ? area_held(p, p->m, (range){0, at}) : area_held(p, at, columns)) < wanted)
+            lines.begin = line + 1;
+        else
+            lines.end = line;
+    }
+    return lines.begin * LINE;
+}
+
+static range part_of(const matmul *p, bool across, range columns, int64_t parts, int64_t part) {
+    if (p->c_structure == GENERAL) return even_part(across ? p->n : p->m, LINE, parts, part);
+    return (range){cut_half(p, across, columns, parts, part),
+                   cut_half(p, across, columns, parts, part + 1)};
+}
+
+static void multiply_task(const void *context, int task) {
+    const grid *g = context;
+    range columns = part_of(g->p, true, (range){0, g->p->n}, g->column_parts, task / g->row_parts);
+    range rows = part_of(g->p, false, columns, g->row_parts, task % g->row_parts);
+    multiply_part(g->p, rows, columns);
+}
+
+/* Every task packs its own rows of A and reads its own columns of B, so the threads share nothing
+ * and squarish parts repeat the least work. The count is made a multiple of the threads. */
+static grid choose_grid(const matmul *p, int threads) {
+    /* A task packs B for itself, so more of them than threads pay only if it need not. */
+    bool packs_b = p->b.structure != GENERAL || p->b.transposed || p->adds_mirror;
+    grid best = {p, 1, 1};
+    int64_t least_cost = INT64_MAX;
+    for (int across = 1; across <= threads; across++) {
+        if (threads % across) continue;
+        int64_t down = threads / across;
+        if (!packs_b) down = round_up(divide_up(p->m, packed_rows(p->k)), down);
+        down = min(down, divide_up(p->m, LINE));
+        grid g = {p, down, min(across, divide_up(p->n, LINE))};
+        int64_t rows = round_up(divide_up(p->m, g.row_parts), LINE);
+        int64_t columns = min(round_up(divide_up(p->n, g.column_parts), LINE), p->n);
+        /* Packing a row or fetching a column costs about as much as 8 or 32 more of the other. */
+        int64_t cost =
+            divide_up(g.row_parts * g.column_parts, threads) * (rows + 2 * LINE) * (columns + 8);
+        if (cost < least_cost) {
+            least_cost = cost;
+            best = g;
+        }
+    }
+    return best;
+}
+
+/* Threads that shared so small a C would each read all of A or B. */
+INLINE bool is_deep(const matmul *p, int threads) {
+    return max(p->m, p->n) <= 2 * TALLEST_TILE && p->k >= 2 * DEPTH * threads && !p->adds_mirror;
+}
+
+static __attribute__((noinline)) void multiply_in_tasks(tsr_handle h, const matmul *p,
+                                                        int64_t nanoseconds) {
+    int threads = tsri_threads_worth(h, nanoseconds);
+    if (threads == 1) {
+        multiply_part(p, (range){0, p->m}, (range){0, p->n});
+    } else if (!is_deep(p, threads) || !matmul_deep(h, p)) {
+        grid g = choose_grid(p, threads);
+        int tasks = (int)(g.row_parts * g.column_parts);
+        tsri_run(h, &(job){multiply_task, &g, tasks, nanoseconds, .sweep = false});
+    }
+}
+
+void matmul_by_chains(tsr_handle h, const matmul *p) {
+    enum { BRIEF_NS = 3000 }; /* too short a time to share */
+    int64_t nanoseconds = time_to_multiply(max(p->m, LINE), max(p->n, 2), p->k);
+    if (p->c_structure != GENERAL && !p->adds_mirror) nanoseconds /= 2;
+    if (nanoseconds < BRIEF_NS)
+        multiply_part(p, (range){0, p->m}, (range){0, p->n});
+    else
+        multiply_in_tasks(h, p, nanoseconds);
+}

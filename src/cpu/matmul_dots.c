@@ -1,0 +1,77 @@
+/* gemm by dot products: a large operand that is contiguous along the terms, against a few columns.
+ * A large B is done as the transposed product.
+ *
+ * Each run of TERMS terms is a dot product as in level 2, and the runs enter C in turn. */
+#include "cpu/matmul.h"
+
+enum {
+    TERMS = 4096 / SCALAR_BYTES, /* of the few columns, which then fit in the L1 cache */
+    ROWS = 2 * LINE,             /* of the large operand, whose sums are set aside at once */
+    TASK_SCALARS = (128 << 10) / SCALAR_BYTES,
+    MOST_TASKS = 256,
+};
+
+typedef struct {
+    const matmul *p;
+    bool transposed;
+    matrix large, few; /* both have the terms down their columns */
+    int64_t rows, columns;
+    int tasks;
+} plan;
+
+static void multiply_rows(const plan *s, dot_product dots, range rows, range terms) {
+    const matmul_kernels *k = active_matmul_kernels();
+    const matmul *p = s->p;
+    _Alignas(64) scalar sums[ROWS * FEW];
+    _Alignas(64) scalar turned[ROWS * FEW];
+    destination to = {NULL, p->ldc, p->alpha, terms.begin ? &one : p->beta};
+    dots.c = sums;
+    for (int64_t i = rows.begin; i < rows.end; i += ROWS) {
+        dots.rows = min(rows.end - i, ROWS);
+        dots.a = s->large.base + terms.begin + i * dots.lda;
+        k->multiply_dots(&dots);
+        to.c = p->c + (s->transposed ? i * p->ldc : i);
+        if (s->transposed) {
+            k->transpose(dots.rows, dots.columns, sums, ROWS, turned, FEW);
+            k->deliver(dots.columns, dots.rows, turned, FEW, EVERY_DIAGONAL, &to);
+        } else {
+            k->deliver(dots.rows, dots.columns, sums, ROWS, EVERY_DIAGONAL, &to);
+        }
+    }
+}
+
+static void multiply_task(const void *context, int task) {
+    const plan *s = context;
+    _Alignas(64) scalar packed[TERMS * FEW];
+    range rows = even_part(s->rows, LINE, s->tasks, task);
+    for (int64_t t = 0; t < s->p->k; t += TERMS) {
+        range terms = piece_at(t, TERMS, s->p->k);
+        dot_product dots = {
+            .columns = s->columns,
+            .depth = length_of(terms),
+            .b = s->few.base + t,
+            .lda = s->large.step,
+            .ldb = s->few.step,
+            .ldc = ROWS,
+            .conjugated = s->large.conjugated,
+        };
+        if (s->few.transposed || (IS_COMPLEX && s->few.conjugated)) {
+            dots.b = packed;
+            dots.ldb = round_up(dots.depth, LINE);
+            active_matmul_kernels()->pack(&s->few, terms, (range){0, s->columns},
+                                          &(strips){packed, TERMS, 0, dots.ldb});
+        }
+        multiply_rows(s, dots, rows, terms);
+    }
+}
+
+void matmul_by_dots(tsr_handle h, const matmul *p) {
+    bool transposed = !(p->a.transposed && p->n <= FEW);
+    plan s = transposed ? (plan){p, true, p->b, transpose_of(p->a), p->n, p->m, 1}
+                        : (plan){p, false, transpose_of(p->a), p->b, p->m, p->n, 1};
+    int64_t scalars = s.rows * p->k;
+    int64_t most = clamp(min(scalars / TASK_SCALARS, s.rows / (2 * ROWS)), 1, MOST_TASKS);
+    s.tasks = 1 << (63 - __builtin_clzll(most));
+    int64_t nanoseconds = max(time_to_read(scalars), time_to_multiply(p->m, p->n, p->k));
+    tsri_run(h, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
+}
