@@ -76,6 +76,12 @@ const char *tsr_num_threads_reason(tsr_handle h);
  * With a null handle it sets this for the process. */
 tsr_status tsr_set_log(tsr_handle h, int enabled);
 
+/* While enabled is not 0, an element of a gemm result does not depend on how many other rows or
+ * columns the call has, as with TESSERA_BATCH_INVARIANT=1. Some skinny products are then slower.
+ * With a null handle it sets this for the process. */
+tsr_status tsr_set_batch_invariant(tsr_handle h, int enabled);
+int tsr_get_batch_invariant(tsr_handle h);
+
 /* The version of the library that is loaded, as "major.minor.patch". */
 const char *tsr_version(void);
 /* The CPU kernels in use: "avx512", "avx2", "neon", "generic" or "nofma". */
@@ -95,7 +101,10 @@ const char *tsr_last_error(void);
  * uses too. It serves one thread at a time, and no call changes that thread's current context.
  *
  * Its products take device pointers, aligned to their element's size. They are queued on its
- * stream and return at once, so a fault on the device shows in a later call. */
+ * stream and return at once, so a fault on the device shows in a later call.
+ *
+ * It runs the real symv and sbmv, hemv, hbmv, trmv, tbmv, their _into and _dia forms, symm and
+ * hemm. Any other routine that has work to do returns TSR_NOT_SUPPORTED. */
 tsr_status tsr_create_cuda(tsr_handle *h, int device);
 
 /* `stream` is a cudaStream_t or CUstream; null, the default, is the legacy default stream. A later

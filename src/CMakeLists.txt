@@ -62,9 +62,15 @@ add_library(tessera SHARED ${objects})
 add_library(tessera_static STATIC ${objects})
 set_target_properties(tessera PROPERTIES SOVERSION 0)
 set_target_properties(tessera_static PROPERTIES OUTPUT_NAME tessera)
-# dlclose must leave the code in place: workers and thread destructors still point into it.
-target_link_options(tessera PRIVATE LINKER:-z,nodelete)
-foreach(library tessera tessera_static)
+# The same library under the system BLAS's name, alone in a folder that a loader's path can name.
+add_library(blas SHARED ${objects})
+set_target_properties(blas PROPERTIES SOVERSION 3
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)
+foreach(library tessera blas)
+  # dlclose must leave the code in place: workers and thread destructors still point into it.
+  target_link_options(${library} PRIVATE LINKER:-z,nodelete)
+endforeach()
+foreach(library tessera tessera_static blas)
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 endforeach()

@@ -21,4 +21,6 @@ __attribute__((cold, format(printf, 4, 5))) void tsri_refuse(entrance through, c
 /* The standard error handlers, and the flag that tells cblas_xerbla of a row-major call. */
 EXPORTED void xerbla_(const char *routine, const int *position, size_t routine_length);
 EXPORTED void cblas_xerbla(int position, const char *routine, const char *format, ...);
+EXPORTED void xerbla_64_(const char *routine, const int64_t *position, size_t routine_length);
+EXPORTED void cblas_xerbla_64(int64_t position, const char *routine, const char *format, ...);
 EXPORTED extern int RowMajorStrg;

@@ -4,8 +4,9 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-/* "dsymv_" becomes "DSYMV ": capitals, padded to six characters. */
+/* "dsymv_" and "dsymv_64_" become "DSYMV ": capitals, padded to six characters. */
 static void call_xerbla(const char *symbol, int position) {
     char name[16] = "      ";
     size_t length = 0;
@@ -13,7 +14,23 @@ static void call_xerbla(const char *symbol, int position) {
         char letter = symbol[length];
         name[length] = (char)(letter >= 'a' ? letter - 'a' + 'A' : letter);
     }
-    xerbla_(name, &position, length < 6 ? 6 : length);
+    if (length < 6) length = 6;
+    if (strstr(symbol, "_64"))
+        xerbla_64_(name, &(int64_t){position}, length);
+    else
+        xerbla_(name, &position, length);
+}
+
+/* A twin's handler too is given the name without its _64. */
+static void call_cblas_xerbla(const char *symbol, int position) {
+    const char *suffix = strstr(symbol, "_64");
+    if (suffix) {
+        char name[32] = "";
+        memcpy(name, symbol, suffix - symbol);
+        cblas_xerbla_64(position, name, "");
+    } else {
+        cblas_xerbla(position, symbol, "");
+    }
 }
 
 void tsri_refuse(entrance through, const char *routine, int position, const char *format, ...) {
@@ -28,7 +45,7 @@ void tsri_refuse(entrance through, const char *routine, int position, const char
         tsri_fail(TSR_INVALID_ARGUMENT, routine, "%s", cause);
     } else {
         RowMajorStrg = through == CBLAS_BY_ROWS;
-        cblas_xerbla(position + 1, routine, ""); /* the order comes first */
+        call_cblas_xerbla(routine, position + 1); /* the order comes first */
         RowMajorStrg = 0;
     }
 }

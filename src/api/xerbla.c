@@ -8,6 +8,8 @@
 #include <string.h>
 
 __attribute__((weak)) int RowMajorStrg;
+/* Only for programs that refer to it: no CBLAS call here goes through a Fortran one. */
+EXPORTED __attribute__((weak)) int CBLAS_CallFromC;
 
 static void report(const char *routine, size_t length, int position) {
     tsri_print_line("%.*s: argument %d has an illegal value", (int)length, routine, position);
@@ -47,4 +49,17 @@ __attribute__((weak)) void cblas_xerbla(int position, const char *routine, const
     (void)format;
     if (RowMajorStrg) position = position_in_row_major_call(routine, position);
     report(routine, strlen(routine), position);
+}
+
+/* The twins pass their errors on, so that one handler of a program's can hear of them all. */
+
+__attribute__((weak)) void xerbla_64_(const char *routine, const int64_t *position,
+                                      size_t routine_length) {
+    xerbla_(routine, &(int){(int)*position}, routine_length);
+}
+
+__attribute__((weak)) void cblas_xerbla_64(int64_t position, const char *routine,
+                                           const char *format, ...) {
+    (void)format;
+    cblas_xerbla((int)position, routine, "");
 }

@@ -61,6 +61,7 @@ static void launch(visit *v, kernel_id kernel, int64_t items, matmul_arguments *
 }
 
 tsr_status cuda_matmul(tsr_handle h, const matmul *p) {
+    if (!has_mirror(&p->a) && !has_mirror(&p->b)) return tsri_not_on_gpu(p->routine);
     matmul_arguments m = arguments_for(h, p);
     bool multiplies = !known_to_be(h, p->alpha, 0);
     bool from_left = p->a.structure != GENERAL;

@@ -84,7 +84,14 @@ static matvec_arguments arguments_for(tsr_handle h, const matvec *p) {
     };
 }
 
+/* The kernels take a square matrix with evenly spaced columns, and a real diagonal if it is
+ * mirrored. */
+static bool has_kernels_for(const matrix *a) {
+    return a->structure != GENERAL && !a->curve && !(IS_COMPLEX && a->structure == SYMMETRIC);
+}
+
 tsr_status cuda_matvec(tsr_handle h, const matvec *p) {
+    if (!has_kernels_for(&p->a)) return tsri_not_on_gpu(p->routine);
     matvec_arguments m = arguments_for(h, p);
     bool triangular = m.shape == TRIANGULAR;
     bool reads_a = triangular ? m.terms > 0 : !known_to_be(h, p->alpha, 0);

@@ -56,6 +56,16 @@ tsr_status tsr_set_log(tsr_handle h, int enabled) {
     return TSR_SUCCESS;
 }
 
+tsr_status tsr_set_batch_invariant(tsr_handle h, int enabled) {
+    if (h)
+        h->batch_invariant = enabled != 0;
+    else
+        process_settings()->batch_invariant = enabled != 0;
+    return TSR_SUCCESS;
+}
+
+int tsr_get_batch_invariant(tsr_handle h) { return is_batch_invariant(h); }
+
 #define QUOTED(text) #text
 #define DOTTED(major, minor, patch) QUOTED(major) "." QUOTED(minor) "." QUOTED(patch)
 

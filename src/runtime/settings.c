@@ -102,6 +102,7 @@ static void load(void) {
     long l2_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
     tsri_settings.l2_bytes = l2_bytes > 0 ? l2_bytes : 512 << 10; /* Arm does not tell */
     tsri_settings.log = read_switch("TESSERA_LOG");
+    tsri_settings.batch_invariant = read_switch("TESSERA_BATCH_INVARIANT");
     tsri_settings.loaded = true;
     errno = callers_errno;
 }
