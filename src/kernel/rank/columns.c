@@ -1,0 +1,96 @@
+/* A rank update, a column at a time: A(:,j) += x (alpha y[j]), and perhaps y (alpha x[j]) too.
+ *
+ * No access is masked, because the next column's loads would wait for a masked store. A column's
+ * ends are instead covered by vectors that overlap their neighbours. All are computed from the old
+ * values, so the elements that are stored twice get the same value twice. */
+#include "kernel/arithmetic.h"
+#include "kernel/rank/kernels.h"
+#include "simd/piece.h"
+
+/* One outer product: rows[i] (alpha columns[j]). */
+typedef struct {
+    const scalar *rows;
+    in_vector columns;
+    factor alpha;     /* conjugates columns[j] if need be */
+    factor row_signs; /* conjugate rows[i] likewise */
+    factor by;        /* for the present column */
+} term;
+
+INLINE term term_of(const scalar *rows, bool rows_conjugated, scalar alpha, in_vector columns,
+                    bool columns_conjugated) {
+    factor by_alpha = factor_all(&alpha, signs_for(columns_conjugated));
+    return (term){rows, columns, by_alpha, signs_for(rows_conjugated), by_alpha};
+}
+
+INLINE void start_column(term *t, int64_t j, bool real_alpha) {
+    vec element = v_load_piece(t->columns.first + j * t->columns.inc, 1);
+    vec scaled = real_alpha ? element * t->alpha.straight : multiply(element, t->alpha);
+    t->by = factor_each(scaled, t->row_signs);
+}
+
+INLINE vec add_terms(int terms, const term *t, vec a, int64_t i, int count) {
+    UNROLLED (k, terms) {
+        vec rows = v_load_piece(t[k].rows + i, count);
+        a = multiply_add(IS_COMPLEX ? v_in_register(rows) : rows, t[k].by, a);
+    }
+    return a;
+}
+
+INLINE vec updated_piece(int terms, const term *t, const scalar *column, int64_t i, int count) {
+    return add_terms(terms, t, v_load_piece(column + i, count), i, count);
+}
+
+/* The whole vectors between the two ends follow the cache's lines. */
+INLINE void update_by_pieces(int terms, const term *t, scalar *column, range rows, int count) {
+    int64_t last = rows.end - count;
+    vec head = updated_piece(terms, t, column, rows.begin, count);
+    vec tail = updated_piece(terms, t, column, last, count);
+    if (count == VEC) {
+        int64_t i =
+            rows.begin + VEC - (int64_t)((uintptr_t)(column + rows.begin) / SCALAR_BYTES % VEC);
+        for (; i < last; i += VEC) v_store(column + i, updated_piece(terms, t, column, i, VEC));
+    }
+    v_store_piece(column + rows.begin, head, count);
+    if (count > 1 || VEC == 1) v_store_piece(column + last, tail, count);
+}
+
+INLINE void update_rows(int terms, const term *t, scalar *column, range rows) {
+    UNROLLED (halving, VEC_LOG2 + 1) {
+        if (length_of(rows) < VEC >> halving) continue;
+        update_by_pieces(terms, t, column, rows, VEC >> halving);
+        break;
+    }
+}
+
+/* The old imaginary part is not read. */
+INLINE void update_real_diagonal(int terms, const term *t, scalar *column, int64_t j) {
+    column[j] = add_terms(terms, t, v_splat(__real__ column[j]), j, 1)[0];
+}
+
+INLINE void update_columns(int terms, const rank_update *p, const scalar *x, const scalar *y,
+                           range rows, range columns) {
+    const matrix a = p->a;
+    bool hermitian = IS_COMPLEX && a.structure == HERMITIAN;
+    bool real_alpha = hermitian && terms == 1;
+    scalar alpha = real_alpha ? *(const real *)p->alpha : *p->alpha;
+    term t[2] = {term_of(x, p->x_conjugated, alpha, p->y, p->y_conjugated),
+                 term_of(y, p->y_conjugated != hermitian, conjugate_if(hermitian, alpha), p->x,
+                         p->x_conjugated != hermitian)};
+    range held = {-a.above + (hermitian && a.lower), a.below + 1 - (hermitian && !a.lower)};
+    scalar *column = (scalar *)element_at(&a, 0, columns.begin);
+    int64_t step = a.step + a.curve * columns.begin;
+    for (int64_t j = columns.begin; j < columns.end; j++, column += step, step += a.curve) {
+        UNROLLED (k, terms) start_column(t + k, j, real_alpha);
+        if (hermitian && j >= rows.begin && j < rows.end) update_real_diagonal(terms, t, column, j);
+        update_rows(terms, t, column,
+                    (range){max(j + held.begin, rows.begin), min(j + held.end, rows.end)});
+    }
+}
+
+void PER_ISA(update_rank)(const rank_update *p, const scalar *x, const scalar *y, const range *rows,
+                          const range *columns) {
+    if (p->adds_mirror)
+        update_columns(2, p, x, y, *rows, *columns);
+    else
+        update_columns(1, p, x, y, *rows, *columns);
+}

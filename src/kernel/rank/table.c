@@ -1,0 +1,6 @@
+#include "kernel/arithmetic.h"
+#include "kernel/rank/kernels.h"
+
+rank_kernel PER_ISA(update_rank);
+
+const rank_kernels PER_ISA(rank_kernels) = {.update_rank = PER_ISA(update_rank)};

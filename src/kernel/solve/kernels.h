@@ -1,0 +1,34 @@
+/* The kernels of the triangular solves with one vector. */
+#pragma once
+
+#include "kernel/family.h"
+
+/* The diagonals of a triangular A beside its main one. */
+INLINE int64_t bandwidth(const matrix *a) { return a->lower ? a->below : a->above; }
+
+/* Up to this bandwidth a solve goes row by row. This fixes the order of the sums. */
+enum { NARROW = 8 };
+
+/* The whole solve, with any increment and in any storage but by diagonals. */
+typedef void system_kernel(const vector_solve *system);
+
+/* A is cut into square tiles of LINE rows, numbered from the side where its columns are longest,
+ * so that only the last row of tiles is ragged. A plain solve goes up these numbers, and a
+ * transposed one down. A's bandwidth is above NARROW, or it is a whole triangle.
+ *
+ * The kernel does the part of the solve that lies in the tiles of `rows` and `columns`, on a
+ * contiguous x. However the solve is cut into such parts, it gives the same bits. To that end a
+ * transposed solve hands on its dot products unfolded, a line for each of the columns: `carried`
+ * starts them unless `rows` ends with the last row, and takes those that miss the diagonal. */
+typedef struct {
+    range rows, columns;
+    scalar *carried;
+} tiles;
+
+typedef void tiles_kernel(const matrix *a, int64_t n, scalar *x, const tiles *part);
+
+typedef struct {
+    system_kernel *solve_narrow; /* a band of up to NARROW, which is less than n - 1 */
+    system_kernel *solve_slowly;
+    tiles_kernel *solve_tiles;
+} solve_kernels;

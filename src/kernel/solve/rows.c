@@ -1,0 +1,54 @@
+/* Solving row by row. A row takes its terms in the order in which their x were found, so only the
+ * last term and the diagonal have to wait for the row before. */
+#include "kernel/solve/substitute.h"
+
+INLINE bool goes_forwards(const matrix *a) { return a->lower != a->transposed; }
+
+/* The first `count` rows that a solve comes to. */
+static void solve_first_rows(const vector_solve *p, int64_t count) {
+    const matrix *a = &p->a;
+    int64_t direction = goes_forwards(a) ? 1 : -1;
+    for (int64_t turn = 0; turn < count; turn++) {
+        int64_t i = goes_forwards(a) ? turn : p->n - 1 - turn;
+        scalar rest = conjugate_if(a->conjugated, p->x.first[i * p->x.inc]);
+        for (int64_t j = i - min(turn, bandwidth(a)) * direction; j != i; j += direction)
+            rest = minus_product(rest, a->transposed ? *element_at(a, j, i) : *element_at(a, i, j),
+                                 conjugate_if(a->conjugated, p->x.first[j * p->x.inc]));
+        p->x.first[i * p->x.inc] =
+            conjugate_if(a->conjugated, over_diagonal(rest, element_at(a, i, i), a->unit));
+    }
+}
+
+void PER_ISA(solve_slowly)(const vector_solve *p) { solve_first_rows(p, p->n); }
+
+/* The rows after the first k, which each have k terms. The last k of x stay in registers. */
+INLINE void solve_full_rows(int terms_with_diagonal, const vector_solve *p) {
+    int k = terms_with_diagonal - 1;
+    const matrix *a = &p->a;
+    bool unit = a->unit;
+    bool conjugated = a->conjugated;
+    int64_t direction = goes_forwards(a) ? 1 : -1;
+    int64_t first = goes_forwards(a) ? k : p->n - 1 - k;
+    int64_t to_next_row = direction * (a->step + 1);
+    int64_t to_earlier_term = -direction * (a->transposed ? 1 : a->step);
+    int64_t inc = direction * p->x.inc;
+    const scalar *diagonal = a->base + first * (a->step + 1);
+    scalar *x = p->x.first + first * p->x.inc;
+
+    scalar window[NARROW + 1]; /* window[d] was found d rows ago */
+    UNROLLED (d, k) window[d + 1] = conjugate_if(conjugated, x[-(d + 1) * inc]);
+    for (int64_t left = p->n - k; left > 0; left--, x += inc, diagonal += to_next_row) {
+        scalar rest = conjugate_if(conjugated, *x);
+        UNROLLED (d, k)
+            rest = minus_product(rest, diagonal[(k - d) * to_earlier_term], window[k - d]);
+        window[0] = over_diagonal(rest, diagonal, unit);
+        *x = conjugate_if(conjugated, window[0]);
+        UNROLLED (d, k) window[k - d] = window[k - d - 1];
+    }
+}
+
+void PER_ISA(solve_narrow)(const vector_solve *p) {
+    int64_t k = bandwidth(&p->a);
+    solve_first_rows(p, k);
+    WITH_CONSTANT(k + 1, NARROW + 1, solve_full_rows, p);
+}
