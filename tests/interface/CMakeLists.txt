@@ -1,4 +1,4 @@
-# The library as a program's author meets it: the example, the header and the symbols.
+# The library as a program's author meets it: the example, the headers and the symbols.
 foreach(library tessera tessera_static)
   add_executable(example_${library} ${PROJECT_SOURCE_DIR}/examples/symv.c)
   target_compile_options(example_${library} PRIVATE -std=c11 -Wpedantic)
@@ -6,6 +6,17 @@ foreach(library tessera tessera_static)
   tessera_test(example_${library} interface example_${library})
   set_property(TEST example_${library} PROPERTY PASS_REGULAR_EXPRESSION "^y = 16 22 32\n$")
 endforeach()
+
+add_executable(from_cblas from_cblas.c)
+target_compile_options(from_cblas PRIVATE -std=c99 -Wpedantic)
+target_link_libraries(from_cblas PRIVATE blas)
+tessera_test(from_cblas interface from_cblas)
+
+tessera_test(cblas_header interface sh ${CMAKE_CURRENT_SOURCE_DIR}/cblas_header.sh
+  ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include/cblas.h
+  /usr/include/${CMAKE_LIBRARY_ARCHITECTURE}/cblas-netlib.h)
+tessera_test(reference_symbols interface sh ${CMAKE_CURRENT_SOURCE_DIR}/reference_symbols.sh
+  $<TARGET_FILE:blas> /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3)
 
 # A sanitizer adds symbols and libraries, and its runtime belongs to the C compiler.
 if(TESSERA_SANITIZE)
@@ -15,7 +26,8 @@ if(TESSERA_SANITIZE)
 endif()
 
 tessera_test(symbols interface sh ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh
-  $<TARGET_FILE:tessera> $<TARGET_FILE:tessera_static> ${PROJECT_SOURCE_DIR}/include/tessera.h)
+  $<TARGET_FILE:tessera> $<TARGET_FILE:blas> $<TARGET_FILE:tessera_static>
+  ${PROJECT_SOURCE_DIR}/include)
 
 include(CheckLanguage)
 check_language(CXX)
@@ -25,6 +37,10 @@ if(CMAKE_CXX_COMPILER)
   target_compile_options(from_cpp PRIVATE -std=c++11 -Wpedantic)
   target_link_libraries(from_cpp PRIVATE tessera)
   tessera_test(from_cpp interface from_cpp)
+  add_executable(cblas_from_cpp from_cblas.cpp)
+  target_compile_options(cblas_from_cpp PRIVATE -std=c++11 -Wpedantic)
+  target_link_libraries(cblas_from_cpp PRIVATE blas)
+  tessera_test(cblas_from_cpp interface cblas_from_cpp)
 else()
   skipped_test(from_cpp interface "there is no C++ compiler")
 endif()

@@ -1,15 +1,17 @@
 #!/bin/sh
 # What the libraries offer to a program, and what they ask of it.
 #
-#   symbols.sh SHARED_LIBRARY STATIC_LIBRARY HEADER
+#   symbols.sh LIBTESSERA_SO LIBBLAS_SO LIBTESSERA_A INCLUDE_DIR
 set -eu
-shared=$1 static=$2 header=$3
+shared=$1 blas=$2 static=$3 include=$4
 export LC_ALL=C
 
 public=$(mktemp)
 trap 'rm -f "$public"' EXIT
-grep -oE '\<tsr_[a-z0-9_]+\(' "$header" | tr -d '(' |
-    sort -u - "$(dirname "$0")/standard_symbols.txt" >"$public"
+{
+    grep -ohE '\<tsr_[a-z0-9_]+\(' "$include"/tessera.h "$include"/tessera/*.h | tr -d '('
+    sh "$(dirname "$0")/standard_symbols.sh"
+} | sort -u >"$public"
 
 fail() {
     echo "FAILED: $1"
@@ -17,15 +19,19 @@ fail() {
 }
 defined() { nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | sort -u; }
 
-defined --dynamic "$shared" | diff "$public" - ||
-    fail "the shared library lacks the symbols marked < or leaks those marked >"
+for library in "$shared" "$blas"; do
+    defined --dynamic "$library" | diff "$public" - ||
+        fail "$library lacks the symbols marked < or leaks those marked >"
+    ! readelf --dynamic "$library" | grep NEEDED |
+        grep -vE '\[(libc|libdl|libm|libpthread|ld-linux.*)\.so' ||
+        fail "$library needs more than libc, libdl, libm and pthreads"
+    readelf --dynamic "$library" | grep -q NODELETE || fail "dlclose would unload $library"
+done
+readelf --dynamic "$blas" | grep -q 'SONAME.*\[libblas\.so\.3\]' ||
+    fail "the soname of $blas is not libblas.so.3"
 
 # Nothing can be hidden in an archive, so internal names keep to a prefix.
 defined "$static" | grep -v '^tsri_' | diff "$public" - ||
     fail "the static library lacks the symbols marked <, or those marked > lack the prefix tsri_"
-
-! readelf --dynamic "$shared" | grep NEEDED |
-    grep -vE '\[(libc|libdl|libm|libpthread|ld-linux.*)\.so' ||
-    fail "the shared library needs more than libc, libdl, libm and pthreads"
 
 echo "$(wc -l <"$public") public symbols, and no others"

@@ -1,0 +1,11 @@
+#!/bin/sh
+# Prints the CBLAS and Fortran symbols that standard_symbols.txt stands for, and the two variables.
+awk '!/^#/ {
+    for (t = 1; t <= length($2); t++)
+        for (i = 3; i <= NF; i++) {
+            name = $i
+            sub(/\?/, substr($2, t, 1), name)
+            if ($1 != "cblas") print name "_\n" name "_64_"
+            if ($1 != "fortran") print "cblas_" name "\ncblas_" name "_64"
+        }
+} END { print "RowMajorStrg\nCBLAS_CallFromC" }' "$(dirname "$0")/standard_symbols.txt"
