@@ -35,12 +35,13 @@ typedef struct {
         (other) = kept;                                                                            \
     } while (0)
 
-#define CHECK_FLAG(p, kind, name) check_flag((p)->call, (p)->at.name, #name, kind, (p)->name)
+#define CHECK_FLAG(p, kind, name) check_flag((p)->call, (p)->at.name, #name, &(kind), (p)->name)
 #define CHECK_SIZE(p, name) (!(p)->at.name || check_size((p)->call, (p)->at.name, #name, (p)->name))
 #define CHECK_INCREMENT(p, name)                                                                   \
     (!(p)->at.name || check_increment((p)->call, (p)->at.name, #name, (p)->name))
 #define CHECK_LEADING(p, name, rows_name, rows)                                                    \
-    check_leading((p)->call, (p)->at.name, #name, (p)->name, rows_name, rows)
+    (spans((p)->name, rows) ||                                                                     \
+     refuse_leading((p)->call, (p)->at.name, #name, (p)->name, rows_name, rows))
 
 /* Every routine takes its flags, its sizes and its increments in these orders. */
 

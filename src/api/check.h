@@ -9,9 +9,9 @@
 
 INLINE bool check_order(call c) { return c.entrance != CBLAS_BAD_ORDER || REFUSE(c, 0, "order"); }
 
-INLINE bool check_flag(call c, int position, const char *name, flag f, unsigned value) {
+INLINE bool check_flag(call c, int position, const char *name, const flag *f, unsigned value) {
     return is_value_of(f, value) ||
-           REFUSE(c, position, "%s is %d, must be %s", name, (int)value, f.native_values);
+           REFUSE(c, position, "%s is %d, must be %s", name, (int)value, f->native_values);
 }
 
 INLINE bool check_size(call c, int position, const char *name, int64_t size) {
@@ -23,9 +23,10 @@ INLINE bool check_increment(call c, int position, const char *name, int64_t inc)
 }
 
 /* ld >= max(1, rows). The count is unsigned because k + 1 may be 2^63. */
-INLINE bool check_leading(call c, int position, const char *name, int64_t ld, const char *rows_name,
-                          uint64_t rows) {
-    if (ld >= 1 && (uint64_t)ld >= rows) return true;
+INLINE bool spans(int64_t ld, uint64_t rows) { return ld >= 1 && (uint64_t)ld >= rows; }
+
+INLINE bool refuse_leading(call c, int position, const char *name, int64_t ld,
+                           const char *rows_name, uint64_t rows) {
     if (rows == 0) return REFUSE(c, position, "%s is %" PRId64 ", must be at least 1", name, ld);
     return REFUSE(c, position, "%s is %" PRId64 ", must be at least %s = %" PRIu64, name, ld,
                   rows_name, rows);

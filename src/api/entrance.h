@@ -64,37 +64,37 @@ INLINE call cblas_call(const char *name, int order) {
 INLINE bool by_rows(call c) { return c.entrance == CBLAS_BY_ROWS; }
 INLINE bool stores_lower(call c, tsr_uplo uplo) { return (uplo == TSR_LOWER) != by_rows(c); }
 
-/* A kind of flag. Each list is in the order of the native enum. */
+/* A kind of flag. Its values are in the order of the native enum. */
 typedef struct {
     const char *native_values, *letters;
-    int cblas_values[3];
+    unsigned first_in_cblas;
+    int cblas_step;
     int count;
+    uint8_t place_of_letter[256]; /* from 1, and 0 for any other byte; quicker than comparing */
 } flag;
 
-static const flag UPLO = {"TSR_LOWER or TSR_UPPER", "LU", {122, 121}, 2};
-static const flag DIAG = {"TSR_NON_UNIT or TSR_UNIT", "NU", {131, 132}, 2};
-static const flag SIDE = {"TSR_LEFT or TSR_RIGHT", "LR", {141, 142}, 2};
-static const flag TRANS = {"TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS", "NTC", {111, 112, 113}, 3};
+#define LETTER(capital, place) [capital] = (place), [(capital) - 'A' + 'a'] = (place)
+static const flag UPLO = {"TSR_LOWER or TSR_UPPER",        "LU", 122, -1, 2,
+                          {LETTER('L', 1), LETTER('U', 2)}};
+static const flag DIAG = {"TSR_NON_UNIT or TSR_UNIT",      "NU", 131, 1, 2,
+                          {LETTER('N', 1), LETTER('U', 2)}};
+static const flag SIDE = {"TSR_LEFT or TSR_RIGHT",         "LR", 141, 1, 2,
+                          {LETTER('L', 1), LETTER('R', 2)}};
+static const flag TRANS = {"TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS",     "NTC", 111, 1, 3,
+                           {LETTER('N', 1), LETTER('T', 2), LETTER('C', 3)}};
 
 /* These two give the native value, or one that is out of range. */
-INLINE int from_letter(flag f, const char *letter) {
-    int capital = *letter & ~('a' ^ 'A');
-    return capital == f.letters[0]   ? 0
-           : capital == f.letters[1] ? 1
-           : capital == f.letters[2] ? 2
-                                     : f.count;
+INLINE unsigned from_letter(const flag *f, const char *letter) {
+    return f->place_of_letter[(uint8_t)*letter] - 1U;
 }
 
-INLINE int from_cblas(flag f, int value) {
-    return value == f.cblas_values[0]   ? 0
-           : value == f.cblas_values[1] ? 1
-           : value == f.cblas_values[2] ? 2
-                                        : f.count;
+INLINE unsigned from_cblas(const flag *f, unsigned value) {
+    return (value - f->first_in_cblas) * f->cblas_step;
 }
 
-INLINE bool is_value_of(flag f, unsigned value) { return value < (unsigned)f.count; }
-INLINE int letter_of(flag f, unsigned value) {
-    return is_value_of(f, value) ? f.letters[value] : '?';
+INLINE bool is_value_of(const flag *f, unsigned value) { return value < (unsigned)f->count; }
+INLINE int letter_of(const flag *f, unsigned value) {
+    return is_value_of(f, value) ? f->letters[value] : '?';
 }
 
 INLINE const char *order_in_log(call c) { return by_rows(c) ? " order=R" : ""; }

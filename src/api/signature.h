@@ -14,8 +14,8 @@
 /* The kinds of argument. For the native, the CBLAS and the Fortran entrance in turn, each has a
  * type and a value; then come its format and its value in the log. */
 #define FLAG_KIND(use, x, native_type, kind) use(x, \
-    native_type, x,   int, from_cblas(kind, x),   const char *, from_letter(kind, x), \
-    " " #x "=%c", , letter_of(kind, given.x))
+    native_type, x,   int, from_cblas(&kind, x),   const char *, from_letter(&kind, x), \
+    " " #x "=%c", , letter_of(&kind, given.x))
 #define SIDE_KIND(use, x)  FLAG_KIND(use, x, tsr_side, SIDE)
 #define UPLO_KIND(use, x)  FLAG_KIND(use, x, tsr_uplo, UPLO)
 #define TRANS_KIND(use, x) FLAG_KIND(use, x, tsr_op, TRANS)
