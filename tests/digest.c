@@ -1,48 +1,35 @@
 /* The same bits. Prints a hash of each case's result, for comparison across instruction sets and
  * machines, and fails if the result changes with anything that must not matter: thread count,
- * address, stride, leading dimension, entrance, or writing in place. */
+ * address, stride, leading dimension, entrance, writing in place, or, in batch-invariant mode, the
+ * other rows and columns of a gemm. */
+#include "harness/equivalent.h"
 #include "harness/random.h"
 #include "harness/runner.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Whether a call in the other order does the same on the same bytes. There is none for hemv or a
- * conjugate transpose, which would need A conjugated but not transposed. */
-static bool has_other_order(const struct test_case *c) {
-    if (traits_of(c)->level3 || !is_complex(c->type)) return !traits_of(c)->into;
-    return !traits_of(c)->into && traits_of(c)->triangular && c->trans != TSR_CONJ_TRANS;
-}
-
-static void change_order(struct test_case *c) {
-    c->entrance = c->entrance == CBLAS_ROWS ? CBLAS_COLUMNS : CBLAS_ROWS;
-    c->uplo = !c->uplo;
-    if (traits_of(c)->triangular) c->trans = c->trans == TSR_NO_TRANS ? TSR_TRANS : TSR_NO_TRANS;
-    if (traits_of(c)->level3) {
-        const int64_t m = c->m;
-        c->m = c->n;
-        c->n = m;
-        c->side = !c->side;
-    }
-}
-
 static int64_t other_form(int64_t routine) {
-    static const int64_t others[ROUTINES] = {
-        [SYMV] = SYMV_INTO,    [SYMV_INTO] = SYMV, [TRMV] = TRMV_INTO,
-        [TRMV_INTO] = TRMV,    [TBMV] = TBMV_INTO, [TBMV_INTO] = TBMV,
-        [TBMV_DIA] = TBMV_DIA, [SYMM] = SYMM,      [HEMM] = HEMM};
-    return others[routine];
+    static const int64_t pairs[][2] = {{SYMV, SYMV_INTO},
+                                       {TRMV, TRMV_INTO},
+                                       {TBMV, TBMV_INTO},
+                                       {TRMM, TRMM_INTO},
+                                       {GEMMTR, GEMMT}};
+    for (int64_t i = 0; i < 2 * COUNT(pairs); i++)
+        if (pairs[i / 2][i % 2] == routine) return pairs[i / 2][1 - i % 2];
+    return routine;
 }
 
 /* Steps to a case that must give the same bits. */
 static void vary(struct test_case *c, uint64_t *random) {
-    if (has_other_order(c) && (c->entrance == CBLAS_ROWS || random_between(random, 0, 2) == 0))
-        change_order(c);
-    if (c->entrance != CBLAS_ROWS) {
+    if (c->entrance == CBLAS_ROWS) {
+        c->wide = !c->wide;
+    } else {
         c->routine = other_form(c->routine);
-        c->entrance = traits_of(c)->into ? NATIVE : random_between(random, NATIVE, CBLAS_COLUMNS);
+        draw_entrance(c, CBLAS_COLUMNS, random);
     }
     draw_strides(c, random);
+    draw_aliasing(c, random);
 }
 
 static struct verdict digest_and_vary(const struct target *target, const struct test_case *given) {
@@ -62,16 +49,25 @@ static struct verdict digest_and_vary(const struct target *target, const struct 
     for (int64_t step = 0; step < COUNT(thread_counts) && passed(&first); step++) {
         vary(&c, &random);
         c.threads = thread_counts[step];
-        const struct verdict varied = trial_digest(target, &c, (step + 1) % PLACEMENTS);
+        const bool reordered = step == 1 && has_other_order(&c);
+        const bool in_pieces = step == 2 && c.routine == GEMM && c.batch_invariant;
+        const struct target way = reordered   ? other_order_target()
+                                  : in_pieces ? piecewise_target()
+                                              : *target;
+        const struct verdict varied = trial_digest(&way, &c, (step + 1) % PLACEMENTS);
         if (passed(&varied) && varied.digest == first.digest) continue;
         case_format(&c, text);
-        snprintf(first.problem, PROBLEM_SIZE, "%.50s with %.180s",
-                 passed(&varied) ? "other bits" : varied.problem, text);
+        snprintf(first.problem, PROBLEM_SIZE, "%.50s%s with %.240s",
+                 passed(&varied) ? "other bits" : varied.problem,
+                 reordered   ? " in the other order"
+                 : in_pieces ? " in pieces"
+                             : "",
+                 text);
     }
     return first;
 }
 
 int main(int argc, char **argv) {
-    const struct selection sample = {.seed = 2, .percent = 25, .max_work = 40000000};
+    const struct selection sample = {.seed = 2, .percent = 20, .max_work = 40000000};
     return run_cases(argc, argv, &host_target, sample, digest_and_vary);
 }

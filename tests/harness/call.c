@@ -1,28 +1,35 @@
 #include "call.h"
 
 #include "standard_blas.h"
+#include "symbols.h"
 
 #include <stdio.h>
+#include <string.h>
 
 struct call call_of(const struct test_case *c, struct scalars *scalars) {
     char *alpha = (char *)scalars->storage + real_bytes(c->type);
     char *beta = alpha + element_bytes(c->type);
-    value_store(c->type, alpha_value(c), false, alpha);
-    value_store(c->type, beta_value(c), false, beta);
+    memset(scalars, 0xff, sizeof *scalars); /* NaN follows a real scalar */
+    value_store(c->type, alpha_value(c), has_real_alpha(c), alpha);
+    value_store(c->type, beta_value(c), has_real_beta(c), beta);
     struct call call = {.routine = c->routine,
                         .type = c->type,
                         .entrance = c->entrance,
                         .device_scalars = c->device_scalars,
                         .given_workspace = c->given_workspace,
+                        .wide = c->wide,
                         .lower_case = c->seed / 4 % 2 != 0,
                         .order = c->entrance == CBLAS_ROWS,
                         .side = c->side,
                         .uplo = c->uplo,
                         .trans = c->trans,
+                        .trans_b = c->trans_b,
                         .diag = c->diag,
                         .m = c->m,
                         .n = c->n,
                         .k = c->k,
+                        .kl = c->kl,
+                        .ku = c->ku,
                         .alpha = alpha,
                         .beta = beta};
     for (enum role role = 0; role < ROLES; role++) call.stride[role] = layout_of(c, role).stride;
@@ -31,119 +38,125 @@ struct call call_of(const struct test_case *c, struct scalars *scalars) {
 
 void call_symbol(const struct call *call, char symbol[SYMBOL_SIZE]) {
     static const char *const prefixes[] = {"tsr_", "", "cblas_", "cblas_"};
-    static const char *const stems[] = {"symv",      "symv_into", "trmv", "trmv_into", "tbmv",
-                                        "tbmv_into", "tbmv_dia",  "symm", "hemm"};
-    const char *stem = stems[call->routine];
-    if (is_complex(call->type) && call->routine == SYMV) stem = "hemv";
-    if (is_complex(call->type) && call->routine == SYMV_INTO) stem = "hemv_into";
-    snprintf(symbol, SYMBOL_SIZE, "%s%c%s%s", prefixes[call->entrance], "sdcz"[call->type], stem,
-             call -> entrance == FORTRAN ? "_" : "");
+    const struct routine_traits *traits = &routine_traits[call->routine];
+    const char *stem = is_complex(call->type) ? traits->complex_stem : traits->real_stem;
+    const char letter = "sdcz"[call->type];
+    snprintf(symbol, SYMBOL_SIZE, "%s%c%s%s%s", prefixes[call->entrance], letter,
+             stem ? stem : traits->name, call->wide ? "_64" : "",
+             call->entrance == FORTRAN ? "_" : "");
 }
 
-/* Each takes the call p. The functions of a routine differ only in what their pointers point to. */
-#define IN_TYPE(s, d, c, z, ...)                                                                   \
-    (p->type == TYPE_S   ? s(__VA_ARGS__)                                                          \
-     : p->type == TYPE_D ? d(__VA_ARGS__)                                                          \
-                         : IN_COMPLEX_TYPE(c, z, __VA_ARGS__))
-#define IN_COMPLEX_TYPE(c, z, ...) (p->type == TYPE_C ? c(__VA_ARGS__) : z(__VA_ARGS__))
-#define OPERAND(role) p->operand[role], p->stride[role]
+/* On x86-64 and AArch64, integers and pointers take one word each, in order, and real numbers go
+ * in registers of their own. A function ignores those that it does not take, so one prototype for
+ * each precision calls every routine. */
+enum { MOST_WORDS = 14 };
 
-static tsr_status call_native(const struct call *p) {
-#define SYMV_INPUTS p->handle, p->uplo, p->n, p->alpha, OPERAND(ROLE_A), OPERAND(ROLE_X), p->beta
-#define TRIANGLE p->handle, p->uplo, p->trans, p->diag, p->n
-#define SYMM_ARGUMENTS                                                                             \
-    p->handle, p->side, p->uplo, p->m, p->n, p->alpha, OPERAND(ROLE_A), OPERAND(ROLE_X), p->beta,  \
-        OPERAND(ROLE_OUT)
-    switch (p->routine) {
-    case SYMV:
-        return IN_TYPE(tsr_ssymv, tsr_dsymv, tsr_chemv, tsr_zhemv, SYMV_INPUTS, OPERAND(ROLE_OUT));
-    case SYMV_INTO:
-        return IN_TYPE(tsr_ssymv_into, tsr_dsymv_into, tsr_chemv_into, tsr_zhemv_into, SYMV_INPUTS,
-                       OPERAND(ROLE_Y), OPERAND(ROLE_OUT));
-    case TRMV:
-        return IN_TYPE(tsr_strmv, tsr_dtrmv, tsr_ctrmv, tsr_ztrmv, TRIANGLE, OPERAND(ROLE_A),
-                       OPERAND(ROLE_OUT));
-    case TRMV_INTO:
-        return IN_TYPE(tsr_strmv_into, tsr_dtrmv_into, tsr_ctrmv_into, tsr_ztrmv_into, TRIANGLE,
-                       OPERAND(ROLE_A), OPERAND(ROLE_X), OPERAND(ROLE_OUT));
-    case TBMV:
-        return IN_TYPE(tsr_stbmv, tsr_dtbmv, tsr_ctbmv, tsr_ztbmv, TRIANGLE, p->k, OPERAND(ROLE_A),
-                       OPERAND(ROLE_OUT));
-    case TBMV_INTO:
-        return IN_TYPE(tsr_stbmv_into, tsr_dtbmv_into, tsr_ctbmv_into, tsr_ztbmv_into, TRIANGLE,
-                       p->k, OPERAND(ROLE_A), OPERAND(ROLE_X), OPERAND(ROLE_OUT));
-    case TBMV_DIA:
-        return IN_TYPE(tsr_stbmv_dia, tsr_dtbmv_dia, tsr_ctbmv_dia, tsr_ztbmv_dia, TRIANGLE, p->k,
-                       OPERAND(ROLE_A), OPERAND(ROLE_X), OPERAND(ROLE_OUT));
-    case SYMM: return IN_TYPE(tsr_ssymm, tsr_dsymm, tsr_csymm, tsr_zsymm, SYMM_ARGUMENTS);
-    default: return IN_COMPLEX_TYPE(tsr_chemm, tsr_zhemm, SYMM_ARGUMENTS);
+struct arguments {
+    const struct call *call;
+    int words, reals;
+    uint64_t word[MOST_WORDS];
+    uint64_t referenced[MOST_WORDS]; /* Fortran's integers */
+    float singles[2];
+    double doubles[2];
+};
+
+static void add_pointer(struct arguments *list, const void *pointer) {
+    list->word[list->words++] = (uintptr_t)pointer;
+}
+
+/* A 32-bit integer has rubbish beside it, which must not be read. */
+static void add_integer(struct arguments *list, int64_t value) {
+    const bool wide = list->call->wide || list->call->entrance == NATIVE;
+    const uint64_t bits = wide ? (uint64_t)value : (uint32_t)value | UINT64_C(0x5a5a5a5a) << 32;
+    uint64_t *place = &list->referenced[list->words];
+    *place = bits;
+    list->word[list->words++] = list->call->entrance == FORTRAN ? (uintptr_t)place : bits;
+}
+
+/* How each entrance spells the values 0 to BAD_FLAG. */
+struct flag {
+    const char *capitals, *lower_case;
+    int cblas[BAD_FLAG + 1];
+};
+
+static void add_flag(struct arguments *list, const struct flag *flag, int64_t value) {
+    if (list->call->entrance == FORTRAN)
+        add_pointer(list, (list->call->lower_case ? flag->lower_case : flag->capitals) + value);
+    else
+        list->word[list->words++] = list->call->entrance == NATIVE ? value : flag->cblas[value];
+}
+
+/* CBLAS takes a real scalar by value. */
+static void add_scalar(struct arguments *list, const void *scalar, bool real) {
+    if (!real || list->call->entrance < CBLAS_COLUMNS)
+        add_pointer(list, scalar);
+    else if (is_single(list->call->type))
+        memcpy(&list->singles[list->reals++], scalar, sizeof(float));
+    else
+        memcpy(&list->doubles[list->reals++], scalar, sizeof(double));
+}
+
+static void add_operand(struct arguments *list, const struct test_case *c, enum role role) {
+    add_pointer(list, list->call->operand[role]);
+    if (traits_of(c)->storage != PACKED || role != (is_update(c) ? ROLE_OUT : ROLE_A))
+        add_integer(list, list->call->stride[role]);
+}
+
+static void add_argument(struct arguments *list, char letter) {
+    static const struct flag side = {"LR?X", "lr?x", {CblasLeft, CblasRight}};
+    static const struct flag uplo = {"LU?X", "lu?x", {CblasLower, CblasUpper}};
+    static const struct flag trans = {"NTCX", "ntcx", {CblasNoTrans, CblasTrans, CblasConjTrans}};
+    static const struct flag diag = {"NU?X", "nu?x", {CblasNonUnit, CblasUnit}};
+    const struct call *call = list->call;
+    const struct test_case kind = {.routine = call->routine, .type = call->type};
+    switch (letter) {
+    case 's': add_flag(list, &side, call->side); break;
+    case 'u': add_flag(list, &uplo, call->uplo); break;
+    case 't': add_flag(list, &trans, call->trans); break;
+    case 'T': add_flag(list, &trans, call->trans_b); break;
+    case 'd': add_flag(list, &diag, call->diag); break;
+    case 'm': add_integer(list, call->m); break;
+    case 'n': add_integer(list, call->n); break;
+    case 'k': add_integer(list, call->k); break;
+    case 'l': add_integer(list, call->kl); break;
+    case 'h': add_integer(list, call->ku); break;
+    case 'a': add_scalar(list, call->alpha, has_real_alpha(&kind)); break;
+    case 'b': add_scalar(list, call->beta, has_real_beta(&kind)); break;
+    case 'A': add_operand(list, &kind, ROLE_A); break;
+    case 'X': add_operand(list, &kind, ROLE_X); break;
+    case 'Y': add_operand(list, &kind, ROLE_Y); break;
+    default:
+        if (letter == 'O' || call->entrance == NATIVE) add_operand(list, &kind, ROLE_OUT);
     }
 }
 
-static void call_fortran(const struct call *p) {
-    const char *side = &(p->lower_case ? "lr?x" : "LR?X")[p->side];
-    const char *uplo = &(p->lower_case ? "lu?x" : "LU?X")[p->uplo];
-    const char *trans = &(p->lower_case ? "ntcx" : "NTCX")[p->trans];
-    const char *diag = &(p->lower_case ? "nu?x" : "NU?X")[p->diag];
-    const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
-#define BY_REFERENCE(role)                                                                         \
-    p->operand[role], &(const int) { (int)p->stride[role] }
-#define FORTRAN_PRODUCT                                                                            \
-    p->alpha, BY_REFERENCE(ROLE_A), BY_REFERENCE(ROLE_X), p->beta, BY_REFERENCE(ROLE_OUT)
-    switch (p->routine) {
-    case SYMV: IN_TYPE(ssymv_, dsymv_, chemv_, zhemv_, uplo, &n, FORTRAN_PRODUCT); break;
-    case TRMV:
-        IN_TYPE(strmv_, dtrmv_, ctrmv_, ztrmv_, uplo, trans, diag, &n, BY_REFERENCE(ROLE_A),
-                BY_REFERENCE(ROLE_OUT));
-        break;
-    case TBMV:
-        IN_TYPE(stbmv_, dtbmv_, ctbmv_, ztbmv_, uplo, trans, diag, &n, &k, BY_REFERENCE(ROLE_A),
-                BY_REFERENCE(ROLE_OUT));
-        break;
-    case SYMM: IN_TYPE(ssymm_, dsymm_, csymm_, zsymm_, side, uplo, &m, &n, FORTRAN_PRODUCT); break;
-    default: IN_COMPLEX_TYPE(chemm_, zhemm_, side, uplo, &m, &n, FORTRAN_PRODUCT);
-    }
-}
+#define SEVEN_WORDS uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t
+#define SEVEN_FROM(w) (w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5], (w)[6]
+typedef tsr_status single_routine(SEVEN_WORDS, SEVEN_WORDS, float, float);
+typedef tsr_status double_routine(SEVEN_WORDS, SEVEN_WORDS, double, double);
 
-static void call_cblas(const struct call *p) {
-    const int order = (const int[]){CblasColMajor, CblasRowMajor, 0, 0}[p->order];
-    const int side = (const int[]){CblasLeft, CblasRight, 0, 0}[p->side];
-    const int uplo = (const int[]){CblasLower, CblasUpper, 0, 0}[p->uplo];
-    const int trans = (const int[]){CblasNoTrans, CblasTrans, CblasConjTrans, 0}[p->trans];
-    const int diag = (const int[]){CblasNonUnit, CblasUnit, 0, 0}[p->diag];
-    const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
-#define BY_VALUE(role) p->operand[role], (int)p->stride[role]
-/* Real scalars go by value, complex ones by pointer. */
-#define CBLAS_PRODUCT(scalar)                                                                      \
-    scalar(p->alpha), BY_VALUE(ROLE_A), BY_VALUE(ROLE_X), scalar(p->beta), BY_VALUE(ROLE_OUT)
-#define SCALED_IN_TYPE(s, d, c, z, ...)                                                            \
-    (p->type == TYPE_S   ? s(__VA_ARGS__, CBLAS_PRODUCT(*(const float *)))                         \
-     : p->type == TYPE_D ? d(__VA_ARGS__, CBLAS_PRODUCT(*(const double *)))                        \
-                         : IN_COMPLEX_TYPE(c, z, __VA_ARGS__, CBLAS_PRODUCT()))
-    switch (p->routine) {
-    case SYMV:
-        SCALED_IN_TYPE(cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv, order, uplo, n);
-        break;
-    case TRMV:
-        IN_TYPE(cblas_strmv, cblas_dtrmv, cblas_ctrmv, cblas_ztrmv, order, uplo, trans, diag, n,
-                BY_VALUE(ROLE_A), BY_VALUE(ROLE_OUT));
-        break;
-    case TBMV:
-        IN_TYPE(cblas_stbmv, cblas_dtbmv, cblas_ctbmv, cblas_ztbmv, order, uplo, trans, diag, n, k,
-                BY_VALUE(ROLE_A), BY_VALUE(ROLE_OUT));
-        break;
-    case SYMM:
-        SCALED_IN_TYPE(cblas_ssymm, cblas_dsymm, cblas_csymm, cblas_zsymm, order, side, uplo, m, n);
-        break;
-    default: IN_COMPLEX_TYPE(cblas_chemm, cblas_zhemm, order, side, uplo, m, n, CBLAS_PRODUCT());
-    }
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+static tsr_status
+invoke(any_function *function, const struct arguments *list) {
+    if (is_single(list->call->type))
+        return ((single_routine *)function)(SEVEN_FROM(list->word), SEVEN_FROM(list->word + 7),
+                                            list->singles[0], list->singles[1]);
+    return ((double_routine *)function)(SEVEN_FROM(list->word), SEVEN_FROM(list->word + 7),
+                                        list->doubles[0], list->doubles[1]);
 }
 
 tsr_status call_library(const struct call *call) {
-    if (call->entrance == NATIVE) return call_native(call);
-    if (call->entrance == FORTRAN)
-        call_fortran(call);
-    else
-        call_cblas(call);
-    return TSR_SUCCESS;
+    static const struct flag order = {.cblas = {CblasColMajor, CblasRowMajor}};
+    struct arguments list = {.call = call};
+    if (call->entrance == NATIVE) add_pointer(&list, call->handle);
+    if (call->entrance >= CBLAS_COLUMNS) add_flag(&list, &order, call->order);
+    for (const char *letter = routine_traits[call->routine].arguments; *letter; letter++)
+        add_argument(&list, *letter);
+
+    char symbol[SYMBOL_SIZE];
+    call_symbol(call, symbol);
+    const tsr_status status = invoke(function_named(symbol), &list);
+    return call->entrance == NATIVE ? status : TSR_SUCCESS;
 }

@@ -10,9 +10,10 @@ struct call {
     int64_t routine, type, entrance;
     tsr_handle handle;
     bool device_scalars, given_workspace; /* for a target to arrange */
+    bool wide;                            /* the twin with 64-bit integers */
     bool lower_case;                      /* Fortran's option letters */
     int64_t order;                        /* CBLAS: 0 for columns, 1 for rows */
-    int64_t side, uplo, trans, diag, m, n, k;
+    int64_t side, uplo, trans, trans_b, diag, m, n, k, kl, ku;
     const void *alpha, *beta;
     void *operand[ROLES]; /* a routine that works in place gets ROLE_OUT */
     int64_t stride[ROLES];

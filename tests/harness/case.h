@@ -1,16 +1,15 @@
 /* A test case: all that decides one call and its operands, and its form on a command line. */
 #pragma once
 
-#include <stdbool.h>
+#include "routine.h"
+
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <tessera.h>
 
-/* For complex types SYMV is hemv. */
-enum routine { SYMV, SYMV_INTO, TRMV, TRMV_INTO, TBMV, TBMV_INTO, TBMV_DIA, SYMM, HEMM, ROUTINES };
 enum type { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPES };
 enum entrance { NATIVE, FORTRAN, CBLAS_COLUMNS, CBLAS_ROWS, ENTRANCES };
-enum storage { FULL, BAND, DIAGONALS };
 
 /* The last two catch a test for 0 or 1 that looks at the real part alone. */
 enum scalar { SCALAR_ZERO, SCALAR_ONE, SCALAR_ANY, SCALAR_I, SCALAR_ONE_PLUS_I };
@@ -20,6 +19,7 @@ enum data {
     DATA_INTEGERS, /* so small that every sum is exact; zeros of both signs */
     DATA_GRADED,   /* scaled so that multiplying the wrong pair overflows */
     DATA_TINY,     /* products near the subnormal range */
+    DATA_EXTREME,  /* for solves: integers, but for some subnormal or huge diagonal elements */
     DATA_INF_IN_X, /* a few infinities in x or B */
     DATA_ZERO_A,   /* A all zero, a few NaNs in x or B */
     DATA_ZERO_X    /* x or B all zero, a few NaNs in A */
@@ -27,23 +27,19 @@ enum data {
 
 enum mode { MODE_NEAREST, MODE_UP, MODE_DOWN, MODE_TO_ZERO, MODE_FLUSH, MODES };
 
-struct routine_traits {
-    enum storage storage;
-    bool triangular; /* takes trans and diag; the others take alpha and beta */
-    bool into;       /* has an output of its own, and only the native entrance */
-    bool level3;
-};
-extern const struct routine_traits routine_traits[ROUTINES];
-
-/* Every field is an int64_t, so that one table prints and parses them all. */
+/* Every field is an int64_t, so that one table prints and parses them all. A flag or size that the
+ * routine does not take is ignored. */
 struct test_case {
     int64_t routine, type, entrance;
-    int64_t side, uplo, trans, diag; /* values of tsr_side and so on */
-    int64_t m, n, k;
-    int64_t pad_a, pad_b, pad_c; /* leading dimension less the smallest allowed */
-    int64_t incx, incy, incz;    /* in symv_into, incz = 0 passes y as z */
+    int64_t wide;                             /* 1 for the twin with 64-bit integers */
+    int64_t side, uplo, trans, trans_b, diag; /* values of tsr_side and so on */
+    int64_t m, n, k, kl, ku;
+    /* The leading dimension less the smallest allowed; -p asks for the next multiple of p. */
+    int64_t pad_a, pad_b, pad_c;
+    int64_t incx, incy, incz; /* in symv_into, incz = 0 passes y as z */
     int64_t alpha, beta, data, mode;
     int64_t threads;                         /* 0 leaves the setting alone */
+    int64_t batch_invariant;                 /* likewise */
     int64_t device_scalars, given_workspace; /* settings of a CUDA handle, 0 or 1 */
     int64_t seed;
 };
@@ -54,6 +50,11 @@ struct test_case plain_case(enum routine routine, enum type type, int64_t n);
 static inline const struct routine_traits *traits_of(const struct test_case *c) {
     return &routine_traits[c->routine];
 }
+static inline bool takes(const struct test_case *c, char argument) {
+    return strchr(traits_of(c)->arguments, argument) != NULL;
+}
+static inline bool is_solve(const struct test_case *c) { return traits_of(c)->operation == SOLVE; }
+static inline bool is_update(const struct test_case *c) { return traits_of(c)->operation >= OUTER; }
 static inline bool is_complex(int64_t type) { return type == TYPE_C || type == TYPE_Z; }
 static inline bool is_single(int64_t type) { return type == TYPE_S || type == TYPE_C; }
 static inline int64_t real_bytes(int64_t type) { return is_single(type) ? 4 : 8; }
@@ -63,14 +64,6 @@ static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 
 /* Whether the library has this routine in this type, through this entrance. */
 bool case_exists(const struct test_case *c);
-bool is_hermitian(const struct test_case *c);
-bool multiplies_from_right(const struct test_case *c);
-/* The order of A, the number of vectors it multiplies, and its diagonals beside the main one. */
-int64_t order_of(const struct test_case *c);
-int64_t width_of(const struct test_case *c);
-int64_t reach_of(const struct test_case *c);
-/* Roughly the number of multiply-adds. */
-int64_t work_of(const struct test_case *c);
 
 enum { CASE_TEXT_SIZE = 400 };
 /* Writes "routine=symv type=d ...". */

@@ -5,40 +5,47 @@
 #include <string.h>
 
 static struct layout transposed(struct layout l) {
-    return (struct layout){l.columns, l.rows,        l.below,    l.above,
-                           l.origin,  l.column_step, l.row_step, l.stride};
+    return (struct layout){l.columns,     l.rows,     l.below,        l.above,     l.origin,
+                           l.column_step, l.row_step, l.column_curve, l.row_curve, l.stride};
 }
 
 static struct layout vector_layout(int64_t n, int64_t inc) {
-    return (struct layout){n, 1, 0, n, inc < 0 ? (1 - n) * inc : 0, inc, 0, inc};
+    return (struct layout){n, 1, 0, n, inc < 0 ? (1 - n) * inc : 0, inc, .stride = inc};
 }
 
-static struct layout general_layout(int64_t rows, int64_t columns, int64_t pad) {
-    const int64_t ld = larger(rows, 1) + pad;
-    return (struct layout){rows, columns, columns, rows, 0, 1, ld, ld};
-}
-
-static struct layout triangle_layout(const struct test_case *c, bool upper) {
-    struct layout l = general_layout(order_of(c), order_of(c), c->pad_a);
-    const int64_t other_side = traits_of(c)->triangular && c->diag == TSR_UNIT ? -1 : 0;
-    l.above = upper ? reach_of(c) : other_side;
-    l.below = upper ? other_side : reach_of(c);
-    if (traits_of(c)->storage == BAND) { /* a[k+i-j + j*lda], without k if lower */
-        l.stride = c->k + 1 + c->pad_a;
-        l.origin = upper ? c->k : 0;
-        l.column_step = l.stride - 1;
-    } else if (traits_of(c)->storage == DIAGONALS) { /* a[(k+i-j)*lda + j], likewise */
-        l.origin = upper ? c->k * l.stride : 0;
-        l.row_step = l.stride;
-        l.column_step = 1 - l.stride;
+static struct layout column_major(struct shape s, enum storage storage, bool upper, int64_t pad) {
+    const int64_t least = storage == BAND ? s.above + s.below + 1 : larger(s.rows, 1);
+    const int64_t ld = pad >= 0 ? least + pad : (least - pad - 1) / pad * pad;
+    struct layout l = {s.rows, s.columns, s.above, s.below, 0, 1, ld, .stride = ld};
+    if (storage == BAND) { /* a[above+i-j + j*lda] */
+        l.origin = s.above;
+        l.column_step = ld - 1;
+    } else if (storage == DIAGONALS) { /* a[(above+i-j)*lda + j] */
+        l.origin = s.above * ld;
+        l.row_step = ld;
+        l.column_step = 1 - ld;
+    } else if (storage == PACKED) { /* a[i + j(j+1)/2] if upper, else a[i + j(2n-j-1)/2] */
+        l.column_step = upper ? 1 : s.rows - 1;
+        l.column_curve = upper ? 1 : -1;
     }
     return l;
 }
 
+/* A matrix is stored by rows as its transpose is stored by columns. */
+static struct layout matrix_layout(const struct test_case *c, enum role role, int64_t pad) {
+    const struct shape s = shape_of(c, role), flipped = {s.columns, s.rows, s.below, s.above};
+    const enum storage storage = traits_of(c)->storage;
+    const bool upper = c->uplo == TSR_UPPER;
+    struct layout l = c->entrance == CBLAS_ROWS
+                          ? transposed(column_major(flipped, storage, !upper, pad))
+                          : column_major(s, storage, upper, pad);
+    if (has_unit_diagonal(c, role)) *(upper ? &l.below : &l.above) = -1;
+    return l;
+}
+
 bool is_separate_input(const struct test_case *c, enum role role) {
-    if (role == ROLE_X) return !traits_of(c)->triangular || traits_of(c)->into;
-    if (role == ROLE_Y) return c->routine == SYMV_INTO && c->incz != 0;
-    return role == ROLE_A;
+    if (role == ROLE_Y) return takes(c, 'Y') && c->incz != 0;
+    return role == ROLE_A || (role == ROLE_X && takes(c, 'X'));
 }
 
 /* The input whose place the output takes, or ROLE_OUT if there is none. */
@@ -47,26 +54,26 @@ static enum role overwritten_role(const struct test_case *c) {
     return is_separate_input(c, ROLE_Y) ? ROLE_OUT : ROLE_Y;
 }
 
-/* A matrix is stored by rows as its transpose is stored by columns. */
 struct layout layout_of(const struct test_case *c, enum role role) {
-    const bool by_rows = c->entrance == CBLAS_ROWS, upper = c->uplo == TSR_UPPER;
-    if (role == ROLE_A)
-        return by_rows ? transposed(triangle_layout(c, !upper)) : triangle_layout(c, upper);
     if (role == ROLE_OUT) role = overwritten_role(c);
-    if (traits_of(c)->level3) {
-        const int64_t pad = role == ROLE_X ? c->pad_b : c->pad_c;
-        return by_rows ? transposed(general_layout(c->n, c->m, pad))
-                       : general_layout(c->m, c->n, pad);
-    }
-    if (role == ROLE_X) return vector_layout(c->n, c->incx);
-    return vector_layout(c->n, role == ROLE_OUT && c->routine == SYMV_INTO ? c->incz : c->incy);
+    if (traits_of(c)->level3)
+        return matrix_layout(c, role,
+                             role == ROLE_A   ? c->pad_a
+                             : role == ROLE_X ? c->pad_b
+                                              : c->pad_c);
+    if (role == matrix_role(c)) return matrix_layout(c, role, c->pad_a);
+    const int64_t n = shape_of(c, role).rows;
+    if (role == (is_update(c) ? ROLE_A : ROLE_X)) return vector_layout(n, c->incx);
+    return vector_layout(n, role == ROLE_OUT && takes(c, 'Y') ? c->incz : c->incy);
 }
 
 void operand_fill(const struct test_case *c, enum role role, char *base, int64_t skipped) {
     const struct layout l = layout_of(c, role);
+    if (role == ROLE_OUT && overwritten_role(c) == ROLE_X && !has_product(c)) return;
     if (role == ROLE_OUT) role = overwritten_role(c);
-    if (role == ROLE_OUT || (role == ROLE_Y && is_zero(beta_value(c)))) return;
-    const bool real_diagonal = role == ROLE_A && is_hermitian(c);
+    if (role == ROLE_OUT || (role == ROLE_Y && is_zero(beta_value(c)) && !returns_at_once(c)))
+        return;
+    const bool real_diagonal = has_real_diagonal(c, role);
     for (int64_t j = 0; j < l.columns; j++)
         for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++)
             value_store(c->type, input_value(c, role, i, j), real_diagonal && i == j,
@@ -77,7 +84,7 @@ struct value *output_read(const struct test_case *c, const char *base, int64_t s
     const struct layout l = layout_of(c, ROLE_OUT);
     struct value *result = must_allocate(l.rows * l.columns, sizeof *result);
     for (int64_t j = 0; j < l.columns; j++)
-        for (int64_t i = 0; i < l.rows; i++)
+        for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++)
             result[i + j * l.rows] = value_load(c->type, base + (offset_of(&l, i, j) - skipped) *
                                                                     element_bytes(c->type));
     return result;
@@ -118,7 +125,7 @@ bool only_output_changed(const struct test_case *c, const struct image *before, 
     const struct layout l = layout_of(c, ROLE_OUT);
     const int64_t size = element_bytes(c->type);
     for (int64_t j = 0; j < l.columns; j++) {
-        for (int64_t i = 0; i < l.rows; i++) {
+        for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++) {
             const int64_t at = IMAGE_MARGIN + (offset_of(&l, i, j) - before->skipped) * size;
             memcpy(after + at, before->bytes + at, size);
         }

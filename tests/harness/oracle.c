@@ -10,92 +10,156 @@
 #include <stdlib.h>
 
 /* A larger product is checked on its border and on a random sample of about this much work. */
-enum { FULL_CHECK_WORK = 3000000 };
+enum { FULL_CHECK_WORK = 1000000 };
 
 struct sum {
     long double re, im;
-    double size; /* the sum of the terms' magnitudes, which scales the error bound */
+    long double size; /* the sum of the terms' magnitudes, which scales the error bound */
 };
 
 static double magnitude(struct value v) { return fabs(v.re) + fabs(v.im); }
 static bool is_finite(struct value v) { return isfinite(v.re) && isfinite(v.im); }
-static struct value conjugate(struct value v) { return (struct value){v.re, -v.im}; }
 
-/* Element (i, j) of op(A), for a position that the triangle or band holds. */
-static struct value matrix_element(const struct test_case *c, int64_t i, int64_t j) {
-    if (traits_of(c)->triangular) {
-        if (i == j && c->diag == TSR_UNIT) return (struct value){1, 0};
-        if (c->trans == TSR_NO_TRANS) return input_value(c, ROLE_A, i, j);
-        const struct value v = input_value(c, ROLE_A, j, i);
-        return c->trans == TSR_CONJ_TRANS ? conjugate(v) : v;
-    }
-    const bool stored = c->uplo == TSR_LOWER ? i >= j : i <= j;
-    const struct value v = stored ? input_value(c, ROLE_A, i, j) : input_value(c, ROLE_A, j, i);
-    if (!is_hermitian(c)) return v;
-    if (i == j) return (struct value){v.re, 0};
-    return stored ? v : conjugate(v);
+static struct sum exactly(struct value v) {
+    return (struct sum){v.re, v.im, fabsl(v.re) + fabsl(v.im)};
 }
 
-/* Row p of op(A), or column p from the right, without its structural zeros. */
-struct line {
-    int64_t first, terms;
-    struct value *values;
+/* alpha times the dot products of one line of the first factor with the lines of the second. */
+struct term {
+    struct value alpha;
+    enum role first;
+    struct value *line, *lines;
 };
 
-static void read_line(const struct test_case *c, int64_t p, struct line *line) {
-    const bool lower = (c->uplo == TSR_LOWER) == (c->trans == TSR_NO_TRANS);
-    const bool triangular = traits_of(c)->triangular, right = multiplies_from_right(c);
-    const int64_t last = triangular && lower ? p : smaller(p + reach_of(c), order_of(c) - 1);
-    line->first = triangular && !lower ? p : larger(p - reach_of(c), 0);
-    line->terms = last - line->first + 1;
-    for (int64_t l = line->first; l <= last; l++)
-        line->values[l - line->first] = right ? matrix_element(c, l, p) : matrix_element(c, p, l);
+struct oracle {
+    const struct test_case *c;
+    int64_t order, width, depth;
+    bool right;
+    struct value beta;
+    int terms;
+    struct term term[2];
+    int64_t p; /* the line that the terms hold, and where */
+    struct span span;
+    struct value divisor; /* a solve takes the diagonal element out of that line */
+};
+
+static void read_line(const struct test_case *c, enum role role, bool conjugated, int64_t line,
+                      struct span span, struct value *to) {
+    const bool column = lines_are_columns(c, role);
+    for (int64_t l = span.first; l <= span.last; l++) {
+        to[l] = matrix_value(c, role, column ? l : line, column ? line : l);
+        if (conjugated) to[l].im = -to[l].im;
+    }
 }
 
-static struct sum dot(bool complex_type, const struct value *a, const struct value *x, int64_t n) {
-    struct sum sum = {0, 0, 0};
-    for (int64_t l = 0; l < n; l++) {
-        sum.re += (long double)a[l].re * x[l].re;
+static struct term term_of(const struct oracle *o, struct value alpha, enum role first,
+                           enum role second) {
+    const struct test_case *c = o->c;
+    const struct term term = {alpha, first, must_allocate(o->depth, sizeof(struct value)),
+                              must_allocate(o->depth * o->width, sizeof(struct value))};
+    const bool conjugated = takes(c, 'T') ? c->trans_b == TSR_CONJ_TRANS
+                                          : is_update(c) && is_hermitian(c) && !is_transposed(c);
+    for (int64_t q = 0; q < o->width && !is_solve(c); q++)
+        read_line(c, second, conjugated, q, (struct span){0, o->depth - 1},
+                  term.lines + q * o->depth);
+    return term;
+}
+
+/* A solution is checked one element at a time, against what the computed others make of it. That
+ * bounds the residual, and follows infinities and NaNs. */
+static struct oracle oracle_of(const struct test_case *c, const struct value *result) {
+    struct oracle o = {c,
+                       order_of(c),
+                       width_of(c),
+                       depth_of(c),
+                       multiplies_from_right(c),
+                       .beta = returns_at_once(c) ? (struct value){1, 0} : beta_value(c)};
+    if (!has_product(c)) return o;
+    const enum operation operation = traits_of(c)->operation;
+    const struct value alpha = operation == SOLVE ? (struct value){-1, 0} : alpha_value(c);
+    o.term[o.terms++] = term_of(&o, alpha, ROLE_A, operation == RANK_K ? ROLE_A : ROLE_X);
+    if (operation == RANK_2K)
+        o.term[o.terms++] = term_of(&o, is_hermitian(c) ? conjugate(alpha) : alpha, ROLE_X, ROLE_A);
+    if (operation != SOLVE) return o;
+    o.beta = alpha_value(c);
+    for (int64_t q = 0; q < o.width; q++)
+        for (int64_t p = 0; p < o.order; p++)
+            o.term[0].lines[q * o.order + p] = result[o.right ? q + p * o.width : p + q * o.order];
+    return o;
+}
+
+static void go_to_line(struct oracle *o, int64_t p) {
+    const bool conjugated = is_transposed(o->c) && o->c->trans == TSR_CONJ_TRANS;
+    o->p = p;
+    o->span = span_of_line(o->c, p);
+    for (const struct term *term = o->term; term < o->term + o->terms; term++)
+        read_line(o->c, term->first, conjugated, p, o->span, term->line);
+    if (!is_solve(o->c) || !o->terms) return;
+    o->divisor = o->term[0].line[p];
+    if (o->span.first == p)
+        o->span.first++;
+    else
+        o->span.last--;
+}
+
+static struct sum dot(bool complex_type, const struct value *a, const struct value *x,
+                      struct span span) {
+    long double re = 0, im = 0;
+    double size = 0;
+    for (int64_t l = span.first; l <= span.last; l++) {
+        re += (long double)a[l].re * x[l].re;
         if (complex_type) {
-            sum.re -= (long double)a[l].im * x[l].im;
-            sum.im += (long double)a[l].re * x[l].im + (long double)a[l].im * x[l].re;
+            re -= (long double)a[l].im * x[l].im;
+            im += (long double)a[l].re * x[l].im + (long double)a[l].im * x[l].re;
         }
-        sum.size += magnitude(a[l]) * magnitude(x[l]);
+        size += magnitude(a[l]) * magnitude(x[l]);
     }
-    return sum;
+    return (struct sum){re, im, size};
 }
 
-/* total += factor * term, where a zero factor means that the term is not looked at. */
-static void add_scaled(bool complex_type, struct value factor, struct sum term, struct sum *total) {
-    if (is_zero(factor)) return;
-    total->re += factor.re * term.re;
+static inline void add_product(bool complex_type, struct sum a, struct sum b, struct sum *total) {
+    total->re += a.re * b.re;
     if (complex_type) {
-        total->re -= factor.im * term.im;
-        total->im += factor.re * term.im + factor.im * term.re;
+        total->re -= a.im * b.im;
+        total->im += a.re * b.im + a.im * b.re;
     }
-    total->size += magnitude(factor) * term.size;
+    total->size += a.size * b.size;
 }
 
-static struct sum expected_element(const struct test_case *c, const struct line *line,
-                                   const struct value *x, struct value y) {
-    const bool complex_type = is_complex(c->type);
+/* long double has the range for the square of any divisor. */
+static struct sum quotient(bool complex_type, struct sum total, struct sum d) {
+    if (!complex_type) return (struct sum){total.re / d.re, 0, total.size / d.size};
+    const long double square = d.re * d.re + d.im * d.im;
+    struct sum q = {0, 0, 0};
+    add_product(true, total, (struct sum){d.re, -d.im, d.size}, &q);
+    return (struct sum){q.re / square, q.im / square, q.size / square};
+}
+
+static struct sum expected_element(const struct oracle *o, int64_t q, int64_t i, int64_t j) {
+    const bool complex_type = is_complex(o->c->type), solve = is_solve(o->c);
     struct sum total = {0, 0, 0};
-    add_scaled(complex_type, alpha_value(c),
-               dot(complex_type, line->values, x + line->first, line->terms), &total);
-    add_scaled(complex_type, beta_value(c), (struct sum){y.re, y.im, magnitude(y)}, &total);
-    return total;
+    for (const struct term *term = o->term; term < o->term + o->terms; term++)
+        add_product(complex_type, exactly(term->alpha),
+                    dot(complex_type, term->line, term->lines + q * o->depth, o->span), &total);
+    if (!is_zero(o->beta))
+        add_product(complex_type, exactly(o->beta),
+                    exactly(matrix_value(o->c, solve ? ROLE_X : ROLE_Y, i, j)), &total);
+    return solve && o->terms ? quotient(complex_type, total, exactly(o->divisor)) : total;
 }
 
 /* Each term takes up to two roundings of up to eps, or loses what is under the smallest normal
- * number; alpha and beta add a few more. */
-static double error_bound(const struct test_case *c, int64_t terms, double size) {
-    if (c->data == DATA_INTEGERS) return 0;
+ * number; alpha, beta and a division add a few more. */
+static long double error_bound(const struct oracle *o, long double size) {
+    const struct test_case *c = o->c;
+    if (c->data == DATA_INTEGERS || c->data == DATA_EXTREME) return 0;
+    const int64_t terms = o->terms * larger(o->span.last - o->span.first + 1, 0);
     const double eps = is_single(c->type) ? FLT_EPSILON : DBL_EPSILON;
     const double smallest = is_single(c->type) ? FLT_MIN : DBL_MIN;
     return (double)(2 * terms + 8) * (eps * size + (c->data == DATA_TINY ? 2 * smallest : 0));
 }
 
-static bool agrees(const struct test_case *c, struct value got, struct sum want, double bound) {
+static bool agrees(const struct test_case *c, struct value got, struct sum want,
+                   long double bound) {
     if (isfinite(want.re) && isfinite(want.im))
         return fabsl(got.re - want.re) <= bound && fabsl(got.im - want.im) <= bound;
     /* Which parts of a complex product are Inf and which NaN depends on how it is formed. */
@@ -103,50 +167,45 @@ static bool agrees(const struct test_case *c, struct value got, struct sum want,
     return isnan(want.re) ? isnan(got.re) : got.re == want.re;
 }
 
-/* The vectors that A multiplies, one after another. */
-static struct value *read_vectors(const struct test_case *c) {
-    const int64_t order = order_of(c), width = width_of(c);
-    const bool right = multiplies_from_right(c);
-    struct value *x = must_allocate(order * width, sizeof *x);
-    for (int64_t q = 0; q < width; q++)
-        for (int64_t l = 0; l < order; l++)
-            x[q * order + l] = right ? input_value(c, ROLE_X, q, l) : input_value(c, ROLE_X, l, q);
-    return x;
-}
-
-static bool line_is_right(const struct test_case *c, int64_t p, const struct line *line,
-                          const struct value *x, const struct value *result, char *problem) {
-    const int64_t order = order_of(c), width = width_of(c);
-    const uint64_t one_in = work_of(c) / FULL_CHECK_WORK + 1;
-    const bool right = multiplies_from_right(c);
-    for (int64_t q = 0; q < width; q++) {
-        const int64_t i = right ? q : p, j = right ? p : q;
-        const struct value got = result[i + j * (right ? width : order)];
-        const bool sampled = p == 0 || p == order - 1 || q == 0 || q == width - 1 ||
-                             hash_pair(c->seed, p * width + q) % one_in == 0;
-        if (!sampled && (is_finite(got) || !has_clean_input(c))) continue;
-        const struct sum want =
-            expected_element(c, line, x + q * order, input_value(c, ROLE_Y, i, j));
-        const double bound = error_bound(c, line->terms, want.size);
-        if (agrees(c, got, want, bound)) continue;
-        snprintf(problem, PROBLEM_SIZE,
-                 "element (%" PRId64 ", %" PRId64 ") is %.17g%+.17gi, not %.17Lg%+.17Lgi +- %.3g",
-                 i, j, got.re, got.im, want.re, want.im, bound);
-        return false;
+static bool element_is_right(const struct oracle *o, int64_t q, struct value got, char *problem) {
+    const int64_t i = o->right ? q : o->p, j = o->right ? o->p : q;
+    struct sum want = expected_element(o, q, i, j);
+    const long double bound = error_bound(o, want.size);
+    bool stays_complex = false;
+    if (i == j && has_real_diagonal(o->c, ROLE_Y)) {
+        /* A quick return leaves the NaN that stands in the imaginary part. */
+        stays_complex = returns_at_once(o->c) ? !isnan(got.im) : got.im != 0;
+        if (!stays_complex) got.im = 0;
+        want.im = 0;
     }
-    return true;
+    if (!stays_complex && agrees(o->c, got, want, bound)) return true;
+    snprintf(problem, PROBLEM_SIZE,
+             "element (%" PRId64 ", %" PRId64 ") is %.17g%+.17gi, not %.17Lg%+.17Lgi +- %.3Lg", i,
+             j, got.re, got.im, want.re, want.im, stays_complex ? 0 : bound);
+    return false;
 }
 
 bool oracle_accepts(const struct test_case *c, const struct value *result,
                     char problem[PROBLEM_SIZE]) {
-    struct value *x = read_vectors(c);
-    struct line line = {.values = must_allocate(order_of(c), sizeof(struct value))};
+    struct oracle o = oracle_of(c, result);
+    const struct shape out = shape_of(c, ROLE_OUT);
+    const uint64_t one_in = o.depth > 1 ? work_of(c) / FULL_CHECK_WORK + 1 : 1;
     bool right = true;
-    for (int64_t p = 0; p < order_of(c) && right; p++) {
-        read_line(c, p, &line);
-        right = line_is_right(c, p, &line, x, result, problem);
+    for (int64_t p = 0; p < o.order && right; p++) {
+        go_to_line(&o, p);
+        const int64_t first = o.right ? 0 : larger(p - out.below, 0);
+        const int64_t last = o.right ? o.width - 1 : smaller(p + out.above, o.width - 1);
+        for (int64_t q = first; q <= last && right; q++) {
+            const struct value got = result[o.right ? q + p * o.width : p + q * o.order];
+            const bool sampled = one_in == 1 || p == 0 || p == o.order - 1 || q == first ||
+                                 q == last || hash_pair(c->seed, p * o.width + q) % one_in == 0;
+            if (sampled || (!is_finite(got) && has_clean_input(c)))
+                right = element_is_right(&o, q, got, problem);
+        }
     }
-    free(line.values);
-    free(x);
+    for (int i = 0; i < o.terms; i++) {
+        free(o.term[i].line);
+        free(o.term[i].lines);
+    }
     return right;
 }

@@ -3,7 +3,7 @@
 
 #include "values.h"
 
-enum { PROBLEM_SIZE = 240 };
+enum { PROBLEM_SIZE = 320 };
 
 /* Compares a result, packed in column-major order, with the definition. On the first element that
  * is wrong, describes it and returns false. */

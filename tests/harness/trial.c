@@ -18,7 +18,7 @@ static bool is_passed(const struct test_case *c, enum role role) {
     if (!is_separate_input(c, role)) return false;
     if (c->device_scalars) return true;
     if (role == ROLE_Y) return !is_zero(beta_value(c)) || c->seed % 2 == 0;
-    return !is_zero(alpha_value(c));
+    return has_product(c);
 }
 
 static void make_images(const struct test_case *c, struct image images[ROLES]) {
@@ -40,13 +40,14 @@ static struct upload upload_of(const struct test_case *c, enum role role, const 
     const int64_t before = leading_margin(placement),
                   after = placement == AT_END ? 0 : IMAGE_MARGIN;
     const int64_t lines = traits_of(c)->storage == DIAGONALS ? c->k + 1 : 2;
-    const int64_t unused = role == ROLE_A ? lines * layout_of(c, role).stride : 0;
+    const bool is_matrix = role == ROLE_A && (traits_of(c)->level3 || !is_update(c));
+    const int64_t unused = is_matrix ? lines * layout_of(c, role).stride : 0;
     return (struct upload){.bytes = image->bytes + IMAGE_MARGIN - before,
                            .size = before + image->extent + after,
                            .reach = unused * element_bytes(c->type),
                            .type = c->type,
                            .placement = placement,
-                           .writable = role == ROLE_OUT};
+                           .writable = role == ROLE_OUT && !returns_at_once(c)};
 }
 
 /* Returns what went wrong, or null. */
@@ -55,6 +56,7 @@ static const char *run_in_mode(const struct target *target, const struct test_ca
     if (!target->is_cpu) return target->run(call) == TSR_SUCCESS ? NULL : tsr_last_error();
 
     if (c->threads) tsr_set_num_threads(target->handle, (int)c->threads);
+    if (c->batch_invariant) tsr_set_batch_invariant(target->handle, 1);
     float_mode_set(c->mode);
     const uint64_t controls = float_controls();
     feclearexcept(FE_ALL_EXCEPT);
@@ -63,6 +65,7 @@ static const char *run_in_mode(const struct target *target, const struct test_ca
     const bool controls_kept = float_controls() == controls;
     float_mode_set(MODE_NEAREST);
     if (c->threads) tsr_set_num_threads(target->handle, 0);
+    if (c->batch_invariant) tsr_set_batch_invariant(target->handle, 0);
 
     if (status != TSR_SUCCESS) return *tsr_last_error() ? tsr_last_error() : "the call failed";
     if (!controls_kept) return "the floating-point modes changed";
@@ -121,14 +124,14 @@ static uint64_t bits_of(double number) {
     return bits;
 }
 
-/* In the order of storage, so that a row-major call and its column-major equivalent agree. */
 static uint64_t digest_of(const struct test_case *c, const struct value *result) {
     const struct layout l = layout_of(c, ROLE_OUT);
     uint64_t digest = 0;
-    for (int64_t at = 0; at < l.rows * l.columns; at++) {
-        const struct value v =
-            result[c->entrance == CBLAS_ROWS ? at / l.columns + at % l.columns * l.rows : at];
-        digest = hash_pair(hash_pair(digest, bits_of(v.re)), bits_of(v.im));
+    for (int64_t j = 0; j < l.columns; j++) {
+        for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++) {
+            digest = hash_pair(digest, bits_of(result[i + j * l.rows].re));
+            if (is_complex(c->type)) digest = hash_pair(digest, bits_of(result[i + j * l.rows].im));
+        }
     }
     return digest;
 }
