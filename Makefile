@@ -9,14 +9,15 @@ CTEST_FLAGS ?=
 JOBS ?= $(shell nproc)
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
+ctest = ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
 
-.PHONY: all run test lint gpu-check clean
+.PHONY: all run test conformance lint gpu-check clean
 .NOTPARALLEL:
 
 all:
 	@scripts/setup.sh build
 	$(configure)
-	$(compile) --target tessera tessera_static tessera_cli
+	$(compile) --target tessera tessera_static blas tessera_cli
 
 run:
 	@scripts/setup.sh build run
@@ -27,7 +28,14 @@ test:
 	@scripts/setup.sh build test
 	$(configure) -DTESSERA_TESTS=ON
 	$(compile)
-	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
+	cd $(BUILD) && $(ctest)
+
+# LAPACK's testers, and SciPy's and NumPy's tests, with Tessera as their BLAS.
+conformance:
+	@scripts/setup.sh build test conformance
+	$(configure) -DTESSERA_TESTS=ON
+	$(compile) --target blas
+	cd $(BUILD) && $(ctest) -C long -L 'lapack|scipy|numpy'
 
 lint:
 	@scripts/setup.sh build test lint

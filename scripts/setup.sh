@@ -2,7 +2,7 @@
 # Installs the Debian or Ubuntu packages that the given jobs need and this machine lacks.
 # Where it may not install, it names them and fails.
 #
-#   scripts/setup.sh build|run|test|lint|ci...
+#   scripts/setup.sh build|run|test|conformance|lint|ci...
 set -eu
 
 missing=
@@ -31,7 +31,11 @@ for job; do
     run) need_packages libblas3 ;;
     test)
         need_header cmocka.h libcmocka-dev
-        need_packages libblas3 libblas-test liblapack3 python3-scipy
+        need_packages libblas3 libblas-test
+        ;;
+    conformance)
+        need_packages liblapack3 liblapack-test python3-numpy python3-scipy python3-pytest \
+            python3-hypothesis
         ;;
     lint)
         need_program clang-format
@@ -49,7 +53,7 @@ for job; do
         need_packages libc6-dev-arm64-cross
         ;;
     *)
-        echo "usage: $0 build|run|test|lint|ci..." >&2
+        echo "usage: $0 build|run|test|conformance|lint|ci..." >&2
         exit 2
         ;;
     esac

@@ -14,12 +14,12 @@ from pathlib import Path
 KERNEL_VARIANTS = {"s_avx512", "z_avx2", "c_generic", "d_nofma", "s_neon", "z_neon"}
 
 
-def is_checked(entry):
+def is_checked(entry: dict[str, str]) -> bool:
     variant = re.search(r"/kernels_(\w+)\.dir/", entry["command"])
     return entry["file"].endswith(".c") and (not variant or variant[1] in KERNEL_VARIANTS)
 
 
-def tidy(entry):
+def tidy(entry: dict[str, str]) -> str:
     """Returns the findings, or an empty string."""
     words = shlex.split(entry["command"])
     flags = words[1 : words.index("-o")]
@@ -32,7 +32,7 @@ def tidy(entry):
     return (result.stdout or result.stderr or "clang-tidy died\n") if result.returncode else ""
 
 
-def main(build):
+def main(build: str) -> int:
     entries = json.loads(Path(build, "compile_commands.json").read_text())
     entries = list(filter(is_checked, entries))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -1,12 +1,22 @@
-# Other people's programs, as Debian and Ubuntu install them, with Tessera preloaded.
-set(library_dir $<TARGET_FILE_DIR:tessera>)
-set(reference /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+# Other people's programs, as Debian and Ubuntu install them, with Tessera as their only BLAS.
+set(libraries $<TARGET_FILE:blas> /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
 # netlib_test(TESTER [INPUT])
 function(netlib_test tester)
-  tessera_test(netlib_${tester} netlib
-    sh ${CMAKE_CURRENT_SOURCE_DIR}/netlib.sh ${library_dir} ${reference}/blas ${tester} ${ARGN})
+  tessera_test(netlib_${tester} netlib sh ${here}/netlib.sh ${libraries} ${tester} ${ARGN})
 endfunction()
+
+# long_test(NAME LABEL SCRIPT ARGUMENT...) runs only under `ctest -C long`, which asks for it by
+# name. So there a missing package is a failure.
+function(long_test name label script)
+  add_test(NAME ${label}_${name} CONFIGURATIONS long COMMAND sh ${here}/${script} ${libraries} ${ARGN})
+  set_tests_properties(${label}_${name} PROPERTIES LABELS ${label} TIMEOUT 900)
+endfunction()
+
+foreach(package scipy numpy)
+  long_test(linalg ${package} python.sh ${package}.linalg)
+endforeach()
 
 foreach(type s d c z)
   netlib_test(xblat1${type})
@@ -15,8 +25,15 @@ foreach(type s d c z)
     netlib_test(xblat${level}${type} ${type}blat${level}.in)
     netlib_test(x${type}cblat${level} ${type}in${level})
   endforeach()
-endforeach()
 
-# The system's Python: a SciPy from PyPI brings a BLAS of its own, under other names.
-tessera_test(scipy_eigvalsh scipy /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/eigvalsh.py
-  ${library_dir} ${reference}/blas ${reference}/lapack)
+  long_test(linear_${type} lapack lapack.sh xlintst${type} ${type}test.in)
+  long_test(linear_rfp_${type} lapack lapack.sh xlintstrf${type} ${type}test_rfp.in)
+  long_test(symmetric_${type} lapack lapack.sh xeigtst${type} sep.in)
+  long_test(symmetric_two_stage_${type} lapack lapack.sh xeigtst${type} se2.in)
+  long_test(symmetric_band_${type} lapack lapack.sh xeigtst${type} ${type}sb.in)
+  long_test(symmetric_generalised_${type} lapack lapack.sh xeigtst${type} ${type}sg.in)
+  long_test(svd_${type} lapack lapack.sh xeigtst${type} svd.in)
+  long_test(svd_band_${type} lapack lapack.sh xeigtst${type} ${type}bb.in)
+endforeach()
+long_test(linear_mixed_d lapack lapack.sh xlintstds dstest.in)
+long_test(linear_mixed_z lapack lapack.sh xlintstzc zctest.in)
