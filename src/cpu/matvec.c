@@ -1,14 +1,26 @@
 /* Level 2: the choice of algorithm, and the cases that need none. The algorithms sum in different
  * orders, so the choice follows from the sizes alone. */
-#include "cpu/matvec.h"
+#include "cpu/matvec_tasks.h"
+
+typedef enum { SCALE_Y, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
 
 /* Following the rows beats following the columns if those are short, and if the rows in the
  * corners, which go one element at a time, are a small part of the work. */
 INLINE bool goes_by_rows(const matvec *p) {
     enum { NARROW = 256 / SCALAR_BYTES + 1 };
     int64_t diagonals = diagonals_held(&p->a);
-    return p->a.by_diagonals || (p->a.structure == TRIANGULAR && diagonals <= NARROW &&
-                                 p->n >= diagonals * diagonals + 4);
+    return p->a.by_diagonals || (diagonals <= NARROW && p->n >= diagonals * diagonals + 4);
+}
+
+INLINE method method_for(const matvec *p) {
+    const matrix *a = &p->a;
+    if (p->alpha && *p->alpha == 0) return SCALE_Y;
+    if (a->structure == GENERAL) {
+        if (a->below == p->m - 1 && a->above == p->n - 1) return BY_BLOCKS;
+        if (p->m > p->n + a->below || p->n > p->m + a->above) return TRIM;
+    }
+    if (diagonals_held(a) == 0) return COPY_X;
+    return goes_by_rows(p) ? BY_ROWS : BY_COLUMNS;
 }
 
 /* z = beta y, or z = y without beta. */
@@ -27,7 +39,7 @@ static __attribute__((noinline)) void scale_into(int64_t n, const scalar *beta, 
 
 /* op(A)(i, j), which must not be a structural zero. */
 static scalar element_of(const matrix *a, int64_t i, int64_t j) {
-    bool mirrored = a->structure == TRIANGULAR ? a->transposed : (i < j) == a->lower;
+    bool mirrored = has_mirror(a) ? (i < j) == a->lower : a->transposed;
     scalar stored = mirrored ? *element_at(a, j, i) : *element_at(a, i, j);
     if (a->structure != HERMITIAN) return conjugate_if(a->conjugated, stored);
     return i == j ? (real)stored : conjugate_if(a->conjugated != mirrored, stored);
@@ -37,13 +49,14 @@ static scalar element_of(const matrix *a, int64_t i, int64_t j) {
  * x before overwriting it. */
 static __attribute__((cold, noinline)) void matvec_without_memory(const matvec *p) {
     range offsets = offsets_in_row(&p->a);
-    if (p->a.structure != TRIANGULAR) offsets = (range){-p->n, p->n};
+    if (has_mirror(&p->a)) offsets = (range){1 - diagonals_held(&p->a), diagonals_held(&p->a)};
+    int64_t results = results_of(p);
     scalar alpha = p->alpha ? *p->alpha : 1;
     scalar beta = p->beta ? *p->beta : 0;
-    for (int64_t turn = 0; turn < p->n; turn++) {
-        int64_t i = offsets.begin < 0 ? p->n - 1 - turn : turn;
+    for (int64_t turn = 0; turn < results; turn++) {
+        int64_t i = offsets.begin < 0 ? results - 1 - turn : turn;
         scalar sum = p->a.unit ? p->x.first[i * p->x.inc] : 0;
-        for (int64_t j = max(i + offsets.begin, 0); j < min(i + offsets.end, p->n); j++)
+        for (int64_t j = max(i + offsets.begin, 0); j < min(i + offsets.end, terms_of(p)); j++)
             sum += element_of(&p->a, i, j) * p->x.first[j * p->x.inc];
         if (p->alpha) sum *= alpha;
         if (beta != 0)
@@ -52,21 +65,42 @@ static __attribute__((cold, noinline)) void matvec_without_memory(const matvec *
     }
 }
 
-static __attribute__((noinline)) void matvec_in_any_way(tsr_handle h, const matvec *p) {
-    if (p->alpha && *p->alpha == 0)
-        scale_into(p->n, p->beta, p->y, p->z);
-    else if (diagonals_held(&p->a) == 0)
-        scale_into(p->n, NULL, p->x, p->z);
-    else if (!(goes_by_rows(p) ? matvec_by_rows(h, p) : matvec_by_columns(h, p)))
-        matvec_without_memory(p);
+/* A band ends before the matrix does. The rows or columns beyond it hold nothing. */
+static __attribute__((noinline)) void multiply_trimmed(tsr_handle h, const matvec *p) {
+    matvec band = *p;
+    band.m = min(p->m, p->n + p->a.below);
+    band.n = min(p->n, p->m + p->a.above);
+    cpu_matvec(h, &band);
+    int64_t done = results_of(&band);
+    if (done == results_of(p)) return;
+    in_vector y = {*p->beta != 0 ? p->y.first + done * p->y.inc : NULL, p->y.inc};
+    scale_into(results_of(p) - done, p->beta, y,
+               (out_vector){p->z.first + done * p->z.inc, p->z.inc});
 }
 
+static __attribute__((noinline)) void multiply_by(method how, tsr_handle h, const matvec *p) {
+    bool done = true;
+    switch (how) {
+    case SCALE_Y: scale_into(results_of(p), p->beta, p->y, p->z); break;
+    case COPY_X: scale_into(p->n, NULL, p->x, p->z); break;
+    case TRIM: multiply_trimmed(h, p); break;
+    case BY_BLOCKS: done = matvec_by_blocks(h, p); break;
+    case BY_ROWS: done = matvec_by_rows(h, p); break;
+    case BY_COLUMNS: done = matvec_by_columns(h, p); break;
+    }
+    if (!done) matvec_without_memory(p);
+}
+
+/* A method's one task, on contiguous vectors, needs nothing but its kernel. */
 tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
-    /* The same choice, with less ado, where the call is most of the cost. */
-    bool tiny = p->n <= 4 * LINE && diagonals_held(&p->a) > 0 && !(p->alpha && *p->alpha == 0);
-    if (tiny && is_contiguous(p) && !goes_by_rows(p))
+    method how = method_for(p);
+    bool contiguous = p->x.inc == 1 && has_contiguous_results(p);
+    if (how == BY_BLOCKS && contiguous && is_one_block(p))
+        rectangle_kernel(p)(p);
+    else if (how == BY_COLUMNS && contiguous && max(p->m, p->n) <= SMALL_ORDER &&
+             tasks_by_columns(p) == 1)
         active_matvec_kernels()->multiply_small(p);
     else
-        matvec_in_any_way(h, p);
+        multiply_by(how, h, p);
     return TSR_SUCCESS;
 }

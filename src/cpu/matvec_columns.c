@@ -1,21 +1,14 @@
 /* Level 2 by columns. Each task takes a run of columns and keeps its own sums, which are then added
  * in task order. The cuts fix the order of those sums, so they follow from the sizes alone. */
-#include "cpu/matvec.h"
+#include "cpu/matvec_tasks.h"
 
 #include <math.h>
-
-enum {
-    MOST_TASKS = 64,
-    TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task reads at least this much of A */
-    TASK_COLUMNS = 128, /* and has this many columns for each row of sums that it must hand on */
-};
 
 typedef struct {
     const matvec *p;
     const matvec_kernels *kernels;
     const scalar *x;
     scalar *totals; /* the dot products at first */
-    scalar alpha, beta;
     int tasks, finishing_tasks;
     struct {
         range columns;
@@ -23,21 +16,10 @@ typedef struct {
     } task[MOST_TASKS];
 } plan;
 
-/* Columns grow by one from the triangle's short side until they have `diagonals` elements. */
-INLINE int64_t area_of(int64_t columns, int64_t diagonals) {
-    return columns * diagonals - diagonals * diagonals / 2;
-}
-
-/* The inverse. The integer part of this root is the same in every rounding mode. */
+/* The inverse of area_of. The integer part of this root is the same in every rounding mode. */
 static int64_t columns_with_area(int64_t area, int64_t diagonals) {
     int64_t corner = diagonals * diagonals / 2;
     return area < corner ? (int64_t)sqrt(2 * (double)area) : (area + corner) / diagonals;
-}
-
-/* A power of two, which the usual thread counts share evenly. */
-INLINE int count_tasks(int64_t n, int64_t area) {
-    int64_t most = clamp(min(area / TASK_SCALARS, n / TASK_COLUMNS), 1, MOST_TASKS);
-    return 1 << (63 - __builtin_clzll(most));
 }
 
 static void cut_columns(plan *s, int64_t area) {
@@ -54,13 +36,13 @@ static void cut_columns(plan *s, int64_t area) {
 
 static range lines_of_task(const plan *s, int t) {
     if (!adds_columns(&s->p->a)) return (range){0, 0};
-    return summed_lines(&s->p->a, s->p->n, s->task[t].columns.begin, s->task[t].columns.end);
+    return summed_lines(&s->p->a, s->p->m, s->task[t].columns.begin, s->task[t].columns.end);
 }
 
 static void multiply_task(const void *context, int t) {
     const plan *s = context;
     range columns = s->task[t].columns;
-    s->kernels->multiply_columns(&s->p->a, s->p->n, s->x, columns.begin, columns.end,
+    s->kernels->multiply_columns(&s->p->a, s->p->m, s->x, columns.begin, columns.end,
                                  s->task[t].sums, s->totals);
 }
 
@@ -78,35 +60,34 @@ static void finish_chunk(const plan *s, range rows) {
             finish(shared, s->totals + i, s->task[t].sums + i, NULL, NULL, NULL, s->totals + i);
     }
 
-    scalar buffer[CHUNK];
-    scalar *z = p->z.inc == 1 ? p->z.first + rows.begin : buffer;
-    const scalar *y = buffer;
-    if (s->beta != 0 && p->y.inc == 1) y = p->y.first + rows.begin;
-    if (s->beta != 0 && p->y.inc != 1) gather(p->y, rows, buffer);
-    finish(count, totals, p->a.unit ? s->x + rows.begin : NULL, p->alpha ? &s->alpha : NULL,
-           &s->beta, y, z);
-    if (z == buffer) scatter(buffer, rows, p->z);
+    _Alignas(64) scalar buffer[CHUNK];
+    chunk_of_results to = open_chunk(p, rows, buffer);
+    finish(count, totals, p->a.unit ? s->x + rows.begin : NULL, p->alpha, p->beta, to.y, to.z);
+    close_chunk(p, rows, buffer);
 }
 
 static void finish_task(const void *context, int t) {
     const plan *s = context;
-    range rows = even_part(s->p->n, LINE, s->finishing_tasks, t);
+    range rows = even_part(results_of(s->p), LINE, s->finishing_tasks, t);
     for (int64_t i = rows.begin; i < rows.end; i += CHUNK)
         finish_chunk(s, piece_at(i, CHUNK, rows.end));
 }
 
-static __attribute__((noinline)) bool multiply_in_tasks(tsr_handle h, const matvec *p, int tasks,
-                                                        int64_t area) {
+bool matvec_by_columns(tsr_handle h, const matvec *p) {
+    int64_t area = area_of(p);
+    int tasks = tasks_by_columns(p);
     plan s;
     s.p = p;
     s.kernels = active_matvec_kernels();
-    s.alpha = p->alpha ? *p->alpha : 1;
-    s.beta = p->beta ? *p->beta : 0;
     s.tasks = tasks;
-    cut_columns(&s, area);
+    if (p->a.structure == GENERAL)
+        for (int t = 0; t < tasks; t++) s.task[t].columns = even_part(p->n, LINE, tasks, t);
+    else
+        cut_columns(&s, area);
 
-    int64_t padded = round_up(p->n, LINE);
-    int64_t scalars = p->x.inc == 1 ? padded : 2 * padded;
+    int64_t totals = round_up(results_of(p), LINE);
+    int64_t copy_of_x = p->x.inc == 1 ? 0 : round_up(terms_of(p), LINE);
+    int64_t scalars = totals + copy_of_x;
     for (int t = 0; t < tasks; t++) scalars += length_of(lines_of_task(&s, t));
     _Alignas(64) scalar on_stack[3 * SMALL_ORDER + 2 * LINE];
     bool small = scalars <= (int64_t)(sizeof on_stack / sizeof(scalar));
@@ -114,12 +95,12 @@ static __attribute__((noinline)) bool multiply_in_tasks(tsr_handle h, const matv
     if (!next) return false;
 
     s.totals = next;
-    next += padded;
+    next += totals;
     s.x = p->x.first;
     if (p->x.inc != 1) {
-        gather(p->x, (range){0, p->n}, next);
+        gather(p->x, (range){0, terms_of(p)}, next);
         s.x = next;
-        next += padded;
+        next += copy_of_x;
     }
     for (int t = 0; t < tasks; t++) {
         range lines = lines_of_task(&s, t);
@@ -131,14 +112,5 @@ static __attribute__((noinline)) bool multiply_in_tasks(tsr_handle h, const matv
     s.finishing_tasks = tsri_threads_worth(h, time_to_read(scalars));
     tsri_run(h, &(job){finish_task, &s, s.finishing_tasks, time_to_read(scalars), .sweep = false});
     if (!small) tsri_scratch_done(SCRATCH_OF_CALL);
-    return true;
-}
-
-bool matvec_by_columns(tsr_handle h, const matvec *p) {
-    int64_t area = area_of(p->n, diagonals_held(&p->a));
-    int tasks = area < 2 * TASK_SCALARS ? 1 : count_tasks(p->n, area);
-    if (tasks > 1 || !is_contiguous(p) || p->n > SMALL_ORDER)
-        return multiply_in_tasks(h, p, tasks, area);
-    active_matvec_kernels()->multiply_small(p);
     return true;
 }

@@ -1,13 +1,12 @@
-/* Triangular bands by rows. Each result is one chain, so the cuts change no bit.
+/* Narrow bands by rows. No sum passes from one task to another, so the cuts change no bit.
  *
  * The kernels want x contiguous and, as a rule, apart from the result. Otherwise a window slides
  * along x and holds the old values that a chunk of rows needs. */
-#include "cpu/matvec.h"
+#include "cpu/matvec_tasks.h"
 
 enum {
-    MOST_TASKS = 256,
-    TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task reads at least this much */
-    ROWS_PER_SEAM_ROW = 64,                    /* one thread does all the seams */
+    MOST_RUNS = 256,        /* of rows, a task each */
+    ROWS_PER_SEAM_ROW = 64, /* one thread does all the seams */
     WINDOW_ON_STACK = 2 * CHUNK,
 };
 
@@ -15,7 +14,7 @@ typedef struct {
     const matvec *p;
     rows_kernel *multiply;
     int tasks;
-    int64_t before, after; /* how far a row's terms reach to each side; one of the two is 0 */
+    int64_t before, after; /* how far a row's terms reach to each side; in place, one is 0 */
     bool windowed;
     int64_t window_size;
     scalar *windows; /* one for each task, or null if they fit on the stack */
@@ -25,15 +24,17 @@ typedef struct {
     scalar *seams;
 } plan;
 
-static range rows_of_task(const plan *s, int t) { return even_part(s->p->n, LINE, s->tasks, t); }
+static range rows_of_task(const plan *s, int t) {
+    return even_part(results_of(s->p), LINE, s->tasks, t);
+}
 
 static range seam_of(const plan *s, range rows) {
     return s->before ? (range){rows.begin, rows.begin + s->seam_rows}
                      : (range){rows.end - s->seam_rows, rows.end};
 }
 
-static void multiply_in_chunks(const plan *s, int t, range rows, out_vector z) {
-    const matvec *p = s->p;
+static void multiply_in_chunks(const plan *s, int t, const matvec *p, range rows) {
+    matvec contiguous = *p;
     _Alignas(64) scalar on_stack[WINDOW_ON_STACK];
     _Alignas(64) scalar results[CHUNK];
     scalar *window = s->windows ? s->windows + t * s->window_size : on_stack;
@@ -46,43 +47,46 @@ static void multiply_in_chunks(const plan *s, int t, range rows, out_vector z) {
             if (i > rows.begin)
                 memmove(at_row - s->before, at_row + CHUNK - s->before,
                         (s->before + s->after) * sizeof *window);
-            range wanted = {fetched, min(chunk.end + s->after, p->n)};
+            range wanted = {fetched, min(chunk.end + s->after, terms_of(p))};
             gather(p->x, wanted, at_row + (fetched - i));
             fetched = wanted.end;
         }
-        s->multiply(&p->a, p->n, s->windowed ? at_row - i : p->x.first, i, chunk.end,
-                    z.inc == 1 ? z.first : results - i);
-        if (z.inc != 1) scatter(results, chunk, z);
+        chunk_of_results to = open_chunk(p, chunk, results);
+        contiguous.x.first = s->windowed ? at_row - i : p->x.first;
+        contiguous.y.first = to.y - i;
+        contiguous.z.first = to.z - i;
+        s->multiply(&contiguous, chunk);
+        close_chunk(p, chunk, results);
     }
 }
 
-static void multiply_rows(const plan *s, int t, range rows, out_vector z) {
-    const matvec *p = s->p;
-    if (s->windowed || z.inc != 1)
-        multiply_in_chunks(s, t, rows, z);
+static void multiply_rows(const plan *s, int t, const matvec *p, range rows) {
+    if (s->windowed || !has_contiguous_results(p))
+        multiply_in_chunks(s, t, p, rows);
     else
-        s->multiply(&p->a, p->n, p->x.first, rows.begin, rows.end, z.first);
+        s->multiply(p, rows);
 }
 
 static void multiply_task(const void *context, int t) {
     const plan *s = context;
     range rows = rows_of_task(s, t);
     range seam = seam_of(s, rows);
-    multiply_rows(s, t, s->before ? (range){seam.end, rows.end} : (range){rows.begin, seam.begin},
-                  s->p->z);
+    multiply_rows(s, t, s->p,
+                  s->before ? (range){seam.end, rows.end} : (range){rows.begin, seam.begin});
     if (s->seam_rows) scatter(s->seams + t * s->seam_rows, seam, s->p->z);
 }
 
 bool matvec_by_rows(tsr_handle h, const matvec *p) {
     const matvec_kernels *k = active_matvec_kernels();
     range offsets = offsets_in_row(&p->a);
-    int64_t scalars = p->n * (diagonals_held(&p->a) + 2);
-    bool in_place = p->x.first == p->z.first;
+    int64_t results = results_of(p);
+    int64_t scalars = results * (diagonals_held(&p->a) + 2);
+    bool in_place = !p->alpha && p->x.first == p->z.first;
     plan s = {
         .p = p,
         .multiply = p->a.by_diagonals ? k->multiply_diagonals : k->multiply_band,
-        .before = max(-offsets.begin, 0),
-        .after = max(offsets.end - 1, 0),
+        .before = max(has_mirror(&p->a) ? diagonals_held(&p->a) - 1 : -offsets.begin, 0),
+        .after = max(has_mirror(&p->a) ? diagonals_held(&p->a) - 1 : offsets.end - 1, 0),
         .windowed = p->x.inc != 1 || (in_place && !is_tight(&p->a, k->largest_tight_lda)),
     };
     int64_t reach = s.before + s.after;
@@ -91,12 +95,12 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
         max(ROWS_PER_SEAM_ROW * seam_rows, p->a.by_diagonals ? 2 * CHUNK : CHUNK / 2);
     s.tasks = scalars < 2 * TASK_SCALARS
                   ? 1
-                  : (int)clamp(min(scalars / TASK_SCALARS, p->n / fewest_rows), 1, MOST_TASKS);
+                  : (int)clamp(min(scalars / TASK_SCALARS, results / fewest_rows), 1, MOST_RUNS);
     s.seam_rows = s.tasks > 1 ? seam_rows : 0;
     s.window_size = round_up(reach + X_OVERREAD, LINE) + CHUNK + LINE;
     bool needs_windows = s.windowed && s.window_size > WINDOW_ON_STACK;
     if (s.tasks == 1 && !needs_windows) {
-        multiply_rows(&s, 0, (range){0, p->n}, p->z);
+        multiply_rows(&s, 0, p, (range){0, results});
         return true;
     }
 
@@ -106,7 +110,9 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
     *(needs_windows ? &s.windows : &s.seams) = memory;
     for (int t = 0; s.seam_rows && t < s.tasks; t++) {
         range seam = seam_of(&s, rows_of_task(&s, t));
-        multiply_rows(&s, t, seam, (out_vector){s.seams + t * s.seam_rows - seam.begin, 1});
+        matvec aside = *p;
+        aside.z = (out_vector){s.seams + t * s.seam_rows - seam.begin, 1};
+        multiply_rows(&s, t, &aside, seam);
     }
     tsri_run(h, &(job){multiply_task, &s, s.tasks, time_to_read(scalars), .sweep = true});
     if (needs_windows) tsri_scratch_done(SCRATCH_OF_CALL);

@@ -1,196 +1,76 @@
-/* Narrow triangular bands in BLAS band storage. A column is too short to fill a vector, so each
- * quad of a vector follows its own few rows, loaded straight from their columns. */
-#include "kernel/matvec/band_tight.h"
+/* Narrow bands in BLAS band storage: which rows go which way. */
+#include "kernel/matvec/band.h"
 #include "kernel/matvec/finish.h"
 
-/* Vectors in flight, enough to hide the latency of a chain. */
-enum { GROUP = VEC_BYTES == 64 || QUAD == 4 ? 2 : 4 };
-enum { PREFETCH_BYTES = 8192 }; /* beyond the next group */
+/* Rows whose sums wait on the stack, and whose columns a symmetric band finds still in the cache.
+ */
+#ifndef BATCH_BYTES
+#define BATCH_BYTES 2048
+#endif
+enum { BATCH = BATCH_BYTES / SCALAR_BYTES };
+_Static_assert((int)BATCH >= MOST_ROWS_LEFT, "an end of a tight band is one batch");
 
 typedef struct {
-    factor signs;
-    mask ramp_up[QUAD], ramp_down[2 * QUAD];
-    int64_t lda, terms;
-    int64_t ramp_down_at;  /* see sum_by_columns */
-    int64_t prefetch_step; /* in bytes */
-} band;
+    _Alignas(64) scalar sums[BATCH], stored_half[BATCH];
+} batch;
 
-/* The vectors in flight, at their next term. */
-typedef struct {
-    const scalar *a[GROUP], *x;
-    const char *prefetch;
-    vec sum[GROUP];
-} walk;
-
-/* The loads jump between columns, which the hardware cannot foresee, so each turn of the walk
- * fetches its share of the columns to come. */
-INLINE void prefetch_share(int vecs, const band *b, walk *w) {
-    UNROLLED (line, (vecs * QUAD * VEC_BYTES + 63) / 64) {
-        __builtin_prefetch(w->prefetch, 0, 2);
-        w->prefetch += b->prefetch_step;
-    }
+/* A symmetric band is two triangular ones. The mirror image takes the diagonal. */
+static void sum_both_halves(const matvec *p, range rows, batch *b) {
+    matrix half = p->a;
+    half.transposed = true;
+    half.conjugated = p->a.conjugated != (p->a.structure == HERMITIAN);
+    PER_ISA(multiply_by_quads)(&half, p->n, p->x.first, rows, b->sums - rows.begin);
+    if (diagonals_held(&half) == 1) return;
+    half = p->a;
+    half.structure = TRIANGULAR;
+    *(half.lower ? &half.above : &half.below) = -1;
+    PER_ISA(multiply_by_quads)(&half, p->n, p->x.first, rows, b->stored_half - rows.begin);
 }
 
-/* Transposed: a row of op(A) is contiguous. QUAD terms of QUAD rows, transposed within each quad,
- * are QUAD diagonals. */
-INLINE void add_diagonals(int vecs, int64_t count, const band *b, walk *w) {
-    vec diagonal[GROUP][QUAD];
-    UNROLLED (v, vecs) {
-        const scalar *row = w->a[v];
-        UNROLLED (r, QUAD) {
-            diagonal[v][r] = v_load_quads(row, QUAD * b->lda);
-            row = in_register(row + b->lda);
-        }
-        v_transpose_quads(diagonal[v]);
-        w->a[v] = in_register(w->a[v] + QUAD);
-    }
-    prefetch_share(vecs, b, w);
-    UNROLLED (d, QUAD) {
-        if (d > 0 && d >= count) break;
-        UNROLLED (v, vecs) {
-            factor x = factor_each(v_load(w->x + v * VEC + d), b->signs);
-            w->sum[v] = multiply_add(diagonal[v][d], x, w->sum[v]);
-        }
-    }
-    w->x += QUAD;
-}
-
-INLINE void sum_by_diagonals(int vecs, const band *b, walk *w) {
-    int64_t left = b->terms;
-    for (; left >= QUAD; left -= QUAD) add_diagonals(vecs, QUAD, b, w);
-    if (QUAD > 1 && left > 0) add_diagonals(vecs, left, b, w);
-}
-
-/* Not transposed: the rows of a quad are contiguous in each column. Step s takes the quad's
- * column number s, in which its row r is held if r <= s < r + terms. */
-INLINE void add_columns(int vecs, int64_t count, const mask *held, const band *b, walk *w) {
-    vec x[GROUP];
-    UNROLLED (v, vecs) x[v] = v_load(w->x + v * VEC);
-    w->x += QUAD;
-    prefetch_share(vecs, b, w);
-    UNROLLED (s, QUAD) {
-        if (s > 0 && s >= count) break;
-        UNROLLED (v, vecs) {
-            vec a = v_load_quads(w->a[v], QUAD * b->lda);
-            w->a[v] = in_register(w->a[v] + (b->lda - 1));
-            factor f = factor_each(v_spread_in_quads(x[v], s), b->signs);
-            w->sum[v] = held ? multiply_add_masked(a, f, w->sum[v], held[s])
-                             : multiply_add(a, f, w->sum[v]);
-        }
-    }
-}
-
-/* Only the first QUAD steps and those from `ramp_down_at` need masks. */
-INLINE void sum_by_columns(int vecs, const band *b, walk *w) {
-    if (QUAD > 1) add_columns(vecs, QUAD, b->ramp_up, b, w);
-    for (int64_t step = QUAD > 1 ? QUAD : 0; step < b->ramp_down_at; step += QUAD)
-        add_columns(vecs, QUAD, NULL, b, w);
-    int64_t left = b->terms + QUAD - 1 - b->ramp_down_at;
-    if (left > 0 && QUAD > 1) add_columns(vecs, left, b->ramp_down, b, w);
-    if (QUAD > 2 && left > QUAD) add_columns(vecs, left - QUAD, b->ramp_down + QUAD, b, w);
-}
-
-INLINE mask rows_held(int64_t step, int64_t terms) {
-    uint32_t every_quad = QUAD_LANES == 4 ? 0x1111 : 0x5555;
-    return v_mask(scalar_bits(step - terms + 1, step + 1, QUAD) * every_quad);
-}
-
-/* a and x point at the first row's first term; unit_x at its diagonal's, if that is a unit one. */
-INLINE void multiply_vectors(int vecs, bool transposed, const band *b, const scalar *a,
-                             const scalar *x, const scalar *unit_x, scalar *y) {
-    walk w;
-    w.x = in_register(x);
-    w.prefetch =
-        (const char *)(a + (GROUP * VEC + (transposed ? 0 : b->terms)) * b->lda) + PREFETCH_BYTES;
-    UNROLLED (v, vecs) {
-        w.a[v] = in_register(a + v * VEC * b->lda);
-        w.sum[v] = v_zero();
-    }
-    if (transposed)
-        sum_by_diagonals(vecs, b, &w);
+INLINE void sum_batch(const matvec *p, range rows, batch *b) {
+    if (rows.begin == rows.end) return;
+    if (has_mirror(&p->a))
+        sum_both_halves(p, rows, b);
     else
-        sum_by_columns(vecs, b, &w);
-    UNROLLED (v, vecs) {
-        if (unit_x) w.sum[v] += v_load(unit_x + v * VEC);
-        v_store(y + v * VEC, v_settle_zero(w.sum[v]));
+        PER_ISA(multiply_by_quads)(&p->a, terms_of(p), p->x.first, rows, b->sums - rows.begin);
+}
+
+static void finish_batch(const matvec *p, range rows, const batch *b) {
+    bool halved = has_mirror(&p->a) && diagonals_held(&p->a) > 1;
+    finish(length_of(rows), b->sums, halved ? b->stored_half : NULL, p->alpha, p->beta,
+           p->alpha && *p->beta != 0 ? p->y.first + rows.begin : NULL, p->z.first + rows.begin);
+}
+
+/* z may be x, so the rows at the two ends wait until the others are done. */
+static void multiply_tight(const matvec *p, range rows) {
+    range inner = tight_rows(p, rows);
+    range head = {rows.begin, inner.begin};
+    range tail = {inner.end, rows.end};
+    batch ends[2];
+    sum_batch(p, head, &ends[0]);
+    sum_batch(p, tail, &ends[1]);
+    if (inner.begin < inner.end)
+        (has_mirror(&p->a) ? PER_ISA(multiply_tight_symmetric)
+                           : PER_ISA(multiply_tight_band))(p, inner);
+    finish_batch(p, head, &ends[0]);
+    finish_batch(p, tail, &ends[1]);
+}
+
+static void multiply_in_batches(const matvec *p, range rows) {
+    batch b;
+    for (int64_t i = rows.begin, end = 0; i < rows.end; i = end) {
+        end = min(i + BATCH, rows.end);
+        if (end < rows.end) end = min(end, rows.end - LINE); /* less would go row by row */
+        sum_batch(p, (range){i, end}, &b);
+        finish_batch(p, (range){i, end}, &b);
     }
 }
 
-/* At least one vector of rows, far enough from the corners that every load is inside A and x. */
-INLINE void multiply_inner_rows(bool transposed, const matrix *m, const scalar *x, range rows,
-                                scalar *y) {
-    band b;
-    b.lda = m->step + 1;
-    b.terms = diagonals_held(m);
-    b.signs = signs_for(m->conjugated);
-    b.ramp_down_at = max(b.terms / QUAD, 1) * QUAD;
-    b.prefetch_step = b.lda <= 2 * b.terms ? 64 : 0; /* wide padding is not worth fetching */
-    if (!transposed) {
-        UNROLLED (s, QUAD) b.ramp_up[s] = rows_held(s, b.terms);
-        UNROLLED (s, 2 * QUAD) b.ramp_down[s] = rows_held(b.ramp_down_at + s, b.terms);
-    }
-    int64_t first = offsets_in_row(m).begin;
-    const scalar *a = m->base + (transposed ? first : first * m->step);
-    bool unit = m->unit;
-    int64_t i = rows.begin;
-    for (; i + GROUP * VEC <= rows.end; i += GROUP * VEC)
-        multiply_vectors(GROUP, transposed, &b, a + i * b.lda, x + i + first, unit ? x + i : NULL,
-                         y + i);
-    for (; i < rows.end; i += VEC) {
-        i = min(i, rows.end - VEC); /* the last vector may repeat some rows */
-        multiply_vectors(1, transposed, &b, a + i * b.lda, x + i + first, unit ? x + i : NULL,
-                         y + i);
-    }
-}
-
-/* The same chains, one row at a time. */
-static void multiply_corner_rows(const matrix *a, int64_t n, const scalar *x, range rows,
-                                 scalar *y) {
-    range offsets = offsets_in_row(a);
-    factor signs = signs_for(a->conjugated);
-    int64_t row_step = a->transposed ? a->step : 1;
-    int64_t column_step = a->transposed ? 1 : a->step;
-    for (int64_t i = rows.begin; i < rows.end; i++) {
-        vec sum = v_zero();
-        int64_t end = min(i + offsets.end, n);
-        for (int64_t j = max(i + offsets.begin, 0); j < end; j++)
-            sum = multiply_add(v_splat_scalar(a->base + i * row_step + j * column_step),
-                               factor_all(x + j, signs), sum);
-        if (a->unit) sum += v_splat_scalar(x + i);
-        sum = v_settle_zero(sum);
-        memcpy(y + i, &sum, sizeof *y);
-    }
-}
-
-static void multiply_by_quads(const matrix *a, int64_t n, const scalar *x, int64_t begin,
-                              int64_t end, scalar *y) {
-    if (begin == end) return;
-    range offsets = offsets_in_row(a);
-    range inner = {max(begin, QUAD - 1 - min(offsets.begin, 0)),
-                   min(end, n - (QUAD - 1) - max(offsets.end - 1, 0))};
-    if (inner.end - inner.begin < VEC)
-        inner = (range){end, end};
-    else if (a->transposed)
-        multiply_inner_rows(true, a, x, inner, y);
+void PER_ISA(multiply_band)(const matvec *p, range rows) {
+    if (is_tight(&p->a, LARGEST_TIGHT_LDA))
+        multiply_tight(p, rows);
+    else if (p->alpha)
+        multiply_in_batches(p, rows);
     else
-        multiply_inner_rows(false, a, x, inner, y);
-    if (begin < inner.begin) multiply_corner_rows(a, n, x, (range){begin, inner.begin}, y);
-    if (inner.end < end) multiply_corner_rows(a, n, x, (range){inner.end, end}, y);
-}
-
-void PER_ISA(multiply_band)(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
-                            scalar *y) {
-    if (!is_tight(a, LARGEST_TIGHT_LDA)) {
-        multiply_by_quads(a, n, x, begin, end, y);
-        return;
-    }
-    /* y may be x, so the rows at the two ends wait until the others are done. */
-    scalar head[MOST_ROWS_LEFT];
-    scalar tail[MOST_ROWS_LEFT];
-    range inner = tight_rows(a, n, (range){begin, end});
-    multiply_by_quads(a, n, x, begin, inner.begin, head - begin);
-    multiply_by_quads(a, n, x, inner.end, end, tail - inner.end);
-    if (inner.begin < inner.end) PER_ISA(multiply_tight_band)(a, x, inner, y);
-    finish(inner.begin - begin, head, NULL, NULL, NULL, NULL, y + begin);
-    finish(end - inner.end, tail, NULL, NULL, NULL, NULL, y + inner.end);
+        PER_ISA(multiply_by_quads)(&p->a, p->n, p->x.first, rows, p->z.first);
 }

@@ -6,8 +6,9 @@
 /* Beyond these sizes, A is taken to come from memory or from the L3 cache. */
 enum { FAR_TRIANGLE = 12 << 20, FAR_BAND = 2 << 20 };
 
-INLINE int64_t bytes_held(const matrix *a, int64_t n) {
-    return diagonals_held(a) * (n - diagonals_held(a) / 2) * SCALAR_BYTES;
+INLINE int64_t bytes_held(const matrix *a, int64_t m) {
+    int64_t rows = min(diagonals_held(a), m);
+    return rows * (m - rows / 2) * SCALAR_BYTES;
 }
 
 columns_kernel PER_ISA(multiply_any_columns);

@@ -98,8 +98,7 @@ INLINE void multiply_block(const matrix *a, int64_t n, const scalar *x, int64_t 
     }
 }
 
-void PER_ISA(multiply_diagonals)(const matrix *a, int64_t n, const scalar *x, int64_t begin,
-                                 int64_t end, scalar *y) {
-    for (int64_t i = begin; i < end; i += BLOCK_ROWS)
-        multiply_block(a, n, x, i, min(i + BLOCK_ROWS, end), y);
+void PER_ISA(multiply_diagonals)(const matvec *p, range rows) {
+    for (int64_t i = rows.begin; i < rows.end; i += BLOCK_ROWS)
+        multiply_block(&p->a, p->n, p->x.first, i, min(i + BLOCK_ROWS, rows.end), p->z.first);
 }

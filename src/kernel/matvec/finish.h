@@ -26,3 +26,26 @@ INLINE void finish(int64_t count, const scalar *first, const scalar *second, con
         v_store_first(z + whole, updated(&u, sum_at(whole, rest, first, second), y + whole, rest),
                       rest);
 }
+
+/* The same step, for sums that are still in registers. */
+typedef struct {
+    update by;
+    bool updates; /* there is an alpha */
+    const scalar *y;
+    scalar *z;
+} ending;
+
+INLINE ending ending_of(const matvec *p) {
+    if (!p->alpha) return (ending){.y = p->z.first, .z = p->z.first};
+    update by = update_with(p->alpha, p->beta);
+    return (ending){by, true, by.reads ? p->y.first : p->z.first, p->z.first};
+}
+
+INLINE vec result_at(const ending *e, vec sum, int64_t i, int64_t count) {
+    sum = v_settle_zero(sum);
+    return e->updates ? updated(&e->by, sum, e->y + i, count) : sum;
+}
+
+INLINE void store_result(const ending *e, vec sum, int64_t i, int64_t count) {
+    v_store_first(e->z + i, result_at(e, sum, i, count), count);
+}

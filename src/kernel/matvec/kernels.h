@@ -1,11 +1,13 @@
-/* The kernels of the matrix-vector products. Their vectors are contiguous, and indexed by row or
- * column number however little of them is used. */
+/* The kernels of the matrix-vector products. Their vectors are contiguous, whatever a view's
+ * increments say, and are indexed by row or column number however little of them is used.
+ * Every row and column of a general band holds an element. */
 #pragma once
 
 #include "kernel/family.h"
 
-/* The longest vectors that multiply_small holds on its stack. */
-enum { SMALL_ORDER = 4096 / SCALAR_BYTES };
+/* The lengths of z and of x. */
+INLINE int64_t results_of(const matvec *p) { return p->a.transposed ? p->n : p->m; }
+INLINE int64_t terms_of(const matvec *p) { return p->a.transposed ? p->m : p->n; }
 
 /* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
  * alpha and y. z may be any of the inputs. */
@@ -15,48 +17,58 @@ typedef void finish_kernel(int64_t count, const scalar *first, const scalar *sec
 /* y = beta y, which does not read y if beta is 0. */
 typedef void scale_kernel(int64_t count, const scalar *beta, scalar *y);
 
-/* The part of op(A) x that columns `begin` up to `end` of the stored matrix give.
+/* The part of op(A) x that columns `begin` up to `end` of a band or triangle of m rows give.
  *   sums[i]: A(i,j) x[j] chained over those j, for all of summed_lines(); not if A is transposed.
  *   dots[j]: A(i,j) x[i] over column j; only if A is transposed, or symmetric (then i != j). */
-typedef void columns_kernel(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
+typedef void columns_kernel(const matrix *a, int64_t m, const scalar *x, int64_t begin, int64_t end,
                             scalar *sums, scalar *dots);
 
-/* The whole product, with the bits of the columns kernel. n <= SMALL_ORDER; increments are 1. */
-typedef void small_kernel(const matvec *product);
+/* A whole product. Without alpha, z = op(A) x. */
+typedef void product_kernel(const matvec *product);
 
-/* y[i] = (op(A) x)[i] for `begin` <= i < `end`, with A triangular. Each is one chain over
- * ascending j, with a unit diagonal's term last. y must not overlap x, but may be x if the band is
- * tight. Up to X_OVERREAD elements after the last x that counts are loaded and discarded, but none
- * past x[n-1]. */
-typedef void rows_kernel(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
-                         scalar *y);
+enum {
+    SMALL_ORDER = 4096 / SCALAR_BYTES,  /* the longest vectors that multiply_small holds */
+    SHORT_COLUMN = LINE < 8 ? LINE : 8, /* the most rows that the `short` kernels take */
+};
+
+/* Some rows of a product. Each is one chain over ascending j, with a unit diagonal's term last. A
+ * symmetric row is the sum of two: the stored elements beside the diagonal, and all the others.
+ * z must not overlap x, but may be x if the band is tight. Up to X_OVERREAD elements after the last
+ * x that counts are loaded and discarded, but none past the end of x. */
+typedef void rows_kernel(const matvec *product, range rows);
 enum { X_OVERREAD = 16 / SCALAR_BYTES - 1 };
 
-/* Whether the columns of a band are very short and lie end to end, a unit diagonal aside. */
+/* Whether the columns of a band are very short and lie end to end. One spare element may lie
+ * between them, as a unit diagonal does, unless the band is symmetric. */
 INLINE bool is_tight(const matrix *a, int largest_lda) {
-    return !a->by_diagonals && a->step < largest_lda && a->step <= diagonals_held(a);
+    return !a->by_diagonals && a->step < largest_lda &&
+           a->step + has_mirror(a) <= diagonals_held(a);
 }
 
 /* The first row of the line that holds row i. Where lines start changes no result. They follow the
  * cache's lines if all columns can; otherwise they meet the straight side of the triangle. */
-INLINE int64_t line_start(const matrix *a, int64_t n, int64_t i) {
-    int64_t anchor = a->lower ? n : 0;
-    if (a->step % LINE == 0 && n > 8 * LINE) anchor = -(int64_t)((uintptr_t)a->base / SCALAR_BYTES);
+INLINE int64_t line_start(const matrix *a, int64_t m, int64_t i) {
+    int64_t anchor = a->lower ? m : 0;
+    if (m > 8 * LINE && a->step % LINE == 0 && !a->curve)
+        anchor = -(int64_t)((uintptr_t)a->base / SCALAR_BYTES);
     return i - ((i - anchor) & (LINE - 1));
 }
 
-/* The rows of the lines that columns `begin` up to `end` reach. They may pass 0 and n. */
-INLINE range summed_lines(const matrix *a, int64_t n, int64_t begin, int64_t end) {
-    return (range){line_start(a, n, max(begin - max(a->above, 0), 0)),
-                   line_start(a, n, min(end + max(a->below, 0), n) + LINE - 1)};
+/* The rows of the lines that columns `begin` up to `end` reach. They may pass 0 and m. */
+INLINE range summed_lines(const matrix *a, int64_t m, int64_t begin, int64_t end) {
+    return (range){line_start(a, m, max(begin - max(a->above, 0), 0)),
+                   line_start(a, m, min(end + max(a->below, 0), m) + LINE - 1)};
 }
 
 typedef struct {
     finish_kernel *finish;
     scale_kernel *scale;
     columns_kernel *multiply_columns;
-    small_kernel *multiply_small;
-    rows_kernel *multiply_band;      /* in band storage */
-    rows_kernel *multiply_diagonals; /* stored by diagonals */
+    product_kernel *multiply_small; /* with the bits of multiply_columns */
+    /* A is a whole rectangle, and its `below` and `above` are not read. */
+    product_kernel *add_rectangle, *dot_rectangle; /* not transposed, and transposed */
+    product_kernel *add_short, *dot_short;         /* the same, summed in another order */
+    rows_kernel *multiply_band;                    /* in band storage */
+    rows_kernel *multiply_diagonals;               /* triangular, and stored by diagonals */
     int largest_tight_lda;
 } matvec_kernels;

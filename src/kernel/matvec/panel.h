@@ -2,19 +2,14 @@
  * into the sums, dotting them with x, or both from one load. */
 #pragma once
 
-#include "kernel/arithmetic.h"
-#include "kernel/matvec/kernels.h"
+#include "kernel/matvec/use.h"
 
-typedef enum { ADD = 1, DOT = 2, ADD_AND_DOT = 3 } use;
+/* What cuts a line: the columns' slanted tops or bottoms, which may be the DIAGONAL, or the END of
+ * a rectangle. ANY_EDGE also takes in the two ends of a band. */
+enum { WHOLE = 0, TOP = 1, BOTTOM = 2, DIAGONAL = 4, END = 8, ANY_EDGE = 15 };
+typedef unsigned edges;
 
-INLINE use use_of(const matrix *a) {
-    return !dots_columns(a) ? ADD : !adds_columns(a) ? DOT : ADD_AND_DOT;
-}
-
-/* What may cut a line: the columns' slanted tops or bottoms, or the ends of the matrix. */
-typedef enum { WHOLE = 0, TOP = 1, BOTTOM = 2, ENDS = 4, ANY_EDGE = 7 } edges;
-
-enum { WIDEST = 8, WIDTHS = 4 }; /* 8, 4, 2 and 1 */
+enum { WIDEST = 8 };
 
 /* The widest panel whose dot products and multipliers stay in registers. */
 INLINE int full_width(use uses) {
@@ -24,30 +19,43 @@ INLINE int full_width(use uses) {
 
 /* What all the panels of a call share. */
 typedef struct {
-    matrix a; /* a copy that no store can alias */
-    int64_t n;
+    matrix a;  /* a copy that no store can alias */
+    int curve; /* a.curve, as a constant */
+    int64_t m;
     const scalar *x;
     scalar *sums, *dots;
     factor add_signs, dot_signs;
+    mask real_lanes, imaginary_lanes; /* every lane, unless A is Hermitian */
 } pass;
 
 typedef struct {
     int64_t j, i;     /* the first column, and the first row of the next line */
     const scalar *at; /* that element */
+    int64_t step;     /* from the first column to the second */
     factor x[WIDEST];
     vec dot[WIDEST][LINE_VECS];
 } panel;
 
-INLINE pass pass_over(use uses, const matrix *a, int64_t n, const scalar *x, scalar *sums,
-                      scalar *dots) {
-    bool mirror_conjugated = a->conjugated != (uses == ADD_AND_DOT);
-    return (pass){*a, n, x, sums, dots, signs_for(a->conjugated), signs_for(mirror_conjugated)};
+INLINE pass pass_over(use uses, int curve, const matrix *a, int64_t m, const scalar *x,
+                      scalar *sums, scalar *dots) {
+    bool hermitian = a->structure == HERMITIAN;
+    return (pass){*a,
+                  curve,
+                  m,
+                  x,
+                  sums,
+                  dots,
+                  signs_for(a->conjugated),
+                  dot_signs_for(uses, a),
+                  v_mask(hermitian ? 0x5555 : 0xFFFF),
+                  v_mask(hermitian ? 0xAAAA : 0xFFFF)};
 }
 
 INLINE void start_panel(use uses, int width, const pass *p, panel *q, int64_t i, int64_t j) {
     q->j = j;
     q->i = i;
-    q->at = p->a.base + i + j * p->a.step;
+    q->at = p->a.base + i + j * p->a.step + p->curve * (j * (j - 1) >> 1);
+    q->step = p->a.step + p->curve * j;
     UNROLLED (c, width) {
         if (uses & ADD) q->x[c] = factor_all(p->x + j + c, p->add_signs);
         UNROLLED (v, LINE_VECS) q->dot[c][v] = v_zero();
@@ -69,7 +77,8 @@ INLINE mask lanes_held(edges cut, bool lower, const limits *l, int c, int v, int
     int64_t shift = c * PARTS - v * LANES;
     int64_t top = l->top * PARTS + shift + (lower ? trim : 0);
     int64_t bottom = l->bottom * PARTS + shift - (lower ? 0 : trim);
-    if (cut != ANY_EDGE) return cut == TOP ? v_lanes_from(top) : v_lanes_before(bottom);
+    if (cut == END) return v_lanes_before(l->end * PARTS - v * LANES);
+    if (cut != ANY_EDGE) return cut & TOP ? v_lanes_from(top) : v_lanes_before(bottom);
     return v_lanes_from(top) & v_lanes_before(bottom) & lanes_in_matrix(l, v);
 }
 
@@ -83,30 +92,27 @@ INLINE void whole_vector(use uses, panel *q, int c, int v, const scalar *from, f
 /* A symmetric matrix's diagonal counts in the sums alone, and a Hermitian one's real part alone. */
 INLINE void edge_vector(use uses, edges cut, const pass *p, const limits *l, panel *q, int c, int v,
                         const scalar *from, factor x, vec *sum) {
-    bool lower = cut == ANY_EDGE ? p->a.lower : cut == TOP;
+    bool lower = cut == ANY_EDGE ? p->a.lower : cut & TOP;
+    bool meets_diagonal = uses == ADD_AND_DOT && cut & DIAGONAL;
     mask held = lanes_held(cut, lower, l, c, v, 0);
-    mask dotted = uses == ADD_AND_DOT ? lanes_held(cut, lower, l, c, v, PARTS) : held;
-    mask straight = held;
-    mask swapped = held;
-    if (IS_COMPLEX && uses == ADD_AND_DOT) {
-        mask inner_part = lanes_held(cut, lower, l, c, v, 1);
-        mask outer_part = held ^ inner_part ^ dotted;
-        straight = lower ? outer_part : inner_part;
-        swapped = lower ? inner_part : outer_part;
-    }
+    mask dotted = meets_diagonal ? lanes_held(cut, lower, l, c, v, PARTS) : held;
+    mask straight = IS_COMPLEX && meets_diagonal ? dotted | (held & p->real_lanes) : held;
+    mask swapped = IS_COMPLEX && meets_diagonal ? dotted | (held & p->imaginary_lanes) : held;
     vec a = v_load_masked(from, straight);
     if (uses & ADD) *sum = multiply_add_parts(a, q->x[c], *sum, straight, swapped);
     if (uses & DOT) q->dot[c][v] = multiply_add_masked(a, x, q->dot[c][v], dotted);
 }
 
 /* Two pointers and the step reach all the columns. */
-INLINE void find_columns(int width, const scalar *first, int64_t step, const scalar **column) {
+INLINE void find_columns(int width, const scalar *first, int64_t step, int curve,
+                         const scalar **column) {
     UNROLLED (c, width)
         column[c] = c % 4 ? column[c - c % 4] + c % 4 * step : in_register(first + c * step);
+    UNROLLED (c, width) column[c] += curve * (c * (c - 1) / 2);
 }
 
 INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {
-    limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->n - q->i};
+    limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->m - q->i};
     if (cut != ANY_EDGE) return l;
     return (limits){clamp(l.top, -width, LINE), clamp(l.bottom, -width, LINE + 1), max(l.first, 0),
                     min(l.end, LINE)};
@@ -116,13 +122,13 @@ INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q
 INLINE vec load_rows(int width, edges cut, const limits *l, int v, const scalar *x) {
     if (cut == WHOLE) return v_load(x);
     if (cut == ANY_EDGE) return v_load_masked(x, lanes_in_matrix(l, v));
-    return v_load_masked(x, lanes_held(cut, true, l, cut == TOP ? 0 : width - 1, v, 0));
+    return v_load_masked(x, lanes_held(cut, true, l, cut & TOP ? 0 : width - 1, v, 0));
 }
 
 INLINE void multiply_line(use uses, int width, edges cut, const pass *p, panel *q) {
     limits l = limits_of_line(width, cut, p, q);
     const scalar *column[WIDEST];
-    find_columns(width, q->at, p->a.step, column);
+    find_columns(width, q->at, q->step, p->curve, column);
     UNROLLED (v, LINE_VECS) {
         if (LINE_VECS > 1 && cut & TOP && l.top >= (v + 1) * VEC) continue;
         if (LINE_VECS > 1 && cut & BOTTOM && l.bottom + width - 1 <= v * VEC) continue;
@@ -142,12 +148,18 @@ INLINE void multiply_line(use uses, int width, edges cut, const pass *p, panel *
     q->at = column[0] + LINE;
 }
 
-INLINE void store_dots(int width, const pass *p, panel *q) {
+/* The dot products from column `first` on, as many as a vector holds. */
+INLINE vec folded_dots(int width, const panel *q, int first) {
+    int count = (int)min(width > 4 ? 8 : width > 2 ? 4 : width, VEC);
     vec folded[WIDEST];
-    UNROLLED (c, width) folded[c] = fold_line(q->dot[c]);
-    int count = width < VEC ? width : VEC;
+    UNROLLED (c, count) folded[c] = first + c < width ? fold_line(q->dot[first + c]) : v_zero();
+    return v_fold(folded, count);
+}
+
+INLINE void store_dots(int width, const pass *p, const panel *q) {
     UNROLLED (c, width)
-        if (c % VEC == 0) v_store_first(p->dots + q->j + c, v_fold(folded + c, count), count);
+        if (c % VEC == 0)
+            v_store_first(p->dots + q->j + c, folded_dots(width, q, c), min(width, VEC));
 }
 
 INLINE void clear_sums(scalar *sums, range rows) {
@@ -163,3 +175,10 @@ INLINE int next_width(use uses, bool lower, int64_t left) {
            : most >= 2                                      ? 2
                                                             : 1;
 }
+
+/* call(width, ...), with a width that next_width gave as a constant. */
+#define WITH_WIDTH(width, uses, call, ...)                                                         \
+    (CASE_OF(8, width, full_width(uses), call, __VA_ARGS__),                                       \
+     CASE_OF(4, width, full_width(uses), call, __VA_ARGS__),                                       \
+     CASE_OF(2, width, full_width(uses), call, __VA_ARGS__),                                       \
+     CASE_OF(1, width, full_width(uses), call, __VA_ARGS__))

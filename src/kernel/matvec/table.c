@@ -1,9 +1,10 @@
-#include "kernel/matvec/band_tight.h"
+#include "kernel/matvec/band.h"
 
 finish_kernel PER_ISA(finish);
 scale_kernel PER_ISA(scale);
 columns_kernel PER_ISA(multiply_columns);
-small_kernel PER_ISA(multiply_small);
+product_kernel PER_ISA(multiply_small), PER_ISA(add_rectangle), PER_ISA(dot_rectangle),
+    PER_ISA(add_short), PER_ISA(dot_short);
 rows_kernel PER_ISA(multiply_band), PER_ISA(multiply_diagonals);
 
 const matvec_kernels PER_ISA(matvec_kernels) = {
@@ -11,6 +12,10 @@ const matvec_kernels PER_ISA(matvec_kernels) = {
     .scale = PER_ISA(scale),
     .multiply_columns = PER_ISA(multiply_columns),
     .multiply_small = PER_ISA(multiply_small),
+    .add_rectangle = PER_ISA(add_rectangle),
+    .dot_rectangle = PER_ISA(dot_rectangle),
+    .add_short = PER_ISA(add_short),
+    .dot_short = PER_ISA(dot_short),
     .multiply_band = PER_ISA(multiply_band),
     .multiply_diagonals = PER_ISA(multiply_diagonals),
     .largest_tight_lda = LARGEST_TIGHT_LDA,

@@ -1,62 +1,31 @@
-/* Level 2 by panels of columns, for a whole triangle whose lines meet its straight side. Each panel
- * then has just one cut line, and needs next to no setting up. */
+/* The choice among the panel kernels, and whole triangles in full storage. */
+#include "kernel/matvec/triangle.h"
 #include "kernel/matvec/columns.h"
 #include "kernel/matvec/finish.h"
 
 #define OUT_OF_LINE static __attribute__((noinline))
 
-INLINE void multiply_panel(use uses, int width, bool lower, const pass *p, int64_t j) {
-    panel q;
-    start_panel(uses, width, p, &q, lower ? j - ((j - p->n) & (LINE - 1)) : 0, j);
-    if (lower) multiply_line(uses, width, TOP, p, &q);
-    while (q.i < (lower ? p->n : j & -LINE)) multiply_line(uses, width, WHOLE, p, &q);
-    if (!lower) multiply_line(uses, width, BOTTOM, p, &q);
-    if (uses & DOT) store_dots(width, p, &q);
-}
-
-INLINE void multiply_panels(use uses, bool lower, const pass *p, range columns) {
-    for (int64_t j = columns.begin; j < columns.end;) {
-        int width = next_width(uses, lower, columns.end - j);
-        UNROLLED (halving, WIDTHS)
-            if (WIDEST >> halving <= full_width(uses) && width == WIDEST >> halving)
-                multiply_panel(uses, WIDEST >> halving, lower, p, j);
-        j += width;
-    }
-}
-
 INLINE bool is_plain_triangle(const matrix *a, int64_t n) {
     int64_t straight_side = a->lower ? n : 0;
-    return max(a->below, a->above) == n - 1 && line_start(a, n, straight_side) == straight_side;
+    return a->structure != GENERAL && !a->curve && max(a->below, a->above) == n - 1 &&
+           line_start(a, n, straight_side) == straight_side;
 }
 
-INLINE void multiply_some(use uses, const matrix *a, int64_t n, const scalar *x, range columns,
-                          scalar *sums, scalar *dots) {
-    pass p = pass_over(uses, a, n, x, sums, dots);
-    if (uses & ADD) clear_sums(sums, summed_lines(a, n, columns.begin, columns.end));
-    if (a->lower)
-        multiply_panels(uses, true, &p, columns);
-    else
-        multiply_panels(uses, false, &p, columns);
-}
-
-void PER_ISA(multiply_columns)(const matrix *a, int64_t n, const scalar *x, int64_t begin,
+void PER_ISA(multiply_columns)(const matrix *a, int64_t m, const scalar *x, int64_t begin,
                                int64_t end, scalar *sums, scalar *dots) {
-    if (!is_plain_triangle(a, n) || bytes_held(a, n) > FAR_TRIANGLE)
-        PER_ISA(multiply_any_columns)(a, n, x, begin, end, sums, dots);
-    else if (use_of(a) == ADD)
-        multiply_some(ADD, a, n, x, (range){begin, end}, sums, dots);
-    else if (use_of(a) == DOT)
-        multiply_some(DOT, a, n, x, (range){begin, end}, sums, dots);
+    if (a->curve)
+        PER_ISA(multiply_packed_columns)(a, m, x, begin, end, sums, dots);
+    else if (!is_plain_triangle(a, m) || bytes_held(a, m) > FAR_TRIANGLE)
+        PER_ISA(multiply_any_columns)(a, m, x, begin, end, sums, dots);
     else
-        multiply_some(ADD_AND_DOT, a, n, x, (range){begin, end}, sums, dots);
+        WITH_USE(a, multiply_some, false, a, m, x, (range){begin, end}, sums, dots);
 }
 
-INLINE void finish_product(use uses, const matvec *m, const scalar *sums, const scalar *dots) {
-    if (uses == ADD_AND_DOT)
-        finish(m->n, sums, dots, m->alpha, m->beta, m->y.first, m->z.first);
-    else
-        finish(m->n, uses == ADD ? sums : dots, m->a.unit ? m->x.first : NULL, NULL, NULL, NULL,
-               m->z.first);
+INLINE void finish_product(use uses, const matvec *m, const scalar *sums, const scalar *dots,
+                           const scalar *alpha) {
+    const scalar *second = uses == ADD_AND_DOT ? dots : m->a.unit ? m->x.first : NULL;
+    finish(uses & ADD ? m->m : m->n, uses & ADD ? sums : dots, second, alpha, m->beta, m->y.first,
+           m->z.first);
 }
 
 INLINE void multiply_all(use uses, bool lower, const matvec *m) {
@@ -65,10 +34,10 @@ INLINE void multiply_all(use uses, bool lower, const matvec *m) {
     int64_t n = m->n;
     if (n <= 0) __builtin_unreachable();
     int64_t spare_rows = -n & (LINE - 1);
-    pass p = pass_over(uses, &m->a, n, m->x.first, lower ? lines + spare_rows : lines, dots);
+    pass p = pass_over(uses, 0, &m->a, n, m->x.first, lower ? lines + spare_rows : lines, dots);
     if (uses & ADD) clear_sums(lines, (range){0, n + spare_rows});
     multiply_panels(uses, lower, &p, (range){0, n});
-    finish_product(uses, m, p.sums, dots);
+    finish_product(uses, m, p.sums, dots, uses == ADD_AND_DOT ? m->alpha : NULL);
 }
 
 /* Within one line, the sums never leave their registers. */
@@ -109,9 +78,10 @@ OUT_OF_LINE void add_and_dot_upper(const matvec *p) { multiply_all(ADD_AND_DOT, 
 OUT_OF_LINE void multiply_any(const matvec *p) {
     _Alignas(64) scalar lines[SMALL_ORDER + 2 * LINE];
     _Alignas(64) scalar dots[SMALL_ORDER];
-    scalar *sums = lines - line_start(&p->a, p->n, 0);
-    PER_ISA(multiply_any_columns)(&p->a, p->n, p->x.first, 0, p->n, sums, dots);
-    finish_product(use_of(&p->a), p, sums, dots);
+    scalar *sums = lines - line_start(&p->a, p->m, 0);
+    (p->a.curve ? PER_ISA(multiply_packed_columns)
+                : PER_ISA(multiply_any_columns))(&p->a, p->m, p->x.first, 0, p->n, sums, dots);
+    finish_product(use_of(&p->a), p, sums, dots, p->alpha);
 }
 
 void PER_ISA(multiply_small)(const matvec *p) {
