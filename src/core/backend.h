@@ -1,10 +1,14 @@
 /* A back end is a table of operations on views. Its arguments have been checked. */
 #pragma once
 
-#include "core/view.h"
+#include "core/vector.h"
 #include "runtime/handle.h"
 
 typedef struct {
+    tsr_status (*update_vectors)(tsr_handle h, const vector_update *update);
+    tsr_status (*reduce_vectors)(tsr_handle h, const vector_reduction *reduction);
+    tsr_status (*set_up_rotation)(tsr_handle h, const rotation_setup *setup);
+    tsr_status (*set_up_transform)(tsr_handle h, const transform_setup *setup);
     tsr_status (*matvec)(tsr_handle h, const matvec *product);
     tsr_status (*solve_vector)(tsr_handle h, const vector_solve *system);
     tsr_status (*update_rank)(tsr_handle h, const rank_update *update);

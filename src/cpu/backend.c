@@ -1,6 +1,12 @@
-#include "cpu/cpu.h"
+#include "cpu/vector.h"
 
 const backend cpu_backend = {
+    .update_vectors = cpu_update_vectors,
+    .reduce_vectors = cpu_reduce_vectors,
+    .set_up_rotation = cpu_set_up_rotation,
+#if !IS_COMPLEX
+    .set_up_transform = cpu_set_up_transform,
+#endif
     .matvec = cpu_matvec,
     .solve_vector = cpu_solve_vector,
     .update_rank = cpu_update_rank,

@@ -1,0 +1,64 @@
+/* What each kind of update does to a piece of x and y, at any register width. */
+#pragma once
+
+#include "kernel/arithmetic.h"
+#include "kernel/vector/kernels.h"
+#include "simd/pieces.h"
+
+typedef struct {
+    vec filling;
+    factor alpha, beta;
+    vec h11, h21, h12, h22;
+} coefficients;
+
+INLINE coefficients coefficients_of(update_kind kind, const vector_update *u) {
+    coefficients k = {0};
+    const real *first = u->alpha;
+    if (kind == FILL && u->x.first) k.filling = v_splat_scalar(u->x.first);
+    if (kind == SCALE || kind == AXPY || kind == AXPBY)
+        k.alpha = factor_all(u->alpha, signs_for(false));
+    if (kind == AXPBY) k.beta = factor_all(u->beta, signs_for(false));
+    if (kind == SCALE_BY_REAL || kind == ROTATE) k.h11 = k.h22 = v_splat(*first);
+    if (kind == ROTATE) {
+        k.h12 = v_splat(*(const real *)u->beta);
+        k.h21 = -k.h12;
+    }
+    if (kind == TRANSFORM) {
+        bool unit_diagonal = first[H_FLAG] == UNIT_DIAGONAL;
+        bool off_diagonal_given = unit_diagonal || first[H_FLAG] < 0;
+        k.h11 = v_splat(unit_diagonal ? 1 : first[H11]);
+        k.h22 = v_splat(unit_diagonal ? 1 : first[H22]);
+        k.h21 = v_splat(off_diagonal_given ? first[H21] : -1);
+        k.h12 = v_splat(off_diagonal_given ? first[H12] : 1);
+    }
+    return k;
+}
+
+typedef struct {
+    vec x, y;
+} pieces;
+
+/* The new values of `count` scalars, a constant power of two. */
+INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scalar *x,
+                             const scalar *y, int count) {
+    if (kind == FILL) return (pieces){.y = k->filling};
+    vec a = v_load_piece(x, count);
+    if (kind == COPY) return (pieces){.y = a};
+    if (kind == SCALE) return (pieces){.y = multiply(a, k->alpha)};
+    if (kind == SCALE_BY_REAL) return (pieces){.y = a * k->h11};
+    vec b = v_load_piece(y, count);
+    if (kind == AXPY) return (pieces){.y = multiply_add(a, k->alpha, b)};
+    if (kind == AXPBY) return (pieces){.y = multiply_add(a, k->alpha, multiply(b, k->beta))};
+    if (kind == SWAP) return (pieces){b, a};
+    return (pieces){v_fma(k->h11, a, k->h12 * b), v_fma(k->h22, b, k->h21 * a)};
+}
+
+/* Where x is y, the reference's last store decides, and that is to x. */
+INLINE void store_pieces(update_kind kind, pieces p, scalar *x, scalar *y, int count) {
+    v_store_piece(y, p.y, count);
+    if (kind >= SWAP) v_store_piece(x, p.x, count);
+}
+
+INLINE void update_piece(update_kind kind, const coefficients *k, scalar *x, scalar *y, int count) {
+    store_pieces(kind, updated_pieces(kind, k, x, y, count), x, y, count);
+}

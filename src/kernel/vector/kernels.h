@@ -1,0 +1,87 @@
+/* The kernels of level 1. Each comes in two forms, which give the same bits: one for increments of
+ * 1, and one for any. */
+#pragma once
+
+#include "core/vector.h"
+#include "kernel/family.h"
+
+/* The strided form goes one element after another. The contiguous one goes forwards and reads
+ * ahead, so what it writes must not be read as a later element. */
+typedef void update_kernel(const vector_update *update);
+
+/* Squares of numbers up to HUGE_PART add up without overflow, and a sum of at least TINY_SUM has
+ * lost nothing that counts to underflow. SHRINK brings every finite number below HUGE_PART. GROW
+ * keeps the root of TINY_SUM far from overflow, and makes the square of every number normal. */
+#if REAL_BYTES == 4
+#define HUGE_PART 0x1p47F
+#define TINY_SUM 0x1p-76F
+#define SHRINK 0x1p-81F
+#define GROW 0x1p86F
+#else
+#define HUGE_PART 0x1p480
+#define TINY_SUM 0x1p-900
+#define SHRINK 0x1p-544
+#define GROW 0x1p600
+#endif
+
+typedef enum {
+    PRODUCTS,
+    CONJUGATED_PRODUCTS,
+    WIDENED_PRODUCTS,
+    MAGNITUDES,
+    CAPPED_SQUARES, /* a part above HUGE_PART, or a NaN, counts as about HUGE_PART */
+    SHRUNK_SQUARES,
+    GROWN_SQUARES,
+    TERM_KINDS
+} term_kind;
+
+/* There are this many bytes of running sums, whatever the register width. Terms go to them in turn,
+ * and they are folded by halves. */
+enum { SUM_BYTES = 256 };
+
+typedef struct {
+    double re, im;
+} total;
+
+typedef total sum_kernel(int64_t n, in_vector x, in_vector y);
+
+/* An element's key is an integer that grows as |re| + |im| grows, or falls. Complex parts are
+ * halved first, so that their sum cannot overflow. That may cost digits below TINY_SUM, where the
+ * last two kinds are exact instead. */
+typedef enum { BY_SIZE, BY_SMALLNESS, BY_TINY_SIZE, BY_TINY_SMALLNESS, KEY_KINDS } key_kind;
+
+/* The first element with the highest key, which every NaN has. n is at least 1. */
+typedef struct {
+    int64_t index, key;
+} winner;
+
+typedef winner search_kernel(int64_t n, in_vector x);
+
+/* The kinds that this type uses. */
+/* clang-format off */
+#if IS_COMPLEX
+#define OWN_UPDATES(f) f(SCALE_BY_REAL)
+#define OWN_TERMS(f) f(CONJUGATED_PRODUCTS)
+#define OWN_KEYS(f) f(BY_TINY_SIZE) f(BY_TINY_SMALLNESS)
+#else
+#define OWN_UPDATES(f) f(TRANSFORM)
+#define OWN_KEYS(f)
+#if REAL_BYTES == 4
+#define OWN_TERMS(f) f(WIDENED_PRODUCTS)
+#else
+#define OWN_TERMS(f)
+#endif
+#endif
+#define EACH_UPDATE(f) f(FILL) f(COPY) f(SCALE) f(AXPY) f(AXPBY) f(SWAP) f(ROTATE) OWN_UPDATES(f)
+#define EACH_TERM(f) \
+    f(PRODUCTS) f(MAGNITUDES) f(CAPPED_SQUARES) f(SHRUNK_SQUARES) f(GROWN_SQUARES) OWN_TERMS(f)
+#define EACH_KEY(f) f(BY_SIZE) f(BY_SMALLNESS) OWN_KEYS(f)
+/* clang-format on */
+
+enum { CONTIGUOUS, STRIDED, FORMS };
+
+typedef struct {
+    update_kernel *update[FORMS][UPDATE_KINDS];
+    sum_kernel *sum[FORMS][TERM_KINDS];
+    search_kernel *search[FORMS][KEY_KINDS];
+} vector_kernels;

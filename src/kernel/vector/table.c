@@ -1,0 +1,19 @@
+#include "kernel/arithmetic.h"
+#include "kernel/vector/kernels.h"
+
+#define BOTH_FORMS(kind) PER_ISA(contiguous_##kind), PER_ISA(strided_##kind);
+#define DECLARE_UPDATE(kind) update_kernel BOTH_FORMS(kind)
+#define DECLARE_SUM(kind) sum_kernel BOTH_FORMS(kind)
+#define DECLARE_SEARCH(kind) search_kernel BOTH_FORMS(kind)
+EACH_UPDATE(DECLARE_UPDATE)
+EACH_TERM(DECLARE_SUM)
+EACH_KEY(DECLARE_SEARCH)
+
+#define ENTRIES(kind)                                                                              \
+    [CONTIGUOUS][kind] = PER_ISA(contiguous_##kind), [STRIDED][kind] = PER_ISA(strided_##kind),
+
+const vector_kernels PER_ISA(vector_kernels) = {
+    .update = {EACH_UPDATE(ENTRIES)},
+    .sum = {EACH_TERM(ENTRIES)},
+    .search = {EACH_KEY(ENTRIES)},
+};
