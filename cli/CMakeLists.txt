@@ -9,12 +9,14 @@ add_library(tessera_command STATIC
   bench/case_line.c
   bench/case_list.c
   bench/check.c
+  bench/definition.c
   bench/gpu/cublas.c
   bench/gpu/device.c
   bench/gpu/rotation.c
   bench/gpu/survey.c
   bench/gpu/worker.c
   bench/json.c
+  bench/matrix.c
   bench/measure.c
   bench/operands.c
   bench/options.c
@@ -33,7 +35,7 @@ target_include_directories(tessera_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera_command PUBLIC tessera_static Threads::Threads m ${CMAKE_DL_LIBS})
 # Were our BLAS symbols exported, a peer's calls to its own routines would reach ours.
 target_link_options(tessera_command INTERFACE LINKER:--exclude-libs,libtessera.a)
-# One caller serves all four types of a routine, through untyped pointers.
+# One caller serves many signatures.
 target_compile_options(tessera_command PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 # The loops that measure the machine, once per vector width.

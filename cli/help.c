@@ -11,14 +11,25 @@ bool asks_for_help(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }
 
-/* One line per operation: its routines, then what a case gives after the name. */
+static bool has_form(size_t routine, const struct label *form) {
+    return strcmp(describe_arguments(routines[routine].operation).text, form->text) == 0;
+}
+
+/* Each way to go on after a routine's name, once, and then the routines that it suits. */
 static void print_routines(void) {
-    for (size_t i = 0; i < routine_count;) {
-        const struct operation *operation = routines[i].operation;
-        int width = printf(" ");
-        for (; i < routine_count && routines[i].operation == operation; i++)
+    enum { INDENT = 24, LINE_WIDTH = 100 };
+    for (size_t first = 0; first < routine_count; first++) {
+        struct label form = describe_arguments(routines[first].operation);
+        size_t i = 0;
+        while (!has_form(i, &form)) i++;
+        if (i < first) continue;
+        for (int width = printf("  %-*s", INDENT - 2, form.text); i < routine_count; i++) {
+            if (!has_form(i, &form)) continue;
+            if (width + 1 + (int)strlen(routines[i].name) > LINE_WIDTH)
+                width = printf("\n%*s", INDENT, "") - 1;
             width += printf(" %s", routines[i].name);
-        printf("%*s%s\n", 48 - width, "", describe_arguments(operation).text);
+        }
+        putchar('\n');
     }
 }
 
@@ -47,7 +58,7 @@ void print_help(void) {
         DEFAULT_ROUNDS, DEFAULT_SECONDS);
     for (size_t i = 0; i < suite_count; i++)
         printf("  %-13s %s\n", suites[i].name, suites[i].purpose);
-    printf("\nRoutines, with their letters and sizes:\n");
+    printf("\nLetters and sizes, and the routines that take them:\n");
     print_routines();
     printf("\nExit status: 0 done, 1 a wrong result or a failed run, 2 a bad option, case or "
            "device.\n");

@@ -1,145 +1,102 @@
+/* Every argument of these routines is an integer or a pointer. Linux's 64-bit calling conventions
+ * give each such argument a word of its own, and let a routine ignore any that follow its last. So
+ * one list of words serves every signature. */
 #include "calls.h"
-
-#include "gpu/cublas_abi.h"
-#include "operands.h"
 
 #include <tessera.h>
 
-static const int unit_stride = 1;
+typedef uintptr_t word;
+_Static_assert(sizeof(word) == sizeof(int64_t), "a native size must fit in a word");
 
-int call_fortran_symv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    ((fortran_symv *)routine)(&p->uplo, &p->order, &o->alpha, o->a, &p->lda, o->input, &unit_stride,
-                              &o->beta, o->output, &unit_stride, 1);
-    return 0;
+/* A call of six arguments or fewer, as every function is, passes nothing on the stack. */
+enum { FEW_ARGUMENTS = 6 };
+#define SIX_WORDS word, word, word, word, word, word
+#define CALL_WITH_FEW(type, routine, w)                                                            \
+    ((type(*)(SIX_WORDS))(routine))((w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5])
+typedef int many_arguments(SIX_WORDS, SIX_WORDS, word, word, word, word);
+
+int enumerator(char kind, char letter) {
+    switch (kind) {
+    case 's': return letter == 'R' ? TSR_RIGHT : TSR_LEFT;
+    case 'u': return letter == 'U' ? TSR_UPPER : TSR_LOWER;
+    case 'd': return letter == 'U' ? TSR_UNIT : TSR_NON_UNIT;
+    default: return letter == 'N' ? TSR_NO_TRANS : letter == 'T' ? TSR_TRANS : TSR_CONJ_TRANS;
+    }
 }
 
-int call_fortran_trmv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    ((fortran_trmv *)routine)(&p->uplo, &p->trans, &p->diag, &p->order, o->a, &p->lda, o->output,
-                              &unit_stride, 1, 1, 1);
-    return 0;
+static void add_word(struct call *call, word value) { call->words[call->count++] = value; }
+
+static void add_integer(struct call *call, enum convention convention, int64_t value) {
+    int *copy = &call->integers[call->count];
+    *copy = (int)value;
+    add_word(call, convention == FORTRAN ? (word)copy : (word)value);
 }
 
-int call_fortran_tbmv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    ((fortran_tbmv *)routine)(&p->uplo, &p->trans, &p->diag, &p->order, &p->k, o->a, &p->lda,
-                              o->output, &unit_stride, 1, 1, 1);
-    return 0;
+static const void *pointer_for(char argument, const struct operands *o) {
+    const char *output = o->output, *rotation = (const char *)&o->rotation;
+    size_t element = element_bytes(&o->problem), real = element / (size_t)o->problem.parts;
+    switch (argument) {
+    case 'a': return &o->alpha;
+    case 'b': return &o->beta;
+    case 'A': return o->a;
+    case 'B': return o->input;
+    case 'C': return output;
+    case 'D': return o->addend;
+    case 'Y': return output + (size_t)o->problem.output.ld * element;
+    case 'H': return rotation;
+    case 'c': return rotation + PLACE_OF_COSINE * real;
+    case 's': return rotation + PLACE_OF_SINE * real;
+    default: return output + (size_t)(argument - '0') * element;
+    }
 }
 
-int call_fortran_symm(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    ((fortran_symm *)routine)(&p->side, &p->uplo, &p->rows, &p->columns, &o->alpha, o->a, &p->lda,
-                              o->input, &p->rows, &o->beta, o->output, &p->rows, 1, 1);
-    return 0;
+static int64_t leading_dimension(char array, const struct problem *p) {
+    return array == 'A' ? p->a.ld : array == 'B' ? p->input.ld : p->output.ld;
 }
 
-typedef tsr_status native_symv(tsr_handle, tsr_uplo, int64_t n, const void *alpha, const void *a,
-                               int64_t lda, const void *x, int64_t incx, const void *beta, void *y,
-                               int64_t incy);
-typedef tsr_status native_symv_into(tsr_handle, tsr_uplo, int64_t n, const void *alpha,
-                                    const void *a, int64_t lda, const void *x, int64_t incx,
-                                    const void *beta, const void *y, int64_t incy, void *z,
-                                    int64_t incz);
-typedef tsr_status native_trmv(tsr_handle, tsr_uplo, tsr_op, tsr_diag, int64_t n, const void *a,
-                               int64_t lda, void *x, int64_t incx);
-typedef tsr_status native_trmv_into(tsr_handle, tsr_uplo, tsr_op, tsr_diag, int64_t n,
-                                    const void *a, int64_t lda, const void *x, int64_t incx,
-                                    void *y, int64_t incy);
-typedef tsr_status native_tbmv(tsr_handle, tsr_uplo, tsr_op, tsr_diag, int64_t n, int64_t k,
-                               const void *a, int64_t lda, void *x, int64_t incx);
-typedef tsr_status native_tbmv_into(tsr_handle, tsr_uplo, tsr_op, tsr_diag, int64_t n, int64_t k,
-                                    const void *a, int64_t lda, const void *x, int64_t incx,
-                                    void *y, int64_t incy);
-typedef tsr_status native_symm(tsr_handle, tsr_side, tsr_uplo, int64_t m, int64_t n,
-                               const void *alpha, const void *a, int64_t lda, const void *b,
-                               int64_t ldb, const void *beta, void *c, int64_t ldc);
-
-static tsr_side side_of(const struct problem *p) { return p->side == 'R' ? TSR_RIGHT : TSR_LEFT; }
-
-static tsr_uplo uplo_of(const struct problem *p) { return p->uplo == 'U' ? TSR_UPPER : TSR_LOWER; }
-
-static tsr_op op_of(const struct problem *p) {
-    if (p->trans == 'N') return TSR_NO_TRANS;
-    return p->trans == 'T' ? TSR_TRANS : TSR_CONJ_TRANS;
+void bind_call(struct call *call, entrance routine, enum convention convention,
+               const struct operation *operation, const struct operands *operands) {
+    const struct problem *p = &operands->problem;
+    *call = (struct call){.routine = routine, .operands = operands};
+    if (convention == NATIVE) add_word(call, (word)operands->handle);
+    for (size_t i = 0; operation->letters[i]; i++)
+        add_word(call, convention == NATIVE ? (word)enumerator(operation->letters[i], p->letters[i])
+                                            : (word)&p->letters[i]);
+    for (const char *argument = operation->arguments; *argument; argument++) {
+        switch (*argument) {
+        case ' ': break;
+        case 'm': add_integer(call, convention, p->m); break;
+        case 'n': add_integer(call, convention, p->n); break;
+        case 'k': add_integer(call, convention, p->k); break;
+        case 'i': add_integer(call, convention, 1); break;
+        case 'l': add_integer(call, convention, leading_dimension(argument[-1], p)); break;
+        default: add_word(call, (word)pointer_for(*argument, operands));
+        }
+    }
+    /* Fortran passes the length of each letter last. */
+    for (size_t i = 0; convention == FORTRAN && operation->letters[i]; i++) add_word(call, 1);
 }
 
-static tsr_diag diag_of(const struct problem *p) {
-    return p->diag == 'U' ? TSR_UNIT : TSR_NON_UNIT;
+static function_value call_function(const struct call *call, enum returns returns) {
+    const struct problem *p = &call->operands->problem;
+    entrance f = call->routine;
+    const word *w = call->words;
+    if (returns == RETURNS_INDEX) return CALL_WITH_FEW(int, f, w);
+    if (returns == RETURNS_ELEMENT && p->parts == 2)
+        return p->is_double ? CALL_WITH_FEW(double _Complex, f, w)
+                            : CALL_WITH_FEW(float _Complex, f, w);
+    if (returns == RETURNS_DOUBLE || p->is_double) return CALL_WITH_FEW(double, f, w);
+    return CALL_WITH_FEW(float, f, w);
 }
 
-int call_symv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_symv *)routine)(o->handle, uplo_of(p), p->order, &o->alpha, o->a, p->lda,
-                                    o->input, 1, &o->beta, o->output, 1);
-}
-
-int call_symv_into(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_symv_into *)routine)(o->handle, uplo_of(p), p->order, &o->alpha, o->a, p->lda,
-                                         o->input, 1, &o->beta, o->addend, 1, o->output, 1);
-}
-
-int call_trmv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_trmv *)routine)(o->handle, uplo_of(p), op_of(p), diag_of(p), p->order, o->a,
-                                    p->lda, o->output, 1);
-}
-
-int call_trmv_into(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_trmv_into *)routine)(o->handle, uplo_of(p), op_of(p), diag_of(p), p->order,
-                                         o->a, p->lda, o->input, 1, o->output, 1);
-}
-
-int call_tbmv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_tbmv *)routine)(o->handle, uplo_of(p), op_of(p), diag_of(p), p->order, p->k,
-                                    o->a, p->lda, o->output, 1);
-}
-
-int call_tbmv_into(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_tbmv_into *)routine)(o->handle, uplo_of(p), op_of(p), diag_of(p), p->order,
-                                         p->k, o->a, p->lda, o->input, 1, o->output, 1);
-}
-
-int call_symm(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((native_symm *)routine)(o->handle, side_of(p), uplo_of(p), p->rows, p->columns,
-                                    &o->alpha, o->a, p->lda, o->input, p->rows, &o->beta, o->output,
-                                    p->rows);
-}
-
-int call_cublas_symv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((cublas_symv *)routine)(o->handle, uplo_of(p), p->order, &o->alpha, o->a, p->lda,
-                                    o->input, 1, &o->beta, o->output, 1);
-}
-
-int call_cublas_trmv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((cublas_trmv *)routine)(o->handle, uplo_of(p), op_of(p), diag_of(p), p->order, o->a,
-                                    p->lda, o->output, 1);
-}
-
-int call_cublas_tbmv(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((cublas_tbmv *)routine)(o->handle, uplo_of(p), op_of(p), diag_of(p), p->order, p->k,
-                                    o->a, p->lda, o->output, 1);
-}
-
-int call_cublas_symm(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((cublas_symm *)routine)(o->handle, side_of(p), uplo_of(p), p->rows, p->columns,
-                                    &o->alpha, o->a, p->lda, o->input, p->rows, &o->beta, o->output,
-                                    p->rows);
-}
-
-int call_cublas_gemm(entrance routine, const struct operands *o) {
-    const struct problem *p = &o->problem;
-    return ((cublas_gemm *)routine)(o->handle, TSR_NO_TRANS, TSR_NO_TRANS, p->rows, p->columns,
-                                    p->order, &o->alpha, o->a, p->lda, o->input, p->rows, &o->beta,
-                                    o->output, p->rows);
+int make_call(const struct call *call) {
+    enum returns returns = call->operands->problem.routine->operation->returns;
+    if (returns != RETURNS_STATUS) {
+        *(function_value *)call->operands->output = call_function(call, returns);
+        return 0;
+    }
+    const word *w = call->words;
+    if (call->count <= FEW_ARGUMENTS) return CALL_WITH_FEW(int, call->routine, w);
+    return ((many_arguments *)call->routine)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8],
+                                             w[9], w[10], w[11], w[12], w[13], w[14], w[15]);
 }

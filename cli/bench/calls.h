@@ -1,31 +1,31 @@
-/* Turns operands into one call, for each signature. The callers serve all four types. */
+/* Turns a routine's list of arguments, and operands, into a call. */
 #ifndef CLI_CALLS_H
 #define CLI_CALLS_H
 
-#include "routines.h"
+#include "operands.h"
 
-/* Fortran passes the length of each letter after the other arguments. */
-typedef void fortran_symv(const char *uplo, const int *n, const void *alpha, const void *a,
-                          const int *lda, const void *x, const int *incx, const void *beta, void *y,
-                          const int *incy, size_t);
-typedef void fortran_trmv(const char *uplo, const char *trans, const char *diag, const int *n,
-                          const void *a, const int *lda, void *x, const int *incx, size_t, size_t,
-                          size_t);
-typedef void fortran_tbmv(const char *uplo, const char *trans, const char *diag, const int *n,
-                          const int *k, const void *a, const int *lda, void *x, const int *incx,
-                          size_t, size_t, size_t);
-typedef void fortran_symm(const char *side, const char *uplo, const int *m, const int *n,
-                          const void *alpha, const void *a, const int *lda, const void *b,
-                          const int *ldb, const void *beta, void *c, const int *ldc, size_t,
-                          size_t);
+/* gemmtr has the most: 13, and Fortran's hidden lengths of its 3 letters. */
+enum { MAX_ARGUMENTS = 16 };
 
-caller call_fortran_symv, call_fortran_trmv, call_fortran_tbmv, call_fortran_symm;
+enum convention { FORTRAN, NATIVE };
 
-/* The native entrances. A refused call writes nothing, and so fails the check of its result. */
-caller call_symv, call_trmv, call_tbmv, call_symm, call_symv_into, call_trmv_into, call_tbmv_into;
+/* It points into itself and into the operands, so neither may move while it is in use. */
+struct call {
+    entrance routine;
+    const struct operands *operands;
+    int count;
+    uintptr_t words[MAX_ARGUMENTS];
+    int integers[MAX_ARGUMENTS]; /* those that Fortran takes by reference */
+};
 
-caller call_cublas_symv, call_cublas_trmv, call_cublas_tbmv, call_cublas_symm;
-/* Takes the operands of a left-sided symm, and uses all of A. */
-caller call_cublas_gemm;
+void bind_call(struct call *call, entrance routine, enum convention convention,
+               const struct operation *operation, const struct operands *operands);
+
+/* Returns the status of a native call. A function's value goes to the output, as a function_value.
+ * A refused call writes nothing, and so fails the check of its result. */
+int make_call(const struct call *call);
+
+/* The value of a letter in Tessera's enumerations, which is also cuBLAS's. */
+int enumerator(char kind, char letter);
 
 #endif

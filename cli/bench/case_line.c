@@ -30,8 +30,7 @@ static bool parse_letters(const char *word, struct problem *problem, struct caus
     return true;
 }
 
-static bool parse_size(const char *word, char name, int *size, struct cause *cause) {
-    int least = name == 'k' ? 0 : 1;
+static bool parse_size(const char *word, char name, int least, int *size, struct cause *cause) {
     char *end;
     long long value = strtoll(word, &end, 10);
     if (*end || value < least || value > MAX_SIZE)
@@ -62,18 +61,30 @@ bool parse_case(const char *line, struct problem *problem, struct cause *cause) 
     *problem = (struct problem){.routine = routine};
 
     word = strtok_r(NULL, BLANKS, &rest);
-    if (!word || isdigit((unsigned char)*word)) return refuse_form(routine, "no letters", cause);
-    if (strlen(word) != strlen(routine->operation->letters))
-        return refuse_form(routine, "wrong number of letters", cause);
-    if (!parse_letters(word, problem, cause)) return false;
-
-    for (size_t i = 0; routine->operation->sizes[i]; i++) {
+    const struct operation *operation = routine->operation;
+    if (!*operation->letters) {
+        if (word && isalpha((unsigned char)*word))
+            return refuse_form(routine, "it takes no letters", cause);
+        if (word && strcmp(word, "-") == 0) word = strtok_r(NULL, BLANKS, &rest);
+        problem->letters[0] = '-';
+    } else {
+        if (!word || isdigit((unsigned char)*word))
+            return refuse_form(routine, "no letters", cause);
+        if (strlen(word) != strlen(operation->letters))
+            return refuse_form(routine, "wrong number of letters", cause);
+        if (!parse_letters(word, problem, cause)) return false;
         word = strtok_r(NULL, BLANKS, &rest);
+    }
+
+    for (size_t i = 0; operation->sizes[i]; i++, word = strtok_r(NULL, BLANKS, &rest)) {
         if (!word) return refuse_form(routine, "too few sizes", cause);
-        if (!parse_size(word, routine->operation->sizes[i], &problem->sizes[i], cause))
+        char name = operation->sizes[i];
+        bool counts_diagonals = name == 'k' && operation->storage != FULL;
+        if (!parse_size(word, name, counts_diagonals ? 0 : 1, &problem->sizes[i], cause))
             return false;
     }
-    if (strtok_r(NULL, BLANKS, &rest)) return refuse_form(routine, "too many words", cause);
+    if (word) return refuse_form(routine, "too many words", cause);
     derive_shape(problem);
+    if (problem->a.ld > INT_MAX) return refuse(cause, "lda, 2k + 1, must be at most %d", INT_MAX);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "check.h"
 
+#include "definition.h"
+
 #include <complex.h>
 #include <float.h>
 #include <math.h>
@@ -8,103 +10,55 @@
 /* A result of more products than this is sampled, which keeps a check to some 20 ms. */
 enum { PRODUCT_BUDGET = 500000, FEWEST_SAMPLES = 64 };
 
-typedef long double _Complex number;
-
-struct expectation {
-    number value;
-    long double tolerance;
+/* Elements are numbered column by column, whatever the storage. */
+struct element {
+    int64_t i, j;
 };
 
-static long double magnitude(number z) { return fabsl(creall(z)) + fabsl(cimagl(z)); }
-
-static bool is_stored(const struct problem *problem, int i, int j) {
-    return problem->uplo == 'U' ? i <= j : i >= j;
+static struct element numbered(const struct operands *operands, size_t place) {
+    size_t rows = (size_t)operands->problem.output.rows;
+    return (struct element){(int64_t)(place % rows), (int64_t)(place / rows)};
 }
 
-static number given(const struct operands *operands, const void *array, size_t position) {
-    return element_at(&operands->problem, array, position % operands->period);
+static bool exists(const struct matrix *output, struct element e) {
+    return output->storage != PACKED || is_stored(output, e.i, e.j);
 }
 
-/* A(i,j), for i and j within the band. */
-static number element_of_a(const struct operands *operands, int i, int j) {
+static number actual(const struct operands *operands, struct element e) {
     const struct problem *problem = &operands->problem;
-    enum structure structure = problem->routine->operation->structure;
-    if (i == j && problem->diag == 'U') return 1;
-    if (is_stored(problem, i, j)) {
-        number stored = given(operands, operands->a, position_in_a(problem, i, j));
-        return i == j && structure == HERMITIAN ? creall(stored) : stored;
-    }
-    if (structure == TRIANGULAR) return 0;
-    number mirrored = given(operands, operands->a, position_in_a(problem, j, i));
-    return structure == HERMITIAN ? conjl(mirrored) : mirrored;
+    if (problem->routine->operation->returns != RETURNS_STATUS)
+        return *(const function_value *)operands->output;
+    return element_at(problem, operands->output, position_in(&problem->output, e.i, e.j));
 }
 
-static number element_of_op_a(const struct operands *operands, int i, int j) {
-    if (operands->problem.trans == 'N') return element_of_a(operands, i, j);
-    number transposed = element_of_a(operands, j, i);
-    return operands->problem.trans == 'C' ? conjl(transposed) : transposed;
-}
-
-static number element_of_input(const struct operands *operands, int i, int j) {
-    const struct problem *problem = &operands->problem;
-    return given(operands, operands->input, (size_t)i + (size_t)j * (size_t)problem->rows);
-}
-
-/* The tolerance is (4 + sqrt(terms)) eps times the sum of the terms' magnitudes. Rounding errors
- * of random sign stay far below that, and the worst-case bound, with terms in place of its root,
- * would let a long sum of floats lose a whole term. */
-static struct expectation expect(const struct operands *operands, size_t position) {
-    const struct problem *problem = &operands->problem;
-    int i = (int)(position % (size_t)problem->rows), j = (int)(position / (size_t)problem->rows);
-    bool left = problem->side == 'L';
-    int centre = left ? i : j, k = bandwidth(problem);
-    int first = centre > k ? centre - k : 0;
-    int last = centre < problem->order - k ? centre + k : problem->order - 1;
-
-    number sum = 0;
-    long double scale = 0;
-    for (int l = first; l <= last; l++) {
-        number a = left ? element_of_op_a(operands, i, l) : element_of_op_a(operands, l, j);
-        number b = left ? element_of_input(operands, l, j) : element_of_input(operands, i, l);
-        sum += a * b;
-        scale += magnitude(a) * magnitude(b);
-    }
-    if (operands->addend) {
-        number addend = given(operands, operands->addend, position);
-        sum = ALPHA * sum + BETA * addend;
-        scale = ALPHA * scale + BETA * magnitude(addend);
-    }
-    double epsilon = problem->is_double ? DBL_EPSILON : FLT_EPSILON;
-    return (struct expectation){sum, (4 + sqrt(k + 1)) * epsilon * scale};
-}
-
-static number actual(const struct operands *operands, size_t position) {
-    return element_at(&operands->problem, operands->output, position);
-}
-
-static bool is_right(const struct operands *operands, size_t position) {
-    struct expectation expected = expect(operands, position);
-    return magnitude(actual(operands, position) - expected.value) <= expected.tolerance;
+static bool is_right(const struct operands *operands, size_t place) {
+    struct element e = numbered(operands, place);
+    if (!exists(&operands->problem.output, e)) return true;
+    struct expectation expected = expect(operands, e.i, e.j);
+    return magnitude(actual(operands, e) - expected.value) <= expected.tolerance;
 }
 
 /* Looks at every element for NaN and infinity; then closely at the corners, and at one element
  * from each of many equal stretches. Returns count if none is wrong. */
 static size_t find_wrong_element(const struct operands *operands, size_t count) {
-    const struct problem *problem = &operands->problem;
-    for (size_t position = 0; position < count; position++)
-        if (!isfinite(magnitude(actual(operands, position)))) return position;
+    const struct matrix *output = &operands->problem.output;
+    size_t rows = (size_t)output->rows;
+    for (struct element e = {0, 0}; e.j < output->columns; e.j++)
+        for (e.i = 0; e.i < output->rows; e.i++)
+            if (exists(output, e) && !isfinite(magnitude(actual(operands, e))))
+                return (size_t)e.i + (size_t)e.j * rows;
 
-    size_t rows = (size_t)problem->rows;
     const size_t corners[] = {0, rows - 1, count - rows, count - 1};
-    for (size_t i = 0; i < sizeof corners / sizeof *corners; i++)
+    for (size_t i = 0; i < sizeof corners / sizeof *corners && count > 1; i++)
         if (!is_right(operands, corners[i])) return corners[i];
 
-    size_t samples = FEWEST_SAMPLES + PRODUCT_BUDGET / (size_t)(bandwidth(problem) + 1);
+    size_t samples =
+        FEWEST_SAMPLES + PRODUCT_BUDGET / (size_t)terms_per_element(&operands->problem);
     size_t stretch = (count + samples - 1) / samples;
     uint64_t state = 0;
     for (size_t start = 0; start < count; start += stretch) {
-        size_t position = (start + next_random(&state) % stretch) % count;
-        if (!is_right(operands, position)) return position;
+        size_t place = (start + next_random(&state) % stretch) % count;
+        if (!is_right(operands, place)) return place;
     }
     return count;
 }
@@ -122,11 +76,12 @@ static struct label spell(const struct problem *problem, number z) {
 
 bool check_output(const struct operands *operands, char *description, size_t description_bytes) {
     const struct problem *problem = &operands->problem;
-    size_t count = (size_t)elements_in_output(problem);
+    size_t count = (size_t)(problem->output.rows * problem->output.columns);
     size_t wrong = find_wrong_element(operands, count);
     if (wrong == count) return true;
+    struct element e = numbered(operands, wrong);
     snprintf(description, description_bytes, "gave a wrong result: element %zu is %s, should be %s",
-             wrong, spell(problem, actual(operands, wrong)).text,
-             spell(problem, expect(operands, wrong).value).text);
+             wrong, spell(problem, actual(operands, e)).text,
+             spell(problem, expect(operands, e.i, e.j).value).text);
     return false;
 }

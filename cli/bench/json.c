@@ -69,7 +69,9 @@ static void print_case(const struct result *result, int peer_count) {
     if (result->baseline.outcome == OUTCOME_NOT_RUN) {
         printf("null");
     } else {
-        print_string("{\"kind\": ", operation->rival == RIVAL_COPY ? "copy" : "stream");
+        static const char *const kinds[RIVAL_COUNT] = {
+            [RIVAL_COPY] = "copy", [RIVAL_STREAM] = "stream", [RIVAL_USUAL_MODE] = "usual"};
+        print_string("{\"kind\": ", kinds[operation->rival]);
         print_timing(", ", &result->baseline);
     }
     print_number(", \"ratio\": ", ratio_of(result));
@@ -97,6 +99,7 @@ void print_json(const struct report *report) {
     print_string(",\n  \"isa\": ", tsr_isa());
     print_string(",\n  \"cpu\": ", cpu_model());
     if (options->on_gpu) print_gpu(&report->gpu, options->gpu_number);
+    printf(",\n  \"batch_invariant\": %s", tsr_get_batch_invariant(NULL) ? "true" : "false");
     printf(",\n  \"threads\": %d,\n  \"peers\": [", options->threads);
     for (int i = 0; i < options->peer_count; i++) {
         print_string(i ? ", {\"name\": " : "{\"name\": ", options->peers[i]);

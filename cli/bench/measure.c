@@ -83,6 +83,10 @@ static int list_contenders(const struct options *options, struct result *result,
         if (!on_gpu)
             *next++ = entry("the baseline", SLOT_YARDSTICK, TASK_STREAM, &result->baseline);
         break;
+    case RIVAL_USUAL_MODE:
+        *next++ = entry("Tessera's usual mode", our_slot, TASK_USUAL_MODE, &result->baseline);
+        break;
+    default: break;
     }
     if (!on_gpu) *next++ = entry("the limit's loop", SLOT_YARDSTICK, TASK_LIMIT, &result->limit);
     return (int)(next - contenders);

@@ -49,12 +49,46 @@ static void fill(const struct problem *problem, void *array, double elements, do
     }
 }
 
-static void *create_array(const struct operands *operands, double elements, enum seed seed) {
+/* Returns false when there is no memory. */
+static bool create_array(const struct operands *operands, void **array, const struct matrix *matrix,
+                         enum seed seed) {
     const struct problem *problem = &operands->problem;
-    elements = fmin(elements, (double)operands->period);
-    void *array = allocate_aligned((size_t)elements * element_bytes(problem));
-    if (array) fill(problem, array, elements, 1, seed);
-    return array;
+    double elements = fmin(elements_allocated(matrix), (double)operands->period);
+    *array = allocate_aligned((size_t)elements * element_bytes(problem));
+    if (*array) fill(problem, *array, elements, 1, seed);
+    return *array;
+}
+
+static void set_reals(const struct problem *problem, void *array, const double *values, int count) {
+    for (int i = 0; i < count; i++) set_real(problem, array, (size_t)i, values[i]);
+}
+
+/* A random triangle has a solution that overflows. One with a dominant diagonal does not. */
+static void make_a_well_conditioned(const struct operands *operands) {
+    const struct problem *problem = &operands->problem;
+    const struct matrix *a = &problem->a;
+    size_t parts = (size_t)problem->parts;
+    double diagonals = (double)reach(a) + 1;
+    fill(problem, operands->a, elements_allocated(a), 1 / diagonals, SEED_A);
+    for (int64_t j = 0; j < a->columns; j++)
+        for (size_t part = 0; part < parts; part++) {
+            size_t i = position_in(a, j, j) * parts + part;
+            set_real(problem, operands->a, i, diagonals * (double)real_at(problem, operands->a, i));
+        }
+}
+
+static void set_special_values(struct operands *operands) {
+    const struct problem *problem = &operands->problem;
+    set_reals(problem, &operands->alpha, (const double[]){problem->alpha, 0}, 2);
+    set_reals(problem, &operands->beta, (const double[]){problem->beta, 0}, 2);
+    /* The flag -1 says that all of H is given. */
+    const double rotation[ROTM_PARAMETERS] = {-1, COSINE, -SINE, SINE, COSINE};
+    set_reals(problem, &operands->rotation, rotation, ROTM_PARAMETERS);
+    enum formula formula = problem->routine->operation->formula;
+    if (formula == SOLVE) make_a_well_conditioned(operands);
+    /* d1, d2, x1 and y1, with positive weights and the first component the larger. */
+    if (formula == MAKE_MODIFIED)
+        set_reals(problem, operands->input, (const double[]){2, 1.5, 7, 3}, 4);
 }
 
 bool create_operands(struct operands *operands, const struct problem *problem) {
@@ -63,22 +97,18 @@ bool create_operands(struct operands *operands, const struct problem *problem) {
 
 bool create_periodic_operands(struct operands *operands, const struct problem *problem,
                               size_t period) {
-    double elements = elements_in_output(problem);
-    *operands = (struct operands){.problem = *problem,
-                                  .alpha.as_double = {0, 0},
-                                  .beta.as_double = {0, 0},
-                                  .output_bytes = (size_t)elements * element_bytes(problem),
-                                  .period = period};
-    set_real(problem, &operands->alpha, 0, ALPHA);
-    set_real(problem, &operands->beta, 0, BETA);
-    operands->a = create_array(operands, elements_in_a(problem), SEED_A);
-    operands->input = create_array(operands, elements, SEED_INPUT);
-    if (!is_triangular(problem)) operands->addend = create_array(operands, elements, SEED_ADDEND);
-    operands->output = allocate_aligned(operands->output_bytes);
-
-    bool complete = operands->a && operands->input && operands->output &&
-                    (operands->addend || is_triangular(problem));
-    if (!complete) destroy_operands(operands);
+    size_t bytes = (size_t)elements_allocated(&problem->output) * element_bytes(problem);
+    struct operands *o = operands;
+    *o = (struct operands){.problem = *problem, .output_bytes = bytes, .period = period};
+    o->output = allocate_aligned(bytes < sizeof(function_value) ? sizeof(function_value) : bytes);
+    bool complete =
+        o->output && (problem->a.rows == 0 || create_array(o, &o->a, &problem->a, SEED_A)) &&
+        (!problem->has_input || create_array(o, &o->input, &problem->input, SEED_INPUT)) &&
+        (!problem->has_addend || create_array(o, &o->addend, &problem->output, SEED_ADDEND));
+    if (complete)
+        set_special_values(o);
+    else
+        destroy_operands(o);
     return complete;
 }
 
@@ -104,7 +134,8 @@ void poison_output(const struct operands *operands) {
 
 void make_a_near_identity(const struct operands *operands) {
     const struct problem *problem = &operands->problem;
-    fill(problem, operands->a, elements_in_a(problem), NEGLIGIBLE, SEED_A);
-    for (int j = 0; j < problem->order; j++)
-        set_real(problem, operands->a, position_in_a(problem, j, j) * (size_t)problem->parts, 1);
+    const struct matrix *a = &problem->a;
+    fill(problem, operands->a, elements_allocated(a), NEGLIGIBLE, SEED_A);
+    for (int64_t j = 0; j < a->columns; j++)
+        set_real(problem, operands->a, position_in(a, j, j) * (size_t)problem->parts, 1);
 }

@@ -23,6 +23,8 @@ static void set_environment(int threads) {
     for (size_t i = 0; i < sizeof thread_counts / sizeof *thread_counts; i++)
         setenv(thread_counts[i], count, 1);
     for (size_t i = 0; i < sizeof handicaps / sizeof *handicaps; i++) unsetenv(handicaps[i]);
+    /* By default, MKL returns a complex value through a hidden first argument. */
+    setenv("MKL_INTERFACE_LAYER", "GNU,LP64", 1);
 }
 
 void *open_library(const char *name, int visibility, char text[PATH_MAX]) {

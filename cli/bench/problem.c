@@ -3,11 +3,16 @@
 #include <stdio.h>
 #include <string.h>
 
-static char letter_or(const struct problem *problem, char initial, char absent) {
-    const char *initials = problem->routine->operation->letters;
-    const char *found = strchr(initials, initial);
+/* rotg has four scalars, and rotmg four and an array of five. */
+enum { ROTG_ELEMENTS = 4, ROTMG_ELEMENTS = 9 };
+/* In every type, a multiple of this many elements keeps a second column on a cache line. */
+enum { COLUMN_GRAIN = 16 };
+
+static char letter_or(const struct problem *problem, const char *codes, char absent) {
+    const char *letters = problem->routine->operation->letters;
+    const char *found = strpbrk(letters, codes);
     if (!found) return absent;
-    return problem->letters[found - initials];
+    return problem->letters[found - letters];
 }
 
 static int size_or(const struct problem *problem, char name, int absent) {
@@ -16,23 +21,92 @@ static int size_or(const struct problem *problem, char name, int absent) {
     return found ? problem->sizes[found - names] : absent;
 }
 
+static struct matrix vector(int64_t length) { return general_matrix('N', length, 1); }
+
+static struct matrix structured_matrix(const struct problem *p, int order) {
+    const struct operation *operation = p->routine->operation;
+    bool banded = operation->storage == BAND || operation->storage == DIAGONAL_MAJOR;
+    if (operation->structure == GENERAL && !banded) return general_matrix('N', p->m, p->n);
+    int k = banded ? p->k : order - 1;
+    bool both_halves = operation->structure == GENERAL;
+    return square_matrix(operation->structure, operation->storage, order,
+                         both_halves || p->uplo == 'L' ? k : 0,
+                         both_halves || p->uplo == 'U' ? k : 0);
+}
+
+static void shape_product(struct problem *p) {
+    p->a = structured_matrix(p, p->side == 'L' ? p->m : p->n);
+    p->a.trans = p->trans;
+    p->a.unit_diagonal = p->diag == 'U';
+    if (strchr(p->routine->operation->letters, 's')) {
+        p->input = p->output = general_matrix('N', p->m, p->n);
+    } else {
+        p->input = vector(p->trans == 'N' ? p->n : p->m);
+        p->output = vector(p->trans == 'N' ? p->m : p->n);
+    }
+    p->has_addend = takes(p->routine->operation, 'b');
+}
+
+static void shape_update(struct problem *p, char mirror) {
+    char other_trans = 'N';
+    if (p->trans == 'N') other_trans = mirror;
+    p->a = general_matrix(p->trans, p->m, p->k);
+    p->input = general_matrix(letter_or(p, "b", other_trans), p->k, p->n);
+    p->output = structured_matrix(p, p->n);
+    p->has_input = takes(p->routine->operation, 'B');
+    p->has_addend = true;
+}
+
+static void shape_operands(struct problem *p) {
+    const struct operation *operation = p->routine->operation;
+    char mirror = operation->conjugates || operation->structure == HERMITIAN ? 'C' : 'T';
+    p->input = p->output = vector(p->n);
+    p->has_input = true;
+    switch (operation->formula) {
+    case PRODUCT:
+    case SOLVE: shape_product(p); break;
+    case UPDATE:
+    case UPDATE_TWICE: shape_update(p, mirror); break;
+    case COPY:
+    case AXPY: p->has_addend = true; break;
+    case SWAP:
+    case ROTATE:
+        p->input = general_matrix('N', p->n, 2);
+        p->input.ld = (p->input.ld + COLUMN_GRAIN - 1) / COLUMN_GRAIN * COLUMN_GRAIN;
+        p->output = p->input;
+        break;
+    case MAKE_ROTATION: p->input = p->output = vector(ROTG_ELEMENTS); break;
+    case MAKE_MODIFIED: p->input = p->output = vector(ROTMG_ELEMENTS); break;
+    case DOT: p->a = general_matrix(mirror, 1, p->n); break;
+    default: break;
+    }
+    if (operation->returns != RETURNS_STATUS) p->output = vector(1);
+}
+
+/* An output that is multiplied over and over must keep its magnitude. With beta below 1 it
+ * converges, and with beta 1 it grows only linearly. */
+static void choose_scalars(struct problem *p) {
+    const struct operation *operation = p->routine->operation;
+    p->alpha = takes(operation, 'a') && p->has_addend ? 1.5 : 1;
+    p->beta = takes(operation, 'b') ? 0.5 : p->has_addend && operation->formula != COPY;
+    if (operation->formula == SCALE) p->alpha = -1;
+}
+
 void derive_shape(struct problem *problem) {
-    char type = problem->routine->name[0];
+    char type = problem->routine->type;
     problem->parts = type == 'c' || type == 'z' ? 2 : 1;
     problem->is_double = type == 'd' || type == 'z';
     problem->type = (int)strcspn(TYPE_LETTERS, (const char[]){type, '\0'});
 
-    problem->side = letter_or(problem, 's', 'L');
-    problem->uplo = letter_or(problem, 'u', 'L');
-    problem->trans = letter_or(problem, 't', 'N');
-    problem->diag = letter_or(problem, 'd', 'N');
-
-    int m = size_or(problem, 'm', 0), n = size_or(problem, 'n', 0);
-    problem->rows = m ? m : n;
-    problem->columns = m ? n : 1;
-    problem->order = problem->side == 'L' ? problem->rows : problem->columns;
-    problem->k = size_or(problem, 'k', problem->order - 1);
-    problem->lda = problem->routine->operation->storage == BAND ? problem->k + 1 : problem->order;
+    problem->side = letter_or(problem, "s", 'L');
+    problem->uplo = letter_or(problem, "u", 'L');
+    problem->trans = letter_or(problem, "tTCa", 'N');
+    problem->diag = letter_or(problem, "d", 'N');
+    problem->n = size_or(problem, 'n', 1);
+    problem->m = size_or(problem, 'm', problem->n);
+    problem->k = size_or(problem, 'k', 1);
+    shape_operands(problem);
+    choose_scalars(problem);
 }
 
 struct label name_case(const struct problem *problem) {
@@ -44,64 +118,57 @@ struct label name_case(const struct problem *problem) {
     return label;
 }
 
-bool is_triangular(const struct problem *problem) {
-    return problem->routine->operation->structure == TRIANGULAR;
-}
-
 bool works_in_place(const struct problem *problem) {
-    return problem->routine->operation->rival == RIVAL_PEERS;
+    enum rival rival = problem->routine->operation->rival;
+    return rival != RIVAL_COPY && rival != RIVAL_STREAM;
 }
 
 size_t element_bytes(const struct problem *problem) {
     return (size_t)problem->parts * (problem->is_double ? sizeof(double) : sizeof(float));
 }
 
-int bandwidth(const struct problem *problem) {
-    return problem->k < problem->order ? problem->k : problem->order - 1;
-}
-
-size_t position_in_a(const struct problem *problem, int i, int j) {
-    enum storage storage = problem->routine->operation->storage;
-    size_t lda = (size_t)problem->lda;
-    if (storage == FULL) return (size_t)i + (size_t)j * lda;
-    int diagonal = i - j + (problem->uplo == 'U' ? problem->k : 0);
-    if (storage == BAND) return (size_t)diagonal + (size_t)j * lda;
-    return (size_t)diagonal * lda + (size_t)j;
-}
-
-double elements_in_a(const struct problem *problem) { return (problem->k + 1.0) * problem->order; }
-
-double elements_in_output(const struct problem *problem) {
-    return (double)problem->rows * problem->columns;
-}
-
-static double operands_read_beside_a(const struct problem *problem) {
-    return is_triangular(problem) ? 1 : 2;
+int64_t inner_size(const struct problem *problem) {
+    return problem->a.trans == 'N' ? problem->a.columns : problem->a.rows;
 }
 
 double bytes_allocated(const struct problem *problem) {
-    double others = (operands_read_beside_a(problem) + 1) * elements_in_output(problem);
-    return (elements_in_a(problem) + others) * (double)element_bytes(problem);
-}
-
-/* Diagonal d holds order - d elements, and a unit diagonal none. */
-static double elements_used_in_a(const struct problem *problem) {
-    double n = problem->order, k = bandwidth(problem);
-    return n * k - k * (k + 1) / 2 + (problem->diag == 'U' ? 0 : n);
+    double elements = elements_allocated(&problem->a) +
+                      problem->has_input * elements_allocated(&problem->input) +
+                      (1 + problem->has_addend) * elements_allocated(&problem->output);
+    return elements * (double)element_bytes(problem);
 }
 
 double bytes_read(const struct problem *problem) {
-    double others = operands_read_beside_a(problem) * elements_in_output(problem);
-    return (elements_used_in_a(problem) + others) * (double)element_bytes(problem);
+    bool reads_addend = problem->has_addend && problem->beta != 0;
+    double elements = elements_used(&problem->a) +
+                      problem->has_input * elements_used(&problem->input) +
+                      reads_addend * elements_used(&problem->output);
+    return elements * (double)element_bytes(problem);
 }
 
 double bytes_written(const struct problem *problem) {
-    return elements_in_output(problem) * (double)element_bytes(problem);
+    return elements_used(&problem->output) * (double)element_bytes(problem);
+}
+
+/* Of two elements. A real number times a complex one is half of a complex one. */
+static double multiply_adds(const struct problem *p) {
+    double in_a = elements_used(&p->a), in_output = elements_used(&p->output);
+    if (p->a.structure == SYMMETRIC || p->a.structure == HERMITIAN)
+        in_a = 2 * in_a - (double)p->a.rows;
+    switch (p->routine->operation->formula) {
+    case PRODUCT:
+    case SOLVE: return in_a * (double)(p->side == 'L' ? p->output.columns : p->output.rows);
+    case UPDATE: return in_output * p->k;
+    case UPDATE_TWICE: return 2 * in_output * p->k;
+    case AXPY:
+    case DOT: return p->n;
+    case NRM2: return (double)p->n / p->parts;
+    case ROTATE: return in_output / p->parts;
+    default: return 0;
+    }
 }
 
 /* A multiply-add is 2 flops, and a complex one is four real ones. */
 double flops(const struct problem *problem) {
-    double products = is_triangular(problem) ? elements_used_in_a(problem)
-                                             : problem->order * elements_in_output(problem);
-    return 2 * products * problem->parts * problem->parts;
+    return 2 * multiply_adds(problem) * problem->parts * problem->parts;
 }

@@ -1,74 +1,129 @@
 #include "routines.h"
 
-#include "calls.h"
+#include "gpu/cublas.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 #include <tessera.h>
 
-fortran_symv ssymv_, dsymv_, chemv_, zhemv_;
-fortran_trmv strmv_, dtrmv_, ctrmv_, ztrmv_;
-fortran_tbmv stbmv_, dtbmv_, ctbmv_, ztbmv_;
-fortran_symm ssymm_, dsymm_, csymm_, zsymm_, chemm_, zhemm_;
+/* The fields that a row leaves out are zero. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
+/* clang-format off */
 static const struct operation
-    symv = {"u", "n", SYMMETRIC, FULL, RIVAL_PEERS, call_fortran_symv, call_symv, call_cublas_symv},
-    hemv = {"u", "n", HERMITIAN, FULL, RIVAL_PEERS, call_fortran_symv, call_symv, call_cublas_symv},
-    trmv = {"utd",           "n", TRIANGULAR, FULL, RIVAL_PEERS, call_fortran_trmv, call_trmv,
-            call_cublas_trmv},
-    tbmv = {"utd",           "nk", TRIANGULAR, BAND, RIVAL_PEERS, call_fortran_tbmv, call_tbmv,
-            call_cublas_tbmv},
-    symm = {"su",        "mn",
-            SYMMETRIC,   FULL,
-            RIVAL_PEERS, call_fortran_symm,
-            call_symm,   call_cublas_symm},
-    hemm = {"su",        "mn",
-            HERMITIAN,   FULL,
-            RIVAL_PEERS, call_fortran_symm,
-            call_symm,   call_cublas_symm},
-    symv_into = {"u", "n", SYMMETRIC, FULL, RIVAL_COPY, call_symv_into, call_symv, NULL},
-    hemv_into = {"u", "n", HERMITIAN, FULL, RIVAL_COPY, call_symv_into, call_symv, NULL},
-    trmv_into = {"utd", "n", TRIANGULAR, FULL, RIVAL_COPY, call_trmv_into, call_trmv, NULL},
-    tbmv_into = {"utd", "nk", TRIANGULAR, BAND, RIVAL_COPY, call_tbmv_into, call_tbmv, NULL},
-    tbmv_dia = {"utd", "nk", TRIANGULAR, DIAGONAL_MAJOR, RIVAL_STREAM, call_tbmv_into, NULL, NULL};
+    copy   = {"", "n", "n Bi Ci",        COPY},
+    swap   = {"", "n", "n Ci Yi",        SWAP},
+    scal   = {"", "n", "n a Ci",         SCALE},
+    axpy   = {"", "n", "n a Bi Ci",      AXPY},
+    axpby  = {"", "n", "n a Bi b Ci",    AXPY},
+    rot    = {"", "n", "n Ci Yi c s",    ROTATE},
+    rotm   = {"", "n", "n Ci Yi H",      ROTATE},
+    rotg   = {"", "",  "0 1 2 3",        MAKE_ROTATION},
+    rotmg  = {"", "",  "0 1 2 3 4",      MAKE_MODIFIED},
+    dot    = {"", "n", "n Ai Bi",        DOT,   .returns = RETURNS_ELEMENT},
+    dotc   = {"", "n", "n Ai Bi",        DOT,   .returns = RETURNS_ELEMENT, .conjugates = true},
+    dsdot  = {"", "n", "n Ai Bi",        DOT,   .returns = RETURNS_DOUBLE},
+    sdsdot = {"", "n", "n b Ai Bi",      DOT,   .returns = RETURNS_REAL},
+    nrm2   = {"", "n", "n Bi",           NRM2,  .returns = RETURNS_REAL},
+    asum   = {"", "n", "n Bi",           ASUM,  .returns = RETURNS_REAL},
+    iamax  = {"", "n", "n Bi",           IAMAX, .returns = RETURNS_INDEX},
+
+    gemv = {"t",   "mn", "mn a Al Bi b Ci",   PRODUCT},
+    gbmv = {"t",   "nk", "nnkk a Al Bi b Ci", PRODUCT, GENERAL, BAND},
+    symv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, SYMMETRIC, .call_cublas = call_cublas_symv},
+    hemv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, HERMITIAN, .call_cublas = call_cublas_symv},
+    sbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, SYMMETRIC, BAND},
+    hbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, HERMITIAN, BAND},
+    spmv = {"u",   "n",  "n a A Bi b Ci",     PRODUCT, SYMMETRIC, PACKED},
+    hpmv = {"u",   "n",  "n a A Bi b Ci",     PRODUCT, HERMITIAN, PACKED},
+    trmv = {"utd", "n",  "n Al Ci",           PRODUCT, TRIANGULAR, .call_cublas = call_cublas_trmv},
+    tbmv = {"utd", "nk", "nk Al Ci",          PRODUCT, TRIANGULAR, BAND,
+            .call_cublas = call_cublas_tbmv},
+    tpmv = {"utd", "n",  "n A Ci",            PRODUCT, TRIANGULAR, PACKED},
+    trsv = {"utd", "n",  "n Al Ci",           SOLVE, TRIANGULAR},
+    tbsv = {"utd", "nk", "nk Al Ci",          SOLVE, TRIANGULAR, BAND},
+    tpsv = {"utd", "n",  "n A Ci",            SOLVE, TRIANGULAR, PACKED},
+    ger  = {"",    "mn", "mn a Ai Bi Cl",     UPDATE},
+    gerc = {"",    "mn", "mn a Ai Bi Cl",     UPDATE, .conjugates = true},
+    syr  = {"u",   "n",  "n a Ai Cl",         UPDATE, SYMMETRIC},
+    her  = {"u",   "n",  "n a Ai Cl",         UPDATE, HERMITIAN},
+    spr  = {"u",   "n",  "n a Ai C",          UPDATE, SYMMETRIC, PACKED},
+    hpr  = {"u",   "n",  "n a Ai C",          UPDATE, HERMITIAN, PACKED},
+    syr2 = {"u",   "n",  "n a Ai Bi Cl",      UPDATE_TWICE, SYMMETRIC},
+    her2 = {"u",   "n",  "n a Ai Bi Cl",      UPDATE_TWICE, HERMITIAN},
+    spr2 = {"u",   "n",  "n a Ai Bi C",       UPDATE_TWICE, SYMMETRIC, PACKED},
+    hpr2 = {"u",   "n",  "n a Ai Bi C",       UPDATE_TWICE, HERMITIAN, PACKED},
+
+    gemm   = {"ab",   "mnk", "mnk a Al Bl b Cl", UPDATE},
+    gemmtr = {"uab",  "nk",  "nk a Al Bl b Cl",  UPDATE, TRIANGULAR},
+    symm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, SYMMETRIC,
+              .call_cublas = call_cublas_symm},
+    hemm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, HERMITIAN,
+              .call_cublas = call_cublas_symm},
+    syrk   = {"uT",   "nk",  "nk a Al b Cl",     UPDATE, SYMMETRIC},
+    herk   = {"uC",   "nk",  "nk a Al b Cl",     UPDATE, HERMITIAN},
+    syr2k  = {"uT",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, SYMMETRIC},
+    her2k  = {"uC",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, HERMITIAN},
+    trmm   = {"sutd", "mn",  "mn a Al Cl",       PRODUCT, TRIANGULAR},
+    trsm   = {"sutd", "mn",  "mn a Al Cl",       SOLVE, TRIANGULAR},
+
+    native_symv = {"u", "n", "n a Al Bi b Ci", PRODUCT, SYMMETRIC,         .rival = RIVAL_NONE},
+    native_spmv = {"u", "n", "n a A Bi b Ci",  PRODUCT, SYMMETRIC, PACKED, .rival = RIVAL_NONE},
+    native_syr  = {"u", "n", "n a Ai Cl",      UPDATE,  SYMMETRIC,         .rival = RIVAL_NONE},
+    native_spr  = {"u", "n", "n a Ai C",       UPDATE,  SYMMETRIC, PACKED, .rival = RIVAL_NONE},
+
+    symv_into = {"u",   "n",  "n a Al Bi b Di Ci", PRODUCT, SYMMETRIC,        .rival = RIVAL_COPY},
+    hemv_into = {"u",   "n",  "n a Al Bi b Di Ci", PRODUCT, HERMITIAN,        .rival = RIVAL_COPY},
+    trmv_into = {"utd", "n",  "n Al Bi Ci",        PRODUCT, TRIANGULAR,       .rival = RIVAL_COPY},
+    tbmv_into = {"utd", "nk", "nk Al Bi Ci",       PRODUCT, TRIANGULAR, BAND, .rival = RIVAL_COPY},
+    tbmv_dia  = {"utd", "nk", "nk Al Bi Ci",       PRODUCT, TRIANGULAR, DIAGONAL_MAJOR,
+                 .rival = RIVAL_STREAM},
+    gemm_invariant = {"ab", "mnk", "mnk a Al Bl b Cl", UPDATE, .rival = RIVAL_USUAL_MODE};
+
+/* Each of these gives X(name, type, operation) for the types that it names. */
+#define SD(X, stem, operation) X(s##stem, 's', operation) X(d##stem, 'd', operation)
+#define CZ(X, stem, operation) X(c##stem, 'c', operation) X(z##stem, 'z', operation)
+#define REAL(X, stem) SD(X, stem, stem)
+#define COMPLEX(X, stem) CZ(X, stem, stem)
+#define ALL(X, stem) REAL(X, stem) COMPLEX(X, stem)
+
+#define ON_CPU(X)                                                                                  \
+    ALL(X, copy) ALL(X, swap) ALL(X, scal) X(csscal, 'c', scal) X(zdscal, 'z', scal)               \
+    ALL(X, axpy) ALL(X, axpby) REAL(X, rot) X(csrot, 'c', rot) X(zdrot, 'z', rot) REAL(X, rotm)    \
+    ALL(X, rotg) REAL(X, rotmg) REAL(X, dot) CZ(X, dotu, dot) COMPLEX(X, dotc)                     \
+    X(dsdot, 's', dsdot) X(sdsdot, 's', sdsdot)                                                    \
+    REAL(X, nrm2) X(scnrm2, 'c', nrm2) X(dznrm2, 'z', nrm2)                                        \
+    REAL(X, asum) X(scasum, 'c', asum) X(dzasum, 'z', asum)                                        \
+    X(isamax, 's', iamax) X(idamax, 'd', iamax) X(icamax, 'c', iamax) X(izamax, 'z', iamax)        \
+    ALL(X, gemv) ALL(X, gbmv) REAL(X, sbmv) COMPLEX(X, hbmv) REAL(X, spmv) COMPLEX(X, hpmv)        \
+    ALL(X, tpmv) ALL(X, trsv) ALL(X, tbsv) ALL(X, tpsv)                                            \
+    REAL(X, ger) CZ(X, geru, ger) COMPLEX(X, gerc)                                                 \
+    REAL(X, syr) COMPLEX(X, her) REAL(X, spr) COMPLEX(X, hpr)                                      \
+    REAL(X, syr2) COMPLEX(X, her2) REAL(X, spr2) COMPLEX(X, hpr2)                                  \
+    ALL(X, gemm) ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr)                          \
+    ALL(X, syrk) COMPLEX(X, herk) ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trmm) ALL(X, trsm)
+#define ON_GPU_TOO(X)                                                                              \
+    REAL(X, symv) COMPLEX(X, hemv) ALL(X, trmv) ALL(X, tbmv) ALL(X, symm) COMPLEX(X, hemm)
+
+#define DECLARE(name, type, operation) void name##_(void);
+ON_CPU(DECLARE)
+ON_GPU_TOO(DECLARE)
+
+#define FORTRAN(name, type, operation) {#name, type, &(operation), name##_, NULL},
+#define NATIVE(name, type, operation) {#name, type, &(operation), NULL, (entrance)tsr_##name},
+#define BOTH(name, type, operation) {#name, type, &(operation), name##_, (entrance)tsr_##name},
+#define INVARIANT(name, type, operation) {#name "_invariant", type, &operation##_invariant, name##_},
 
 const struct routine routines[] = {
-    {"ssymv", &symv, (entrance)ssymv_, (entrance)tsr_ssymv},
-    {"dsymv", &symv, (entrance)dsymv_, (entrance)tsr_dsymv},
-    {"chemv", &hemv, (entrance)chemv_, (entrance)tsr_chemv},
-    {"zhemv", &hemv, (entrance)zhemv_, (entrance)tsr_zhemv},
-    {"strmv", &trmv, (entrance)strmv_, (entrance)tsr_strmv},
-    {"dtrmv", &trmv, (entrance)dtrmv_, (entrance)tsr_dtrmv},
-    {"ctrmv", &trmv, (entrance)ctrmv_, (entrance)tsr_ctrmv},
-    {"ztrmv", &trmv, (entrance)ztrmv_, (entrance)tsr_ztrmv},
-    {"stbmv", &tbmv, (entrance)stbmv_, (entrance)tsr_stbmv},
-    {"dtbmv", &tbmv, (entrance)dtbmv_, (entrance)tsr_dtbmv},
-    {"ctbmv", &tbmv, (entrance)ctbmv_, (entrance)tsr_ctbmv},
-    {"ztbmv", &tbmv, (entrance)ztbmv_, (entrance)tsr_ztbmv},
-    {"ssymm", &symm, (entrance)ssymm_, (entrance)tsr_ssymm},
-    {"dsymm", &symm, (entrance)dsymm_, (entrance)tsr_dsymm},
-    {"csymm", &symm, (entrance)csymm_, (entrance)tsr_csymm},
-    {"zsymm", &symm, (entrance)zsymm_, (entrance)tsr_zsymm},
-    {"chemm", &hemm, (entrance)chemm_, (entrance)tsr_chemm},
-    {"zhemm", &hemm, (entrance)zhemm_, (entrance)tsr_zhemm},
-    {"ssymv_into", &symv_into, (entrance)tsr_ssymv_into, (entrance)tsr_ssymv},
-    {"dsymv_into", &symv_into, (entrance)tsr_dsymv_into, (entrance)tsr_dsymv},
-    {"chemv_into", &hemv_into, (entrance)tsr_chemv_into, (entrance)tsr_chemv},
-    {"zhemv_into", &hemv_into, (entrance)tsr_zhemv_into, (entrance)tsr_zhemv},
-    {"strmv_into", &trmv_into, (entrance)tsr_strmv_into, (entrance)tsr_strmv},
-    {"dtrmv_into", &trmv_into, (entrance)tsr_dtrmv_into, (entrance)tsr_dtrmv},
-    {"ctrmv_into", &trmv_into, (entrance)tsr_ctrmv_into, (entrance)tsr_ctrmv},
-    {"ztrmv_into", &trmv_into, (entrance)tsr_ztrmv_into, (entrance)tsr_ztrmv},
-    {"stbmv_into", &tbmv_into, (entrance)tsr_stbmv_into, (entrance)tsr_stbmv},
-    {"dtbmv_into", &tbmv_into, (entrance)tsr_dtbmv_into, (entrance)tsr_dtbmv},
-    {"ctbmv_into", &tbmv_into, (entrance)tsr_ctbmv_into, (entrance)tsr_ctbmv},
-    {"ztbmv_into", &tbmv_into, (entrance)tsr_ztbmv_into, (entrance)tsr_ztbmv},
-    {"stbmv_dia", &tbmv_dia, (entrance)tsr_stbmv_dia, NULL},
-    {"dtbmv_dia", &tbmv_dia, (entrance)tsr_dtbmv_dia, NULL},
-    {"ctbmv_dia", &tbmv_dia, (entrance)tsr_ctbmv_dia, NULL},
-    {"ztbmv_dia", &tbmv_dia, (entrance)tsr_ztbmv_dia, NULL},
+    ON_CPU(FORTRAN) ON_GPU_TOO(BOTH)
+    CZ(NATIVE, symv, native_symv) CZ(NATIVE, spmv, native_spmv)
+    CZ(NATIVE, syr, native_syr) CZ(NATIVE, spr, native_spr)
+    REAL(NATIVE, symv_into) COMPLEX(NATIVE, hemv_into) ALL(NATIVE, trmv_into)
+    ALL(NATIVE, tbmv_into) ALL(NATIVE, tbmv_dia) ALL(INVARIANT, gemm)
 };
 const size_t routine_count = sizeof routines / sizeof *routines;
+/* clang-format on */
 
 const struct routine *find_routine(const char *name) {
     for (size_t i = 0; i < routine_count; i++)
@@ -76,19 +131,34 @@ const struct routine *find_routine(const char *name) {
     return NULL;
 }
 
-const struct letter_kind *find_letter_kind(char initial) {
+const struct routine *standard_form(const struct routine *routine) {
+    struct label stem;
+    snprintf(stem.text, sizeof stem.text, "%.*s", (int)strcspn(routine->name, "_"), routine->name);
+    return find_routine(stem.text);
+}
+
+bool runs_on_gpu(const struct routine *routine) {
+    return standard_form(routine)->operation->call_cublas;
+}
+
+bool takes(const struct operation *operation, char argument) {
+    return strchr(operation->arguments, argument);
+}
+
+const struct letter_kind *find_letter_kind(char code) {
     static const struct letter_kind letter_kinds[] = {
-        {"side", "LR"}, {"uplo", "UL"}, {"trans", "NTC"}, {"diag", "NU"}};
+        {'s', "side", "LR"},  {'u', "uplo", "UL"},  {'d', "diag", "NU"},    {'t', "trans", "NTC"},
+        {'T', "trans", "NT"}, {'C', "trans", "NC"}, {'a', "transa", "NTC"}, {'b', "transb", "NTC"}};
     const struct letter_kind *kind = letter_kinds;
-    while (kind->name[0] != initial) kind++;
+    while (kind->code != code) kind++;
     return kind;
 }
 
 struct label describe_arguments(const struct operation *operation) {
-    struct label label = {""};
-    char *end = label.text;
-    for (const char *initial = operation->letters; *initial; initial++)
-        end += sprintf(end, "[%s]", find_letter_kind(*initial)->choices);
+    struct label label = {"-"};
+    char *end = label.text + (*operation->letters ? 0 : 1);
+    for (const char *code = operation->letters; *code; code++)
+        end += sprintf(end, "[%s]", find_letter_kind(*code)->choices);
     for (const char *size = operation->sizes; *size; size++) end += sprintf(end, " %c", *size);
     return label;
 }

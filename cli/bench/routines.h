@@ -1,42 +1,65 @@
-/* The table of routines that can be benchmarked. Each computes
- *     output = alpha op(A) input + beta addend,   or the same with A on the right;
- * a triangular A comes with neither alpha nor an addend. */
+/* The table of routines that can be benchmarked. */
 #ifndef CLI_ROUTINES_H
 #define CLI_ROUTINES_H
 
-#include <stddef.h>
+#include "matrix.h"
 
 enum { MAX_LETTERS = 4, MAX_SIZES = 3 };
 
-enum structure { SYMMETRIC, HERMITIAN, TRIANGULAR };
-enum storage { FULL, BAND, DIAGONAL_MAJOR };
+/* What a routine makes of A, the input B and the addend D. Without a D, it overwrites B. */
+enum formula {
+    PRODUCT,       /* alpha op(A) B + beta D, or with A on the right; A has the structure */
+    SOLVE,         /* inv(op(A)) B, likewise */
+    UPDATE,        /* alpha op(A) op(B) + beta D; D has the structure, and B may be A again */
+    UPDATE_TWICE,  /* the same, plus the product's transpose or adjoint */
+    COPY,          /* B, written over D */
+    SCALE,         /* alpha B */
+    AXPY,          /* alpha B + beta D */
+    SWAP,          /* of B's two columns */
+    ROTATE,        /* B's two columns */
+    MAKE_ROTATION, /* B holds the scalars of rotg, */
+    MAKE_MODIFIED, /* or those of rotmg */
+    DOT,           /* of A and B */
+    NRM2,
+    ASUM,
+    IAMAX
+};
+
+enum returns { RETURNS_STATUS, RETURNS_ELEMENT, RETURNS_REAL, RETURNS_DOUBLE, RETURNS_INDEX };
 
 /* What a routine's time is compared with. Only standard routines have peers. */
-enum rival { RIVAL_PEERS, RIVAL_COPY, RIVAL_STREAM };
+enum rival { RIVAL_PEERS, RIVAL_COPY, RIVAL_STREAM, RIVAL_USUAL_MODE, RIVAL_NONE, RIVAL_COUNT };
 
-struct operands;
-/* The address of a routine. Only the caller that it is listed with knows its real type. */
+/* The address of a routine, whatever its real type. */
 typedef void (*entrance)(void);
-/* Returns the routine's status, which is 0 if all is well or if it has none. */
-typedef int caller(entrance routine, const struct operands *operands);
+struct operands;
+typedef int cublas_caller(entrance routine, const struct operands *operands);
 
 /* What the types of one routine have in common. */
 struct operation {
-    const char *letters; /* the initials of its letter_kinds, in argument order */
-    const char *sizes;   /* the names of its sizes, likewise */
+    const char *letters; /* the codes of its letter_kinds, in argument order */
+    const char *sizes;   /* the names of its sizes, as a case gives them */
+    /* The arguments after the letters. Blanks only group them.
+     *   m n k    sizes                   A B D   the operands
+     *   a b      alpha and beta          C       the output
+     *   c s H    a rotation              Y       the output's second column
+     *   i        an increment            0 to 4  that element of the output
+     *   l        the leading dimension of the array before it */
+    const char *arguments;
+    enum formula formula;
     enum structure structure;
     enum storage storage;
+    bool conjugates; /* in dotc and gerc */
+    enum returns returns;
     enum rival rival;
-    caller *call;
-    caller *call_in_place; /* the native call: the rival of RIVAL_COPY, and ours on a GPU */
-    caller *call_cublas;   /* for RIVAL_PEERS */
+    cublas_caller *call_cublas; /* for the standard routines that run on a GPU */
 };
 
 struct routine {
     const char *name;
+    char type;
     const struct operation *operation;
-    entrance ours;
-    entrance ours_in_place; /* for call_in_place */
+    entrance fortran, native; /* null unless the command calls it */
 };
 
 extern const struct routine routines[];
@@ -44,11 +67,16 @@ extern const size_t routine_count;
 
 /* Ignores letter case. Returns null for an unknown name. */
 const struct routine *find_routine(const char *name);
+/* The routine that this one is a form of, such as ssymv for ssymv_into. */
+const struct routine *standard_form(const struct routine *routine);
+bool runs_on_gpu(const struct routine *routine);
+bool takes(const struct operation *operation, char argument);
 
 struct letter_kind {
+    char code;
     const char *name, *choices;
 };
-const struct letter_kind *find_letter_kind(char initial);
+const struct letter_kind *find_letter_kind(char code);
 
 struct label {
     char text[80];

@@ -2,20 +2,94 @@
 
 #include <strings.h>
 
-static const char quick[] = "ssymv L 48\n"
+static const char quick[] = "sdot - 100\n"
+                            "daxpy - 3000\n"
+                            "dnrm2 - 3000\n"
+                            "izamax - 1000\n"
+                            "dgemv N 12 12\n"
+                            "sgemv T 700 700\n"
+                            "dgbmv N 50000 2\n"
                             "ssymv U 1200\n"
-                            "dsymv L 600\n"
                             "zhemv U 300\n"
-                            "strmv LNN 24\n"
+                            "dspmv L 500\n"
                             "strmv UTN 800\n"
-                            "dtrmv LNU 401\n"
                             "stbmv LNN 50000 2\n"
-                            "stbmv UTN 50000 12\n"
-                            "dtbmv LNN 10000 64\n"
-                            "ssymm LU 48 48\n"
+                            "dtrsv LNN 600\n"
+                            "dtbsv UTN 50000 3\n"
+                            "dger - 400 400\n"
+                            "dsyr2 L 400\n"
+                            "dgemm NN 8 8 8\n"
+                            "sgemm NT 96 96 96\n"
+                            "dgemm NN 320 320 320\n"
+                            "sgemm TN 1500 4 1500\n"
+                            "zgemm CN 128 128 128\n"
                             "ssymm LL 1200 8\n"
-                            "dsymm RU 300 300\n"
-                            "chemm LL 160 160\n";
+                            "dsyrk LN 400 100\n"
+                            "dtrmm LUNN 256 256\n"
+                            "dtrsm LLNU 48 48\n"
+                            "dtrsm RUNN 1000 48\n";
+
+static const char blas[] = "scopy - 5000\n"
+                           "dswap - 3000\n"
+                           "sdot - 80\n"
+                           "ddot - 2500\n"
+                           "zdotc - 1500\n"
+                           "ddot - 5000000\n"
+                           "daxpy - 2500\n"
+                           "caxpy - 30000\n"
+                           "dscal - 60000\n"
+                           "drot - 1800\n"
+                           "dnrm2 - 2500\n"
+                           "sasum - 10000\n"
+                           "idamax - 2500\n"
+                           "dgemv N 10 10\n"
+                           "dgemv T 72 72\n"
+                           "sgemv N 1100 900\n"
+                           "dgemv T 900 1100\n"
+                           "dgemv N 80000 5\n"
+                           "dgemv T 5 80000\n"
+                           "zgemv C 450 450\n"
+                           "dgbmv N 120000 1\n"
+                           "sgbmv T 80000 6\n"
+                           "dsymv L 900\n"
+                           "zhemv U 600\n"
+                           "dsbmv U 80000 3\n"
+                           "sspmv U 1100\n"
+                           "dtrmv UNN 900\n"
+                           "stbmv LNN 120000 4\n"
+                           "dtpmv LTN 900\n"
+                           "dtrsv UNN 900\n"
+                           "ctrsv LCN 500\n"
+                           "dtbsv UTN 80000 5\n"
+                           "dtpsv LNN 900\n"
+                           "dger - 900 1100\n"
+                           "zgerc - 300 300\n"
+                           "ssyr U 700\n"
+                           "dsyr2 U 900\n"
+                           "zher2 L 300\n"
+                           "dspr L 500\n"
+                           "dgemm NN 5 5 5\n"
+                           "dgemm NT 20 20 20\n"
+                           "sgemm NN 72 72 72\n"
+                           "dgemm TN 240 240 240\n"
+                           "sgemm NN 1200 1200 1200\n"
+                           "dgemm NT 1400 1400 1400\n"
+                           "dgemm NT 1800 1800 48\n"
+                           "sgemm TN 3072 4 3072\n"
+                           "sgemm TN 640 2 640\n"
+                           "dgemm TN 24 24 40000\n"
+                           "cgemm NC 450 450 450\n"
+                           "zgemm NN 450 450 450\n"
+                           "dsymm LL 700 700\n"
+                           "zhemm RU 300 300\n"
+                           "dsyrk UT 900 256\n"
+                           "zherk LN 400 128\n"
+                           "dsyr2k UN 1200 32\n"
+                           "dtrmm RUNN 900 900\n"
+                           "dtrsm LLNU 40 40\n"
+                           "dtrsm LUNN 900 900\n"
+                           "dtrsm RLTN 1800 64\n"
+                           "ztrsm LLNN 400 400\n";
 
 /* The published figures are means over this list, so a change here makes them incomparable. */
 static const char operators[] = "ssymv L 16\n"
@@ -144,7 +218,13 @@ static const char forms[] = "ssymv_into L 40\n"
                             "ctbmv_dia LNN 100000 3\n"
                             "ctbmv_dia UCN 500000 6\n"
                             "ztbmv_dia UNN 100000 1\n"
-                            "ztbmv_dia LCN 300000 5\n";
+                            "ztbmv_dia LCN 300000 5\n"
+                            "sgemm_invariant TN 4096 1 4096\n"
+                            "sgemm_invariant TN 4096 4 4096\n"
+                            "sgemm_invariant TN 512 2 512\n"
+                            "dgemm_invariant TN 1000 3 1000\n"
+                            "zgemm_invariant CN 500 2 500\n"
+                            "sgemm_invariant TN 512 64 512\n";
 
 /* The largest case takes 5 GiB of the GPU's memory. */
 static const char gpu[] = "ssymv L 1024\n"
@@ -211,11 +291,13 @@ static const char gpu[] = "ssymv L 1024\n"
                           "zhemm LL 2048 2048\n";
 
 const struct suite suites[] = {
-    {"quick", "each operator at small and middling sizes, in a few seconds (the default)", quick},
-    {"operators", "the four operators, from tiny sizes to beyond the caches", operators},
-    {"variety", "other sizes, mostly odd, in every type and letter", variety},
-    {"forms", "the _into and _dia forms, beside their baselines", forms},
-    {"gpu", "the four operators at sizes that fill a GPU (the default for --device cuda)", gpu},
+    {"quick", "all three levels at small and middling sizes, in a few seconds (the default)",
+     quick},
+    {"blas", "all three levels, from tiny sizes to beyond the caches", blas},
+    {"operators", "symv, trmv, tbmv and symm, from tiny sizes to beyond the caches", operators},
+    {"variety", "the same four at other sizes, mostly odd, in every type and letter", variety},
+    {"forms", "the _into, _dia and _invariant forms, beside their baselines", forms},
+    {"gpu", "the GPU's routines at sizes that fill it (the default for --device cuda)", gpu},
 };
 const size_t suite_count = sizeof suites / sizeof *suites;
 

@@ -31,7 +31,8 @@ void print_table_head(const struct report *report) {
         const struct problem *problem = &report->results[i].problem;
         int width = (int)strlen(name_case(problem).text);
         if (width > layout.case_width) layout.case_width = width;
-        layout.has_baselines |= problem->routine->operation->rival != RIVAL_PEERS;
+        enum rival rival = problem->routine->operation->rival;
+        layout.has_baselines |= rival != RIVAL_PEERS && rival != RIVAL_NONE;
     }
 
     const struct options *options = report->options;
@@ -40,6 +41,7 @@ void print_table_head(const struct report *report) {
     else
         printf("Tessera %s, %s, %d thread%s, %s\n", tsr_version(), tsr_isa(), options->threads,
                options->threads == 1 ? "" : "s", cpu_model());
+    if (!options->on_gpu && tsr_get_batch_invariant(NULL)) printf("gemm is batch-invariant\n");
     for (int i = 0; i < options->peer_count; i++)
         printf("peer %d: %s\n", i + 1, report->peer_paths[i]);
     printf("\n%-*s %*s", layout.case_width, corner, TIME_WIDTH, "Tessera");
@@ -104,7 +106,7 @@ static void print_tally(const char *title, const struct tally *tally, struct lab
 
 /* Ratios to different rivals answer different questions, so each kind has its own mean. */
 void print_table_summary(const struct report *report) {
-    struct tally ratios[RIVAL_STREAM + 1] = {0}, shares = {0};
+    struct tally ratios[RIVAL_COUNT] = {0}, shares = {0};
     size_t failures = 0;
     for (size_t i = 0; i < report->count; i++) {
         const struct result *result = &report->results[i];
@@ -117,6 +119,7 @@ void print_table_summary(const struct report *report) {
     print_tally("Fastest peer's time over ours", &ratios[RIVAL_PEERS], spell_ratio);
     print_tally("Copy and in-place call over _into", &ratios[RIVAL_COPY], spell_ratio);
     print_tally("Streaming loop over _dia", &ratios[RIVAL_STREAM], spell_ratio);
+    print_tally("Usual mode over _invariant", &ratios[RIVAL_USUAL_MODE], spell_ratio);
     print_tally("Share of the machine's limit", &shares, spell_share);
     if (failures == 0)
         printf("Every result of Tessera's was checked and is right.\n");

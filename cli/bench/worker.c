@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "calls.h"
 #include "check.h"
 #include "peer.h"
 #include "stopwatch.h"
@@ -12,7 +13,8 @@
 static struct {
     void *peer;
     int threads;
-    entrance routine;
+    entrance peer_routine;
+    bool batch_invariant; /* as the environment has it */
     /* Shared by a call and its baseline, so that both meet the same pages and cache sets. */
     struct operands operands;
     struct limit limit;
@@ -24,6 +26,7 @@ static void report_failure(struct reply *reply, const char *text) {
 }
 
 static void become_library(const struct request *request, struct reply *reply) {
+    worker.batch_invariant = tsr_get_batch_invariant(NULL);
     if (request->peer) {
         worker.peer = load_peer(request->peer, request->threads, reply->text);
         if (!worker.peer) reply->outcome = OUTCOME_FAILED;
@@ -38,59 +41,73 @@ static void become_yardstick(const struct request *request, struct reply *reply)
     if (!start_team(request->threads)) report_failure(reply, "could not start its threads");
 }
 
-static void repeat_call(void *context, long repetitions) {
-    const struct operands *operands = context;
-    caller *call = operands->problem.routine->operation->call;
-    for (long i = 0; i < repetitions; i++) call(worker.routine, operands);
-}
+/* One repetition of a task. */
+struct step {
+    bool copies;
+    struct call call;
+};
 
-static void repeat_copy_and_call(void *context, long repetitions) {
-    const struct operands *operands = context;
-    const struct routine *routine = operands->problem.routine;
+static void repeat_step(void *context, long repetitions) {
+    const struct step *step = context;
     for (long i = 0; i < repetitions; i++) {
-        load_output(operands);
-        routine->operation->call_in_place(routine->ours_in_place, operands);
+        if (step->copies) load_output(&worker.operands);
+        make_call(&step->call);
     }
 }
 
-static void call_and_check(repeater *repeat, struct reply *reply) {
-    struct operands *operands = &worker.operands;
+static void begin_task(enum task task, struct step *step) {
+    const struct routine *routine = worker.operands.problem.routine;
+    enum formula formula = routine->operation->formula;
+    bool compares_modes = routine->operation->rival == RIVAL_USUAL_MODE;
+    tsr_set_batch_invariant(NULL, compares_modes ? task == TASK_CALL : worker.batch_invariant);
+
+    /* rotg and rotmg would soon be rotating zeros. */
+    step->copies =
+        task == TASK_COPY_AND_CALL || formula == MAKE_ROTATION || formula == MAKE_MODIFIED;
+    if (task == TASK_COPY_AND_CALL) routine = standard_form(routine);
+    entrance fortran = worker.peer ? worker.peer_routine : routine->fortran;
+    bool native = task == TASK_COPY_AND_CALL || !fortran;
+    bind_call(&step->call, native ? routine->native : fortran, native ? NATIVE : FORTRAN,
+              routine->operation, &worker.operands);
+}
+
+static void call_and_check(enum task task, struct reply *reply) {
+    const struct operands *operands = &worker.operands;
     bool in_place = works_in_place(&operands->problem);
     if (in_place)
         load_output(operands);
     else
         poison_output(operands);
-    repeat(operands, 1);
+    struct step step;
+    begin_task(task, &step);
+    repeat_step(&step, 1);
     if (!check_output(operands, reply->text, sizeof reply->text)) reply->outcome = OUTCOME_WRONG;
-    /* The other in-place routines need no such care: with beta below 1, their output converges. */
-    if (in_place && is_triangular(&operands->problem)) make_a_near_identity(operands);
+    if (in_place && operands->problem.a.structure == TRIANGULAR) make_a_near_identity(operands);
 }
 
 static void prepare(enum task task, const struct problem *problem, struct reply *reply) {
-    const struct routine *routine = problem->routine;
-    worker.routine = worker.peer ? find_in_peer(worker.peer, routine) : routine->ours;
-    if (!worker.routine) {
+    if (worker.peer) worker.peer_routine = find_in_peer(worker.peer, problem->routine);
+    if (worker.peer && !worker.peer_routine) {
         reply->outcome = OUTCOME_MISSING;
-        snprintf(reply->text, sizeof reply->text, "has no %s_", routine->name);
+        snprintf(reply->text, sizeof reply->text, "has no %s_", problem->routine->name);
         return;
     }
     bool allocated = task == TASK_LIMIT
                          ? create_limit(&worker.limit, problem, worker.threads)
-                         : worker.operands.a || create_operands(&worker.operands, problem);
+                         : worker.operands.output || create_operands(&worker.operands, problem);
     if (!allocated)
         report_failure(reply, "ran out of memory");
-    else if (task == TASK_CALL)
-        call_and_check(repeat_call, reply);
-    else if (task == TASK_COPY_AND_CALL)
-        call_and_check(repeat_copy_and_call, reply);
+    else if (task != TASK_LIMIT && task != TASK_STREAM)
+        call_and_check(task, reply);
 }
 
 static double time_task(enum task task, double seconds) {
     if (task == TASK_LIMIT) return time_limit(&worker.limit, seconds);
     if (task == TASK_STREAM) return time_stream(&worker.operands, seconds);
+    struct step step;
+    begin_task(task, &step);
     load_output(&worker.operands);
-    return best_time(task == TASK_CALL ? repeat_call : repeat_copy_and_call, &worker.operands,
-                     seconds);
+    return best_time(repeat_step, &step, seconds);
 }
 
 void serve(const struct request *request, struct reply *reply) {

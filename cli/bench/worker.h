@@ -21,6 +21,7 @@ enum command {
 enum task {
     TASK_CALL,          /* a library's */
     TASK_COPY_AND_CALL, /* Tessera's */
+    TASK_USUAL_MODE,    /* Tessera's call, with batch invariance off */
     TASK_STREAM,        /* a yardstick's */
     TASK_LIMIT,         /* a yardstick's */
     TASK_COPY,          /* a GPU's, for its bandwidth */

@@ -99,7 +99,7 @@ static void repeat_stream(void *context, long repetitions) {
 
 double time_stream(const struct operands *operands, double seconds) {
     const struct problem *problem = &operands->problem;
-    int k = bandwidth(problem), unit = problem->diag == 'U';
+    int k = (int)reach(&problem->a), unit = problem->diag == 'U';
     int first_row = problem->uplo == 'U' ? problem->k - k : unit;
     size_t pitch = operands->output_bytes;
     struct streams streams = {.x = operands->input,

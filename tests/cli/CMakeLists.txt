@@ -29,9 +29,11 @@ set(environment
   MOCK_GPU=${CMAKE_CURRENT_BINARY_DIR}/mock
   TESSERA=$<TARGET_FILE:tessera_cli>
   FAULTY_TESSERA=$<TARGET_FILE:faulty_tessera>
+  CC=${CMAKE_C_COMPILER}
+  REFERENCE_BLAS=/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
-foreach(topic usage case_lists results faults json processes gpu gpu_faults)
+foreach(topic usage case_lists routines results faults json processes gpu gpu_faults)
   add_test(NAME cli_${topic}
     COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)

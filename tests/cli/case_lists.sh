@@ -36,8 +36,17 @@ bad_line() {
     refused "list:4: '$1': $2" bench list
 }
 
-bad_line 'sgemv N 5' "unknown routine 'sgemv'"
-bad_line 'csymv L 5' "unknown routine 'csymv'"
+bad_line 'sgesv N 5' "unknown routine 'sgesv'"
+bad_line 'shemv L 5' "unknown routine 'shemv'"
+bad_line 'ddot N 5' 'it takes no letters; the form is ddot - n'
+bad_line 'ddot -' 'too few sizes'
+bad_line 'ddot -5' "n is '-5'"
+bad_line 'drotg - 5' 'too many words; the form is drotg -'
+bad_line 'dgemm NX 5 5 5' "transb is 'X', must be one of [NTC]"
+bad_line 'zherk LT 5 5' "trans is 'T', must be one of [NC]"
+bad_line 'dgemm NN 5 5 0' "k is '0', must be a whole number from 1 to"
+bad_line 'sgbmv N 1 1073741824' 'lda, 2k + 1, must be at most 2147483647'
+bad_line 'zgemm NN 2147483646 2147483646 2147483646' 'needs '
 bad_line 'ssymv 5' 'no letters; the form is ssymv [UL] n'
 bad_line 'strmv L N N 5' 'wrong number of letters; the form is strmv [UL][NTC][NU] n'
 bad_line 'ssymv LLLLLLLL 5' 'wrong number of letters'

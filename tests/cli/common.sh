@@ -49,8 +49,8 @@ refused() {
     is_empty out
 }
 
-# Prints a small case of each routine and letter.
-every_case() {
+# Prints a small case of each routine that runs on a GPU too, in each form.
+every_gpu_case() {
     for uplo in L U; do
         for routine in ssymv dsymv chemv zhemv; do
             echo "$routine $uplo 19"

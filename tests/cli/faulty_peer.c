@@ -1,5 +1,5 @@
 /* A BLAS with a different vice in each routine. Only lower, untransposed calls are expected. */
-#include "../../cli/bench/calls.h"
+#include "fortran.h"
 
 #include <dlfcn.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* Stands between the command and the library, and spoils four routines. */
-#include "bench/calls.h"
+#include "fortran.h"
 
 #include <signal.h>
 #include <tessera.h>

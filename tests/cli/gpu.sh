@@ -6,7 +6,7 @@
 run 0 env LD_LIBRARY_PATH="$MOCK_GPU" "$MOCK_GPU/mock_tessera" info
 matches out '^CUDA: +Mock GPU 0$'
 
-every_case | grep -v zsymm >list
+every_gpu_case | grep -v zsymm >list
 # Each array of these is longer than the pattern that the host makes.
 printf 'ssymv U 1501\nstbmv LTN 1100000 1\ndsymm RL 70000 16\n' >>list
 on_mock 0 list

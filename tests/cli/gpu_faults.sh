@@ -14,6 +14,11 @@ run 0 env LD_LIBRARY_PATH="$scratch/lib" "$TESSERA" info
 matches out "^CUDA: +none \\($reason.*\\)\$"
 rm lib/libcuda.so.1
 
+for case in 'ddot - 5' 'dgemm NN 5 5 5' 'dgemm_invariant TN 5 5 5' 'strsv LNN 5'; do
+    on_mock 2 "$case"
+    holds err "'$case': on a GPU there are only "
+    is_empty out
+done
 on_mock 2 ssymv L 5 --device cuda:2
 holds err 'cannot use cuda:2: '
 on_mock 2 ssymv L 5 --peer ./absent.so

@@ -28,7 +28,9 @@ def refuse(token):
     raise ValueError(token)
 
 report = json.load(open("out", encoding="utf-8"), parse_constant=refuse)
-assert list(report) == ["format", "version", "isa", "cpu", "threads", "peers", "cases"]
+assert list(report) == ["format", "version", "isa", "cpu", "batch_invariant", "threads", "peers",
+                        "cases"]
+assert report["batch_invariant"] is False
 assert report["format"] == 1 and report["threads"] == 1
 assert report["version"].count(".") == 2 and report["isa"] and report["cpu"]
 
@@ -56,6 +58,32 @@ for case in cases:
     assert all((rival["seconds"] is None) == (rival["status"] != "ok") for rival in rivals)
     fastest = min(rival["seconds"] for rival in rivals if rival["status"] == "ok")
     assert math.isclose(case["ratio"], fastest / case["tessera"]["seconds"], rel_tol=1e-4)
+END
+
+cat >list <<'END'
+zcopy - 10
+daxpy - 10
+sgbmv T 10 2
+dspr2 U 10
+ctrsm RUNU 3 4
+dsyrk LT 4 3
+dgemm_invariant NT 2 3 4
+END
+bench 0 list --json
+python3 - <<'END' || fail 'the costs are not as documented'
+import json
+
+cases = json.load(open("out"))["cases"]
+assert [(c["letters"], c["flops"], c["bytes"]) for c in cases] == [
+    ("-", 0, 16 * 10),
+    ("-", 2 * 10, 8 * 20),
+    ("T", 2 * 44, 4 * (44 + 20)),
+    ("U", 2 * 2 * 55, 8 * (55 + 20)),
+    ("RUNU", 8 * 6 * 3, 8 * (6 + 12)),
+    ("LT", 2 * 10 * 3, 8 * (12 + 10)),
+    ("NT", 2 * 24, 8 * (8 + 12 + 6)),
+]
+assert cases[-1]["baseline"]["kind"] == "usual" and cases[-1]["ratio"] > 0
 END
 
 run 1 "$FAULTY_TESSERA" bench dtrmv LNN 9 --json --rounds 1 --seconds 1e-6

@@ -3,7 +3,7 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 
-every_case >list
+every_gpu_case >list
 bench 0 list --threads 1 --peer "$GOOD_PEER"
 is_empty err
 holds out 'was checked and is right'
@@ -39,11 +39,22 @@ bench 0 'ssymv l 5'
 matches out "^ssymv L 5 +$time +- +$time +[0-9]+%\$"
 lacks out 'Fastest peer'
 
+bench 0 ddot 5
+matches out "^ddot - 5 +$time +- +$time +[0-9]+%\$"
+lacks out 'invariant'
+
+for mode in 0 1; do
+    run 0 env TESSERA_BATCH_INVARIANT=$mode "$TESSERA" bench sgemm_invariant TN 64 2 300 --rounds 1
+    matches out "^sgemm_invariant TN 64 2 300 +$time +$time +$figures\$"
+    matches out '^Usual mode over _invariant: geometric mean [0-9]'
+done
+holds out 'gemm is batch-invariant'
+
 bench 0
 holds out 'was checked and is right'
-for operator in symv trmv tbmv symm; do matches out "^s$operator "; done
+for routine in dot axpy gemv symv trsv ger gemm syrk trsm; do matches out "^[sd]$routine "; done
 
 # A suite is read whole before any peer is loaded, so this shows cheaply that its lines are good.
-for suite in operators variety forms; do
+for suite in blas operators variety forms; do
     refused 'cannot load the peer ./absent.so' bench "$suite" --peer ./absent.so
 done

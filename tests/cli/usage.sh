@@ -12,9 +12,12 @@ matches out '^instruction set: +(generic|nofma) \(.+\)$'
 matches out '^threads: +3 \(.*TESSERA_NUM_THREADS.*\)$'
 matches out '^CPU: +[^ ]'
 matches out '^CUDA: +[^ ]'
+matches out '^batch-invariant: +off$'
+run 0 env TESSERA_BATCH_INVARIANT=1 "$TESSERA" info
+matches out '^batch-invariant: +on$'
 
 run 0 "$TESSERA" --help
-matches out 'ztbmv_dia +\[UL\]\[NTC\]\[NU\] n k$'
+matches out '^  \[UL\]\[NTC\]\[NU\] n k +stbsv '
 mv out help
 run 0 "$TESSERA" bench --help
 cmp -s out help || fail 'bench --help differs from --help'

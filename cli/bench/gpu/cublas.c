@@ -1,5 +1,6 @@
 #include "cublas.h"
 
+#include "bench/calls.h"
 #include "bench/options.h"
 #include "bench/peer.h"
 
@@ -37,4 +38,36 @@ struct label cublas_symbol(char type, const char *routine) {
     snprintf(symbol.text, sizeof symbol.text, "cublas%c%s_v2", toupper((unsigned char)type),
              routine);
     return symbol;
+}
+
+int call_cublas_symv(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_symv *)routine)(o->handle, enumerator('u', p->uplo), p->n, &o->alpha, o->a,
+                                    p->n, o->input, 1, &o->beta, o->output, 1);
+}
+
+int call_cublas_trmv(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_trmv *)routine)(o->handle, enumerator('u', p->uplo), enumerator('t', p->trans),
+                                    enumerator('d', p->diag), p->n, o->a, p->n, o->output, 1);
+}
+
+int call_cublas_tbmv(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_tbmv *)routine)(o->handle, enumerator('u', p->uplo), enumerator('t', p->trans),
+                                    enumerator('d', p->diag), p->n, p->k, o->a, p->k + 1, o->output,
+                                    1);
+}
+
+int call_cublas_symm(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_symm *)routine)(o->handle, enumerator('s', p->side), enumerator('u', p->uplo),
+                                    p->m, p->n, &o->alpha, o->a, (int)p->a.ld, o->input, p->m,
+                                    &o->beta, o->output, p->m);
+}
+
+int call_cublas_gemm(entrance routine, const struct operands *o) {
+    int n = o->problem.n;
+    return ((cublas_gemm *)routine)(o->handle, TSR_NO_TRANS, TSR_NO_TRANS, n, n, n, &o->alpha, o->a,
+                                    n, o->input, n, &o->beta, o->output, n);
 }

@@ -21,4 +21,9 @@ const struct cublas *load_cublas(const char *name, char text[PATH_MAX]);
 /* The symbol for a type's letter and a routine, such as 's' and "symv". */
 struct label cublas_symbol(char type, const char *routine);
 
+/* Each serves all four types, and returns cuBLAS's status. */
+cublas_caller call_cublas_symv, call_cublas_trmv, call_cublas_tbmv, call_cublas_symm;
+/* Takes the operands of a square symm, and uses all of A. */
+cublas_caller call_cublas_gemm;
+
 #endif

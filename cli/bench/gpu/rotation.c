@@ -43,7 +43,7 @@ static void *create_copies(const struct rotation *rotation, const void *pattern,
 void create_rotation(struct rotation *rotation, const struct problem *problem) {
     struct operands *host = &rotation->host, *first = &rotation->first;
     if (!create_periodic_operands(host, problem, PERIOD)) abandon_device("no memory on the host");
-    size_t a_bytes = (size_t)elements_in_a(problem) * element_bytes(problem);
+    size_t a_bytes = (size_t)elements_allocated(&problem->a) * element_bytes(problem);
     rotation->a_pitch = pitch_for(a_bytes);
     rotation->pitch = pitch_for(host->output_bytes);
     rotation->copies = count_copies(problem);

@@ -16,10 +16,11 @@ static struct rotation rotation;
 /* One repetition of a task: a copy to the output, a call, or both. */
 struct step {
     bool copies;
-    caller *call;
+    const struct routine *ours; /* or else cuBLAS's, if either */
+    const struct cublas *cublas;
+    cublas_caller *call;
     entrance routine;
-    const struct cublas *cublas; /* null for Tessera */
-    struct label symbol;         /* of the routine in cuBLAS */
+    struct label symbol;
 };
 
 static struct step cublas_step(const struct request *request, const struct routine *routine) {
@@ -27,35 +28,34 @@ static struct step cublas_step(const struct request *request, const struct routi
     bool gemm = request->task == TASK_GEMM;
     struct step step = {.call = gemm ? call_cublas_gemm : routine->operation->call_cublas,
                         .cublas = load_cublas(request->peer, reason),
-                        .symbol =
-                            cublas_symbol(routine->name[0], gemm ? "gemm" : routine->name + 1)};
+                        .symbol = cublas_symbol(routine->type, gemm ? "gemm" : routine->name + 1)};
     if (!step.cublas) abandon_device("%s", reason);
     step.routine = (entrance)dlsym(step.cublas->library, step.symbol.text);
     return step;
 }
 
 static struct step step_for(const struct request *request) {
-    const struct problem *problem = &rotation.host.problem;
-    const struct routine *routine = problem->routine;
+    const struct routine *routine = rotation.host.problem.routine;
     if (request->peer) return cublas_step(request, routine);
     if (request->task == TASK_COPY) return (struct step){.copies = true};
-    if (request->task == TASK_CALL && !works_in_place(problem))
-        return (struct step){.call = routine->operation->call, .routine = routine->ours};
-    return (struct step){.copies = request->task == TASK_COPY_AND_CALL,
-                         .call = routine->operation->call_in_place,
-                         .routine = routine->ours_in_place};
+    if (request->task == TASK_CALL) return (struct step){.ours = routine};
+    return (struct step){.copies = true, .ours = standard_form(routine)};
 }
 
 static void take_step(const struct step *step, struct operands operands) {
     if (step->copies)
         copy_on_device(operands.output, overwritten_operand(&operands), operands.output_bytes);
-    if (!step->call) return;
-    operands.handle = step->cublas ? step->cublas->handle : device.handle;
-    int status = step->call(step->routine, &operands);
-    if (!step->cublas)
-        require_success(status);
-    else if (status)
-        abandon_device("%s: %s", step->symbol.text, step->cublas->status_string(status));
+    if (step->ours) {
+        struct call call;
+        operands.handle = device.handle;
+        bind_call(&call, step->ours->native, NATIVE, step->ours->operation, &operands);
+        require_success(make_call(&call));
+    } else if (step->cublas) {
+        operands.handle = step->cublas->handle;
+        int status = step->call(step->routine, &operands);
+        if (status)
+            abandon_device("%s: %s", step->symbol.text, step->cublas->status_string(status));
+    }
 }
 
 static void repeat_step(const struct step *step, size_t repetitions) {
