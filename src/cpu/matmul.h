@@ -16,6 +16,7 @@ KERNEL_FAMILY(matmul_kernels)
 #define matmul_deep TYPED(matmul_deep)
 #define matmul_skinny TYPED(matmul_skinny)
 #define multiply_part TYPED(multiply_part)
+#define multiply_streaming TYPED(multiply_streaming)
 #define multiply_half_block TYPED(multiply_half_block)
 #define multiply_twice TYPED(multiply_twice)
 #define scale_matrix TYPED(scale_matrix)
@@ -31,6 +32,10 @@ void matmul_by_chains(tsr_handle h, const matmul *p);
 /* One thread's share of that: these rows and columns of C, which start at multiples of LINE.
  * Without alpha, C becomes the sums of the one block of terms. */
 void multiply_part(const matmul *p, range rows, range columns);
+
+/* The same for general matrices, where these are a few columns and A is not transposed; or, if
+ * `transposed`, a few rows and B is. Returns false, having written nothing, if it lacks memory. */
+bool multiply_streaming(const matmul *p, range rows, range columns, bool transposed);
 
 /* The same sums for a small C and many terms, with threads on different blocks of terms. Returns
  * false, having written nothing, if it lacks memory. */

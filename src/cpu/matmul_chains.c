@@ -41,11 +41,25 @@ static range part_of(const matmul *p, bool across, range columns, int64_t parts,
                    cut_half(p, across, columns, parts, part + 1)};
 }
 
+INLINE bool is_general(const matmul *p) {
+    return p->a.structure == GENERAL && p->b.structure == GENERAL && p->c_structure == GENERAL;
+}
+
+static void multiply_share(const matmul *p, range rows, range columns) {
+    enum { FEWEST_TERMS = 32, LONG = 4 * TALLEST_TILE };
+    bool deep = is_general(p) && p->k >= FEWEST_TERMS;
+    bool tall = !p->a.transposed && length_of(columns) <= FEW && length_of(rows) >= LONG;
+    bool wide = p->b.transposed && length_of(rows) <= FEW && length_of(columns) >= TALLEST_TILE;
+    if (length_of(rows) == 0 || length_of(columns) == 0) return;
+    if (!(deep && (tall || wide) && multiply_streaming(p, rows, columns, wide)))
+        multiply_part(p, rows, columns);
+}
+
 static void multiply_task(const void *context, int task) {
     const grid *g = context;
     range columns = part_of(g->p, true, (range){0, g->p->n}, g->column_parts, task / g->row_parts);
     range rows = part_of(g->p, false, columns, g->row_parts, task % g->row_parts);
-    multiply_part(g->p, rows, columns);
+    multiply_share(g->p, rows, columns);
 }
 
 /* Every task packs its own rows of A and reads its own columns of B, so the threads share nothing
@@ -83,7 +97,7 @@ static __attribute__((noinline)) void multiply_in_tasks(tsr_handle h, const matm
                                                         int64_t nanoseconds) {
     int threads = tsri_threads_worth(h, nanoseconds);
     if (threads == 1) {
-        multiply_part(p, (range){0, p->m}, (range){0, p->n});
+        multiply_share(p, (range){0, p->m}, (range){0, p->n});
     } else if (!is_deep(p, threads) || !matmul_deep(h, p)) {
         grid g = choose_grid(p, threads);
         int tasks = (int)(g.row_parts * g.column_parts);
@@ -91,12 +105,33 @@ static __attribute__((noinline)) void multiply_in_tasks(tsr_handle h, const matm
     }
 }
 
+/* One block of terms, with the least ado. */
+INLINE void multiply_in_place(const matmul *p) {
+    const matmul_kernels *k = active_matmul_kernels();
+    k->multiply_block(&(block_product){
+        .rows = p->m,
+        .columns = p->n,
+        .depth = p->k,
+        .a = p->a.base,
+        .a_strip_step = k->tile_rows,
+        .a_step = p->a.step,
+        .b = p->b.base,
+        .b_step = row_step_of(&p->b),
+        .ldb = column_step_of(&p->b),
+        .to = {p->c, p->ldc, p->alpha, p->beta},
+        .a_conjugated = p->a.conjugated,
+        .b_conjugated = p->b.conjugated,
+    });
+}
+
 void matmul_by_chains(tsr_handle h, const matmul *p) {
-    enum { BRIEF_NS = 3000 }; /* too short a time to share */
+    enum { BRIEF_NS = 3000 }; /* too short a time to share, or to gain from packing */
     int64_t nanoseconds = time_to_multiply(max(p->m, LINE), max(p->n, 2), p->k);
     if (p->c_structure != GENERAL && !p->adds_mirror) nanoseconds /= 2;
-    if (nanoseconds < BRIEF_NS)
-        multiply_part(p, (range){0, p->m}, (range){0, p->n});
-    else
+    if (nanoseconds >= BRIEF_NS)
         multiply_in_tasks(h, p, nanoseconds);
+    else if (is_general(p) && !p->a.transposed && p->k <= DEPTH)
+        multiply_in_place(p);
+    else
+        multiply_part(p, (range){0, p->m}, (range){0, p->n});
 }

@@ -8,6 +8,7 @@ enum {
     TERMS = 4096 / SCALAR_BYTES, /* of the few columns, which then fit in the L1 cache */
     ROWS = 2 * LINE,             /* of the large operand, whose sums are set aside at once */
     TASK_SCALARS = (128 << 10) / SCALAR_BYTES,
+    FAR_SCALARS = (2 << 20) / SCALAR_BYTES,
     MOST_TASKS = 256,
 };
 
@@ -54,6 +55,7 @@ static void multiply_task(const void *context, int task) {
             .ldb = s->few.step,
             .ldc = ROWS,
             .conjugated = s->large.conjugated,
+            .far = s->tasks > 1 && s->rows * s->p->k > FAR_SCALARS,
         };
         if (s->few.transposed || (IS_COMPLEX && s->few.conjugated)) {
             dots.b = packed;

@@ -5,12 +5,6 @@
  * With `adds_mirror`, a block has half of its terms from A B and then as many from B^T A^T. */
 #include "cpu/matmul.h"
 
-#ifndef PACK_USES
-#define PACK_USES 2
-#endif
-#ifndef PACK_NEAR
-#define PACK_NEAR 4
-#endif
 enum {
     CHUNK_COLUMNS = 3 * LINE, /* of B, packed at once: whole tiles and whole vectors */
     PANEL_COLUMNS = (6 << 20) / (DEPTH * SCALAR_BYTES), /* and kept, for the later blocks of A */
@@ -140,8 +134,7 @@ static __attribute__((noinline)) void multiply_on_stack(workspace *w, range rows
 
 /* Packing an operand pays if it is used often enough, and is scattered over many pages. */
 INLINE bool is_worth_packing(int64_t uses, int64_t depth, int64_t step) {
-    return uses > PACK_USES && step > NEAR_SCALARS / 4 / DEPTH &&
-           depth * step > NEAR_SCALARS / PACK_NEAR;
+    return uses > 2 && step > 4 * LINE && depth * step > NEAR_SCALARS / 4;
 }
 
 void multiply_part(const matmul *p, range rows, range columns) {
@@ -159,8 +152,8 @@ void multiply_part(const matmul *p, range rows, range columns) {
     w.block.to.alpha = p->alpha;
     w.block.a_conjugated = p->a.conjugated;
     w.block.b_conjugated = p->b.conjugated;
-    w.block.a_padded = w.packs_a;
-    w.block.far = depth > 64 || p->m * p->n > NEAR_SCALARS;
+    w.block.pauses = w.block.resumes = false;
+    w.block.far = (p->m + p->k) * p->n > 2 * NEAR_SCALARS;
     w.rows = min(height, packed_rows(depth));
     if (w.rows > 2 * LINE) /* a last strip takes a whole one's room */
         w.rows = round_up(w.rows, TALLEST_TILE);

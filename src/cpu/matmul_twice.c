@@ -40,6 +40,7 @@ static void multiply_rectangle(const pieces *s, range rows, range columns, const
         .ldb = s->ldb,
         .ldc = SIDE,
         .conjugated = s->a->structure == HERMITIAN,
+        .far = true,
     });
     add_straight(s, rows, columns, corner, s->a->step, beta);
 }

@@ -7,10 +7,8 @@
 #include "core/divide.h"
 #include "cpu/matmul.h"
 
-#ifndef SMALL_T
-#define SMALL_T 64
-#endif
-enum { SMALL = SMALL_T };
+/* The largest triangle that is not halved. A strip of its lanes fills half of the L1 cache. */
+enum { SMALL = 64 };
 
 typedef struct {
     tsr_handle handle; /* for the rectangles */

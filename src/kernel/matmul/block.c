@@ -34,59 +34,120 @@ INLINE void store_tile(int vecs, int columns, const block_product *p, column_sum
     }
 }
 
-/* A burst of prefetches would stall the loop, so they come a few at a time: in each run of terms, a
- * column of this tile of C, and a piece of the column of B that starts at `later_b`. */
-INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *p, const scalar *a,
-                          const scalar *b, const scalar *later_b, scalar *c, int64_t last) {
-    enum { RUNS = 8, LONGEST_RUN = DEPTH / RUNS };
-    int64_t a_step = p->a_step;
-    int64_t b_step = p->b_step;
-    int64_t ldb = p->ldb;
-    mask last_of_a = first_scalars(p->a_padded ? VEC : last);
-    column_sums sums[TILE_COLUMNS];
-    clear_tile(vecs, columns, sums);
-    int64_t left = p->depth;
-    int64_t run = p->far ? max(left / RUNS, 4) : left;
-    int64_t turn = 0;
-    do {
-        if (p->far) {
-            const scalar *column = c + min(turn++, columns - 1) * p->to.ldc;
-            UNROLLED (line, (vecs * VEC + LINE - 1) / LINE)
-                __builtin_prefetch(column + line * LINE, 1);
-            __builtin_prefetch(column + vecs * VEC - 1, 1);
-            UNROLLED (line, LONGEST_RUN / LINE + 1) __builtin_prefetch(later_b + line * LINE, 0, 2);
-            later_b += run;
+INLINE void move_paused(int vecs, int columns, bool out, column_sums *sums, scalar *paused) {
+    UNROLLED (j, columns) {
+        UNROLLED (part, PARTS) {
+            UNROLLED (v, vecs) {
+                scalar *at = paused + ((j * PARTS + part) * vecs + v) * VEC;
+                if (out)
+                    v_store(at, sums[j][part][v]);
+                else
+                    sums[j][part][v] = v_load(at);
+            }
         }
-        int64_t pause = max(left - run, 0);
-        do {
-            vec rows[TILE_VECS];
-            load_rows(vecs, cut, last_of_a, a, rows);
-            add_term(vecs, columns, rows, b, ldb, sums);
-            a += a_step;
-            b += b_step;
-        } while (--left > pause);
-    } while (left > 0);
-    store_tile(vecs, columns, p, sums, c, cut ? last : VEC);
+    }
 }
 
-INLINE void multiply_strips(int columns, const block_product *p, const scalar *b, scalar *c) {
-    const scalar *a = p->a;
-    int64_t rows = p->rows;
-    const scalar *later_b = b + columns * p->ldb;
-    for (int ahead = 1; rows >= TILE_ROWS;
-         rows -= TILE_ROWS, a += p->a_strip_step, c += TILE_ROWS) {
-        multiply_tile(TILE_VECS, columns, false, p, a, b, later_b, c, VEC);
-        if (ahead++ < TILE_COLUMNS) later_b += p->ldb;
+/* A tile's operands, at its next term. */
+typedef struct {
+    const scalar *a, *b;
+    int64_t a_step, b_step, ldb;
+    mask last;
+} cursor;
+
+INLINE void add_terms(int vecs, int columns, bool cut, int64_t count, cursor *at,
+                      column_sums *sums) {
+    do {
+        vec rows[TILE_VECS];
+        load_rows(vecs, cut, at->last, at->a, rows);
+        add_term(vecs, columns, rows, at->b, at->ldb, sums);
+        at->a += at->a_step;
+        at->b += at->b_step;
+    } while (--count);
+}
+
+/* A burst of prefetches would stall the loop, so they come a few at a time: in each run of terms, a
+ * column of this tile of C, and a piece of one of the next tile's columns of B. */
+INLINE void add_far_terms(int vecs, int columns, bool cut, const block_product *p, int64_t strip,
+                          const scalar *c, cursor *at, column_sums *sums) {
+    enum { RUNS = 8, LONGEST_RUN = DEPTH / RUNS };
+    int64_t run = max((p->depth + RUNS - 1) / RUNS, 2);
+    const scalar *later_b = at->b + (columns + min(strip, TILE_COLUMNS - 1)) * at->ldb;
+    for (int64_t left = p->depth, turn = 1; left > 0; left -= run, later_b += run) {
+        UNROLLED (line, (vecs * VEC + LINE - 1) / LINE) __builtin_prefetch(c + line * LINE, 1);
+        __builtin_prefetch(c + vecs * VEC - 1, 1);
+        if (turn++ < columns) c += p->to.ldc;
+        UNROLLED (line, LONGEST_RUN / LINE + 1) __builtin_prefetch(later_b + line * LINE, 0, 2);
+        add_terms(vecs, columns, cut, min(run, left), at, sums);
     }
-    int64_t vecs = divide_up(rows, VEC);
-    WITH_CONSTANT(vecs, TILE_VECS, multiply_tile, columns, true, p, a, b, later_b, c,
-                  rows - (vecs - 1) * VEC);
+}
+
+INLINE scalar *paused_tile(int columns, const block_product *p, int64_t strip, int64_t j) {
+    int64_t strips_in_all = (p->rows + TILE_ROWS - 1) / TILE_ROWS;
+    return p->paused + (j * strips_in_all + strip * columns) * (PARTS * TILE_ROWS);
+}
+
+INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *p, int64_t strip,
+                          int64_t j) {
+    int64_t last = cut ? p->rows - strip * TILE_ROWS - (vecs - 1) * VEC : VEC;
+    scalar *c = p->to.c + strip * TILE_ROWS + j * p->to.ldc;
+    cursor at = {p->a + strip * p->a_strip_step,
+                 p->b + j * p->ldb,
+                 p->a_step,
+                 p->b_step,
+                 p->ldb,
+                 first_scalars(last)};
+    column_sums sums[TILE_COLUMNS];
+    if (__builtin_expect(p->resumes, false))
+        move_paused(vecs, columns, false, sums, paused_tile(columns, p, strip, j));
+    else
+        clear_tile(vecs, columns, sums);
+    if (p->far)
+        add_far_terms(vecs, columns, cut, p, strip, c, &at, sums);
+    else
+        add_terms(vecs, columns, cut, p->depth, &at, sums);
+    if (__builtin_expect(p->pauses, false))
+        move_paused(vecs, columns, true, sums, paused_tile(columns, p, strip, j));
+    else
+        store_tile(vecs, columns, p, sums, c, last);
+}
+
+/* With 0 vectors, all the strips before `strip`, which are whole. Otherwise that last one. */
+INLINE void multiply_tiles(int vecs, int columns, const block_product *p, int64_t strip,
+                           int64_t j) {
+    if (vecs > TILE_VECS || columns > TILE_COLUMNS) return;
+    if (vecs > 0) multiply_tile(vecs, columns, true, p, strip, j);
+    for (int64_t whole = 0; vecs == 0 && whole < strip; whole++)
+        multiply_tile(TILE_VECS, columns, false, p, whole, j);
+}
+
+/* In one function, the shapes would compete for registers and share a long prologue. */
+typedef void tiles_kernel(const block_product *p, int64_t strip, int64_t j);
+#define DEFINE_SHAPE(v, c)                                                                         \
+    static void tiles_##v##_##c(const block_product *p, int64_t strip, int64_t j) {                \
+        multiply_tiles(v, c, p, strip, j);                                                         \
+    }
+#define LIST_SHAPE(v, c) [(c)-1][v] = tiles_##v##_##c,
+#define EACH_HEIGHT(f, c) f(0, c) f(1, c) f(2, c) f(3, c) f(4, c)
+#define EACH_SHAPE(f)                                                                              \
+    EACH_HEIGHT(f, 1)                                                                              \
+    EACH_HEIGHT(f, 2) EACH_HEIGHT(f, 3) EACH_HEIGHT(f, 4) EACH_HEIGHT(f, 5) EACH_HEIGHT(f, 6)
+EACH_SHAPE(DEFINE_SHAPE)
+static tiles_kernel *const shapes[6][5] = {EACH_SHAPE(LIST_SHAPE)};
+
+static __attribute__((noinline)) void multiply_many(const block_product *p) {
+    int64_t whole = (uint64_t)p->rows / TILE_ROWS;
+    int64_t vecs = ((uint64_t)p->rows % TILE_ROWS + VEC - 1) / VEC;
+    for (int64_t j = 0, width = 0; j < p->columns; j += width) {
+        width = next_tile_width(p->columns - j, TILE_COLUMNS);
+        if (whole) shapes[width - 1][0](p, whole, j);
+        if (vecs) shapes[width - 1][vecs](p, whole, j);
+    }
 }
 
 void PER_ISA(multiply_block)(const block_product *p) {
-    for (int64_t j = 0, width = 0; j < p->columns; j += width) {
-        width = next_tile_width(p->columns - j, TILE_COLUMNS);
-        WITH_CONSTANT(width, TILE_COLUMNS, multiply_strips, p, p->b + j * p->ldb,
-                      p->to.c + j * p->to.ldc);
-    }
+    if (p->columns <= TILE_COLUMNS && p->rows <= TILE_ROWS)
+        shapes[p->columns - 1][(p->rows + VEC - 1) >> VEC_LOG2](p, 0, 0);
+    else
+        multiply_many(p);
 }

@@ -38,7 +38,8 @@ INLINE void sum_lanes(int width, bool fetches, const dot_product *p, const scala
         UNROLLED (c, DOTTED_COLUMNS)
             UNROLLED (part, PARTS) sums[j][c][part] = v_zero();
     int64_t k = first;
-    for (; k < (p->depth & -LINE); k += LINE) add_terms(width, fetches, p, a, b, k, VEC, sums);
+    for (; k < (p->depth & -LINE); k += LINE)
+        add_terms(width, fetches && p->far, p, a, b, k, VEC, sums);
     if (p->depth % LINE) add_terms(width, false, p, a, b, k, clamp(p->depth - k, 0, VEC), sums);
     factor signs = signs_for(p->conjugated);
     UNROLLED (j, width) {

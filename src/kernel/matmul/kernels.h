@@ -44,8 +44,11 @@ typedef struct {
     int64_t b_step, ldb;
     destination to;
     bool a_conjugated, b_conjugated;
-    bool a_padded; /* to whole vectors */
-    bool far;      /* B and C may be outside the caches */
+    bool far; /* B and C may be outside the caches */
+    /* The chains may pause, leaving C alone, and resume in the next call. Meanwhile they take
+     * PARTS scalars for each element, with the rows rounded up to whole strips. */
+    bool pauses, resumes;
+    scalar *paused;
 } block_product;
 
 typedef void block_kernel(const block_product *block);
@@ -65,6 +68,7 @@ typedef struct {
     scalar *c;
     int64_t lda, ldb, ldc;
     bool conjugated;
+    bool far; /* A may be outside the caches, and goes on beyond these rows */
 } dot_product;
 
 typedef void dots_kernel(const dot_product *block);
