@@ -147,6 +147,7 @@ tsr_status tsr_synchronize(tsr_handle h);
 }
 #endif
 
+#include "tessera/level1.h"
 #include "tessera/level2.h"
 #include "tessera/level3.h"
 
