@@ -10,7 +10,7 @@ string(COMPARE NOTEQUAL "${TESSERA_SANITIZE}" "" sanitized)
 target_compile_definitions(process PUBLIC SANITIZED=${sanitized})
 target_link_libraries(process PUBLIC ${CMOCKA_LIBRARY} Threads::Threads)
 
-add_library(samples STATIC samples.c $<TARGET_OBJECTS:harness>)
+add_library(samples STATIC faults.c samples.c $<TARGET_OBJECTS:harness>)
 target_link_libraries(samples PUBLIC process m)
 
 # behaviour_test(TOPIC LIBRARY...): the program made from TOPIC.c.

@@ -1,5 +1,7 @@
 /* Each bad flag, size and stride, through each entrance. This program has its own error handlers,
  * which must win over the library's. */
+#include "faults.h"
+#include "harness/draw.h"
 #include "harness/standard_blas.h"
 #include "process.h"
 #include "samples.h"
@@ -9,88 +11,72 @@
 #include <stdio.h>
 #include <string.h>
 
+void xerbla_64_(const char *name, const int64_t *number, size_t name_length);
+void cblas_xerbla_64(int64_t number, const char *name, const char *format, ...);
+void xerbla_array_(const char *name, const int *name_length, const int *number);
+void xerbla_array_64_(const char *name, const int64_t *name_length, const int64_t *number);
+int lsame_(const char *a, const char *b);
+int64_t lsame_64_(const char *a, const char *b);
+
 static struct {
-    int calls, number, row_major;
-    char name[SYMBOL_SIZE];
+    int calls, row_major;
+    bool wide;
+    int64_t number;
+    char name[40];
 } reported;
 
-void xerbla_(const char *name, const int *number, size_t name_length) {
+static void record(bool wide, const char *name, size_t name_length, int64_t number) {
     reported.calls++;
-    reported.number = *number;
+    reported.wide = wide;
+    reported.number = number;
+    reported.row_major = RowMajorStrg;
     snprintf(reported.name, sizeof reported.name, "%.*s", (int)name_length, name);
 }
 
-void cblas_xerbla(int number, const char *name, __attribute__((unused)) const char *format, ...) {
-    reported.calls++;
-    reported.number = number;
-    reported.row_major = RowMajorStrg;
-    snprintf(reported.name, sizeof reported.name, "%s", name);
+void xerbla_(const char *name, const int *number, size_t name_length) {
+    record(false, name, name_length, *number);
 }
 
-/* number is the argument's place in the reference's Fortran call, and 0 for CBLAS's order. */
-struct fault {
-    const char *name;
-    int number;
-    int64_t *argument, value;
-};
+void xerbla_64_(const char *name, const int64_t *number, size_t name_length) {
+    record(true, name, name_length, *number);
+}
 
-enum { MOST_FAULTS = 10 };
+void cblas_xerbla(int number, const char *name, __attribute__((unused)) const char *format, ...) {
+    record(false, name, strlen(name), number);
+}
 
-/* Lists the ways to break a call whose leading dimensions are the least allowed. */
-static int list_faults(struct call *call, struct fault *faults) {
-    const struct routine_traits *traits = &routine_traits[call->routine];
-    int64_t *stride = call->stride;
-    struct fault *next = faults;
-    int number = 0;
-    if (call->entrance >= CBLAS_COLUMNS)
-        *next++ = (struct fault){"order", 0, &call->order, BAD_FLAG};
-    if (traits->level3) *next++ = (struct fault){"side", ++number, &call->side, BAD_FLAG};
-    *next++ = (struct fault){"uplo", ++number, &call->uplo, BAD_FLAG};
-    if (traits->level3) {
-        const bool by_rows = call->entrance == CBLAS_ROWS;
-        *next++ = (struct fault){"m", by_rows ? 4 : 3, &call->m, -1};
-        *next++ = (struct fault){"n", by_rows ? 3 : 4, &call->n, -1};
-        *next++ = (struct fault){"lda", 7, &stride[ROLE_A], stride[ROLE_A] - 1};
-        *next++ = (struct fault){"ldb", 9, &stride[ROLE_X], stride[ROLE_X] - 1};
-        *next++ = (struct fault){"ldc", 12, &stride[ROLE_OUT], stride[ROLE_OUT] - 1};
-    } else if (traits->triangular) {
-        const int shift = traits->storage != FULL;
-        *next++ = (struct fault){"trans", 2, &call->trans, BAD_FLAG};
-        *next++ = (struct fault){"diag", 3, &call->diag, BAD_FLAG};
-        *next++ = (struct fault){"n", 4, &call->n, -1};
-        if (shift) *next++ = (struct fault){"k", 5, &call->k, -1};
-        *next++ = (struct fault){"lda", 6 + shift, &stride[ROLE_A], stride[ROLE_A] - 1};
-        *next++ = (struct fault){"incx", 8 + shift, &stride[traits->into ? ROLE_X : ROLE_OUT], 0};
-        if (traits->into) *next++ = (struct fault){"incy", 10 + shift, &stride[ROLE_OUT], 0};
-    } else {
-        *next++ = (struct fault){"n", 2, &call->n, -1};
-        *next++ = (struct fault){"lda", 5, &stride[ROLE_A], stride[ROLE_A] - 1};
-        *next++ = (struct fault){"incx", 7, &stride[ROLE_X], 0};
-        *next++ = (struct fault){"incy", 10, &stride[traits->into ? ROLE_Y : ROLE_OUT], 0};
-        if (traits->into) *next++ = (struct fault){"incz", 12, &stride[ROLE_OUT], 0};
-    }
-    return (int)(next - faults);
+void cblas_xerbla_64(int64_t number, const char *name, __attribute__((unused)) const char *format,
+                     ...) {
+    record(true, name, strlen(name), number);
+}
+
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
 static void expect_message(const char *symbol, const struct fault *fault) {
-    char start[80];
+    char start[80], least[24] = "";
     snprintf(start, sizeof start, "%s: %s is %" PRId64 ", must ", symbol, fault->name,
              fault->value);
-    if (strncmp(tsr_last_error(), start, strlen(start)) != 0)
-        fail_msg("\"%s\" should start with \"%s\"", tsr_last_error(), start);
+    if (fault->name[0] == 'l') snprintf(least, sizeof least, " %" PRId64, fault->value + 1);
+    if (strncmp(tsr_last_error(), start, strlen(start)) != 0 || !ends_with(tsr_last_error(), least))
+        fail_msg("\"%s\" should be like \"%s...%s\"", tsr_last_error(), start, least);
 }
 
 static void expect_handler_call(const struct call *call, const char *symbol,
                                 const struct fault *fault) {
     const bool fortran = call->entrance == FORTRAN;
-    char name[SYMBOL_SIZE] = {0};
-    for (int i = 0; symbol[i]; i++) name[i] = (char)(fortran ? toupper(symbol[i]) : symbol[i]);
-    if (fortran) name[5] = ' ';
     if (reported.calls != 1 || reported.number != fault->number + !fortran)
-        fail_msg("%s with a bad %s: %d reports, of argument %d", symbol, fault->name,
+        fail_msg("%s with a bad %s: %d reports, of argument %" PRId64, symbol, fault->name,
                  reported.calls, reported.number);
-    assert_string_equal(reported.name, name);
+    char name[SYMBOL_SIZE];
+    name_for_handler(call, name);
+    char padded[SYMBOL_SIZE];
+    snprintf(padded, sizeof padded, "%-6s", name);
+    assert_string_equal(reported.name, padded);
+    assert_int_equal(reported.wide, call->wide);
     assert_int_equal(reported.row_major, call->order == 1);
+    assert_int_equal(RowMajorStrg, 0);
 }
 
 static void expect_refusal(struct small_call *small, const struct fault *fault) {
@@ -125,15 +111,33 @@ static void try_faults(const struct test_case *c) {
     }
 }
 
-static void try_on_both_sides(const struct test_case *c) {
-    struct test_case right = *c;
-    right.side = TSR_RIGHT;
-    right.uplo = TSR_UPPER;
-    try_faults(c);
-    try_faults(&right);
+/* The flags decide which size each leading dimension must reach. */
+static void try_with_other_flags(const struct test_case *c) {
+    struct test_case other = *c;
+    try_faults(&other);
+    other.side = TSR_RIGHT;
+    other.uplo = TSR_UPPER;
+    other.trans_b = TSR_TRANS;
+    try_faults(&other);
+    other.trans = is_hermitian(c) ? TSR_CONJ_TRANS : TSR_TRANS;
+    try_faults(&other);
 }
 
-TEST(first_bad_argument_is_reported_and_nothing_written) { for_each_entrance(try_on_both_sides); }
+TEST(first_bad_argument_is_reported_and_nothing_written) {
+    for_each_entrance(try_with_other_flags);
+}
+
+static void try_the_other_transpose(const struct test_case *c) {
+    if (traits_of(c)->operation < RANK_K || !takes(c, 't') || !is_complex(c->type)) return;
+    struct small_call small;
+    small_call_init(&small, c);
+    small.call.trans = is_hermitian(c) ? TSR_TRANS : TSR_CONJ_TRANS;
+    expect_refusal(&small, &(struct fault){"trans", 2, 2, .value = small.call.trans});
+}
+
+TEST(complex_rank_k_updates_take_one_kind_of_transpose) {
+    for_each_entrance(try_the_other_transpose);
+}
 
 static void try_with_nothing_to_do(const struct test_case *c) {
     struct test_case empty = *c, unchanged = *c;
@@ -163,11 +167,9 @@ TEST(valid_call_reports_nothing_and_leaves_the_global_alone) { for_each_entrance
 
 static void try_letters(const struct test_case *c) {
     if (c->entrance != FORTRAN) return;
-    for (int flags = 0; flags < 12; flags++) {
+    for (int flags = 0; flags < FLAG_CYCLE; flags++) {
         struct test_case flagged = *c;
-        flagged.uplo = flags % 2;
-        flagged.side = flagged.diag = flags / 2 % 2;
-        flagged.trans = flags / 4;
+        set_flags(&flagged, flags);
         struct small_call capitals, lower_case;
         small_call_init(&capitals, &flagged);
         small_call_init(&lower_case, &flagged);
@@ -198,13 +200,35 @@ TEST(no_other_byte_passes_for_an_option_letter) {
     }
 }
 
+TEST(xerbla_array_passes_on_a_padded_name) {
+    xerbla_array_("DGEMMand more", &(int){5}, &(int){7});
+    assert_string_equal(reported.name, "DGEMM                           ");
+    assert_true(reported.number == 7 && !reported.wide);
+    xerbla_array_64_("a name of more than thirty-two letters", &(int64_t){38}, &(int64_t){9});
+    assert_string_equal(reported.name, "a name of more than thirty-two l");
+    assert_true(reported.number == 9 && reported.wide);
+}
+
+TEST(lsame_ignores_case_and_nothing_else) {
+    for (int a = 0; a < 256; a++) {
+        for (int b = 0; b < 256; b++) {
+            const char letters[] = {(char)a, (char)b};
+            assert_int_equal(lsame_(letters, letters + 1), toupper(a) == toupper(b));
+            assert_int_equal(lsame_64_(letters, letters + 1), toupper(a) == toupper(b));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(first_bad_argument_is_reported_and_nothing_written),
+        cmocka_unit_test(complex_rank_k_updates_take_one_kind_of_transpose),
         cmocka_unit_test(arguments_are_checked_before_a_quick_return),
         cmocka_unit_test(valid_call_reports_nothing_and_leaves_the_global_alone),
         cmocka_unit_test(option_letters_work_in_either_case),
         cmocka_unit_test(no_other_byte_passes_for_an_option_letter),
+        cmocka_unit_test(xerbla_array_passes_on_a_padded_name),
+        cmocka_unit_test(lsame_ignores_case_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

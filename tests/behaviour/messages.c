@@ -1,4 +1,5 @@
 /* What the library says: the last error, the default error handlers and the log. */
+#include "faults.h"
 #include "harness/standard_blas.h"
 #include "process.h"
 #include "samples.h"
@@ -48,26 +49,37 @@ TEST(statuses_and_version_have_names) {
     assert_string_equal(tsr_version(), version);
 }
 
-static void call_with_negative_m(const void *entrance) {
-    struct test_case c = plain_case(SYMM, TYPE_D, 3);
-    c.entrance = *(const enum entrance *)entrance;
+static void commit_each_fault(const void *c) {
     struct small_call small;
-    small_call_init(&small, &c);
-    small.call.m = -1;
-    call_library(&small.call);
+    struct fault faults[MOST_FAULTS];
+    small_call_init(&small, c);
+    const struct call valid = small.call;
+    const int count = list_faults(&small.call, faults);
+    for (int i = 0; i < count; i++) {
+        small.call = valid;
+        *faults[i].argument = faults[i].value;
+        call_library(&small.call);
+    }
     REQUIRE(is_untouched(&small));
-    puts("returned");
 }
 
-/* In row-major order the handler is given n's number, and must swap it back. */
+/* In row-major order the handler may be given another argument's number, and must swap it back. */
+static void expect_one_line_for_each_fault(const struct test_case *c) {
+    struct small_call small;
+    struct fault faults[MOST_FAULTS];
+    char name[SYMBOL_SIZE], lines[MOST_FAULTS * 80] = "";
+    small_call_init(&small, c);
+    name_for_handler(&small.call, name);
+    const int count = c->entrance == NATIVE ? 0 : list_faults(&small.call, faults);
+    for (int i = 0, used = 0; i < count; i++)
+        used += snprintf(lines + used, sizeof lines - used,
+                         "tessera: %s: argument %d has an illegal value\n", name,
+                         faults[i].place + (c->entrance != FORTRAN));
+    assert_string_equal(output_of_child(commit_each_fault, c), lines);
+}
+
 TEST(default_handlers_print_one_line_and_return) {
-    assert_string_equal(output_of_child(call_with_negative_m, &(enum entrance){FORTRAN}),
-                        "tessera: DSYMM: argument 3 has an illegal value\nreturned\n");
-    for (enum entrance entrance = CBLAS_COLUMNS; entrance <= CBLAS_ROWS; entrance++)
-        assert_string_equal(output_of_child(call_with_negative_m, &entrance),
-                            "tessera: cblas_dsymm: argument 4 has an illegal value\nreturned\n");
-    assert_string_equal(output_of_child(call_with_negative_m, &(enum entrance){NATIVE}),
-                        "returned\n");
+    for_each_entrance(expect_one_line_for_each_fault);
 }
 
 static void report_as_lapack_does(__attribute__((unused)) const void *unused) {
@@ -112,6 +124,15 @@ TEST(log_line_gives_flags_sizes_and_strides) {
     assert_string_equal(
         output_of_child(call_with_log_variable, &c),
         "tessera: tsr_ctbmv_into uplo=U trans=C diag=N n=4 k=2 lda=3 incx=1 incy=-3\n");
+    c = plain_case(GEMM, TYPE_S, 4);
+    c.entrance = CBLAS_ROWS;
+    c.wide = true;
+    c.trans_b = TSR_TRANS;
+    c.m = 3;
+    c.k = 2;
+    assert_string_equal(
+        output_of_child(call_with_log_variable, &c),
+        "tessera: cblas_sgemm_64 order=R transa=N transb=T m=3 n=4 k=2 lda=2 ldb=2 ldc=4\n");
 }
 
 /* The calls are told apart by n. */

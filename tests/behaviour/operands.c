@@ -16,9 +16,11 @@ static void check_flags_and_sizes(const void *routine) {
     for (int i = 0; i < COUNT(orders); i++) {
         for (int flags = 0; flags < ALL_FLAGS; flags++) {
             struct test_case c = *(const struct test_case *)routine;
-            set_flags(&c, flags);
+            set_flags(&c, i * ALL_FLAGS + flags);
             c.n = orders[i];
             c.seed = i * ALL_FLAGS + flags;
+            c.entrance = (flags + i) % ENTRANCES;
+            if (!case_exists(&c)) c.entrance = NATIVE;
             adjust(&c);
             require_right(&host_target, &c);
         }
@@ -31,7 +33,7 @@ static void check_in_child(const struct test_case *c) {
 
 static void check_everywhere(void (*adjustment)(struct test_case *c)) {
     adjust = adjustment;
-    for_each_entrance(check_in_child);
+    for_each_native_routine(check_in_child);
 }
 
 static void leave_gaps(struct test_case *c) {

@@ -63,8 +63,9 @@ void run_silent_child(void (*body)(const void *argument), const void *argument) 
 }
 
 void clear_settings(void) {
-    const char *const names[] = {"TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
-                                 "OMP_NUM_THREADS", "TESSERA_LOG"};
+    const char *const names[] = {"TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS",
+                                 "MKL_NUM_THREADS",     "OMP_NUM_THREADS",
+                                 "TESSERA_LOG",         "TESSERA_BATCH_INVARIANT"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) unsetenv(names[i]);
 }
 

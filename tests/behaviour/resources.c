@@ -22,8 +22,14 @@ static void check_sample(int denials, int64_t percent, int64_t max_work) {
 static void call_on_small_stack(const void *isa) {
     setenv("TESSERA_ISA", isa, 1);
     setenv("TESSERA_LOG", "1", 1);
-    check_sample(DENY_MAPPINGS, 3, 2000000);
-    check_sample(DENY_NOTHING, 3, 2000000);
+    for (int denials = DENY_MAPPINGS; denials >= DENY_NOTHING; denials--) {
+        check_sample(denials, 1, 2000000);
+        const struct target target = frugal_target(denials);
+        for (int index = 0; index < LARGE_CASES; index++) {
+            const struct test_case c = large_case(index);
+            required_digest(&target, &c);
+        }
+    }
 }
 
 TEST(call_fits_in_48_kib_of_stack) {
@@ -42,7 +48,7 @@ struct shortage {
 
 static void start_in_shortage(const void *argument) {
     const struct shortage *shortage = argument;
-    const struct test_case c = threaded_case(shortage->index);
+    const struct test_case c = large_case(shortage->index);
     const struct target deprived = frugal_target(shortage->denials);
     require_right(&deprived, &c);
     const uint64_t bits = required_digest(&deprived, &c);
@@ -52,18 +58,18 @@ static void start_in_shortage(const void *argument) {
     require_right(&provided, &c);
     if (traits_of(&c)->level3 || shortage->denials == DENY_THREADS)
         REQUIRE(required_digest(&provided, &c) == bits);
-    REQUIRE(count_threads() > 1); /* the library tries again */
+    REQUIRE(shortage->index >= THREADED_CASES || count_threads() > 1); /* the library tries again */
     printf("%s", scarcity.refusals ? "refused" : "");
 }
 
 static void try_first_calls(int denials) {
     int refused = 0;
-    for (int index = 0; index < THREADED_CASES; index++) {
+    for (int index = 0; index < LARGE_CASES; index++) {
         const char *output = output_of_child(start_in_shortage, &(struct shortage){denials, index});
         if (*output) assert_string_equal(output, "refused");
         refused += *output != '\0';
     }
-    assert_true(refused >= THREADED_CASES / 2);
+    assert_true(refused >= LARGE_CASES / 2);
 }
 
 TEST(first_call_is_right_without_threads) { try_first_calls(DENY_THREADS); }
@@ -115,6 +121,12 @@ TEST(scratch_memory_is_bounded) {
         {SYMM, TSR_LEFT, .m = 1700, .n = 300},
         {HEMM, TSR_LEFT, .m = 260, .n = 9000},
         {HEMM, TSR_RIGHT, .m = 9000, .n = 260},
+        {GEMM, .m = 40, .n = 40, .k = 60000},
+        {GEMM, .m = 20, .n = 9000, .k = 260},
+        {HER2K, .n = 1600, .k = 40},
+        {TRMM, TSR_RIGHT, .m = 9000, .n = 260},
+        {TRSM, TSR_LEFT, .m = 260, .n = 9000},
+        {TRSM, TSR_LEFT, .m = 2100, .n = 16},
     };
     for (int i = 0; i < COUNT(shapes); i++) {
         struct test_case c = plain_case(shapes[i].routine, TYPE_Z, shapes[i].n);
@@ -130,8 +142,8 @@ static void *compute_twice(__attribute__((unused)) void *unused) {
     const struct target target = frugal_target(DENY_NOTHING);
     int64_t mapped[2];
     for (int round = 0; round < 2; round++) {
-        for (int index = 0; index < THREADED_CASES; index++) {
-            const struct test_case c = threaded_case(index);
+        for (int index = 0; index < LARGE_CASES; index++) {
+            const struct test_case c = large_case(index);
             required_digest(&target, &c);
         }
         mapped[round] = scarcity.mapped;

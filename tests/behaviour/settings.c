@@ -63,6 +63,7 @@ TEST(nonsense_gets_one_warning_and_the_default) {
         expect_warning_and_default(print_threads, "OMP_NUM_THREADS", counts[i]);
     }
     expect_warning_and_default(print_threads, "TESSERA_LOG", "perhaps");
+    expect_warning_and_default(print_threads, "TESSERA_BATCH_INVARIANT", "2");
     expect_warning_and_default(print_isa, "TESSERA_ISA", "avx3");
 }
 
@@ -81,7 +82,7 @@ static void run_on_one_processor(__attribute__((unused)) const void *unused) {
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);
     REQUIRE(sched_setaffinity(0, sizeof one, &one) == 0);
-    const struct test_case c = threaded_case(0);
+    const struct test_case c = large_case(0);
     require_right(&host_target, &c);
     REQUIRE(tsr_get_num_threads(NULL) == 1 && count_threads() == 1);
     REQUIRE(strstr(tsr_num_threads_reason(NULL), "affinity"));
@@ -113,7 +114,7 @@ TEST(handle_follows_the_process_until_it_has_its_own_count) { run_silent_child(s
 
 static void count_threads_used(const void *index) {
     setenv("TESSERA_NUM_THREADS", "8", 1);
-    const struct test_case c = threaded_case(*(const int *)index);
+    const struct test_case c = large_case(*(const int *)index);
     struct target target = host_target;
     REQUIRE(tsr_create(&target.handle) == TSR_SUCCESS);
     for (int threads = 1; threads <= 2; threads++) {
@@ -128,6 +129,37 @@ TEST(large_call_uses_as_many_threads_as_its_handle_allows) {
         run_silent_child(count_threads_used, &index);
 }
 
+static void set_batch_invariance(__attribute__((unused)) const void *unused) {
+    tsr_handle handle = NULL;
+    REQUIRE(tsr_create(&handle) == TSR_SUCCESS && !tsr_get_batch_invariant(handle));
+    REQUIRE(tsr_set_batch_invariant(NULL, 2) == TSR_SUCCESS &&
+            tsr_get_batch_invariant(handle) == 1);
+    REQUIRE(tsr_set_batch_invariant(handle, 0) == TSR_SUCCESS);
+    REQUIRE(!tsr_get_batch_invariant(handle) && tsr_get_batch_invariant(NULL));
+    tsr_set_batch_invariant(handle, 1);
+    tsr_set_batch_invariant(NULL, 0);
+    REQUIRE(tsr_get_batch_invariant(handle) && !tsr_get_batch_invariant(NULL));
+    tsr_destroy(handle);
+}
+
+/* A^T B with a lone column is the shape that otherwise takes dot products. */
+static void compare_column_with_batch(const void *variables) {
+    enum { M = 200, N = 40, K = 700 };
+    static float a[K * M], b[K * N], batch[M * N], alone[M];
+    const float one = 1, zero = 0;
+    set_variables(variables);
+    for (int i = 0; i < K * M; i++) a[i] = b[i % (K * N)] = 1 / (float)(1 + i % 97);
+    REQUIRE(!tsr_sgemm(NULL, TSR_TRANS, TSR_NO_TRANS, M, N, K, &one, a, K, b, K, &zero, batch, M));
+    REQUIRE(!tsr_sgemm(NULL, TSR_TRANS, TSR_NO_TRANS, M, 1, K, &one, a, K, b, K, &zero, alone, M));
+    for (int i = 0; i < M; i++) REQUIRE(alone[i] == batch[i]);
+    REQUIRE(tsr_get_batch_invariant(NULL));
+}
+
+TEST(batch_invariance_is_set_by_a_variable_for_the_process_or_for_a_handle) {
+    run_silent_child(set_batch_invariance, NULL);
+    run_silent_child(compare_column_with_batch, VARIABLES("TESSERA_BATCH_INVARIANT", "1"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thread_variables_have_an_order_of_precedence),
@@ -137,6 +169,7 @@ int main(void) {
         cmocka_unit_test(default_respects_the_affinity_mask),
         cmocka_unit_test(handle_follows_the_process_until_it_has_its_own_count),
         cmocka_unit_test(large_call_uses_as_many_threads_as_its_handle_allows),
+        cmocka_unit_test(batch_invariance_is_set_by_a_variable_for_the_process_or_for_a_handle),
     };
     clear_settings();
     unsetenv("TESSERA_ISA");

@@ -12,32 +12,34 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { THREADS = 3, CALLERS = 16 };
+enum { THREADS = 3, CALLERS = 8 };
 
-static uint64_t expected[THREADED_CASES];
+static uint64_t expected[LARGE_CASES];
 
 static void compute_expected_alone(void) {
-    for (int index = 0; index < THREADED_CASES; index++) {
-        struct test_case c = threaded_case(index);
+    for (int index = 0; index < LARGE_CASES; index++) {
+        struct test_case c = large_case(index);
         c.threads = 1;
         expected[index] = required_digest(&host_target, &c);
     }
 }
 
 static void require_expected_bits(const struct target *target, int index) {
-    const struct test_case c = threaded_case(index);
+    const struct test_case c = large_case(index);
     REQUIRE(required_digest(target, &c) == expected[index]);
 }
 
 static void start_workers(void) {
-    const struct test_case c = threaded_case(0);
+    const struct test_case c = large_case(0);
     required_digest(&host_target, &c);
     REQUIRE(count_threads() == THREADS);
 }
 
 static void make_small_calls(__attribute__((unused)) const void *unused) {
-    for (enum routine routine = 0; routine < ROUTINES; routine++) {
-        const struct test_case c = plain_case(routine, TYPE_C, 8);
+    for (enum routine routine = 0; routine < ALL_ROUTINES; routine++) {
+        struct test_case c = plain_case(routine, TYPE_C, 8);
+        c.k = 4;
+        if (!case_exists(&c)) c.type = TYPE_D;
         require_right(&host_target, &c);
     }
     REQUIRE(count_threads() == 1);
@@ -48,8 +50,8 @@ TEST(small_calls_start_no_thread) { run_silent_child(make_small_calls, NULL); }
 static void *call_everything(void *target) {
     static atomic_int callers;
     const int first = callers++;
-    for (int turn = 0; turn < THREADED_CASES; turn++)
-        require_expected_bits(target, (first + turn) % THREADED_CASES);
+    for (int turn = 0; turn < LARGE_CASES; turn++)
+        require_expected_bits(target, (first + turn) % LARGE_CASES);
     return NULL;
 }
 
@@ -75,7 +77,7 @@ static void fork_and_compute(int index) {
     if (child == 0) {
         alarm(120);
         require_expected_bits(&host_target, index);
-        REQUIRE(count_threads() > 1); /* it has workers of its own */
+        REQUIRE(index >= THREADED_CASES || count_threads() > 1); /* it has workers of its own */
         _exit(EXIT_SUCCESS);
     }
     int status = 0;
@@ -86,7 +88,7 @@ static void fork_with_idle_workers(__attribute__((unused)) const void *unused) {
     compute_expected_alone();
     start_workers();
     usleep(100000);
-    for (int index = 0; index < THREADED_CASES; index++) fork_and_compute(index);
+    for (int index = 0; index < LARGE_CASES; index++) fork_and_compute(index);
     require_expected_bits(&host_target, 0);
 }
 
@@ -112,7 +114,7 @@ static void fork_during_calls(__attribute__((unused)) const void *unused) {
     pthread_t caller;
     REQUIRE(pthread_create(&caller, NULL, stay_in_the_library, NULL) == 0);
     while (calls_made < 100) usleep(1000);
-    for (int turn = 0; turn < 2 * THREADED_CASES; turn++) fork_and_compute(turn % THREADED_CASES);
+    for (int index = 0; index < LARGE_CASES; index++) fork_and_compute(index);
     stop_calling = true;
     pthread_join(caller, NULL);
 }
@@ -121,8 +123,8 @@ TEST(child_forked_in_the_middle_of_a_call_computes) { run_silent_child(fork_duri
 
 static void compute_in_each_mode(__attribute__((unused)) const void *unused) {
     start_workers(); /* a new thread would inherit the mode */
-    for (int index = 0; index < THREADED_CASES; index++) {
-        struct test_case c = threaded_case(index);
+    for (int index = 0; index < LARGE_CASES; index++) {
+        struct test_case c = large_case(index);
         uint64_t nearest = 0;
         for (c.mode = MODE_NEAREST; c.mode < MODES; c.mode++) {
             if (c.mode == MODE_FLUSH) { /* subnormal arithmetic is slow, so only here */

@@ -113,7 +113,7 @@ emulated_program(emulated_gpu_check conformance.c)
 tessera_test(cuda_gpu_check_program cuda emulated_gpu_check --percent=1 --max-work=100000)
 set_property(TEST cuda_gpu_check_program PROPERTY SKIP_RETURN_CODE)
 
-foreach(topic failures grids handles memory offsets operands streams strictness workspace)
+foreach(topic failures grids handles memory offsets operands routines streams strictness workspace)
   emulated_program(cuda_${topic} ${topic}.c fixture)
   tessera_test(cuda_${topic} cuda cuda_${topic})
 endforeach()
