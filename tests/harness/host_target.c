@@ -21,7 +21,9 @@ static struct block upload_guarded(const struct upload *upload) {
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block.allocation == MAP_FAILED) give_up("mmap");
     char *start = (char *)block.allocation + guard;
-    if (mprotect(start, room, PROT_READ | PROT_WRITE) != 0) give_up("mprotect");
+    if (room && mmap(start, room, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_POPULATE, -1, 0) == MAP_FAILED)
+        give_up("mmap");
     block.data = upload->placement == AT_END ? start + room - upload->size : start + skew;
     memcpy(block.data, upload->bytes, upload->size);
     if (!upload->writable && mprotect(start, room, PROT_READ) != 0) give_up("mprotect");

@@ -68,16 +68,21 @@ struct layout layout_of(const struct test_case *c, enum role role) {
 }
 
 void operand_fill(const struct test_case *c, enum role role, char *base, int64_t skipped) {
-    const struct layout l = layout_of(c, role);
+    struct layout l = layout_of(c, role);
     if (role == ROLE_OUT && overwritten_role(c) == ROLE_X && !has_product(c)) return;
     if (role == ROLE_OUT) role = overwritten_role(c);
     if (role == ROLE_OUT || (role == ROLE_Y && is_zero(beta_value(c)) && !returns_at_once(c)))
         return;
     const bool real_diagonal = has_real_diagonal(c, role);
-    for (int64_t j = 0; j < l.columns; j++)
-        for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++)
-            value_store(c->type, input_value(c, role, i, j), real_diagonal && i == j,
-                        base + (offset_of(&l, i, j) - skipped) * element_bytes(c->type));
+    const bool by_rows = c->entrance == CBLAS_ROWS && l.columns > 1;
+    if (by_rows) l = transposed(l); /* to go through memory in order */
+    const int64_t size = element_bytes(c->type);
+    for (int64_t j = 0; j < l.columns; j++) {
+        const int64_t last = last_row(&l, j), top = offset_of(&l, 0, j) - skipped;
+        for (int64_t i = first_row(&l, j); i <= last; i++)
+            value_store(c->type, input_value(c, role, by_rows ? j : i, by_rows ? i : j),
+                        real_diagonal && i == j, base + (top + i * l.row_step) * size);
+    }
 }
 
 struct value *output_read(const struct test_case *c, const char *base, int64_t skipped) {
@@ -122,12 +127,15 @@ struct image image_make(const struct test_case *c, enum role role) {
 }
 
 bool only_output_changed(const struct test_case *c, const struct image *before, char *after) {
-    const struct layout l = layout_of(c, ROLE_OUT);
+    struct layout l = layout_of(c, ROLE_OUT);
+    if (c->entrance == CBLAS_ROWS && l.columns > 1) l = transposed(l);
     const int64_t size = element_bytes(c->type);
     for (int64_t j = 0; j < l.columns; j++) {
-        for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++) {
+        const int64_t last = last_row(&l, j);
+        const int64_t run = l.row_step == 1 ? last + 1 - first_row(&l, j) : 1;
+        for (int64_t i = first_row(&l, j); i <= last; i += run) {
             const int64_t at = IMAGE_MARGIN + (offset_of(&l, i, j) - before->skipped) * size;
-            memcpy(after + at, before->bytes + at, size);
+            memcpy(after + at, before->bytes + at, run * size);
         }
     }
     return memcmp(after, before->bytes, before->extent + 2 * IMAGE_MARGIN) == 0;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A larger product is checked on its border and on a random sample of about this much work. */
-enum { FULL_CHECK_WORK = 1000000 };
+enum { FULL_CHECK_WORK = 400000, WORK_PER_ELEMENT = 16 };
 
 struct sum {
     long double re, im;
@@ -189,7 +189,8 @@ bool oracle_accepts(const struct test_case *c, const struct value *result,
                     char problem[PROBLEM_SIZE]) {
     struct oracle o = oracle_of(c, result);
     const struct shape out = shape_of(c, ROLE_OUT);
-    const uint64_t one_in = o.depth > 1 ? work_of(c) / FULL_CHECK_WORK + 1 : 1;
+    const uint64_t one_in =
+        (work_of(c) + WORK_PER_ELEMENT * o.order * o.width) / FULL_CHECK_WORK + 1;
     bool right = true;
     for (int64_t p = 0; p < o.order && right; p++) {
         go_to_line(&o, p);

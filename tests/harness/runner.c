@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,6 +105,9 @@ int run_cases(int argc, char **argv, const struct target *target, struct selecti
         return EXIT_SKIPPED;
     }
 
+    /* Fresh pages for each case's arrays would take a third of the time. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 1 << 28);
     catch_crashes();
     selection.cpu = target->is_cpu;
     if (one_case)

@@ -53,6 +53,12 @@ void band_narrow(struct test_case *c, int64_t index, uint64_t *random) {
     c->n = draw_size(random, 6 * c->k + 1, 10 * c->k + 150);
 }
 
+/* Every width that may go along the rows, and n on both sides of where it does. */
+void band_by_rows(struct test_case *c, int64_t index, uint64_t *random) {
+    c->k = index % (256 / element_bytes(c->type) + 2);
+    c->n = draw_size(random, c->k * (c->k + 1), (c->k + 2) * (c->k + 2) + 100);
+}
+
 void band_long(struct test_case *c, int64_t index, uint64_t *random) {
     c->k = draw_band_width(random, index % 2 ? 140 : 20);
     c->n = draw_size(random, 200, c->k > 20 ? 2500 : 9000);
@@ -61,6 +67,13 @@ void band_long(struct test_case *c, int64_t index, uint64_t *random) {
 void band_wide(struct test_case *c, int64_t index, uint64_t *random) {
     c->k = draw_size(random, 130, 700);
     c->n = index % 2 ? draw_size(random, c->k, 1500) : draw_size(random, 100, c->k);
+}
+
+/* Wide enough for threads to share a solve. */
+void band_widest(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    c->k = draw_size(random, 520, 800);
+    c->n = draw_size(random, c->k + 200, 1300);
 }
 
 void band_huge(struct test_case *c, int64_t index, uint64_t *random) {
@@ -149,6 +162,13 @@ void general_long(struct test_case *c, int64_t index, uint64_t *random) {
     c->k = draw_size(random, 1, 9);
 }
 
+/* Cut both ways into tasks. */
+void general_tall(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    const int64_t many = draw_size(random, 33000, 40000) / element_bytes(c->type);
+    set_rectangle(c, many, draw_size(random, 60, 140), random);
+}
+
 void general_large(struct test_case *c, int64_t index, uint64_t *random) {
     const int64_t one = draw_size(random, 520, index % 2 ? 1600 : 800);
     set_rectangle(c, one, draw_size(random, 260, 800), random);
@@ -172,6 +192,28 @@ void general_blocked(struct test_case *c, int64_t index, uint64_t *random) {
     const int64_t one = draw_size(random, 60, index % 2 ? 560 : 280);
     set_rectangle(c, one, draw_size(random, 30, 150), random);
     c->k = draw_size(random, 200, index % 2 ? 300 : 540);
+}
+
+/* Long dot products with several tasks' worth of rows. */
+void general_skinny_and_deep(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    set_rectangle(c, random_between(random, 1, 9), draw_size(random, 130, 300), random);
+    c->k = draw_size(random, 1020, 1300);
+}
+
+/* More blocks of terms than threads sum side by side at once. */
+void general_deepest(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    set_rectangle(c, draw_size(random, 120, 128), draw_size(random, 120, 128), random);
+    c->k = draw_size(random, 2600, 2900);
+}
+
+/* More columns than are kept packed at once, for several blocks of rows. */
+void general_widest(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    c->m = draw_size(random, 270, 300);
+    c->n = draw_size(random, 1540, 1700);
+    c->k = draw_size(random, 130, 270);
 }
 
 void split_band(struct test_case *c, uint64_t *random) {

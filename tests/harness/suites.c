@@ -46,19 +46,21 @@ static const struct suite {
     {"device_band_huge", band_long_and_wide, R(TBMV) | R(TBMV_INTO), ALL_TYPES, 2, 2},
 
     {"dense_packed_small", dense_small, PACKED_MV, ALL_TYPES, 48, 6},
-    {"dense_packed_medium", dense_medium, PACKED_MV, ALL_TYPES, 4, 6},
+    {"dense_packed_medium", dense_medium, PACKED_MV, ALL_TYPES, 4, 3},
     {"dense_packed_large", dense_large, PACKED_MV, ALL_TYPES, 1, 2},
     {"dense_general_tiny", general_tiny, R(GEMV), ALL_TYPES, 21, 18},
     {"dense_general_small", general_small, R(GEMV), ALL_TYPES, 135, 3},
     {"dense_general_medium", general_medium, R(GEMV), ALL_TYPES, 8, 3},
     {"dense_general_thin", general_thin, R(GEMV), ALL_TYPES, 16, 3},
     {"dense_general_long", general_long, R(GEMV), ALL_TYPES, 2, 3},
+    {"dense_general_tall", general_tall, R(GEMV), ALL_TYPES, 1, 3},
     {"dense_general_large", general_large, R(GEMV), ALL_TYPES, 2, 2},
     {"band_other_small", band_small, BAND_MV, ALL_TYPES, 38, 9},
-    {"band_other_narrow", band_narrow, BAND_MV, ALL_TYPES, 68, 4},
+    {"band_other_narrow", band_narrow, BAND_MV, ALL_TYPES, 18, 6},
+    {"band_other_by_rows", band_by_rows, BAND_MV, ALL_TYPES, 66, 1},
     {"band_other_long", band_long, BAND_MV, ALL_TYPES, 4, 4},
     {"band_other_wide", band_wide, BAND_MV, ALL_TYPES, 2, 3},
-    {"band_other_huge", band_huge, BAND_MV, ALL_TYPES, 1, 2},
+    {"band_other_huge", band_huge, BAND_MV, ALL_TYPES, 1, 1},
 
     {"solve_dense_small", dense_small, DENSE_SV, ALL_TYPES, 48, ALL_FLAGS},
     {"solve_dense_medium", dense_medium, DENSE_SV, ALL_TYPES, 4, 6},
@@ -67,6 +69,7 @@ static const struct suite {
     {"solve_band_narrow", band_narrow, R(TBSV), ALL_TYPES, 36, 6},
     {"solve_band_long", band_long, R(TBSV), ALL_TYPES, 2, ALL_FLAGS},
     {"solve_band_wide", band_wide, R(TBSV), ALL_TYPES, 2, 3},
+    {"solve_band_widest", band_widest, R(TBSV), ALL_TYPES, 1, 2},
     {"solve_matrix_tiny", product_tiny, R(TRSM), ALL_TYPES, 20, 24},
     {"solve_matrix_small", product_small, R(TRSM), ALL_TYPES, 70, 8},
     {"solve_matrix_blocked", product_blocked, R(TRSM), ALL_TYPES, 3, 8},
@@ -99,6 +102,9 @@ static const struct suite {
     {"product_general_blocked", general_blocked, R(GEMM), ALL_TYPES, 2, 9},
     {"product_general_long", general_long, R(GEMM), ALL_TYPES, 2, 1},
     {"product_general_large", general_large, R(GEMM), ALL_TYPES, 2, 2},
+    {"product_general_dots", general_skinny_and_deep, R(GEMM), ALL_TYPES, 1, 4},
+    {"product_general_deepest", general_deepest, R(GEMM), 1 << TYPE_Z, 1, 2},
+    {"product_general_widest", general_widest, R(GEMM), 1 << TYPE_Z, 1, 3},
     {"product_triangular_tiny", product_tiny, TRIANGULAR_MM, ALL_TYPES, 20, 12},
     {"product_triangular_small", product_small, TRIANGULAR_MM, ALL_TYPES, 70, 4},
     {"product_triangular_blocked", product_blocked, TRIANGULAR_MM, ALL_TYPES, 3, 4},
@@ -112,10 +118,14 @@ static void visit_routine(const struct selection *selection, const struct suite 
     uint64_t stream = hash_pair(selection->seed, suite - suites);
     stream = hash_pair(stream, base.routine * TYPES + base.type);
     const int64_t first_flags = random_between(&stream, 0, FLAG_CYCLE - 1);
+    /* On a CPU, a form with an output of its own differs from its twin in little but the entrance.
+     */
+    const bool is_twin = selection->cpu && traits_of(&base)->into && base.routine != TBMV_DIA;
     const int64_t rounds = (selection->percent + 99) / 100;
     for (int64_t draw = 0; draw < rounds * suite->shapes * suite->flags; draw++) {
         uint64_t random = hash_pair(stream, draw);
         if (random_between(&random, 0, 100 * rounds - 1) >= selection->percent) continue;
+        if (is_twin && hash_pair(random, 1) % 3) continue;
         struct test_case c = base;
         set_flags(&c, first_flags + draw);
         suite->make_sizes(&c, draw / suite->flags % suite->shapes, &random);

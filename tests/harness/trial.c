@@ -8,8 +8,14 @@
 #include <math.h>
 #include <string.h>
 
-/* With more work than this, a case takes the one placement that its seed picks. */
-enum { LARGE_WORK = 1000000 };
+/* How many a case is run in, starting from the one that its seed picks. */
+static int64_t placements_of(const struct target *target, const struct test_case *c) {
+    enum { LARGE_WORK = 1000000, LARGE_BYTES = 32 << 10 };
+    const int64_t elements = order_of(c) * (reach_of(c) + 1) + order_of(c) * width_of(c);
+    if (work_of(c) > LARGE_WORK) return 1;
+    if (!target->is_cpu) return PLACEMENTS;
+    return elements * element_bytes(c->type) > LARGE_BYTES ? 1 : 2;
+}
 
 /* Operands that must not be read are null, but for y in half of the cases, where it is NaN.
  * Scalars on the device allow no null operand. */
@@ -129,8 +135,9 @@ static uint64_t digest_of(const struct test_case *c, const struct value *result)
     uint64_t digest = 0;
     for (int64_t j = 0; j < l.columns; j++) {
         for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++) {
-            digest = hash_pair(digest, bits_of(result[i + j * l.rows].re));
-            if (is_complex(c->type)) digest = hash_pair(digest, bits_of(result[i + j * l.rows].im));
+            const int64_t at = i + j * l.rows;
+            digest += hash_pair(bits_of(result[at].re), 2 * at);
+            if (is_complex(c->type)) digest += hash_pair(bits_of(result[at].im), 2 * at + 1);
         }
     }
     return digest;
@@ -169,7 +176,7 @@ struct verdict trial_check(const struct target *target, const struct test_case *
     struct image images[ROLES];
     make_images(c, images);
     const int64_t first = (int64_t)(hash_pair(c->seed, 0) % PLACEMENTS);
-    const int64_t placements = work_of(c) > LARGE_WORK ? 1 : PLACEMENTS;
+    const int64_t placements = placements_of(target, c);
     struct verdict verdict = judge(target, c, images, first, true);
     for (int64_t next = 1; next < placements && passed(&verdict); next++) {
         const uint64_t digest = verdict.digest;

@@ -4,35 +4,6 @@
 
 #include <math.h>
 
-/* An odd multiple of 2^-24 or 2^-53 between -1 and 1: never zero. */
-static double random_real(int64_t type, uint64_t bits) {
-    if (is_single(type)) return (double)(((int64_t)bits >> 39) | 1) * 0x1p-24;
-    return (double)(((int64_t)bits >> 10) | 1) * 0x1p-53;
-}
-
-static double random_integer(uint64_t bits) {
-    static const double integers[] = {-3, -2, -1, -0.0, 0, 1, 2, 3};
-    return integers[bits % 8];
-}
-
-static bool has_integers(const struct test_case *c) {
-    return c->data == DATA_INTEGERS || c->data == DATA_EXTREME;
-}
-
-static inline struct value random_value(const struct test_case *c, uint64_t bits) {
-    const bool integers = has_integers(c);
-    struct value v = {integers ? random_integer(bits) : random_real(c->type, bits), 0};
-    if (is_complex(c->type)) {
-        bits = hash_pair(bits, 0);
-        v.im = integers ? random_integer(bits) : random_real(c->type, bits);
-    }
-    return v;
-}
-
-static uint64_t bits_at(const struct test_case *c, enum role role, int64_t i, int64_t j) {
-    return hash_pair((uint64_t)c->seed, (((uint64_t)j << 30) + i) * ROLES + role);
-}
-
 static struct value scaled(struct value v, double scale) {
     return (struct value){v.re * scale, v.im * scale};
 }
@@ -130,7 +101,7 @@ static struct value exact_right_side(const struct test_case *c, int64_t p, int64
     return sum;
 }
 
-struct value input_value(const struct test_case *c, enum role role, int64_t i, int64_t j) {
+struct value adjusted_value(const struct test_case *c, enum role role, int64_t i, int64_t j) {
     if (is_solve(c) && has_integers(c)) {
         if (role == ROLE_A) return exact_triangle(c, i, j);
         return multiplies_from_right(c) ? exact_right_side(c, j, i) : exact_right_side(c, i, j);
@@ -138,7 +109,7 @@ struct value input_value(const struct test_case *c, enum role role, int64_t i, i
     const uint64_t bits = bits_at(c, role, i, j);
     struct value v = random_value(c, bits);
     if (is_solve(c) && role == ROLE_A) v = well_conditioned(c, v, i == j);
-    if (c->data == DATA_REALS || c->data == DATA_INTEGERS) return v;
+    if (c->data == DATA_REALS) return v;
 
     v = scaled(v, scale_of(c, role, i, j));
     if (is_special(c, role, bits)) v.re = c->data == DATA_INF_IN_X ? INFINITY : NAN;
@@ -190,22 +161,4 @@ bool returns_at_once(const struct test_case *c) {
     if (traits_of(c)->into || has_product(c)) return false;
     const struct value beta = beta_value(c);
     return (beta.re == 1 && beta.im == 0) || (!traits_of(c)->level3 && depth_of(c) == 0);
-}
-
-void value_store(int64_t type, struct value v, bool real_part_only, void *to) {
-    const bool both = is_complex(type) && !real_part_only;
-    if (is_single(type)) {
-        ((float *)to)[0] = (float)v.re;
-        if (both) ((float *)to)[1] = (float)v.im;
-    } else {
-        ((double *)to)[0] = v.re;
-        if (both) ((double *)to)[1] = v.im;
-    }
-}
-
-struct value value_load(int64_t type, const void *from) {
-    const float *singles = from;
-    const double *doubles = from;
-    if (is_single(type)) return (struct value){singles[0], is_complex(type) ? singles[1] : 0};
-    return (struct value){doubles[0], is_complex(type) ? doubles[1] : 0};
 }

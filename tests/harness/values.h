@@ -3,13 +3,51 @@
 #pragma once
 
 #include "form.h"
+#include "random.h"
 
 struct value {
     double re, im;
 };
 
-/* Element (i, j) of an input, as it is stored. */
-struct value input_value(const struct test_case *c, enum role role, int64_t i, int64_t j);
+/* An odd multiple of 2^-24 or 2^-53 between -1 and 1: never zero. */
+static inline double random_real(int64_t type, uint64_t bits) {
+    if (is_single(type)) return (double)(((int64_t)bits >> 39) | 1) * 0x1p-24;
+    return (double)(((int64_t)bits >> 10) | 1) * 0x1p-53;
+}
+
+static inline double random_integer(uint64_t bits) {
+    static const double integers[] = {-3, -2, -1, -0.0, 0, 1, 2, 3};
+    return integers[bits % 8];
+}
+
+static inline bool has_integers(const struct test_case *c) {
+    return c->data == DATA_INTEGERS || c->data == DATA_EXTREME;
+}
+
+static inline struct value random_value(const struct test_case *c, uint64_t bits) {
+    const bool integers = has_integers(c);
+    struct value v = {integers ? random_integer(bits) : random_real(c->type, bits), 0};
+    if (is_complex(c->type)) {
+        bits = hash_pair(bits, 0);
+        v.im = integers ? random_integer(bits) : random_real(c->type, bits);
+    }
+    return v;
+}
+
+static inline uint64_t bits_at(const struct test_case *c, enum role role, int64_t i, int64_t j) {
+    return hash_pair((uint64_t)c->seed, (((uint64_t)j << 30) + i) * ROLES + role);
+}
+
+/* For a solve, or for data other than plain reals and integers. */
+struct value adjusted_value(const struct test_case *c, enum role role, int64_t i, int64_t j);
+
+/* Element (i, j) of an input, as it is stored. Much of the tests' time is spent here. */
+__attribute__((always_inline)) static inline struct value
+input_value(const struct test_case *c, enum role role, int64_t i, int64_t j) {
+    if (c->data > DATA_INTEGERS || is_solve(c)) return adjusted_value(c, role, i, j);
+    return random_value(c, bits_at(c, role, i, j));
+}
+
 /* Element (i, j) of A or X, which may be a mirror image or on a unit or real diagonal. */
 struct value matrix_value(const struct test_case *c, enum role role, int64_t i, int64_t j);
 /* A routine that does not take them has the values that its operation implies. */
@@ -28,5 +66,20 @@ static inline struct value conjugate(struct value v) { return (struct value){v.r
 static inline bool has_clean_input(const struct test_case *c) { return c->data < DATA_INF_IN_X; }
 
 /* Stores one element, or only its real part. */
-void value_store(int64_t type, struct value v, bool real_part_only, void *to);
-struct value value_load(int64_t type, const void *from);
+static inline void value_store(int64_t type, struct value v, bool real_part_only, void *to) {
+    const bool both = is_complex(type) && !real_part_only;
+    if (is_single(type)) {
+        ((float *)to)[0] = (float)v.re;
+        if (both) ((float *)to)[1] = (float)v.im;
+    } else {
+        ((double *)to)[0] = v.re;
+        if (both) ((double *)to)[1] = v.im;
+    }
+}
+
+static inline struct value value_load(int64_t type, const void *from) {
+    const float *singles = from;
+    const double *doubles = from;
+    if (is_single(type)) return (struct value){singles[0], is_complex(type) ? singles[1] : 0};
+    return (struct value){doubles[0], is_complex(type) ? doubles[1] : 0};
+}
