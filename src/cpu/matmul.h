@@ -42,7 +42,7 @@ bool multiply_streaming(const matmul *p, range rows, range columns, bool transpo
 bool matmul_deep(tsr_handle h, const matmul *p);
 
 /* The block kernel, for a block that only touches the diagonals that are `held`. */
-void multiply_half_block(const block_product *block, diagonal_range held);
+void multiply_half_block(const block_product *block, diagonal_range held, structure of_c);
 
 /* For a general op(A) with contiguous rows and at most FEW columns of B, or a general op(B) with
  * contiguous columns and at most FEW rows of A. */
@@ -72,6 +72,11 @@ INLINE diagonal_range diagonals_of_c(const matmul *p) {
     diagonal_range held = EVERY_DIAGONAL;
     if (p->c_structure == GENERAL) return held;
     return p->c_lower ? (diagonal_range){0, held.end} : (diagonal_range){held.begin, 1};
+}
+
+/* The same diagonals, counted from element (i, j). */
+INLINE diagonal_range seen_from(diagonal_range held, int64_t i, int64_t j) {
+    return (diagonal_range){held.begin + j - i, held.end + j - i};
 }
 
 /* These take a general matrix. */

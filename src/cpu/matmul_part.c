@@ -98,11 +98,10 @@ INLINE void multiply_panel(workspace *w, range rows, range terms, range panel) {
         place_b(w, terms, columns, panel.begin);
         block->columns = length_of(columns);
         block->to.c = p->c + rows.begin + columns.begin * p->ldc;
-        int64_t shift = columns.begin - rows.begin;
         if (p->c_structure == GENERAL)
             w->k->multiply_block(block);
         else
-            multiply_half_block(block, (diagonal_range){held.begin + shift, held.end + shift});
+            multiply_half_block(block, seen_from(held, rows.begin, columns.begin), p->c_structure);
     }
 }
 
