@@ -17,9 +17,7 @@ typedef uint64_t real_bits;
 enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, SAFE_EXPONENT = 500 };
 #endif
 
-/* The bits of 2^exponent. Magnitudes are compared by their bits, since a NaN would raise a flag. */
-#define POWER_BITS(exponent) ((real_bits)(EXPONENT_BIAS + (exponent)) << FRACTION_BITS)
-
+/* Magnitudes are compared by their bits, since a NaN would raise a flag. */
 INLINE real_bits magnitude_bits(real x) {
     real_bits bits = 0;
     memcpy(&bits, &x, sizeof bits);
@@ -33,10 +31,11 @@ INLINE real_bits largest_part_bits(scalar x) {
     return first > second ? first : second;
 }
 
+INLINE int biased_exponent(scalar x) { return (int)(largest_part_bits(x) >> FRACTION_BITS); }
+
 /* Whether the square of |d|, and its reciprocal, are normal numbers. Not so for 0, Inf and NaN. */
 INLINE bool has_safe_reciprocal(scalar d) {
-    return largest_part_bits(d) - POWER_BITS(-SAFE_EXPONENT) <
-           POWER_BITS(SAFE_EXPONENT) - POWER_BITS(-SAFE_EXPONENT);
+    return (unsigned)(biased_exponent(d) - (EXPONENT_BIAS - SAFE_EXPONENT)) < 2 * SAFE_EXPONENT;
 }
 
 #if !IS_COMPLEX
@@ -60,7 +59,7 @@ INLINE scalar times_power_of_two(scalar x, int exponent) {
 /* That of the larger part, or 0 for 0, Inf and NaN. */
 INLINE int exponent_of(scalar x) {
     real_bits bits = largest_part_bits(x);
-    if (bits == 0 || bits >= POWER_BITS(EXPONENT_BIAS + 1)) return 0;
+    if (bits == 0 || biased_exponent(x) > 2 * EXPONENT_BIAS) return 0;
     return LIBM(ilogb)(bits == magnitude_bits(__real__ x) ? __real__ x : __imag__ x);
 }
 

@@ -7,15 +7,20 @@
 
 KERNEL_FAMILY(rank_kernels)
 
-#ifndef RANK_TASK
-#define RANK_TASK 16
-#endif
 enum {
     MOST_TASKS = 64,
-    TASK_SCALARS =
-        (RANK_TASK << 10) / SCALAR_BYTES, /* half an L1 cache, so that a sweep finds one there */
-    SLAB = (16 << 10) / SCALAR_BYTES,     /* rows of a strided vector that are copied at once */
+    TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task has at least this much of a large A */
+    SLAB = (16 << 10) / SCALAR_BYTES,    /* rows of a strided vector that are copied at once */
+    LONG_RUN = (8 << 10) / SCALAR_BYTES, /* rows enough for the hardware's prefetching */
 };
+
+/* A real update is all loads and stores. Zen 4 does those faster 32 bytes at a time than 64. */
+INLINE const rank_kernels *best_kernels(void) {
+#if defined __x86_64__ && !IS_COMPLEX
+    if (process_settings()->isa == ISA_AVX512) return rank_kernels_by_isa[ISA_AVX2];
+#endif
+    return active_rank_kernels();
+}
 
 typedef struct {
     const rank_update *p;
@@ -38,24 +43,31 @@ static void update_task(const void *context, int t) {
     if (has_mirror(&p->a)) {
         columns = (range){cut_at(s, t), cut_at(s, t + 1)};
         if (p->a.lower) columns = (range){p->n - columns.end, p->n - columns.begin};
-    } else if (p->n >= s->tasks) {
+    } else if (p->n >= s->tasks && length_of(rows) < s->tasks * LONG_RUN) {
         columns = even_part(p->n, 1, s->tasks, t);
     } else {
         range own = even_part(length_of(rows), LINE, s->tasks, t);
         rows = (range){rows.begin + own.begin, rows.begin + own.end};
     }
-    active_rank_kernels()->update_rank(p, s->x, s->y, &rows, &columns);
+    best_kernels()->update_rank(p, s->x, s->y, &rows, &columns);
 }
 
-INLINE void update_rows(tsr_handle h, const rank_update *p, const scalar *x, const scalar *y,
-                        range rows) {
+/* Unless A is safely inside the L2 cache, small tasks let a sweep start on what is left there. */
+static __attribute__((noinline)) void update_in_tasks(tsr_handle h, plan *s, int64_t area) {
+    int64_t time = time_to_read(area);
+    s->tasks = tsri_threads_worth(h, time);
+    if (area > process_settings()->l2_bytes / 2 / SCALAR_BYTES)
+        s->tasks *= (int)clamp(area / (3 * TASK_SCALARS) / s->tasks, 1, MOST_TASKS);
+    tsri_run(h, &(job){update_task, s, s->tasks, time, .sweep = true});
+}
+
+static __attribute__((noinline)) void update_rows(tsr_handle h, const rank_update *p,
+                                                  const scalar *x, const scalar *y, range rows) {
     int64_t area = length_of(rows) * p->n >> has_mirror(&p->a);
-    if (area < 3 * TASK_SCALARS) {
-        active_rank_kernels()->update_rank(p, x, y, &rows, &(range){0, p->n});
-        return;
-    }
-    plan s = {p, x, y, rows, (int)min(area / TASK_SCALARS, MOST_TASKS)};
-    tsri_run(h, &(job){update_task, &s, s.tasks, time_to_read(area), .sweep = true});
+    if (area < TASK_SCALARS)
+        best_kernels()->update_rank(p, x, y, &rows, &(range){0, p->n});
+    else
+        update_in_tasks(h, &(plan){.p = p, .x = x, .y = y, .rows = rows}, area);
 }
 
 /* A stand-in for `rows` of v that is indexed by row number. */
@@ -75,9 +87,9 @@ static __attribute__((noinline)) void update_strided(tsr_handle h, const rank_up
 }
 
 tsr_status cpu_update_rank(tsr_handle h, const rank_update *p) {
-    bool real_alpha = p->a.structure == HERMITIAN && !p->adds_mirror;
-    if (real_alpha ? *(const real *)p->alpha == 0 : *p->alpha == 0) return TSR_SUCCESS;
-    if (p->x.inc == 1 && (p->y.inc == 1 || !p->adds_mirror))
+    if (p->m <= 4 && p->n <= 4)
+        best_kernels()->update_singly(p);
+    else if (p->x.inc == 1 && (p->y.inc == 1 || !p->adds_mirror))
         update_rows(h, p, p->x.first, p->y.first, (range){0, p->m});
     else
         update_strided(h, p);

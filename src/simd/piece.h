@@ -32,10 +32,14 @@ INLINE vec v_load_piece(const scalar *p, int count) {
 }
 
 INLINE void v_store_piece(scalar *p, vec v, int count) {
-    if (count == VEC)
-        v_store(p, v);
+    int bytes = count * SCALAR_BYTES;
+    if (bytes == VEC_BYTES) v_store(p, v);
+#if VEC_BYTES == 64 /* gcc's memcpy would take these through the stack */
+    else if (bytes == 32)
+        _mm256_storeu_ps((void *)p, _mm512_castps512_ps256((__m512)v));
+#endif
     else
-        memcpy(p, &v, count * sizeof *p);
+        memcpy(p, &v, bytes);
 }
 
 /* Writes the lanes of m alone. */

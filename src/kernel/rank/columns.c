@@ -9,14 +9,13 @@
 
 /* One outer product: rows[i] (alpha columns[j]). */
 typedef struct {
-    const scalar *rows;
-    in_vector columns;
+    in_vector rows, columns;
     factor alpha;     /* conjugates columns[j] if need be */
     factor row_signs; /* conjugate rows[i] likewise */
     factor by;        /* for the present column */
 } term;
 
-INLINE term term_of(const scalar *rows, bool rows_conjugated, scalar alpha, in_vector columns,
+INLINE term term_of(in_vector rows, bool rows_conjugated, scalar alpha, in_vector columns,
                     bool columns_conjugated) {
     factor by_alpha = factor_all(&alpha, signs_for(columns_conjugated));
     return (term){rows, columns, by_alpha, signs_for(rows_conjugated), by_alpha};
@@ -30,7 +29,7 @@ INLINE void start_column(term *t, int64_t j, bool real_alpha) {
 
 INLINE vec add_terms(int terms, const term *t, vec a, int64_t i, int count) {
     UNROLLED (k, terms) {
-        vec rows = v_load_piece(t[k].rows + i, count);
+        vec rows = v_load_piece(t[k].rows.first + i * t[k].rows.inc, count);
         a = multiply_add(IS_COMPLEX ? v_in_register(rows) : rows, t[k].by, a);
     }
     return a;
@@ -38,6 +37,10 @@ INLINE vec add_terms(int terms, const term *t, vec a, int64_t i, int count) {
 
 INLINE vec updated_piece(int terms, const term *t, const scalar *column, int64_t i, int count) {
     return add_terms(terms, t, v_load_piece(column + i, count), i, count);
+}
+
+INLINE void update_vector(int terms, const term *t, scalar *column, int64_t i) {
+    v_store(column + i, updated_piece(terms, t, column, i, VEC));
 }
 
 /* The whole vectors between the two ends follow the cache's lines. */
@@ -48,7 +51,10 @@ INLINE void update_by_pieces(int terms, const term *t, scalar *column, range row
     if (count == VEC) {
         int64_t i =
             rows.begin + VEC - (int64_t)((uintptr_t)(column + rows.begin) / SCALAR_BYTES % VEC);
-        for (; i < last; i += VEC) v_store(column + i, updated_piece(terms, t, column, i, VEC));
+        for (; i + (LINE - VEC) < last; i += LINE)
+            UNROLLED (v, LINE_VECS) update_vector(terms, t, column, i + v * VEC);
+        UNROLLED (v, LINE_VECS - 1)
+            if (i + v * VEC < last) update_vector(terms, t, column, i + v * VEC);
     }
     v_store_piece(column + rows.begin, head, count);
     if (count > 1 || VEC == 1) v_store_piece(column + last, tail, count);
@@ -67,30 +73,46 @@ INLINE void update_real_diagonal(int terms, const term *t, scalar *column, int64
     column[j] = add_terms(terms, t, v_splat(__real__ column[j]), j, 1)[0];
 }
 
-INLINE void update_columns(int terms, const rank_update *p, const scalar *x, const scalar *y,
+INLINE bool is_hermitian(const rank_update *p) { return IS_COMPLEX && p->a.structure == HERMITIAN; }
+
+INLINE void find_terms(int terms, const rank_update *p, in_vector x, in_vector y, term t[2]) {
+    bool hermitian = is_hermitian(p);
+    scalar alpha = hermitian && terms == 1 ? *(const real *)p->alpha : *p->alpha;
+    t[0] = term_of(x, p->x_conjugated, alpha, p->y, p->y_conjugated);
+    t[1] = term_of(y, p->y_conjugated != hermitian, conjugate_if(hermitian, alpha), p->x,
+                   p->x_conjugated != hermitian);
+}
+
+INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vector x, in_vector y,
                            range rows, range columns) {
     const matrix a = p->a;
-    bool hermitian = IS_COMPLEX && a.structure == HERMITIAN;
-    bool real_alpha = hermitian && terms == 1;
-    scalar alpha = real_alpha ? *(const real *)p->alpha : *p->alpha;
-    term t[2] = {term_of(x, p->x_conjugated, alpha, p->y, p->y_conjugated),
-                 term_of(y, p->y_conjugated != hermitian, conjugate_if(hermitian, alpha), p->x,
-                         p->x_conjugated != hermitian)};
+    bool hermitian = is_hermitian(p);
+    term t[2];
+    find_terms(terms, p, x, y, t);
     range held = {-a.above + (hermitian && a.lower), a.below + 1 - (hermitian && !a.lower)};
     scalar *column = (scalar *)element_at(&a, 0, columns.begin);
     int64_t step = a.step + a.curve * columns.begin;
     for (int64_t j = columns.begin; j < columns.end; j++, column += step, step += a.curve) {
-        UNROLLED (k, terms) start_column(t + k, j, real_alpha);
+        UNROLLED (k, terms) start_column(t + k, j, hermitian && terms == 1);
         if (hermitian && j >= rows.begin && j < rows.end) update_real_diagonal(terms, t, column, j);
-        update_rows(terms, t, column,
-                    (range){max(j + held.begin, rows.begin), min(j + held.end, rows.end)});
+        range own = {max(j + held.begin, rows.begin), min(j + held.end, rows.end)};
+        if (!singly) update_rows(terms, t, column, own);
+        for (int64_t i = own.begin; singly && i < own.end; i++)
+            v_store_piece(column + i, updated_piece(terms, t, column, i, 1), 1);
     }
 }
 
 void PER_ISA(update_rank)(const rank_update *p, const scalar *x, const scalar *y, const range *rows,
                           const range *columns) {
     if (p->adds_mirror)
-        update_columns(2, p, x, y, *rows, *columns);
+        update_columns(2, false, p, (in_vector){x, 1}, (in_vector){y, 1}, *rows, *columns);
     else
-        update_columns(1, p, x, y, *rows, *columns);
+        update_columns(1, false, p, (in_vector){x, 1}, (in_vector){y, 1}, *rows, *columns);
+}
+
+void PER_ISA(update_singly)(const rank_update *p) {
+    if (p->adds_mirror)
+        update_columns(2, true, p, p->x, p->y, (range){0, p->m}, (range){0, p->n});
+    else
+        update_columns(1, true, p, p->x, p->y, (range){0, p->m}, (range){0, p->n});
 }

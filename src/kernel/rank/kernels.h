@@ -9,6 +9,10 @@
 typedef void rank_kernel(const rank_update *update, const scalar *x, const scalar *y,
                          const range *rows, const range *columns);
 
+/* The whole update, an element at a time, with any increments. */
+typedef void tiny_rank_kernel(const rank_update *update);
+
 typedef struct {
     rank_kernel *update_rank;
+    tiny_rank_kernel *update_singly;
 } rank_kernels;

@@ -8,6 +8,8 @@ typedef struct {
     matrix a;
     int64_t n;
     scalar *x;
+    bool far_band;    /* whether short columns are prefetched */
+    bool far_columns; /* whether each panel prefetches the next */
 } linear_system;
 
 /* Row 0 of a column, and the distance from there to the next column's. */

@@ -7,9 +7,13 @@
 enum { MOST_COLUMNS = LINE_VECS == 1 ? 8 : 4 };
 enum { WIDTH = (int)MOST_COLUMNS < (int)LINE ? (int)MOST_COLUMNS : (int)LINE };
 
+/* Prefetching pays only for a matrix that the L3 cache is unlikely to hold. */
+enum { FAR = (12 << 20) / SCALAR_BYTES, SHORT_COLUMN = 16 * LINE, TILES_AHEAD = 4 };
+
 typedef struct {
     int64_t place; /* of the first column */
     const scalar *column[WIDTH];
+    int64_t to_next_panel;
     factor signs, minus_x[WIDTH];
     vec dot[WIDTH][LINE_VECS];
 } panel;
@@ -22,12 +26,14 @@ INLINE void start_panel(bool lower, const linear_system *s, int64_t place, panel
         q->column[c] = column.at;
         move_cursor(&s->a, &column, lower);
     }
+    q->to_next_panel = s->a.transposed ? q->column[0] - column.at : column.at - q->column[0];
 }
 
-/* The lanes of a line's vector v that are among its `count` rows nearest to the diagonal. */
-INLINE mask nearest_rows(bool lower, int64_t count, int v) {
-    return lower ? v_lanes_before(count * PARTS - v * LANES)
-                 : v_lanes_from((LINE - count) * PARTS - v * LANES);
+/* The lanes of a line's vector v that are among its `count` + `more` rows nearest to the diagonal.
+ * v and `more` are constants. */
+INLINE mask nearest_rows(bool lower, int64_t count, int more, int v) {
+    return lower ? v_lanes_before(count * PARTS + (more * PARTS - v * LANES))
+                 : v_lanes_from(-count * PARTS + ((LINE - more) * PARTS - v * LANES));
 }
 
 INLINE int64_t first_row_of(bool lower, int64_t n, int64_t tile) {
@@ -35,6 +41,8 @@ INLINE int64_t first_row_of(bool lower, int64_t n, int64_t tile) {
 }
 
 INLINE void use_whole_line(bool transposed, const linear_system *s, panel *q, int64_t i) {
+    if (s->far_columns)
+        UNROLLED (c, WIDTH) __builtin_prefetch(q->column[c] + i + q->to_next_panel, 0, 2);
     UNROLLED (v, LINE_VECS) {
         vec rows = v_load(s->x + i + v * VEC);
         factor x = factor_each(rows, q->signs);
@@ -50,20 +58,20 @@ INLINE void use_whole_line(bool transposed, const linear_system *s, panel *q, in
     }
 }
 
-/* A line that the edge of the band, or the end of the matrix, cuts. */
-INLINE void use_cut_line(bool transposed, bool lower, const linear_system *s, panel *q,
-                         int64_t tile) {
-    int64_t i = first_row_of(lower, s->n, tile);
-    int64_t in_matrix = min(s->n - tile * LINE, LINE);
-    int64_t in_first_column = min(q->place + bandwidth(&s->a) + 1 - tile * LINE, LINE);
-    if (in_first_column + WIDTH <= 1) return;
+/* A line with only so many rows in the matrix, and in the band of the panel's first column. */
+INLINE void use_cut_line(bool transposed, bool lower, bool band_cuts, const linear_system *s,
+                         panel *q, int64_t i, int64_t in_matrix, int64_t in_band) {
     UNROLLED (v, LINE_VECS) {
+        if (LINE_VECS > 1 &&
+            (lower ? v : LINE_VECS - 1 - v) * VEC >= min(in_matrix, in_band + WIDTH - 1))
+            continue;
         scalar *x = s->x + i + v * VEC;
-        mask present = nearest_rows(lower, in_matrix, v);
+        mask present = nearest_rows(lower, in_matrix, 0, v);
         vec rows = in_matrix == LINE ? v_load(x) : v_load_masked(x, present);
         factor by = factor_each(rows, q->signs);
         UNROLLED (c, WIDTH) {
-            mask held = nearest_rows(lower, in_first_column + c, v) & present;
+            mask held = band_cuts ? nearest_rows(lower, in_band, c, v) : present;
+            if (band_cuts && in_matrix < LINE) held &= present;
             vec a = v_load_masked(q->column[c] + i + v * VEC, held);
             if (transposed)
                 q->dot[c][v] = multiply_add_masked(a, by, q->dot[c][v], held);
@@ -76,6 +84,20 @@ INLINE void use_cut_line(bool transposed, bool lower, const linear_system *s, pa
         else
             v_store_masked(x, rows, present);
     }
+}
+
+INLINE void use_edge_line(bool transposed, bool lower, const linear_system *s, panel *q,
+                          int64_t tile) {
+    int64_t i = first_row_of(lower, s->n, tile);
+    int64_t in_matrix = s->n - tile * LINE;
+    int64_t in_band = min(q->place + bandwidth(&s->a) + 1 - tile * LINE, LINE);
+    if (in_band + WIDTH <= 1) return;
+    if (in_matrix >= LINE)
+        use_cut_line(transposed, lower, true, s, q, i, LINE, in_band);
+    else if (in_band >= in_matrix)
+        use_cut_line(transposed, lower, false, s, q, i, in_matrix, LINE);
+    else
+        use_cut_line(transposed, lower, true, s, q, i, in_matrix, in_band);
 }
 
 /* The tiles of `rows` that a column of tiles holds beyond its diagonal. The first are whole. */
@@ -103,7 +125,7 @@ INLINE void subtract_panel(bool lower, const linear_system *s, int64_t place, re
     for (int64_t i = first_row_of(lower, s->n, lines.begin); i != end; i += lower ? LINE : -LINE)
         use_whole_line(false, s, &q, i);
     for (int64_t tile = lines.whole_end; tile < lines.end; tile++)
-        use_cut_line(false, lower, s, &q, tile);
+        use_edge_line(false, lower, s, &q, tile);
 }
 
 /* Starts from `carried` if it `resumes`. Without `dots`, ends there too. */
@@ -115,7 +137,7 @@ INLINE void dot_panel(bool lower, const linear_system *s, int64_t place, reach l
         UNROLLED (v, LINE_VECS)
             q.dot[c][v] = resumes ? v_load(carried + c * LINE + v * VEC) : v_zero();
     for (int64_t tile = lines.end - 1; tile >= lines.whole_end; tile--)
-        use_cut_line(true, lower, s, &q, tile);
+        use_edge_line(true, lower, s, &q, tile);
     int64_t end = first_row_of(lower, s->n, lines.begin - 1);
     for (int64_t i = first_row_of(lower, s->n, lines.whole_end - 1); i != end;
          i += lower ? -LINE : LINE)
@@ -132,8 +154,20 @@ INLINE void dot_panel(bool lower, const linear_system *s, int64_t place, reach l
         if (c % VEC == 0) v_store_piece(dots + c, v_settle_zero(v_fold(folded + c, count)), count);
 }
 
+/* Short columns are fetched whole and one after the other, which is the order of their addresses.
+ */
+INLINE void prefetch_band(const matrix *a, int64_t n, int64_t tile) {
+    tile += a->transposed ? -TILES_AHEAD : TILES_AHEAD;
+    const scalar *top =
+        a->base + first_row_of(a->lower, n, tile) * (a->step + 1) - max(a->above, 0);
+    int64_t k = bandwidth(a);
+    for (int c = 0; c < LINE; c++, top += a->step + 1)
+        for (int64_t i = 0; i <= k; i += LINE) __builtin_prefetch(top + i, 0, 2);
+}
+
 INLINE void solve_plain(bool lower, const linear_system *s, tiles part) {
     for (int64_t tile = part.columns.begin; tile < part.columns.end; tile++) {
+        if (s->far_band) prefetch_band(&s->a, s->n, tile);
         if (tile >= part.rows.begin) solve_plain_tile(lower, s, tile);
         reach lines = reach_of(s, tile, part.rows);
         for (int c = 0; c < LINE && lines.begin < lines.end; c += WIDTH)
@@ -152,14 +186,19 @@ INLINE void solve_transposed(bool lower, const linear_system *s, tiles part) {
             dot_panel(lower, s, tile * LINE + c, lines, resumes,
                       part.carried ? part.carried + carried : NULL, finishes ? dots + c : NULL);
         }
+        if (s->far_band) prefetch_band(&s->a, s->n, tile);
         if (finishes) solve_transposed_tile(lower, s, tile, dots);
     }
 }
 
 INLINE void solve_in_form(bool transposed, bool lower, const matrix *a, int64_t n, scalar *x,
                           const tiles *part) {
-    linear_system s = {*a, n, x};
-    s.a.lower = lower;
+    linear_system s = {*a, n, x, false, false};
+    int64_t k = bandwidth(a);
+    if (k * (n - k / 2) > FAR) {
+        s.far_band = k <= SHORT_COLUMN;
+        s.far_columns = k > SHORT_COLUMN;
+    }
     if (transposed)
         solve_transposed(lower, &s, *part);
     else
