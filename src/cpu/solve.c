@@ -5,32 +5,42 @@
 
 KERNEL_FAMILY(solve_kernels)
 
-#ifndef SOLVE_BLOCK
-#define SOLVE_BLOCK 128
-#endif
-/* Threads take a block of this many tiles at each step. It changes no result. */
-enum { BLOCK = SOLVE_BLOCK / LINE, MOST_HELPERS = BLOCK };
+/* Threads meet after each block of this many tiles, which changes no result. Smaller blocks meet
+ * too often, and larger ones leave too much to one thread. */
+enum { BLOCK = LINE > 8 ? 8 : 16, FEWEST_BLOCKS = 5 };
+
+/* A block's own triangle and the square beside it take as long as this many tiles elsewhere. */
+enum { NEAR_TILES = 2 * BLOCK * BLOCK };
 
 /* In a step, the first task solves a block, taking in the tiles that join it to the block before.
- * The others meanwhile do the tiles farther from the diagonal: in a plain solve those of the block
- * before, and in a transposed one those of the block after. */
+ * Meanwhile the tiles farther from the diagonal are shared out: in a plain solve those of the block
+ * before, by rows, and in a transposed one those of the block after, by columns. */
 typedef struct {
     const vector_solve *p;
     scalar *x;
     tiles near, far;
-    int helpers;
+    int64_t far_tiles;
+    int tasks;
 } step;
+
+/* Where a task's share of `count` far rows or columns begins, so that all tasks end together. */
+static int64_t share_at(const step *s, int64_t count, int task) {
+    int64_t tiles_before = (NEAR_TILES + s->far_tiles) * task / s->tasks - NEAR_TILES;
+    return (max(tiles_before, 0) * count + s->far_tiles / 2) / s->far_tiles;
+}
 
 static void step_task(const void *context, int task) {
     const step *s = context;
-    tiles part = task == 0 ? s->near : s->far;
-    if (task > 0) {
-        range *shared = s->p->a.transposed ? &part.columns : &part.rows;
-        range own = even_part(length_of(*shared), 1, s->helpers, task - 1);
-        *shared = (range){shared->begin + own.begin, shared->begin + own.end};
-        if (s->p->a.transposed) part.carried += own.begin * LINE * LINE;
-    }
-    active_solve_kernels()->solve_tiles(&s->p->a, s->p->n, s->x, &part);
+    tiles_kernel *solve_tiles = active_solve_kernels()->solve_tiles;
+    const matrix *a = &s->p->a;
+    if (task == 0) solve_tiles(a, s->p->n, s->x, &s->near);
+    if (s->far_tiles == 0) return;
+    tiles part = s->far;
+    range *shared = a->transposed ? &part.columns : &part.rows;
+    range own = {share_at(s, length_of(*shared), task), share_at(s, length_of(*shared), task + 1)};
+    *shared = (range){shared->begin + own.begin, shared->begin + own.end};
+    if (a->transposed) part.carried += own.begin * LINE * LINE;
+    solve_tiles(a, s->p->n, s->x, &part);
 }
 
 static range blocks(int64_t first, int64_t count, int64_t all_tiles) {
@@ -54,21 +64,18 @@ static __attribute__((noinline)) void solve_in_steps(tsr_handle h, const vector_
             s.near = (tiles){blocks(b, 1, all), blocks(b - 1, 2, all), NULL};
             s.far = (tiles){blocks(b + 1, reach - 1, all), blocks(b - 1, 1, all), NULL};
         }
-        int64_t far_tiles = min(length_of(s.far.rows), reach * BLOCK) * length_of(s.far.columns);
-        int64_t time = time_to_read((far_tiles + 2 * BLOCK * BLOCK) * LINE * LINE);
-        int threads = tsri_threads_worth(h, time);
-        /* Tasks about as long as the first, and at least one for each thread. */
-        s.helpers = far_tiles ? (int)clamp(far_tiles / (2 * BLOCK * BLOCK), max(threads - 1, 1),
-                                           MOST_HELPERS)
-                              : 0;
-        tsri_run(h, &(job){step_task, &s, 1 + s.helpers, time, .sweep = false});
+        s.far_tiles = min(length_of(s.far.rows), reach * BLOCK) * length_of(s.far.columns);
+        int64_t time = time_to_read((NEAR_TILES + s.far_tiles) * LINE * LINE);
+        s.tasks = (int)min(tsri_threads_worth(h, time), 1 + divide_up(s.far_tiles, NEAR_TILES));
+        tsri_run(h, &(job){step_task, &s, s.tasks, time, .sweep = false});
     }
 }
 
 INLINE void solve_contiguous(tsr_handle h, const vector_solve *p, scalar *x) {
     int64_t k = bandwidth(&p->a);
     range all = {0, (int64_t)(((uint64_t)p->n + LINE - 1) / LINE)};
-    if (k >= 4 * BLOCK * LINE && tsri_threads_worth(h, time_to_read(k * BLOCK * LINE)) > 1)
+    if (k >= FEWEST_BLOCKS * BLOCK * LINE &&
+        tsri_threads_worth(h, time_to_read(k * BLOCK * LINE)) > 1)
         solve_in_steps(h, p, x);
     else
         active_solve_kernels()->solve_tiles(&p->a, p->n, x, &(tiles){all, all, NULL});
