@@ -94,10 +94,10 @@ static __attribute__((noinline)) void multiply_by(method how, tsr_handle h, cons
 /* A method's one task, on contiguous vectors, needs nothing but its kernel. */
 tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
     method how = method_for(p);
-    bool contiguous = p->x.inc == 1 && has_contiguous_results(p);
-    if (how == BY_BLOCKS && contiguous && is_one_block(p))
+    bool contiguous = has_contiguous_results(p);
+    if (how == BY_BLOCKS && contiguous && rectangle_kernel_can_read_x(p) && is_one_block(p))
         rectangle_kernel(p)(p);
-    else if (how == BY_COLUMNS && contiguous && max(p->m, p->n) <= SMALL_ORDER &&
+    else if (how == BY_COLUMNS && contiguous && p->x.inc == 1 && max(p->m, p->n) <= SMALL_ORDER &&
              tasks_by_columns(p) == 1)
         active_matvec_kernels()->multiply_small(p);
     else

@@ -7,13 +7,12 @@ enum {
     LONG_RUN =
         16384 / SCALAR_BYTES, /* of a column: the hardware prefetches no shorter one as well */
     SHORT_RUN = 2048 / SCALAR_BYTES, /* the least that is worth it for another thread's sake */
-    MOST_PIECES = 256,
 };
 
 typedef struct {
     const matvec *p;
     product_kernel *multiply;
-    const scalar *x;
+    in_vector x;
     int pieces, parts, finishing_tasks;
     scalar *sums; /* of each part, if there are several */
     int64_t sums_step;
@@ -21,17 +20,17 @@ typedef struct {
 
 static void cut(tsr_handle h, plan *s) {
     const matvec *p = s->p;
-    int64_t wanted = min(p->m * p->n / TASK_SCALARS, MOST_PIECES);
+    int64_t wanted = min(p->m * p->n / TASK_SCALARS, MOST_TASKS);
     int64_t pieces = clamp(p->a.transposed ? p->n / LINE : p->m / LONG_RUN, 1, wanted);
     int64_t most_parts = p->a.transposed ? p->m / LONG_RUN : p->n / TASK_COLUMNS;
-    s->parts = count_tasks(min(min(wanted, MOST_TASKS) / pieces, most_parts));
+    s->parts = count_tasks(min(wanted / pieces, most_parts));
     int threads = tsri_threads_worth(h, time_to_read(p->m * p->n));
     if (s->parts % threads) pieces = round_up(pieces, threads);
     s->pieces = (int)clamp(results_of(p) / (p->a.transposed ? LINE : SHORT_RUN), 1, pieces);
 }
 
-INLINE void multiply_block(const plan *s, range results, range terms, const scalar *alpha,
-                           chunk_of_results to) {
+/* Into the product's z, or if there are `sums`, into them without alpha. */
+INLINE void multiply_block(const plan *s, range results, range terms, scalar *sums) {
     const matrix *a = &s->p->a;
     range rows = a->transposed ? terms : results;
     range columns = a->transposed ? results : terms;
@@ -39,21 +38,25 @@ INLINE void multiply_block(const plan *s, range results, range terms, const scal
     block.m = length_of(rows);
     block.n = length_of(columns);
     block.a.base += rows.begin + columns.begin * a->step;
-    block.x.first = s->x + terms.begin;
-    block.y.first = to.y;
-    block.z.first = to.z;
-    block.alpha = alpha;
+    block.x = (in_vector){s->x.first + terms.begin * s->x.inc, s->x.inc};
+    block.z.first = sums ? sums : block.z.first + results.begin;
+    if (sums) block.alpha = NULL;
+    if (block.alpha && *block.beta != 0) block.y.first += results.begin;
     s->multiply(&block);
 }
 
 static void multiply_piece(const plan *s, range results) {
     const matvec *p = s->p;
-    _Alignas(64) scalar buffer[CHUNK];
-    int64_t length = has_contiguous_results(p) ? length_of(results) : CHUNK;
-    for (int64_t i = results.begin; i < results.end; i += length) {
-        range chunk = piece_at(i, length, results.end);
-        multiply_block(s, chunk, (range){0, terms_of(p)}, p->alpha, open_chunk(p, chunk, buffer));
-        close_chunk(p, chunk, buffer);
+    range terms = {0, terms_of(p)};
+    if (has_contiguous_results(p)) {
+        multiply_block(s, results, terms, NULL);
+        return;
+    }
+    _Alignas(64) scalar sums[2 * CHUNK];
+    for (int64_t i = results.begin; i < results.end; i += 2 * CHUNK) {
+        range chunk = piece_at(i, 2 * CHUNK, results.end);
+        multiply_block(s, chunk, terms, sums);
+        active_matvec_kernels()->finish_results(p, chunk, sums, NULL);
     }
 }
 
@@ -64,40 +67,38 @@ static void multiply_task(const void *context, int t) {
     if (s->parts == 1)
         multiply_piece(s, results);
     else
-        multiply_block(s, results, even_part(terms_of(s->p), LINE, s->parts, part), NULL,
-                       (chunk_of_results){NULL, s->sums + part * s->sums_step + results.begin});
+        multiply_block(s, results, even_part(terms_of(s->p), LINE, s->parts, part),
+                       s->sums + part * s->sums_step + results.begin);
 }
 
 static void finish_task(const void *context, int t) {
     const plan *s = context;
     const matvec *p = s->p;
-    finish_kernel *finish = active_matvec_kernels()->finish;
-    _Alignas(64) scalar buffer[CHUNK];
+    const matvec_kernels *k = active_matvec_kernels();
     range results = even_part(results_of(p), LINE, s->finishing_tasks, t);
     for (int64_t i = results.begin; i < results.end; i += CHUNK) {
         range chunk = piece_at(i, CHUNK, results.end);
         scalar *total = s->sums + i;
         const scalar *next = total + s->sums_step;
         for (int part = 1; part < s->parts - 1; part++, next += s->sums_step)
-            finish(length_of(chunk), total, next, NULL, NULL, NULL, total);
-        chunk_of_results to = open_chunk(p, chunk, buffer);
-        finish(length_of(chunk), total, next, p->alpha, p->beta, to.y, to.z);
-        close_chunk(p, chunk, buffer);
+            k->finish(length_of(chunk), total, next, NULL, NULL, NULL, total);
+        k->finish_results(p, chunk, total, next);
     }
 }
 
 bool matvec_by_blocks(tsr_handle h, const matvec *p) {
-    plan s = {p, rectangle_kernel(p), p->x.first, .pieces = 1, .parts = 1};
+    plan s = {p, rectangle_kernel(p), p->x, .pieces = 1, .parts = 1};
     if (!is_one_block(p)) cut(h, &s);
     s.sums_step = s.parts > 1 ? round_up(results_of(p), LINE) : 0;
     int64_t sums = s.parts * s.sums_step;
-    int64_t scalars = sums + (p->x.inc == 1 ? 0 : terms_of(p));
+    bool copies_x = !rectangle_kernel_can_read_x(p);
+    int64_t scalars = sums + (copies_x ? terms_of(p) : 0);
     _Alignas(64) scalar on_stack[CHUNK];
     s.sums = scalars <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));
     if (!s.sums) return false;
-    if (p->x.inc != 1) {
+    if (copies_x) {
         gather(p->x, (range){0, terms_of(p)}, s.sums + sums);
-        s.x = s.sums + sums;
+        s.x = (in_vector){s.sums + sums, 1};
     }
 
     if (is_one_block(p))

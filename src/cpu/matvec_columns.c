@@ -60,10 +60,7 @@ static void finish_chunk(const plan *s, range rows) {
             finish(shared, s->totals + i, s->task[t].sums + i, NULL, NULL, NULL, s->totals + i);
     }
 
-    _Alignas(64) scalar buffer[CHUNK];
-    chunk_of_results to = open_chunk(p, rows, buffer);
-    finish(count, totals, p->a.unit ? s->x + rows.begin : NULL, p->alpha, p->beta, to.y, to.z);
-    close_chunk(p, rows, buffer);
+    s->kernels->finish_results(p, rows, totals, p->a.unit ? s->x + rows.begin : NULL);
 }
 
 static void finish_task(const void *context, int t) {

@@ -34,7 +34,9 @@ static range seam_of(const plan *s, range rows) {
 }
 
 static void multiply_in_chunks(const plan *s, int t, const matvec *p, range rows) {
+    bool buffered = !has_contiguous_results(p);
     matvec contiguous = *p;
+    if (buffered) contiguous.alpha = NULL;
     _Alignas(64) scalar on_stack[WINDOW_ON_STACK];
     _Alignas(64) scalar results[CHUNK];
     scalar *window = s->windows ? s->windows + t * s->window_size : on_stack;
@@ -51,12 +53,10 @@ static void multiply_in_chunks(const plan *s, int t, const matvec *p, range rows
             gather(p->x, wanted, at_row + (fetched - i));
             fetched = wanted.end;
         }
-        chunk_of_results to = open_chunk(p, chunk, results);
         contiguous.x.first = s->windowed ? at_row - i : p->x.first;
-        contiguous.y.first = to.y - i;
-        contiguous.z.first = to.z - i;
+        if (buffered) contiguous.z.first = results - i;
         s->multiply(&contiguous, chunk);
-        close_chunk(p, chunk, results);
+        if (buffered) active_matvec_kernels()->finish_results(p, chunk, results, NULL);
     }
 }
 

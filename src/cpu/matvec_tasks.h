@@ -7,7 +7,7 @@
 enum {
     TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task reads at least this much of A */
     TASK_COLUMNS = 128, /* and has this many columns for each row of sums that it must hand on */
-    MOST_TASKS = 64,    /* that hand on sums */
+    MOST_TASKS = 64,
 };
 
 /* The usual thread counts share a power of two evenly. */
@@ -29,33 +29,19 @@ INLINE int tasks_by_columns(const matvec *p) {
 
 INLINE bool is_one_block(const matvec *p) { return p->m * p->n < 2 * TASK_SCALARS; }
 
-/* Going along the rows has a cost at their ends, which takes some lines of columns to repay. */
+/* Going along the rows has a cost at their ends, and several chains have to be added up. Either
+ * takes some columns to repay. */
+INLINE bool is_short_and_wide(const matvec *p) {
+    return p->n >= 64 && p->m <= (p->a.transposed ? SHORT_TO_DOT : SHORT_TO_ADD);
+}
+
 INLINE product_kernel *rectangle_kernel(const matvec *p) {
     const matvec_kernels *k = active_matvec_kernels();
-    if (p->m <= SHORT_COLUMN && p->n >= 128) return p->a.transposed ? k->dot_short : k->add_short;
-    return p->a.transposed ? k->dot_rectangle : k->add_rectangle;
+    if (is_short_and_wide(p)) return p->a.transposed ? k->dot_short : k->add_short;
+    if (p->a.transposed) return k->dot_rectangle;
+    return p->m <= LINE && p->n >= 16 ? k->add_line : k->add_rectangle;
 }
 
-INLINE bool has_contiguous_results(const matvec *p) {
-    return p->z.inc == 1 && (!p->beta || p->y.inc == 1);
-}
-
-/* Up to CHUNK elements of y and z, made contiguous in the buffer where they are not. */
-typedef struct {
-    const scalar *y;
-    scalar *z;
-} chunk_of_results;
-
-INLINE chunk_of_results open_chunk(const matvec *p, range rows, scalar *buffer) {
-    chunk_of_results c = {buffer, p->z.inc == 1 ? p->z.first + rows.begin : buffer};
-    if (!p->beta || *p->beta == 0) return c;
-    if (p->y.inc == 1)
-        c.y = p->y.first + rows.begin;
-    else
-        gather(p->y, rows, buffer);
-    return c;
-}
-
-INLINE void close_chunk(const matvec *p, range rows, const scalar *buffer) {
-    if (p->z.inc != 1) scatter(buffer, rows, p->z);
+INLINE bool rectangle_kernel_can_read_x(const matvec *p) {
+    return p->x.inc == 1 || (!p->a.transposed && !is_short_and_wide(p));
 }

@@ -69,8 +69,8 @@ static void multiply_in_batches(const matvec *p, range rows) {
 void PER_ISA(multiply_band)(const matvec *p, range rows) {
     if (is_tight(&p->a, LARGEST_TIGHT_LDA))
         multiply_tight(p, rows);
-    else if (p->alpha)
+    else if (p->alpha || has_mirror(&p->a))
         multiply_in_batches(p, rows);
     else
-        PER_ISA(multiply_by_quads)(&p->a, p->n, p->x.first, rows, p->z.first);
+        PER_ISA(multiply_by_quads)(&p->a, terms_of(p), p->x.first, rows, p->z.first);
 }

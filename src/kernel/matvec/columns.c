@@ -26,11 +26,10 @@ INLINE void multiply_lines(use uses, int width, edges cut, const pass *p, prefet
                            panel *q, int64_t end) {
     while (q->i < end) {
         if (width == full_width(uses) && ahead->advance) {
-            const scalar *line[WIDEST];
-            find_columns(width, ahead->next, ahead->stride, 0, line);
-            UNROLLED (c, width) __builtin_prefetch(line[c], 0, 2);
-            ahead->next = line[0] + ahead->advance;
+            prefetch_columns(width, ahead->next, ahead->stride);
+            ahead->next += ahead->advance;
             if (cut == WHOLE && ahead->lifts) {
+                const scalar *line[WIDEST];
                 find_columns(width, q->at + 3 * LINE, p->a.step, 0, line);
                 UNROLLED (c, width) __builtin_prefetch(line[c]);
             }

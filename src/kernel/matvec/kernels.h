@@ -9,10 +9,19 @@
 INLINE int64_t results_of(const matvec *p) { return p->a.transposed ? p->n : p->m; }
 INLINE int64_t terms_of(const matvec *p) { return p->a.transposed ? p->m : p->n; }
 
+INLINE bool has_contiguous_results(const matvec *p) {
+    return p->z.inc == 1 && (!p->beta || p->y.inc == 1);
+}
+
 /* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
  * alpha and y. z may be any of the inputs. */
 typedef void finish_kernel(int64_t count, const scalar *first, const scalar *second,
                            const scalar *alpha, const scalar *beta, const scalar *y, scalar *z);
+
+/* The same for some rows of a product's y and z, whatever their increments. `first` and `second`
+ * start at the first of those rows. */
+typedef void results_kernel(const matvec *product, range rows, const scalar *first,
+                            const scalar *second);
 
 /* y = beta y, which does not read y if beta is 0. */
 typedef void scale_kernel(int64_t count, const scalar *beta, scalar *y);
@@ -27,8 +36,9 @@ typedef void columns_kernel(const matrix *a, int64_t m, const scalar *x, int64_t
 typedef void product_kernel(const matvec *product);
 
 enum {
-    SMALL_ORDER = 4096 / SCALAR_BYTES,  /* the longest vectors that multiply_small holds */
-    SHORT_COLUMN = LINE < 8 ? LINE : 8, /* the most rows that the `short` kernels take */
+    SMALL_ORDER = 4096 / SCALAR_BYTES, /* the longest vectors that multiply_small holds */
+    SHORT_TO_ADD = LINE / 2,           /* the most rows at which each `short` kernel pays */
+    SHORT_TO_DOT = LINE > 8 ? 8 : LINE - 1,
 };
 
 /* Some rows of a product. Each is one chain over ascending j, with a unit diagonal's term last. A
@@ -62,13 +72,16 @@ INLINE range summed_lines(const matrix *a, int64_t m, int64_t begin, int64_t end
 
 typedef struct {
     finish_kernel *finish;
+    results_kernel *finish_results;
     scale_kernel *scale;
     columns_kernel *multiply_columns;
     product_kernel *multiply_small; /* with the bits of multiply_columns */
-    /* A is a whole rectangle, and its `below` and `above` are not read. */
-    product_kernel *add_rectangle, *dot_rectangle; /* not transposed, and transposed */
-    product_kernel *add_short, *dot_short;         /* the same, summed in another order */
-    rows_kernel *multiply_band;                    /* in band storage */
-    rows_kernel *multiply_diagonals;               /* triangular, and stored by diagonals */
+    /* A is a rectangle, or a block of one whose `below` and `above` it keeps. The `dot` kernels
+     * take it transposed. Each kernel sums in an order of its own. */
+    product_kernel *add_rectangle, *dot_rectangle; /* the first follows x's increment */
+    product_kernel *add_line;                      /* so does this; m <= LINE */
+    product_kernel *add_short, *dot_short;
+    rows_kernel *multiply_band;      /* in band storage */
+    rows_kernel *multiply_diagonals; /* triangular, and stored by diagonals */
     int largest_tight_lda;
 } matvec_kernels;

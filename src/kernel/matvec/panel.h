@@ -111,6 +111,13 @@ INLINE void find_columns(int width, const scalar *first, int64_t step, int curve
     UNROLLED (c, width) column[c] += curve * (c * (c - 1) / 2);
 }
 
+/* One line of each column, into the L2 cache. */
+INLINE void prefetch_columns(int width, const scalar *first, int64_t step) {
+    const scalar *line[WIDEST];
+    find_columns(width, first, step, 0, line);
+    UNROLLED (c, width) __builtin_prefetch(line[c], 0, 2);
+}
+
 INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {
     limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->m - q->i};
     if (cut != ANY_EDGE) return l;

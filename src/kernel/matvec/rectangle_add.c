@@ -1,13 +1,7 @@
 /* A whole rectangle, not transposed. A block of rows keeps its sums in registers while it crosses
  * the columns. Each result is one chain, or for complex types two, so the blocks change no bit. */
-#include "kernel/matvec/finish.h"
+#include "kernel/matvec/rectangle.h"
 
-#ifndef PASS_COLUMNS
-#define PASS_COLUMNS 8
-#endif
-#ifndef NEAR_BYTES
-#define NEAR_BYTES (64 << 10)
-#endif
 enum {
     BLOCK = VEC_REGISTERS == 32 ? 8 : 8 / PARTS, /* vectors */
     STRIP = 16384 / SCALAR_BYTES / PARTS,        /* rows whose sums wait in the L1 cache */
@@ -21,9 +15,21 @@ typedef struct {
 /* Some of the columns, over a strip of rows. */
 typedef struct {
     const scalar *a, *x;
-    int64_t step, columns;
+    int64_t step, x_inc, columns;
+    int64_t ahead; /* the distance to prefetch at, or 0 */
     bool first, last;
 } pass;
+
+/* A `cut` vector has only the lanes that are `held`. */
+INLINE void add_vector(bool cut, mask held, const scalar *from, const scalar *x, sums *sum) {
+    vec a = cut ? v_load_masked(from, held) : v_load(from);
+    if (IS_COMPLEX) a = v_in_register(a);
+    UNROLLED (part, PARTS) {
+        vec term = v_splat(((const real *)x)[part]);
+        sum->by[part] =
+            cut ? v_fma_masked(a, term, sum->by[part], held) : v_fma(a, term, sum->by[part]);
+    }
+}
 
 /* The last of the vectors has `count` rows. */
 INLINE void add_block(int vecs, const pass *p, const ending *e, factor signs, int64_t i,
@@ -35,20 +41,15 @@ INLINE void add_block(int vecs, const pass *p, const ending *e, factor signs, in
         UNROLLED (part, PARTS) sum[v].by[part] = p->first ? v_zero() : waiting[v].by[part];
     const scalar *column = p->a + i;
     const scalar *x = p->x;
+    int64_t left = p->columns;
     do {
-        factor by = factor_all(x, (factor){0});
-        UNROLLED (v, vecs) {
-            bool cut = v == vecs - 1 && !whole;
-            vec a = cut ? v_load_masked(column + v * VEC, held) : v_load(column + v * VEC);
-            if (IS_COMPLEX) a = v_in_register(a);
-            UNROLLED (part, PARTS) {
-                vec term = part ? by.swapped : by.straight;
-                sum[v].by[part] = cut ? v_fma_masked(a, term, sum[v].by[part], held)
-                                      : v_fma(a, term, sum[v].by[part]);
-            }
-        }
+        UNROLLED (v, vecs) add_vector(v == vecs - 1 && !whole, held, column + v * VEC, x, &sum[v]);
+        if (p->ahead)
+            UNROLLED (line, (vecs + LINE_VECS - 1) / LINE_VECS)
+                __builtin_prefetch(column + p->ahead + line * LINE, 0, 2);
         column += p->step;
-    } while (++x < p->x + p->columns);
+        x += p->x_inc;
+    } while (--left);
     if (!p->last) {
         UNROLLED (v, vecs)
             UNROLLED (part, PARTS) waiting[v].by[part] = sum[v].by[part];
@@ -74,29 +75,71 @@ INLINE void add_rows(const pass *p, const ending *e, factor signs, range rows, s
     }
 }
 
+/* Each pass sends the sums through the caches, but the further away A is, the fewer columns the
+ * hardware can follow side by side. */
+INLINE int64_t columns_per_pass(const matrix *a) {
+    return whole_area(a) <= NEAR_RECTANGLE ? 32 : whole_area(a) <= FAR_RECTANGLE / 2 ? 16 : 8;
+}
+
 static __attribute__((noinline)) void add_in_passes(const matvec *p) {
     sums waiting[STRIP / VEC];
     ending e = ending_of(p);
     factor signs = signs_for(p->a.conjugated);
     int64_t strip = round_up(divide_up(p->m, divide_up(p->m, STRIP)), LINE);
+    int64_t width = columns_per_pass(&p->a);
+    bool far = whole_area(&p->a) > FAR_RECTANGLE;
+    pass some = {.step = p->a.step, .x_inc = p->x.inc};
     for (int64_t i = 0; i < p->m; i += strip)
-        for (int64_t j = 0; j < p->n;) {
-            int64_t columns = p->n - j < PASS_COLUMNS * 3 / 2 ? p->n - j : PASS_COLUMNS;
-            pass some = {p->a.base + j * p->a.step, p->x.first + j, p->a.step, columns, j == 0,
-                         j + columns == p->n};
+        for (int64_t j = 0; j < p->n; j += some.columns) {
+            some.a = p->a.base + j * some.step;
+            some.x = p->x.first + j * some.x_inc;
+            some.first = j == 0;
+            some.last = p->n - j < width + width / 2;
+            some.columns = some.last ? p->n - j : width;
+            some.ahead = far ? prefetch_distance(&p->a, strip, width, !some.last) : 0;
             add_rows(&some, &e, signs, (range){i, min(i + strip, p->m)}, waiting);
-            j += columns;
         }
 }
 
 void PER_ISA(add_rectangle)(const matvec *p) {
-    if (p->m > BLOCK * VEC && p->n >= PASS_COLUMNS * 3 / 2 &&
-        p->m * p->n > NEAR_BYTES / SCALAR_BYTES) {
+    enum { IN_L1 = (32 << 10) / SCALAR_BYTES };
+    if (whole_area(&p->a) > (p->m > BLOCK * VEC ? IN_L1 : FAR_RECTANGLE)) {
         add_in_passes(p);
         return;
     }
     sums unused[1];
     ending e = ending_of(p);
-    pass all = {p->a.base, p->x.first, p->a.step, p->n, true, true};
+    pass all = {p->a.base, p->x.first, p->a.step, p->x.inc, p->n, .first = true, .last = true};
     add_rows(&all, &e, signs_for(p->a.conjugated), (range){0, p->m}, unused);
+}
+
+/* One line of rows has too few sums to hide their latency, so column j goes to chain j mod 4. */
+void PER_ISA(add_line)(const matvec *p) {
+    enum { CHAINS = 4 };
+    mask held[LINE_VECS];
+    sums sum[LINE_VECS][CHAINS];
+    UNROLLED (v, LINE_VECS) {
+        held[v] = first_scalars(p->m - v * VEC);
+        UNROLLED (c, CHAINS)
+            UNROLLED (part, PARTS) sum[v][c].by[part] = v_zero();
+    }
+    const scalar *column = p->a.base;
+    const scalar *x = p->x.first;
+    for (int64_t left = p->n; left > 0; left -= CHAINS)
+        UNROLLED (c, CHAINS) {
+            if (c >= left) break;
+            UNROLLED (v, LINE_VECS) add_vector(true, held[v], column + v * VEC, x, &sum[v][c]);
+            column += p->a.step;
+            x += p->x.inc;
+        }
+    ending e = ending_of(p);
+    UNROLLED (v, LINE_VECS) {
+        if (v > 0 && v * VEC >= p->m) break;
+        vec total[PARTS];
+        UNROLLED (part, PARTS)
+            total[part] = (sum[v][0].by[part] + sum[v][2].by[part]) +
+                          (sum[v][1].by[part] + sum[v][3].by[part]);
+        store_result(&e, join_parts(total[0], total[PARTS - 1], signs_for(p->a.conjugated)),
+                     v * VEC, min(p->m - v * VEC, VEC));
+    }
 }

@@ -4,15 +4,17 @@
 #include "kernel/matvec/band.h"
 #include "kernel/matvec/finish.h"
 
+enum { MOST_ROWS = 8 }; /* of either kernel, in whole quads */
+
 /* The rows of VEC columns. Up to QUAD - 1 elements after the last one are loaded and discarded. */
-INLINE void load_rows(int m, const scalar *a, int64_t lda, vec row[SHORT_COLUMN]) {
-    if (m <= LARGEST_TIGHT_LDA && lda == m) {
+INLINE void load_rows(int m, const scalar *a, int64_t lda, vec row[MOST_ROWS]) {
+    if (m <= LARGEST_TIGHT_LDA && m < 8 && lda == m) { /* 8 fields take more shuffles than quads */
         vec fields[LONGEST_RECORD];
         v_load_fields(m, a, fields);
         UNROLLED (i, m) row[i] = v_field(m, i, fields, fields, 0);
         return;
     }
-    UNROLLED (quad, SHORT_COLUMN / QUAD) {
+    UNROLLED (quad, MOST_ROWS / QUAD) {
         if (quad * QUAD >= m) break;
         UNROLLED (c, QUAD)
             row[quad * QUAD + c] = v_load_quads(in_register(a + c * lda) + quad * QUAD, QUAD * lda);
@@ -21,13 +23,16 @@ INLINE void load_rows(int m, const scalar *a, int64_t lda, vec row[SHORT_COLUMN]
 }
 
 /* The columns that are read where they lie: whole lines, and none whose loads could leave A. */
-INLINE int64_t inner_columns(const matvec *p) { return max(p->n - (QUAD - 1), 0) & -LINE; }
+INLINE int64_t inner_columns(const matvec *p) {
+    return max(p->n - (-p->m & (QUAD - 1)), 0) & -LINE;
+}
 
 /* The others are copied, and padded with zeros to whole lines. */
-enum { MOST_COPIED = 2 * LINE * SHORT_COLUMN + LINE };
+enum { MOST_COPIED = 2 * LINE * MOST_ROWS + LINE };
 
 static void copy_last_columns(const matvec *p, scalar *to) {
     int64_t first = inner_columns(p);
+    if (first == p->n) return;
     memset(to, 0, (2 * p->m + 1) * LINE * sizeof *to);
     for (int64_t i = 0; i < p->m; i++)
         for (int64_t j = first; j < p->n; j++)
@@ -36,7 +41,7 @@ static void copy_last_columns(const matvec *p, scalar *to) {
 
 INLINE void add_columns(int m, const matvec *p, const scalar *copy) {
     factor signs = signs_for(p->a.conjugated);
-    vec dot[SHORT_COLUMN][LINE_VECS];
+    vec dot[MOST_ROWS][LINE_VECS];
     UNROLLED (i, m)
         UNROLLED (v, LINE_VECS) dot[i][v] = v_zero();
     int64_t n = p->n;
@@ -46,7 +51,7 @@ INLINE void add_columns(int m, const matvec *p, const scalar *copy) {
     for (int64_t j = 0; j < n; j += LINE, a += LINE * lda) {
         if (j == inner) a = copy, lda = m;
         UNROLLED (v, LINE_VECS) {
-            vec row[SHORT_COLUMN];
+            vec row[MOST_ROWS];
             load_rows(m, a + v * VEC * lda, lda, row);
             int64_t count = j < inner ? VEC : clamp(n - j - v * VEC, 0, VEC);
             factor x = factor_each(v_load_first(p->x.first + j + v * VEC, count), signs);
@@ -62,7 +67,7 @@ INLINE void add_columns(int m, const matvec *p, const scalar *copy) {
 
 INLINE void dot_columns(int m, const matvec *p, const scalar *copy) {
     ending e = ending_of(p);
-    factor x[SHORT_COLUMN];
+    factor x[MOST_ROWS];
     UNROLLED (i, m) x[i] = factor_all(p->x.first + i, signs_for(p->a.conjugated));
     int64_t n = p->n;
     int64_t inner = inner_columns(p);
@@ -70,7 +75,7 @@ INLINE void dot_columns(int m, const matvec *p, const scalar *copy) {
     int64_t lda = p->a.step;
     for (int64_t j = 0; j < n; j += VEC, a += VEC * lda) {
         if (j == inner) a = copy, lda = m;
-        vec row[SHORT_COLUMN];
+        vec row[MOST_ROWS];
         load_rows(m, a, lda, row);
         vec sum = v_zero();
         UNROLLED (i, m) sum = multiply_add(row[i], x[i], sum);
@@ -84,11 +89,11 @@ INLINE void dot_columns(int m, const matvec *p, const scalar *copy) {
 void PER_ISA(add_short)(const matvec *p) {
     _Alignas(64) scalar copy[MOST_COPIED];
     copy_last_columns(p, copy);
-    WITH_CONSTANT(p->m, SHORT_COLUMN, add_columns, p, copy);
+    WITH_CONSTANT(p->m, SHORT_TO_ADD, add_columns, p, copy);
 }
 
 void PER_ISA(dot_short)(const matvec *p) {
     _Alignas(64) scalar copy[MOST_COPIED];
     copy_last_columns(p, copy);
-    WITH_CONSTANT(p->m, SHORT_COLUMN, dot_columns, p, copy);
+    WITH_CONSTANT(p->m, SHORT_TO_DOT, dot_columns, p, copy);
 }
