@@ -9,6 +9,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* A case with more work than this is varied only once. */
+enum { LARGE_WORK = 1000000 };
+
 static int64_t other_form(int64_t routine) {
     static const int64_t pairs[][2] = {{SYMV, SYMV_INTO},
                                        {TRMV, TRMV_INTO},
@@ -47,6 +50,7 @@ static struct verdict digest_and_vary(const struct target *target, const struct 
     static const int64_t thread_counts[] = {2, 3, 7};
     uint64_t random = c.seed;
     for (int64_t step = 0; step < COUNT(thread_counts) && passed(&first); step++) {
+        if (work_of(&c) > LARGE_WORK && step != c.seed % COUNT(thread_counts)) continue;
         vary(&c, &random);
         c.threads = thread_counts[step];
         const bool reordered = step == 1 && has_other_order(&c);

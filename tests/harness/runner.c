@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_FAILURES_SHOWN = 20 };
+enum { MOST_FAILURES_SHOWN = 4 }; /* for each routine, so that one fault hides no other */
 
 static const char usage[] =
     "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [FIELD=VALUE...]\n"
@@ -21,6 +21,7 @@ struct run {
     case_judge *judge;
     char **words; /* the arguments; those of the form FIELD=VALUE describe the cases */
     long passes, failures;
+    long failures_of[ALL_ROUTINES];
 };
 
 static char repeat_line[CASE_TEXT_SIZE + 4096];
@@ -61,9 +62,8 @@ static void run_case(const struct test_case *c, void *context) {
     else
         snprintf(repeat_line, sizeof repeat_line, "  %s --case %s\n", run->program, text);
     const struct verdict verdict = run->judge(run->target, c);
-    if (passed(&verdict))
-        run->passes++;
-    else if (++run->failures <= MOST_FAILURES_SHOWN)
+    ++*(passed(&verdict) ? &run->passes : &run->failures);
+    if (!passed(&verdict) && ++run->failures_of[c->routine] <= MOST_FAILURES_SHOWN)
         fprintf(stderr, "FAILED: %s\n%s", verdict.problem, repeat_line);
 }
 
@@ -91,7 +91,7 @@ static bool read_options(char **words, struct selection *selection, bool *one_ca
 
 int run_cases(int argc, char **argv, const struct target *target, struct selection selection,
               case_judge *judge) {
-    struct run run = {argv[0], target, judge, argv + (argc > 0), 0, 0};
+    struct run run = {argv[0], target, judge, argv + (argc > 0), 0, 0, {0}};
     struct test_case given = plain_case(SYMV, TYPE_S, 0);
     bool one_case = false;
     if (!read_options(run.words, &selection, &one_case) || !assign_fields(&given, run.words) ||
