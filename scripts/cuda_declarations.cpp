@@ -109,6 +109,8 @@ ROUTINE(cublas_create, cublasCreate_v2);
 ROUTINE(cublas_status_string, cublasGetStatusString);
 ROUTINE(cublas_symv, cublasSsymv_v2);
 ROUTINE(cublas_symv, cublasZhemv_v2);
+ROUTINE(cublas_sbmv, cublasDsbmv_v2);
+ROUTINE(cublas_sbmv, cublasChbmv_v2);
 ROUTINE(cublas_trmv, cublasDtrmv_v2);
 ROUTINE(cublas_tbmv, cublasCtbmv_v2);
 ROUTINE(cublas_symm, cublasSsymm_v2);

@@ -49,7 +49,8 @@ static void add_case(struct reader *reader, const char *line) {
     struct cause cause;
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
     if (reader->options->on_gpu && !runs_on_gpu(problem.routine))
-        reject(reader, line, "on a GPU there are only real symv, hemv, trmv, tbmv, symm and hemm");
+        reject(reader, line,
+               "on a GPU there are only real symv, hemv, sbmv, hbmv, trmv, tbmv, symm and hemm");
     double needed = memory_needed(&problem, reader->options);
     if (needed > reader->memory) {
         snprintf(cause.text, sizeof cause.text, "needs %.1f GiB of memory, and there are %.1f",

@@ -33,8 +33,10 @@ static const struct operation
     gbmv = {"t",   "nk", "nnkk a Al Bi b Ci", PRODUCT, GENERAL, BAND},
     symv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, SYMMETRIC, .call_cublas = call_cublas_symv},
     hemv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, HERMITIAN, .call_cublas = call_cublas_symv},
-    sbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, SYMMETRIC, BAND},
-    hbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, HERMITIAN, BAND},
+    sbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, SYMMETRIC, BAND,
+            .call_cublas = call_cublas_sbmv},
+    hbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, HERMITIAN, BAND,
+            .call_cublas = call_cublas_sbmv},
     spmv = {"u",   "n",  "n a A Bi b Ci",     PRODUCT, SYMMETRIC, PACKED},
     hpmv = {"u",   "n",  "n a A Bi b Ci",     PRODUCT, HERMITIAN, PACKED},
     trmv = {"utd", "n",  "n Al Ci",           PRODUCT, TRIANGULAR, .call_cublas = call_cublas_trmv},
@@ -96,7 +98,7 @@ static const struct operation
     REAL(X, nrm2) X(scnrm2, 'c', nrm2) X(dznrm2, 'z', nrm2)                                        \
     REAL(X, asum) X(scasum, 'c', asum) X(dzasum, 'z', asum)                                        \
     X(isamax, 's', iamax) X(idamax, 'd', iamax) X(icamax, 'c', iamax) X(izamax, 'z', iamax)        \
-    ALL(X, gemv) ALL(X, gbmv) REAL(X, sbmv) COMPLEX(X, hbmv) REAL(X, spmv) COMPLEX(X, hpmv)        \
+    ALL(X, gemv) ALL(X, gbmv) REAL(X, spmv) COMPLEX(X, hpmv)                                       \
     ALL(X, tpmv) ALL(X, trsv) ALL(X, tbsv) ALL(X, tpsv)                                            \
     REAL(X, ger) CZ(X, geru, ger) COMPLEX(X, gerc)                                                 \
     REAL(X, syr) COMPLEX(X, her) REAL(X, spr) COMPLEX(X, hpr)                                      \
@@ -104,7 +106,8 @@ static const struct operation
     ALL(X, gemm) ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr)                          \
     ALL(X, syrk) COMPLEX(X, herk) ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trmm) ALL(X, trsm)
 #define ON_GPU_TOO(X)                                                                              \
-    REAL(X, symv) COMPLEX(X, hemv) ALL(X, trmv) ALL(X, tbmv) ALL(X, symm) COMPLEX(X, hemm)
+    REAL(X, symv) COMPLEX(X, hemv) REAL(X, sbmv) COMPLEX(X, hbmv) ALL(X, trmv) ALL(X, tbmv)        \
+    ALL(X, symm) COMPLEX(X, hemm)
 
 #define DECLARE(name, type, operation) void name##_(void);
 ON_CPU(DECLARE)
@@ -113,7 +116,7 @@ ON_GPU_TOO(DECLARE)
 #define FORTRAN(name, type, operation) {#name, type, &(operation), name##_, NULL},
 #define NATIVE(name, type, operation) {#name, type, &(operation), NULL, (entrance)tsr_##name},
 #define BOTH(name, type, operation) {#name, type, &(operation), name##_, (entrance)tsr_##name},
-#define INVARIANT(name, type, operation) {#name "_invariant", type, &operation##_invariant, name##_},
+#define INVARIANT(name, type, plain) {#name "_invariant", type, &plain##_invariant, name##_, NULL},
 
 const struct routine routines[] = {
     ON_CPU(FORTRAN) ON_GPU_TOO(BOTH)

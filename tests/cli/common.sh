@@ -56,6 +56,7 @@ every_gpu_case() {
             echo "$routine $uplo 19"
             echo "${routine}_into $uplo 19"
         done
+        for routine in ssbmv dsbmv chbmv zhbmv; do echo "$routine $uplo 19 3"; done
         for routine in ssymm dsymm csymm zsymm chemm zhemm; do
             echo "$routine L$uplo 9 5"
             echo "$routine R$uplo 9 5"

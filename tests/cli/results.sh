@@ -52,7 +52,9 @@ holds out 'gemm is batch-invariant'
 
 bench 0
 holds out 'was checked and is right'
-for routine in dot axpy gemv symv trsv ger gemm syrk trsm; do matches out "^[sd]$routine "; done
+for routine in dot axpy gemv symv trsv ger gemm syrk trsm; do
+    matches out "^[sd]$routine "
+done
 
 # A suite is read whole before any peer is loaded, so this shows cheaply that its lines are good.
 for suite in blas operators variety forms; do

@@ -6,6 +6,7 @@
 # Expands the list at the end of --help. m, n and k differ, so that no two can be mixed up.
 run 0 "$TESSERA" --help
 sed -n '/^Letters and sizes/,/^$/p' out | awk '
+    BEGIN { size["m"] = 9; size["n"] = 19; size["k"] = 3 }
     function expand(routine, chosen, rest,    end, i) {
         if (rest == "" || rest == "-") { print routine, chosen rest sizes; return }
         end = index(rest, "]")
@@ -14,7 +15,7 @@ sed -n '/^Letters and sizes/,/^$/p' out | awk '
     NR > 1 {
         for (field = 1; field <= NF; field++)
             if ($field ~ /^[-[]/) { letters = $field; sizes = "" }
-            else if ($field ~ /^[mnk]$/) sizes = sizes " " ($field == "m" ? 9 : $field == "n" ? 19 : 3)
+            else if ($field in size) sizes = sizes " " size[$field]
             else expand($field, "", letters)
     }' >list
 for case in 'drotg -' 'idamax - 19' 'zgbmv C 19 3' 'ctrsm RLCU 9 19' 'sgemm_invariant TN 9 19 3'; do
@@ -33,8 +34,9 @@ zhpr2 U 900
 END
 
 # A BLAS whose routines do nothing.
-awk '$1 !~ /_/ && !seen[$1]++ { print ($1 ~ /^i/ ? "int" : "double"), $1 "_(void) { return 0; }" }' \
-    list | "$CC" -shared -fPIC -x c - -o idle.so
+awk '$1 !~ /_/ && !seen[$1]++ {
+    print ($1 ~ /^i/ ? "int" : "double"), $1 "_(void) { return 0; }"
+}' list | "$CC" -shared -fPIC -x c - -o idle.so
 
 bench 0 list --threads 1 --peer ./idle.so
 holds out 'was checked and is right'

@@ -10,7 +10,8 @@ endfunction()
 # long_test(NAME LABEL SCRIPT ARGUMENT...) runs only under `ctest -C long`, which asks for it by
 # name. So there a missing package is a failure.
 function(long_test name label script)
-  add_test(NAME ${label}_${name} CONFIGURATIONS long COMMAND sh ${here}/${script} ${libraries} ${ARGN})
+  add_test(NAME ${label}_${name} CONFIGURATIONS long
+    COMMAND sh ${here}/${script} ${libraries} ${ARGN})
   set_tests_properties(${label}_${name} PROPERTIES LABELS ${label} TIMEOUT 900)
 endfunction()
 

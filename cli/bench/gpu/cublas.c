@@ -46,6 +46,12 @@ int call_cublas_symv(entrance routine, const struct operands *o) {
                                     p->n, o->input, 1, &o->beta, o->output, 1);
 }
 
+int call_cublas_sbmv(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_sbmv *)routine)(o->handle, enumerator('u', p->uplo), p->n, p->k, &o->alpha,
+                                    o->a, p->k + 1, o->input, 1, &o->beta, o->output, 1);
+}
+
 int call_cublas_trmv(entrance routine, const struct operands *o) {
     const struct problem *p = &o->problem;
     return ((cublas_trmv *)routine)(o->handle, enumerator('u', p->uplo), enumerator('t', p->trans),

@@ -10,6 +10,8 @@ typedef const char *cublas_status_string(int status);
 
 typedef int cublas_symv(void *handle, tsr_uplo, int n, const void *alpha, const void *a, int lda,
                         const void *x, int incx, const void *beta, void *y, int incy);
+typedef int cublas_sbmv(void *handle, tsr_uplo, int n, int k, const void *alpha, const void *a,
+                        int lda, const void *x, int incx, const void *beta, void *y, int incy);
 typedef int cublas_trmv(void *handle, tsr_uplo, tsr_op, tsr_diag, int n, const void *a, int lda,
                         void *x, int incx);
 typedef int cublas_tbmv(void *handle, tsr_uplo, tsr_op, tsr_diag, int n, int k, const void *a,

@@ -62,6 +62,12 @@ static int multiply(int parts, int m, int n, int k) {
              const void *x, int incx, const void *beta, void *y, int incy) {                       \
         return finish(#name, h, a, y, ours(NULL, uplo, n, alpha, a, lda, x, incx, beta, y, incy)); \
     }
+#define SBMV(name, ours)                                                                           \
+    int name(void *h, tsr_uplo uplo, int n, int k, const void *alpha, const void *a, int lda,      \
+             const void *x, int incx, const void *beta, void *y, int incy) {                       \
+        return finish(#name, h, a, y,                                                              \
+                      ours(NULL, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy));              \
+    }
 #define TRMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, tsr_op op, tsr_diag diag, int n, const void *a, int lda,      \
              void *x, int incx) {                                                                  \
@@ -89,6 +95,10 @@ SYMV(cublasSsymv_v2, tsr_ssymv)
 SYMV(cublasDsymv_v2, tsr_dsymv)
 SYMV(cublasChemv_v2, tsr_chemv)
 SYMV(cublasZhemv_v2, tsr_zhemv)
+SBMV(cublasSsbmv_v2, tsr_ssbmv)
+SBMV(cublasDsbmv_v2, tsr_dsbmv)
+SBMV(cublasChbmv_v2, tsr_chbmv)
+SBMV(cublasZhbmv_v2, tsr_zhbmv)
 TRMV(cublasStrmv_v2, tsr_strmv)
 TRMV(cublasDtrmv_v2, tsr_dtrmv)
 TRMV(cublasCtrmv_v2, tsr_ctrmv)
