@@ -43,9 +43,14 @@ static void make_diagonal_real(const matmul *p) {
     for (int64_t j = 0; j < p->n; j++) ((real *)(p->c + j * (p->ldc + 1)))[PARTS - 1] = 0;
 }
 
-/* A complex mirror image has an alpha of its own, so it is a second product. */
-static __attribute__((noinline)) void update_complex_half(tsr_handle h, const matmul *given) {
-    bool hermitian = given->c_structure == HERMITIAN;
+/* Two shallow products share one pass over a large C, at the price of packing every operand. A
+ * complex mirror image may have an alpha of its own. */
+INLINE bool goes_in_one_pass(const matmul *p) {
+    return !IS_COMPLEX && (!p->adds_mirror || (p->k <= DEPTH / 2 && p->n >= 128));
+}
+
+static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul *given) {
+    bool hermitian = IS_COMPLEX && given->c_structure == HERMITIAN;
     scalar alpha = hermitian && !given->adds_mirror ? *(const real *)given->alpha : *given->alpha;
     scalar beta = hermitian ? *(const real *)given->beta : *given->beta;
     matmul p = *given;
@@ -67,8 +72,8 @@ static __attribute__((noinline)) void update_complex_half(tsr_handle h, const ma
 }
 
 tsr_status cpu_matmul(tsr_handle h, const matmul *p) {
-    if (IS_COMPLEX && p->c_structure != GENERAL)
-        update_complex_half(h, p);
+    if (p->c_structure != GENERAL && !goes_in_one_pass(p))
+        update_in_steps(h, p);
     else
         multiply(h, p);
     return TSR_SUCCESS;

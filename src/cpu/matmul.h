@@ -21,12 +21,16 @@ KERNEL_FAMILY(matmul_kernels)
 #define multiply_twice TYPED(multiply_twice)
 #define scale_matrix TYPED(scale_matrix)
 
+/* An operand of this size is taken to be in the L2 cache. */
+enum { NEAR_SCALARS = (512 << 10) / SCALAR_BYTES };
+
 static const scalar zero = 0, one = 1;
 
 /* C = beta C, on the part of C that is held. */
 void scale_matrix(const matmul *p);
 
-/* Any product. alpha and beta are scalars here and below, and `adds_mirror` needs a real type. */
+/* Any product. alpha and beta are scalars here and below, and `adds_mirror` needs a real type and
+ * at most half of DEPTH terms. */
 void matmul_by_chains(tsr_handle h, const matmul *p);
 
 /* One thread's share of that: these rows and columns of C, which start at multiples of LINE.

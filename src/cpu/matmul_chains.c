@@ -45,11 +45,18 @@ INLINE bool is_general(const matmul *p) {
     return p->a.structure == GENERAL && p->b.structure == GENERAL && p->c_structure == GENERAL;
 }
 
+/* Rows that would leave a quarter of their vectors empty are better off as columns. */
+INLINE bool are_few_rows(int64_t rows) {
+    return rows <= FEW || 4 * rows <= 3 * round_up(rows, LINE);
+}
+
 static void multiply_share(const matmul *p, range rows, range columns) {
-    enum { FEWEST_TERMS = 32, LONG = 4 * TALLEST_TILE };
+    enum { FEWEST_TERMS = 16, LONG = 4 * TALLEST_TILE };
     bool deep = is_general(p) && p->k >= FEWEST_TERMS;
-    bool tall = !p->a.transposed && length_of(columns) <= FEW && length_of(rows) >= LONG;
-    bool wide = p->b.transposed && length_of(rows) <= FEW && length_of(columns) >= TALLEST_TILE;
+    bool tall = !p->a.transposed && length_of(columns) <= FEW && length_of(rows) >= LONG &&
+                p->m * p->k > NEAR_SCALARS;
+    bool wide =
+        p->b.transposed && are_few_rows(length_of(rows)) && length_of(columns) >= TALLEST_TILE;
     if (length_of(rows) == 0 || length_of(columns) == 0) return;
     if (!(deep && (tall || wide) && multiply_streaming(p, rows, columns, wide)))
         multiply_part(p, rows, columns);

@@ -44,7 +44,7 @@ static void multiply_rows(const plan *s, dot_product dots, range rows, range ter
 static void multiply_task(const void *context, int task) {
     const plan *s = context;
     _Alignas(64) scalar packed[TERMS * FEW];
-    range rows = even_part(s->rows, LINE, s->tasks, task);
+    range rows = s->tasks > 1 ? even_part(s->rows, LINE, s->tasks, task) : (range){0, s->rows};
     for (int64_t t = 0; t < s->p->k; t += TERMS) {
         range terms = piece_at(t, TERMS, s->p->k);
         dot_product dots = {
@@ -75,5 +75,8 @@ void matmul_by_dots(tsr_handle h, const matmul *p) {
     int64_t most = clamp(min(scalars / TASK_SCALARS, s.rows / (2 * ROWS)), 1, MOST_TASKS);
     s.tasks = 1 << (63 - __builtin_clzll(most));
     int64_t nanoseconds = max(time_to_read(scalars), time_to_multiply(p->m, p->n, p->k));
-    tsri_run(h, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
+    if (s.tasks == 1)
+        multiply_task(&s, 0);
+    else
+        tsri_run(h, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
 }

@@ -2,14 +2,14 @@
  * past it. The kernel broadcasts B's elements one by one, so B is packed only where its columns do
  * not already lie in memory. What would be used only a few times is not packed at all.
  *
- * With `adds_mirror`, a block has half of its terms from A B and then as many from B^T A^T. */
+ * With `adds_mirror`, the one block has the terms of A B and then those of B^T A^T. */
 #include "cpu/matmul.h"
 
 enum {
     CHUNK_COLUMNS = 3 * LINE, /* of B, packed at once: whole tiles and whole vectors */
     PANEL_COLUMNS = (6 << 20) / (DEPTH * SCALAR_BYTES), /* and kept, for the later blocks of A */
-    STACK_SCALARS = 2 * DEPTH * LINE,          /* a vector's worth of rows, and of columns */
-    NEAR_SCALARS = (256 << 10) / SCALAR_BYTES, /* this much is taken to be in the L2 cache */
+    SHALLOW = 64,                     /* a strip of this many terms fills half of the L1 cache */
+    STACK_SCALARS = 2 * DEPTH * LINE, /* a vector's worth of rows, and of columns */
 };
 
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
     bool keeps_b;          /* there is room for a whole panel */
     int64_t kept_end;      /* and the columns up to this one are in it */
     scalar *a, *b;
+    forecast next_a;
     block_product block;
 } workspace;
 
@@ -105,18 +106,37 @@ INLINE void multiply_panel(workspace *w, range rows, range terms, range panel) {
     }
 }
 
+/* The next block of A is fetched during the last tiles of this one. */
+INLINE void foresee(workspace *w, range rows, range terms, int64_t elements_before) {
+    const matrix *a = &w->p->a;
+    w->next_a = (forecast){0};
+    if (a->structure != GENERAL || length_of(terms) <= 0 || w->p->m * w->p->k <= NEAR_SCALARS)
+        return;
+    int64_t count = length_of(a->transposed ? rows : terms);
+    int64_t runs = elements_before * RUNS / (w->k->tile_rows * TILE_COLUMNS);
+    if (w->p->c_structure != GENERAL) runs = 0;
+    w->next_a = (forecast){corner_of(*a, rows.begin, terms.begin).base, a->step,
+                           length_of(a->transposed ? terms : rows), count, min(count - runs, 0)};
+}
+
 static void multiply_with(workspace *w, range rows, range columns) {
     const matmul *p = w->p;
     diagonal_range held = diagonals_of_c(p);
     int64_t width = w->keeps_b ? PANEL_COLUMNS : length_of(columns);
-    int64_t depth = DEPTH / products_in(p);
     for (int64_t j = columns.begin; j < columns.end; j += width) {
         range panel = piece_at(j, width, columns.end);
         range met = {max(rows.begin, j + held.begin), min(rows.end, panel.end - 1 + held.end)};
-        for (int64_t t = 0; t < p->k; t += depth) {
+        for (int64_t t = 0; t < p->k; t += DEPTH) {
             w->kept_end = j;
-            for (int64_t i = met.begin; i < met.end; i += w->rows)
-                multiply_panel(w, piece_at(i, w->rows, met.end), piece_at(t, depth, p->k), panel);
+            for (int64_t i = met.begin; i < met.end; i += w->rows) {
+                range these = piece_at(i, w->rows, met.end);
+                bool last = these.end == met.end;
+                if (w->block.far)
+                    foresee(w, piece_at(last ? met.begin : these.end, w->rows, met.end),
+                            piece_at(last ? t + DEPTH : t, DEPTH, p->k),
+                            length_of(these) * length_of(panel));
+                multiply_panel(w, these, piece_at(t, DEPTH, p->k), panel);
+            }
         }
     }
 }
@@ -131,13 +151,21 @@ static __attribute__((noinline)) void multiply_on_stack(workspace *w, range rows
     w->a = w->b = NULL;
 }
 
-/* Packing an operand pays if it is used often enough, and is scattered over many pages. */
+/* Packing pays for an operand that is scattered over many pages, and is used often enough. A strip
+ * of a shallow one stays in the L1 cache as it is. */
 INLINE bool is_worth_packing(int64_t uses, int64_t depth, int64_t step) {
-    return uses > 2 && step > 4 * LINE && depth * step > NEAR_SCALARS / 4;
+    return uses > (depth > SHALLOW ? 2 : 10) && step > TALLEST_TILE &&
+           depth * step > NEAR_SCALARS / 8;
+}
+
+/* With very few terms, the hardware follows C by itself and prefetching takes longer than a tile.
+ */
+INLINE bool is_worth_prefetching(const matmul *p) {
+    return p->k > TILE_COLUMNS * PARTS && (p->m + p->k) * p->n + p->m * p->k > NEAR_SCALARS;
 }
 
 void multiply_part(const matmul *p, range rows, range columns) {
-    int64_t depth = products_in(p) * round_up(min(p->k, DEPTH / products_in(p)), LINE);
+    int64_t depth = products_in(p) * round_up(min(p->k, DEPTH), LINE);
     int64_t height = round_up(length_of(rows), LINE);
     int64_t width = round_up(length_of(columns), LINE);
     workspace w;
@@ -152,8 +180,10 @@ void multiply_part(const matmul *p, range rows, range columns) {
     w.block.a_conjugated = p->a.conjugated;
     w.block.b_conjugated = p->b.conjugated;
     w.block.pauses = w.block.resumes = false;
-    w.block.far = (p->m + p->k) * p->n > 2 * NEAR_SCALARS;
+    w.block.far = is_worth_prefetching(p) ? &w.next_a : NULL;
     w.rows = min(height, packed_rows(depth));
+    if (!w.packs_a && !w.packs_b && depth <= SHALLOW && length_of(columns) <= SHALLOW)
+        w.rows = min(height, TALLEST_TILE * (SHALLOW / (int)depth));
     if (w.rows > 2 * LINE) /* a last strip takes a whole one's room */
         w.rows = round_up(w.rows, TALLEST_TILE);
     w.columns = min(width, CHUNK_COLUMNS);

@@ -10,12 +10,13 @@ enum {
 
 static void stream_rows(block_product *block, const matrix *large, const matrix *few,
                         int64_t terms) {
-    for (int64_t t = 0; t < terms; t += STREAMS) {
-        block->depth = min(terms - t, STREAMS);
+    int64_t run = terms * large->step > NEAR_SCALARS ? STREAMS : DEPTH;
+    for (int64_t t = 0; t < terms; t += run) {
+        block->depth = min(terms - t, run);
         block->a = large->base + t * large->step;
         block->b = few->base + t * block->b_step;
         block->resumes = t % DEPTH != 0;
-        block->pauses = t + STREAMS < terms && (t + STREAMS) % DEPTH != 0;
+        block->pauses = t + run < terms && (t + run) % DEPTH != 0;
         active_matmul_kernels()->multiply_block(block);
         if (!block->pauses) block->to.beta = &one;
     }

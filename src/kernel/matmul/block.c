@@ -53,11 +53,17 @@ typedef struct {
     const scalar *a, *b;
     int64_t a_step, b_step, ldb;
     mask last;
+    const char *wanted;
+    int64_t wanted_step;
 } cursor;
 
-INLINE void add_terms(int vecs, int columns, bool cut, int64_t count, cursor *at,
+INLINE void add_terms(int vecs, int columns, bool cut, bool fetches, int64_t count, cursor *at,
                       column_sums *sums) {
     do {
+        if (fetches) {
+            __builtin_prefetch(at->wanted, 0, 2);
+            at->wanted += at->wanted_step;
+        }
         vec rows[TILE_VECS];
         load_rows(vecs, cut, at->last, at->a, rows);
         add_term(vecs, columns, rows, at->b, at->ldb, sums);
@@ -66,25 +72,40 @@ INLINE void add_terms(int vecs, int columns, bool cut, int64_t count, cursor *at
     } while (--count);
 }
 
+INLINE int64_t strips_in(const block_product *p) {
+    return ((uint64_t)p->rows + TILE_ROWS - 1) / TILE_ROWS;
+}
+
 /* A burst of prefetches would stall the loop, so they come a few at a time: in each run of terms, a
- * column of this tile of C, and a piece of one of the next tile's columns of B. */
+ * column of this tile of C, and a piece of this strip's share of the next columns of B. */
 INLINE void add_far_terms(int vecs, int columns, bool cut, const block_product *p, int64_t strip,
                           const scalar *c, cursor *at, column_sums *sums) {
-    enum { RUNS = 8, LONGEST_RUN = DEPTH / RUNS };
+    enum { LONGEST_RUN = DEPTH / RUNS };
     int64_t run = max((p->depth + RUNS - 1) / RUNS, 2);
-    const scalar *later_b = at->b + (columns + min(strip, TILE_COLUMNS - 1)) * at->ldb;
+    const scalar *later_b = at->b + columns * at->ldb;
+    int64_t all_strips = strips_in(p);
     for (int64_t left = p->depth, turn = 1; left > 0; left -= run, later_b += run) {
         UNROLLED (line, (vecs * VEC + LINE - 1) / LINE) __builtin_prefetch(c + line * LINE, 1);
         __builtin_prefetch(c + vecs * VEC - 1, 1);
         if (turn++ < columns) c += p->to.ldc;
-        UNROLLED (line, LONGEST_RUN / LINE + 1) __builtin_prefetch(later_b + line * LINE, 0, 2);
-        add_terms(vecs, columns, cut, min(run, left), at, sums);
+        for (int64_t j = strip; j < TILE_COLUMNS && at->b_step == 1; j += all_strips)
+            UNROLLED (line, LONGEST_RUN / LINE)
+                __builtin_prefetch(later_b + j * at->ldb + line * LINE, 0, 2);
+        forecast *f = p->far;
+        int64_t index = f->index++;
+        if (index >= 0 && index < f->count) {
+            at->wanted = (const char *)(f->first + index * f->step);
+            at->wanted_step = min((f->length + LINE) * SCALAR_BYTES / LONGEST_RUN, 64);
+            __builtin_prefetch(f->first + index * f->step + f->length - 1, 0, 2);
+            add_terms(vecs, columns, cut, true, min(run, left), at, sums);
+        } else {
+            add_terms(vecs, columns, cut, false, min(run, left), at, sums);
+        }
     }
 }
 
 INLINE scalar *paused_tile(int columns, const block_product *p, int64_t strip, int64_t j) {
-    int64_t strips_in_all = (p->rows + TILE_ROWS - 1) / TILE_ROWS;
-    return p->paused + (j * strips_in_all + strip * columns) * (PARTS * TILE_ROWS);
+    return p->paused + (j * strips_in(p) + strip * columns) * (PARTS * TILE_ROWS);
 }
 
 INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *p, int64_t strip,
@@ -96,7 +117,9 @@ INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *
                  p->a_step,
                  p->b_step,
                  p->ldb,
-                 first_scalars(last)};
+                 first_scalars(last),
+                 NULL,
+                 0};
     column_sums sums[TILE_COLUMNS];
     if (__builtin_expect(p->resumes, false))
         move_paused(vecs, columns, false, sums, paused_tile(columns, p, strip, j));
@@ -105,9 +128,11 @@ INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *
     if (p->far)
         add_far_terms(vecs, columns, cut, p, strip, c, &at, sums);
     else
-        add_terms(vecs, columns, cut, p->depth, &at, sums);
+        add_terms(vecs, columns, cut, false, p->depth, &at, sums);
     if (__builtin_expect(p->pauses, false))
         move_paused(vecs, columns, true, sums, paused_tile(columns, p, strip, j));
+    else if (vecs == 1 && VEC > QUAD && last == VEC / 2) /* which needs no masked store */
+        store_tile(vecs, columns, p, sums, c, VEC / 2);
     else
         store_tile(vecs, columns, p, sums, c, last);
 }

@@ -1,9 +1,15 @@
 /* Adding sums that were set aside to C. */
 #include "kernel/matmul/tile.h"
 
-INLINE void deliver_vector(const update *u, const scalar *sums, scalar *c, int64_t count) {
+/* If the next column is `close`, a masked store's spare lanes would hold up its load. */
+INLINE void deliver_vector(const update *u, const scalar *sums, scalar *c, int64_t count,
+                           bool close) {
     vec sum = v_load_first(sums, count);
-    v_store_first(c, u ? updated(u, sum, c, count) : sum, count);
+    if (u) sum = updated(u, sum, c, count);
+    if (close)
+        store_in_pieces(c, sum, count);
+    else
+        v_store_first(c, sum, count);
 }
 
 INLINE void deliver_with(const update *u, int64_t rows, int64_t columns, const scalar *sums,
@@ -11,8 +17,8 @@ INLINE void deliver_with(const update *u, int64_t rows, int64_t columns, const s
     for (int64_t j = 0; j < columns; j++, sums += ld, c += ldc) {
         int64_t i = max(j + held.begin, 0);
         int64_t end = min(j + held.end, rows);
-        for (; i + VEC <= end; i += VEC) deliver_vector(u, sums + i, c + i, VEC);
-        if (i < end) deliver_vector(u, sums + i, c + i, end - i);
+        for (; i + VEC <= end; i += VEC) deliver_vector(u, sums + i, c + i, VEC, false);
+        if (i < end) deliver_vector(u, sums + i, c + i, end - i, ldc < rows + VEC);
     }
 }
 

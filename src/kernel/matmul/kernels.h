@@ -34,6 +34,14 @@ typedef struct {
     const scalar *alpha, *beta;
 } destination;
 
+/* Memory that is wanted next, and that the block kernel prefetches as it works: one of `count` runs
+ * of `length` scalars for each 1/RUNS of a tile. `index` starts below 0 to put that off. */
+typedef struct {
+    const scalar *first;
+    int64_t step, length, count, index;
+} forecast;
+enum { RUNS = 8 };
+
 /* A B for one block of terms. A is in strips of `tile_rows` rows, and B(t, j) is at
  * b + t*b_step + j*ldb. Conjugation is applied to the finished sums. */
 typedef struct {
@@ -44,7 +52,7 @@ typedef struct {
     int64_t b_step, ldb;
     destination to;
     bool a_conjugated, b_conjugated;
-    bool far; /* B and C may be outside the caches */
+    forecast *far; /* null if the operands are in the caches */
     /* The chains may pause, leaving C alone, and resume in the next call. Meanwhile they take
      * PARTS scalars for each element, with the rows rounded up to whole strips. */
     bool pauses, resumes;
