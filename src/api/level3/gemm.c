@@ -24,6 +24,9 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
                           check_operand(c, matrix_footprint("c", p->c, p->m, p->n, p->ldc))))
         return TSR_INVALID_ARGUMENT;
 
+    /* The transpose of her2k's sum has its two terms the other way round. */
+    bool swaps_terms = of_c == HERMITIAN && p->adds_mirror && by_rows(c);
+    scalar swapped_alpha = swaps_terms ? conjugate_if(true, *p->alpha) : 0;
     matmul product = {
         .m = p->m,
         .n = p->n,
@@ -35,7 +38,7 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
         .c_structure = of_c,
         .c_lower = of_c != GENERAL && stores_lower(c, p->uplo),
         .adds_mirror = p->adds_mirror,
-        .alpha = p->alpha,
+        .alpha = swaps_terms ? &swapped_alpha : p->alpha,
         .beta = p->beta,
         .routine = c.name,
     };
@@ -97,11 +100,6 @@ INLINE tsr_status syrk(arguments *p) {
         return TSR_INVALID_ARGUMENT;
     p->m = p->n;
 
-    scalar mirrored_alpha; /* the transpose of her2k's sum has its two terms the other way round */
-    if (hermitian && p->adds_mirror && by_rows(c) && p->n > 0) {
-        mirrored_alpha = conjugate_if(true, *p->alpha);
-        p->alpha = &mirrored_alpha;
-    }
     matrix a = general_view(p->a, p->lda, transposed ? mirror : TSR_NO_TRANS);
     matrix b = general_view(p->adds_mirror ? p->b : p->a, p->adds_mirror ? p->ldb : p->lda,
                             transposed ? TSR_NO_TRANS : mirror);
