@@ -5,7 +5,7 @@
  * values, so the elements that are stored twice get the same value twice. */
 #include "kernel/arithmetic.h"
 #include "kernel/rank/kernels.h"
-#include "simd/piece.h"
+#include "simd/partial.h"
 
 /* One outer product: rows[i] (alpha columns[j]). */
 typedef struct {
@@ -22,21 +22,21 @@ INLINE term term_of(in_vector rows, bool rows_conjugated, scalar alpha, in_vecto
 }
 
 INLINE void start_column(term *t, int64_t j, bool real_alpha) {
-    vec element = v_load_piece(t->columns.first + j * t->columns.inc, 1);
+    vec element = v_load_repeated(t->columns.first + j * t->columns.inc, 1);
     vec scaled = real_alpha ? element * t->alpha.straight : multiply(element, t->alpha);
     t->by = factor_each(scaled, t->row_signs);
 }
 
 INLINE vec add_terms(int terms, const term *t, vec a, int64_t i, int count) {
     UNROLLED (k, terms) {
-        vec rows = v_load_piece(t[k].rows.first + i * t[k].rows.inc, count);
+        vec rows = v_load_repeated(t[k].rows.first + i * t[k].rows.inc, count);
         a = multiply_add(IS_COMPLEX ? v_in_register(rows) : rows, t[k].by, a);
     }
     return a;
 }
 
 INLINE vec updated_piece(int terms, const term *t, const scalar *column, int64_t i, int count) {
-    return add_terms(terms, t, v_load_piece(column + i, count), i, count);
+    return add_terms(terms, t, v_load_repeated(column + i, count), i, count);
 }
 
 INLINE void update_vector(int terms, const term *t, scalar *column, int64_t i) {
@@ -56,8 +56,8 @@ INLINE void update_by_pieces(int terms, const term *t, scalar *column, range row
         UNROLLED (v, LINE_VECS - 1)
             if (i + v * VEC < last) update_vector(terms, t, column, i + v * VEC);
     }
-    v_store_piece(column + rows.begin, head, count);
-    if (count > 1 || VEC == 1) v_store_piece(column + last, tail, count);
+    v_store_front(column + rows.begin, head, count);
+    if (count > 1 || VEC == 1) v_store_front(column + last, tail, count);
 }
 
 INLINE void update_rows(int terms, const term *t, scalar *column, range rows) {
@@ -98,7 +98,7 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
         range own = {max(j + held.begin, rows.begin), min(j + held.end, rows.end)};
         if (!singly) update_rows(terms, t, column, own);
         for (int64_t i = own.begin; singly && i < own.end; i++)
-            v_store_piece(column + i, updated_piece(terms, t, column, i, 1), 1);
+            v_store_front(column + i, updated_piece(terms, t, column, i, 1), 1);
     }
 }
 

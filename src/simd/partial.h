@@ -15,7 +15,7 @@ INLINE real fused(real a, real b, real c) {
 
 /* Fills a vector with copies of `count` scalars, a constant power of two up to VEC. Unlike a masked
  * load, this does not wait for stores to their neighbours. */
-INLINE vec v_load_piece(const scalar *p, int count) {
+INLINE vec v_load_repeated(const scalar *p, int count) {
     int bytes = count * SCALAR_BYTES;
     if (bytes == VEC_BYTES) return v_load(p);
     if (bytes == REAL_BYTES) return v_splat(*(const real *)p);
@@ -31,7 +31,8 @@ INLINE vec v_load_piece(const scalar *p, int count) {
     return (vec)((pairs){0} + pair);
 }
 
-INLINE void v_store_piece(scalar *p, vec v, int count) {
+/* Writes the first `count` scalars, a constant power of two. */
+INLINE void v_store_front(scalar *p, vec v, int count) {
     int bytes = count * SCALAR_BYTES;
     if (bytes == VEC_BYTES) v_store(p, v);
 #if VEC_BYTES == 64 /* gcc's memcpy would take these through the stack */
