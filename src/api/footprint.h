@@ -23,6 +23,9 @@ static inline footprint vector_footprint(const char *name, const void *start, in
     return (footprint){name, start, 1, n, inc < 0 ? -(uint64_t)inc : (uint64_t)inc};
 }
 
+/* A lone column's leading dimension means nothing, and may be so large that offsets overflow. */
+static inline int64_t tame_stride(footprint f) { return f.runs > 1 ? (int64_t)f.stride : f.run; }
+
 /* From the first byte to the last, or -1 if that does not fit in 63 bits. */
 static inline int64_t extent_bytes(footprint f, int64_t element_bytes) {
     int64_t extent = 0;

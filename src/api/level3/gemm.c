@@ -19,9 +19,14 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
 
     footprint a = footprint_of(left_name, &left, p->m, p->k);
     footprint b = footprint_of(right_name, &right, p->k, p->n);
+    footprint output = matrix_footprint("c", p->c, p->m, p->n, p->ldc);
+    if (is_native(p)) {
+        left.step = tame_stride(a);
+        right.step = tame_stride(b);
+    }
     if (has_mirror(&right)) SWAP(a, b);
     if (is_native(p) && !((!multiplies || (check_operand(c, a) && check_operand(c, b))) &&
-                          check_operand(c, matrix_footprint("c", p->c, p->m, p->n, p->ldc))))
+                          check_operand(c, output)))
         return TSR_INVALID_ARGUMENT;
 
     /* The transpose of her2k's sum has its two terms the other way round. */
@@ -34,7 +39,7 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
         .a = left,
         .b = right,
         .c = (scalar *)p->c,
-        .ldc = p->ldc,
+        .ldc = is_native(p) ? tame_stride(output) : p->ldc,
         .c_structure = of_c,
         .c_lower = of_c != GENERAL && stores_lower(c, p->uplo),
         .adds_mirror = p->adds_mirror,

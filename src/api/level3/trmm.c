@@ -26,6 +26,9 @@ INLINE tsr_status trmm(arguments *p) {
               (alpha_is_zero(p) || (((unit && order == 1) || check_input(c, a, p->at.c, output)) &&
                                     (!into || check_input(c, b, into, output))))))
             return TSR_INVALID_ARGUMENT;
+        p->lda = tame_stride(a);
+        p->ldb = tame_stride(b);
+        p->ldc = tame_stride(output);
     }
 
     triangular_matmul product = {
