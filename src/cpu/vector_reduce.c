@@ -1,6 +1,6 @@
 /* Level 1: routines that turn vectors into a number. Each task has its own result, and these are
  * taken in task order, sums in double. */
-#include "cpu/vector.h"
+#include "cpu/vector_short.h"
 
 #include <math.h>
 
@@ -33,8 +33,7 @@ static void reduce_task(const void *context, int task) {
     }
 }
 
-static __attribute__((noinline)) total sum_in_tasks(tsr_handle h, const vector_reduction *r,
-                                                    sum_kernel *kernel) {
+static total sum_in_tasks(tsr_handle h, const vector_reduction *r, sum_kernel *kernel) {
     total totals[MOST_VECTOR_TASKS];
     reduction_plan plan = {.r = r, .sum = kernel, .totals = totals};
     int tasks =
@@ -45,8 +44,7 @@ static __attribute__((noinline)) total sum_in_tasks(tsr_handle h, const vector_r
     return all;
 }
 
-static __attribute__((noinline)) winner search_in_tasks(tsr_handle h, const vector_reduction *r,
-                                                        search_kernel *kernel) {
+static winner search_in_tasks(tsr_handle h, const vector_reduction *r, search_kernel *kernel) {
     winner winners[MOST_VECTOR_TASKS];
     reduction_plan plan = {.r = r, .search = kernel, .winners = winners};
     int tasks = run_over_vectors(h, reduce_task, &plan, r->n, 1, form_of(r));
@@ -56,54 +54,34 @@ static __attribute__((noinline)) winner search_in_tasks(tsr_handle h, const vect
     return best;
 }
 
-INLINE total sum_of(tsr_handle h, const vector_reduction *r, term_kind terms) {
+static total sum_of(tsr_handle h, const vector_reduction *r, term_kind terms) {
+    if (r->n == 0) return (total){0, 0};
     sum_kernel *kernel = active_vector_kernels()->sum[form_of(r)][terms];
     return r->n > LONGEST_UNCUT ? sum_in_tasks(h, r, kernel) : kernel(r->n, r->x, r->y);
 }
 
-INLINE winner winner_of(tsr_handle h, const vector_reduction *r, key_kind keys) {
+static int64_t index_by(tsr_handle h, const vector_reduction *r, key_kind keys) {
+    if (r->n <= 1) return r->n - 1;
     search_kernel *kernel = active_vector_kernels()->search[form_of(r)][keys];
-    return r->n > LONGEST_UNCUT ? search_in_tasks(h, r, kernel) : kernel(r->n, r->x);
-}
-
-/* A second pass scales by a power of two, if the first met the end of the range. */
-INLINE real norm_of(tsr_handle h, const vector_reduction *r) {
-    double squares = sum_of(h, r, CAPPED_SQUARES).re;
-    if (squares >= HUGE_PART * HUGE_PART)
-        return (real)(sqrt(sum_of(h, r, SHRUNK_SQUARES).re) / SHRINK);
-    if (squares < TINY_SUM) return (real)(sqrt(sum_of(h, r, GROWN_SQUARES).re) / GROW);
-    return (real)sqrt(squares);
-}
-
-INLINE int64_t place_of(tsr_handle h, const vector_reduction *r) {
-    if (r->n <= 1) return r->n;
-    int64_t index = winner_of(h, r, r->kind == LARGEST ? BY_SIZE : BY_SMALLNESS).index;
-    const real *parts = (const real *)(r->x.first + index * r->x.inc);
-    if (IS_COMPLEX && isless(fabs(parts[0]), TINY_SUM) && isless(fabs(parts[1]), TINY_SUM))
-        index = winner_of(h, r, r->kind == LARGEST ? BY_TINY_SIZE : BY_TINY_SMALLNESS).index;
-    return index + 1;
-}
-
-/* Adding +0 hides whether a spare lane added one. */
-INLINE void store_dot(total sum, real *result) {
-    result[0] = (real)sum.re + 0;
-    if (IS_COMPLEX) result[1] = (real)sum.im + 0;
+    return (r->n > LONGEST_UNCUT ? search_in_tasks(h, r, kernel) : kernel(r->n, r->x)).index;
 }
 
 tsr_status cpu_reduce_vectors(tsr_handle h, const vector_reduction *r) {
-    if (r->kind <= DOT_CONJUGATED)
-        store_dot(sum_of(h, r, r->kind == DOT || !IS_COMPLEX ? PRODUCTS : CONJUGATED_PRODUCTS),
-                  r->result);
-    else if (r->kind >= LARGEST)
-        *(int64_t *)r->result = place_of(h, r);
-    else if (r->kind == NORM)
-        *(real *)r->result = norm_of(h, r);
-    else if (r->kind == ABSOLUTE_SUM)
-        *(real *)r->result = (real)sum_of(h, r, MAGNITUDES).re;
-    else if (r->kind == DOT_IN_DOUBLE)
-        *(double *)r->result = sum_of(h, r, WIDENED_PRODUCTS).re + 0;
+    if (r->kind >= LARGEST) {
+        int64_t index = index_by(h, r, r->kind == LARGEST ? BY_SIZE : BY_SMALLNESS);
+        if (r->n > 1 && is_tiny(r->x.first + index * r->x.inc))
+            index = index_by(h, r, r->kind == LARGEST ? BY_TINY_SIZE : BY_TINY_SMALLNESS);
+        *(int64_t *)r->result = index + 1;
+        return TSR_SUCCESS;
+    }
+    total sum = sum_of(h, r, terms_of(r->kind));
+    if (r->kind == DOT_WITH_START)
+        *(real *)r->result = r->n ? (real)(sum.re + 0 + *r->start) : *r->start;
+    else if (r->kind != NORM || is_in_range(sum))
+        store_result(r->kind, sum, r->result);
+    else if (sum.re < TINY_SUM)
+        *(real *)r->result = (real)(sqrt(sum_of(h, r, GROWN_SQUARES).re) / GROW);
     else
-        *(real *)r->result =
-            r->n ? (real)(sum_of(h, r, WIDENED_PRODUCTS).re + 0 + *r->start) : *r->start;
+        *(real *)r->result = (real)(sqrt(sum_of(h, r, SHRUNK_SQUARES).re) / SHRINK);
     return TSR_SUCCESS;
 }

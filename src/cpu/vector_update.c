@@ -1,5 +1,5 @@
 /* Level 1: routines that write vectors. */
-#include "cpu/vector.h"
+#include "cpu/vector_short.h"
 
 INLINE uint64_t distance_between(const scalar *a, const scalar *b) {
     return a > b ? (uintptr_t)a - (uintptr_t)b : (uintptr_t)b - (uintptr_t)a;
@@ -33,44 +33,34 @@ static bool is_order_free(const vector_update *u) {
     return u->x.first == u->y.first || (offset >= SCALAR_BYTES && offset <= period - SCALAR_BYTES);
 }
 
-INLINE void run_kernel(const vector_update *u) {
-    active_vector_kernels()->update[form_of(u)][u->kind](u);
-}
-
-INLINE vector_update part_of(vector_update u, range elements) {
-    u.n = length_of(elements);
-    if (u.x.inc) u.x.first += elements.begin * u.x.inc;
-    u.y.first += elements.begin * u.y.inc;
-    return u;
+static void update_elements(const vector_update *u, range elements) {
+    out_vector x = {u->x.inc ? u->x.first + elements.begin * u->x.inc : u->x.first, u->x.inc};
+    out_vector y = {u->y.first + elements.begin * u->y.inc, u->y.inc};
+    run_update_kernel(active_vector_kernels()->update[form_of(u)][u->kind], u->kind,
+                      length_of(elements), x, y, u->alpha, u->beta);
 }
 
 static void update_task(const void *context, int task) {
-    const vector_update *whole = context;
-    vector_update part = part_of(*whole, elements_of_task(whole->n, task));
-    run_kernel(&part);
+    const vector_update *u = context;
+    update_elements(u, elements_of_task(u->n, task));
 }
 
-static __attribute__((noinline)) void update_in_any_way(tsr_handle h, const vector_update *given) {
+INLINE out_vector turned_round(out_vector v, int64_t n) {
+    return v.inc ? (out_vector){v.first + (n - 1) * v.inc, -v.inc} : v;
+}
+
+tsr_status cpu_update_vectors(tsr_handle h, const vector_update *given) {
     static const int passes[UPDATE_KINDS] = {
         [FILL] = 1,  [COPY] = 2, [SCALE] = 2,  [SCALE_BY_REAL] = 2, [AXPY] = 3,
         [AXPBY] = 3, [SWAP] = 4, [ROTATE] = 4, [TRANSFORM] = 4};
     vector_update u = *given;
-    bool order_free = is_order_free(&u);
-    if (order_free && u.y.inc == -1) { /* turned round, it may be contiguous */
-        u = part_of(u, (range){u.n - 1, 2 * u.n - 1});
-        u.x.inc = -u.x.inc;
-        u.y.inc = 1;
+    if (u.y.inc == -1 && u.n > LINE && is_order_free(&u)) { /* it may then be contiguous */
+        u.x = turned_round(u.x, u.n);
+        u.y = turned_round(u.y, u.n);
     }
-    if (order_free && u.n > SHORTEST_TASK)
+    if (u.n > LONGEST_UNCUT && is_order_free(&u))
         run_over_vectors(h, update_task, &u, u.n, passes[u.kind], form_of(&u));
     else
-        run_kernel(&u);
-}
-
-tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
-    if (u->n > LONGEST_UNCUT || (u->y.inc == -1 && u->n > 2 * LINE))
-        update_in_any_way(h, u);
-    else
-        run_kernel(u);
+        update_elements(&u, (range){0, u.n});
     return TSR_SUCCESS;
 }

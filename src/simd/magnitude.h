@@ -49,15 +49,15 @@ INLINE ivec i_min(ivec a, ivec b) {
 #endif
 }
 
-/* Bit l is set if a > b in lane l. */
-INLINE uint32_t i_greater_bits(ivec a, ivec b) {
+/* Bit l is set if a >= b in lane l. */
+INLINE uint32_t i_at_least_bits(ivec a, ivec b) {
 #if VEC_BYTES == 64
-    return ON_INTEGERS(_mm512_cmpgt, _mask)((__m512i)a, (__m512i)b);
+    return ON_INTEGERS(_mm512_cmpge, _mask)((__m512i)a, (__m512i)b);
 #elif VEC_BYTES == 32
-    return INTRINSIC(movemask)((vec)(a > b));
+    return INTRINSIC(movemask)((vec)(b > a)) ^ ((1U << LANES) - 1);
 #else
     uint32_t bits = 0;
-    UNROLLED (lane, LANES) bits |= (uint32_t)(a[lane] > b[lane]) << lane;
+    UNROLLED (lane, LANES) bits |= (uint32_t)(a[lane] >= b[lane]) << lane;
     return bits;
 #endif
 }

@@ -42,20 +42,40 @@ INLINE void v_store_piece(scalar *p, vec v, int count) {
         memcpy(p, &v, count * sizeof *p);
 }
 
-INLINE four_floats quad_strided(const scalar *p, int64_t inc) {
-    const float *f = (const float *)p;
-    if (QUAD == 4) return (four_floats){f[0], f[inc], f[2 * inc], f[3 * inc]};
-    if (QUAD == 2) return (four_floats)(two_doubles){eight_bytes(p), eight_bytes(p + inc)};
-    return quad_piece(p, 16);
+/* An increment in bytes. That of a lone element means nothing, and may wrap round. */
+INLINE int64_t step_of(int64_t inc) {
+    int64_t step = (int64_t)((uint64_t)inc * SCALAR_BYTES);
+    __asm__("" : "+r"(step));
+    return step;
 }
 
-/* Scalar i is p[i * inc]. Gather instructions are slower than this on most processors. */
-INLINE vec v_load_strided(const scalar *p, int64_t inc) {
+INLINE scalar *offset_by(const scalar *p, int64_t bytes) {
+    return (scalar *)((const char *)p + bytes);
+}
+
+/* The same, for a loop's pointer. A compiler would otherwise spend a short call's time on setting
+ * up pointers of its own, and on working out where they end. */
+INLINE scalar *advanced(const scalar *p, int64_t bytes) {
+    return (scalar *)in_register(offset_by(p, bytes));
+}
+
+INLINE four_floats quad_strided(const scalar **p, int64_t step) {
+    const scalar *at[4] = {*p, offset_by(*p, step)};
+    *p = advanced(*p, (QUAD == 1 ? 1 : 2) * step);
+    if (QUAD == 1) return quad_piece(at[0], 16);
+    if (QUAD == 2) return (four_floats)(two_doubles){eight_bytes(at[0]), eight_bytes(at[1])};
+    at[2] = *p;
+    at[3] = offset_by(*p, step);
+    *p = advanced(*p, 2 * step);
+    return (four_floats){*(const float *)at[0], *(const float *)at[1], *(const float *)at[2],
+                         *(const float *)at[3]};
+}
+
+/* Loads scalars that lie `step` bytes apart, and moves *p past them. Gather instructions are slower
+ * than this on most processors. */
+INLINE vec v_take_strided(const scalar **p, int64_t step) {
     four_floats q[VEC / QUAD];
-    UNROLLED (i, VEC / QUAD) {
-        if (i > 0) p = in_register(p + QUAD * inc);
-        q[i] = quad_strided(p, inc);
-    }
+    UNROLLED (i, VEC / QUAD) q[i] = quad_strided(p, step);
 #if VEC_BYTES == 64
     __m512 low = _mm512_castps256_ps512(_mm256_set_m128(q[1], q[0]));
     return (vec)_mm512_insertf32x8(low, _mm256_set_m128(q[3], q[2]), 1);
@@ -66,12 +86,9 @@ INLINE vec v_load_strided(const scalar *p, int64_t inc) {
 #endif
 }
 
-/* The same for the first `count` scalars alone; the others are +0. */
-INLINE vec v_load_first_strided(const scalar *p, int64_t inc, int64_t count) {
-    vec v = v_zero();
-    for (; count > 0; count--)
-        v = v_select(first_scalars(count), v_splat_scalar(p + (count - 1) * inc), v);
-    return v;
+/* v, with scalar i and those after it replaced by *p. */
+INLINE vec v_fill_from(vec v, int64_t i, const scalar *p) {
+    return v_select(v_lanes_from(i * PARTS), v_splat_scalar(p), v);
 }
 
 /* How many scalars lie between p and the next address at which vectors load fastest. */
@@ -90,6 +107,25 @@ INLINE vec v_opposite(vec v, int distance) {
            : distance == 2 ? SHUFFLE(v, v, TWO_AWAY)
            : distance == 4 ? SHUFFLE(v, v, FOUR_AWAY)
                            : SHUFFLE(v, v, EIGHT_AWAY);
+}
+
+/* Folds v by halves down to a quad, as floats or doubles, in ever narrower registers. */
+INLINE four_floats v_fold_to_quad(vec v, bool doubles) {
+#if VEC_BYTES == 64
+    __m256 low = _mm512_castps512_ps256((__m512)v);
+    __m256 high = _mm512_extractf32x8_ps((__m512)v, 1);
+    __m256 half = doubles ? (__m256)((__m256d)low + (__m256d)high) : (__m256)(low + high);
+#elif VEC_BYTES == 32
+    __m256 half = (__m256)v;
+#endif
+#if VEC_BYTES > 16
+    four_floats a = _mm256_castps256_ps128(half);
+    four_floats b = _mm256_extractf128_ps(half, 1);
+    return doubles ? (four_floats)((two_doubles)a + (two_doubles)b) : a + b;
+#else
+    (void)doubles;
+    return (four_floats)v;
+#endif
 }
 
 typedef double wide_vec __attribute__((vector_size(VEC_BYTES)));

@@ -1,13 +1,21 @@
 /* axpy, y = alpha x + y, and axpby, y = alpha x + beta y. */
 #include "api/level1/level1.h"
 
-INLINE tsr_status axpy(call c, int64_t n, const scalar *alpha, const scalar *x, int64_t incx,
-                       scalar *y, int64_t incy) {
+LONG_WAY tsr_status checked_axpy(call c, int64_t n, const scalar *alpha, const scalar *x,
+                                 int64_t incx, scalar *y, int64_t incy) {
     LOG_TWO(c, n, incx, incy);
     if (n <= 0) return TSR_SUCCESS;
     if (!has_pointer(c, "alpha", alpha)) return TSR_INVALID_ARGUMENT;
     if (known_to_be(c.handle, alpha, 0)) return TSR_SUCCESS;
     return update_pair(c, AXPY, n, x, incx, y, incy, alpha, NULL);
+}
+
+INLINE tsr_status axpy(call c, int64_t n, const scalar *alpha, const scalar *x, int64_t incx,
+                       scalar *y, int64_t incy) {
+    if (n > 0 && is_given(c, alpha) && !known_to_be(c.handle, alpha, 0) &&
+        updated_at_once(c, AXPY, n, x, incx, y, incy, alpha, NULL))
+        return TSR_SUCCESS;
+    return checked_axpy(c, n, alpha, x, incx, y, incy);
 }
 
 INLINE tsr_status axpby(call c, int64_t n, const scalar *alpha, const scalar *x, int64_t incx,

@@ -1,11 +1,17 @@
 /* copy and swap. */
 #include "api/level1/level1.h"
 
-INLINE tsr_status move(call c, update_kind kind, int64_t n, const scalar *x, int64_t incx,
-                       scalar *y, int64_t incy) {
+LONG_WAY tsr_status checked_move(call c, update_kind kind, int64_t n, const scalar *x, int64_t incx,
+                                 scalar *y, int64_t incy) {
     LOG_TWO(c, n, incx, incy);
     if (n <= 0) return TSR_SUCCESS;
     return update_pair(c, kind == COPY && incx == 0 ? FILL : kind, n, x, incx, y, incy, NULL, NULL);
+}
+
+INLINE tsr_status move(call c, update_kind kind, int64_t n, const scalar *x, int64_t incx,
+                       scalar *y, int64_t incy) {
+    if (updated_at_once(c, kind, n, x, incx, y, incy, NULL, NULL)) return TSR_SUCCESS;
+    return checked_move(c, kind, n, x, incx, y, incy);
 }
 
 NATIVE_LINKAGE tsr_status NATIVE_NAME(copy)(tsr_handle h, int64_t n, const scalar *x, int64_t incx,

@@ -1,17 +1,10 @@
 /* Dot products. A Fortran function also comes as a subroutine, whose name ends in "sub". */
 #include "api/level1/level1.h"
 
-INLINE tsr_status dot(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx,
-                      const scalar *y, int64_t incy, const real *start, void *result) {
-    LOG_TWO(c, n, incx, incy);
-    if (kind == DOT_WITH_START && !has_pointer(c, "sb", start)) return TSR_INVALID_ARGUMENT;
-    return reduce(c, kind, n, x, incx, y, incy, start, result);
-}
-
 INLINE scalar dot_value(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx,
                         const scalar *y, int64_t incy, const real *start) {
     scalar result;
-    dot(c, kind, n, x, incx, y, incy, start, &result);
+    reduce(c, kind, n, x, incx, y, incy, start, &result);
     return result;
 }
 
@@ -29,7 +22,7 @@ INLINE scalar dot_value(call c, reduction_kind kind, int64_t n, const scalar *x,
 
 NATIVE_LINKAGE tsr_status NATIVE_NAME(PLAIN_DOT)(tsr_handle h, int64_t n, NATIVE_VECTORS,
                                                  scalar *result) {
-    return dot(native_call(__func__, h), DOT, n, x, incx, y, incy, NULL, result);
+    return reduce(native_call(__func__, h), DOT, n, x, incx, y, incy, NULL, result);
 }
 
 EXPORTED scalar FORTRAN_NAME(PLAIN_DOT)(const blas_int *n, FORTRAN_VECTORS) {
@@ -37,21 +30,21 @@ EXPORTED scalar FORTRAN_NAME(PLAIN_DOT)(const blas_int *n, FORTRAN_VECTORS) {
 }
 
 EXPORTED void FORTRAN_NAME(PLAIN_DOT_SUB)(const blas_int *n, FORTRAN_VECTORS, scalar *result) {
-    dot(STANDARD_CALL, DOT, *n, x, *incx, y, *incy, NULL, result);
+    reduce(STANDARD_CALL, DOT, *n, x, *incx, y, *incy, NULL, result);
 }
 
 #if IS_COMPLEX
 EXPORTED void CBLAS_NAME(dotu_sub)(blas_int n, CBLAS_VECTORS, scalar *result) {
-    dot(STANDARD_CALL, DOT, n, x, incx, y, incy, NULL, result);
+    reduce(STANDARD_CALL, DOT, n, x, incx, y, incy, NULL, result);
 }
 
 NATIVE_LINKAGE tsr_status NATIVE_NAME(dotc)(tsr_handle h, int64_t n, NATIVE_VECTORS,
                                             scalar *result) {
-    return dot(native_call(__func__, h), DOT_CONJUGATED, n, x, incx, y, incy, NULL, result);
+    return reduce(native_call(__func__, h), DOT_CONJUGATED, n, x, incx, y, incy, NULL, result);
 }
 
 EXPORTED void CBLAS_NAME(dotc_sub)(blas_int n, CBLAS_VECTORS, scalar *result) {
-    dot(STANDARD_CALL, DOT_CONJUGATED, n, x, incx, y, incy, NULL, result);
+    reduce(STANDARD_CALL, DOT_CONJUGATED, n, x, incx, y, incy, NULL, result);
 }
 
 EXPORTED scalar FORTRAN_NAME(dotc)(const blas_int *n, FORTRAN_VECTORS) {
@@ -59,7 +52,7 @@ EXPORTED scalar FORTRAN_NAME(dotc)(const blas_int *n, FORTRAN_VECTORS) {
 }
 
 EXPORTED void FORTRAN_NAME(dotcsub)(const blas_int *n, FORTRAN_VECTORS, scalar *result) {
-    dot(STANDARD_CALL, DOT_CONJUGATED, *n, x, *incx, y, *incy, NULL, result);
+    reduce(STANDARD_CALL, DOT_CONJUGATED, *n, x, *incx, y, *incy, NULL, result);
 }
 #else
 EXPORTED real CBLAS_NAME(dot)(blas_int n, CBLAS_VECTORS) {
@@ -70,13 +63,13 @@ EXPORTED real CBLAS_NAME(dot)(blas_int n, CBLAS_VECTORS) {
 #ifdef TYPE_s
 INLINE double dot_in_double(call c, int64_t n, NATIVE_VECTORS) {
     double result;
-    dot(c, DOT_IN_DOUBLE, n, x, incx, y, incy, NULL, &result);
+    reduce(c, DOT_IN_DOUBLE, n, x, incx, y, incy, NULL, &result);
     return result;
 }
 
 NATIVE_LINKAGE tsr_status NATIVE_SYMBOL(dsdot)(tsr_handle h, int64_t n, NATIVE_VECTORS,
                                                double *result) {
-    return dot(native_call(__func__, h), DOT_IN_DOUBLE, n, x, incx, y, incy, NULL, result);
+    return reduce(native_call(__func__, h), DOT_IN_DOUBLE, n, x, incx, y, incy, NULL, result);
 }
 
 EXPORTED double CBLAS_SYMBOL(dsdot)(blas_int n, CBLAS_VECTORS) {
@@ -88,12 +81,12 @@ EXPORTED double FORTRAN_SYMBOL(dsdot)(const blas_int *n, FORTRAN_VECTORS) {
 }
 
 EXPORTED void FORTRAN_SYMBOL(dsdotsub)(const blas_int *n, FORTRAN_VECTORS, double *result) {
-    dot(STANDARD_CALL, DOT_IN_DOUBLE, *n, x, *incx, y, *incy, NULL, result);
+    reduce(STANDARD_CALL, DOT_IN_DOUBLE, *n, x, *incx, y, *incy, NULL, result);
 }
 
 NATIVE_LINKAGE tsr_status NATIVE_SYMBOL(sdsdot)(tsr_handle h, int64_t n, const float *sb,
                                                 NATIVE_VECTORS, float *result) {
-    return dot(native_call(__func__, h), DOT_WITH_START, n, x, incx, y, incy, sb, result);
+    return reduce(native_call(__func__, h), DOT_WITH_START, n, x, incx, y, incy, sb, result);
 }
 
 EXPORTED float CBLAS_SYMBOL(sdsdot)(blas_int n, float sb, CBLAS_VECTORS) {
@@ -106,6 +99,6 @@ EXPORTED float FORTRAN_SYMBOL(sdsdot)(const blas_int *n, const float *sb, FORTRA
 
 EXPORTED void FORTRAN_SYMBOL(sdsdotsub)(const blas_int *n, const float *sb, FORTRAN_VECTORS,
                                         float *result) {
-    dot(STANDARD_CALL, DOT_WITH_START, *n, x, *incx, y, *incy, sb, result);
+    reduce(STANDARD_CALL, DOT_WITH_START, *n, x, *incx, y, *incy, sb, result);
 }
 #endif

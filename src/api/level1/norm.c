@@ -2,11 +2,9 @@
  * A Fortran function also comes as a subroutine, whose name ends in "sub". */
 #include "api/level1/level1.h"
 
-/* As in the reference, only nrm2 takes an increment below 1; to the others the vector is empty. */
 INLINE tsr_status measure(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx,
                           void *result) {
-    LOG_ONE(c, n, incx);
-    return reduce(c, kind, incx > 0 || kind == NORM ? n : 0, x, incx, x, incx, NULL, result);
+    return reduce(c, kind, n, x, incx, x, incx, NULL, result);
 }
 
 INLINE real size_of(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx) {

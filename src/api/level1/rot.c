@@ -3,12 +3,20 @@
 
 #define LOG_NAME(c) (logs_calls((c).handle) ? tsri_print_line("%s", (c).name) : (void)0)
 
-INLINE tsr_status rot(call c, int64_t n, scalar *x, int64_t incx, scalar *y, int64_t incy,
-                      const real *cosine, const real *sine) {
+LONG_WAY tsr_status checked_rot(call c, int64_t n, scalar *x, int64_t incx, scalar *y, int64_t incy,
+                                const real *cosine, const real *sine) {
     LOG_TWO(c, n, incx, incy);
     if (n <= 0) return TSR_SUCCESS;
     if (!has_pointer(c, "c", cosine) || !has_pointer(c, "s", sine)) return TSR_INVALID_ARGUMENT;
     return update_pair(c, ROTATE, n, x, incx, y, incy, cosine, sine);
+}
+
+INLINE tsr_status rot(call c, int64_t n, scalar *x, int64_t incx, scalar *y, int64_t incy,
+                      const real *cosine, const real *sine) {
+    if (is_given(c, cosine) && is_given(c, sine) &&
+        updated_at_once(c, ROTATE, n, x, incx, y, incy, cosine, sine))
+        return TSR_SUCCESS;
+    return checked_rot(c, n, x, incx, y, incy, cosine, sine);
 }
 
 NATIVE_LINKAGE tsr_status NATIVE_SYMBOL(TAKING_REAL(rot))(tsr_handle h, int64_t n, scalar *x,

@@ -11,16 +11,16 @@ typedef struct {
     vec h11, h21, h12, h22;
 } coefficients;
 
-INLINE coefficients coefficients_of(update_kind kind, const vector_update *u) {
+INLINE coefficients coefficients_of(update_kind kind, const scalar *x, const void *factors) {
     coefficients k = {0};
-    const real *first = u->alpha;
-    if (kind == FILL && u->x.first) k.filling = v_splat_scalar(u->x.first);
+    const real *first = factors;
+    if (kind == FILL && x) k.filling = v_splat_scalar(x);
     if (kind == SCALE || kind == AXPY || kind == AXPBY)
-        k.alpha = factor_all(u->alpha, signs_for(false));
-    if (kind == AXPBY) k.beta = factor_all(u->beta, signs_for(false));
-    if (kind == SCALE_BY_REAL || kind == ROTATE) k.h11 = k.h22 = v_splat(*first);
+        k.alpha = factor_all(factors, signs_for(false));
+    if (kind == AXPBY) k.beta = factor_all((const scalar *)factors + 1, signs_for(false));
+    if (kind == SCALE_BY_REAL || kind == ROTATE) k.h11 = k.h22 = v_splat(first[0]);
     if (kind == ROTATE) {
-        k.h12 = v_splat(*(const real *)u->beta);
+        k.h12 = v_splat(first[1]);
         k.h21 = -k.h12;
     }
     if (kind == TRANSFORM) {

@@ -6,8 +6,9 @@
 #include "kernel/family.h"
 
 /* The strided form goes one element after another. The contiguous one goes forwards and reads
- * ahead, so what it writes must not be read as a later element. */
-typedef void update_kernel(const vector_update *update);
+ * ahead, so what it writes must not be read as a later element. `factors` points at alpha,
+ * and beta follows it. */
+typedef void update_kernel(int64_t n, out_vector x, out_vector y, const void *factors);
 
 /* Squares of numbers up to HUGE_PART add up without overflow, and a sum of at least TINY_SUM has
  * lost nothing that counts to underflow. SHRINK brings every finite number below HUGE_PART. GROW
@@ -43,6 +44,7 @@ typedef struct {
     double re, im;
 } total;
 
+/* n is at least 1, here and in every kernel. */
 typedef total sum_kernel(int64_t n, in_vector x, in_vector y);
 
 /* An element's key is an integer that grows as |re| + |im| grows, or falls. Complex parts are
@@ -50,7 +52,7 @@ typedef total sum_kernel(int64_t n, in_vector x, in_vector y);
  * last two kinds are exact instead. */
 typedef enum { BY_SIZE, BY_SMALLNESS, BY_TINY_SIZE, BY_TINY_SMALLNESS, KEY_KINDS } key_kind;
 
-/* The first element with the highest key, which every NaN has. n is at least 1. */
+/* The first element with the highest key, which every NaN has. */
 typedef struct {
     int64_t index, key;
 } winner;

@@ -51,64 +51,105 @@ INLINE void add_in_turn(term_kind kind, vec sums[SUMS], vec x, vec y) {
     UNROLLED (s, SUMS) sums[s] = turned[s];
 }
 
-INLINE total fold(term_kind kind, vec sums[SUMS]) {
+typedef struct {
+    real even, odd;
+} two_reals;
+
+/* The last two sums of a vector that is folded by halves. */
+INLINE two_reals last_two(vec v) {
+    four_floats quad = v_fold_to_quad(v, REAL_BYTES == 8);
+    if (REAL_BYTES == 8)
+        return (two_reals){(real)((two_doubles)quad)[0], (real)((two_doubles)quad)[1]};
+    quad += (four_floats){quad[2], quad[3], quad[2], quad[3]};
+    return (two_reals){quad[0], quad[1]};
+}
+
+/* Only the first `used` sums can be other than +0, a power of two. */
+INLINE total fold(term_kind kind, vec sums[SUMS], int used) {
     int kept = is_complex_product(kind) ? 2 : 1;
     UNROLLED (round, __builtin_ctz(SUMS)) {
         int half = SUMS / 2 >> round;
         UNROLLED (s, SUMS / 2)
-            if (s < half && half >= kept) sums[s] = add(kind, sums[s], sums[s + half]);
+            if (s < half && half >= kept && half < used)
+                sums[s] = add(kind, sums[s], sums[s + half]);
     }
-    UNROLLED (round, __builtin_ctz(LANES)) {
-        int half = LANES / 2 >> round;
-        UNROLLED (s, 2)
-            if (s < kept && half >= sums_per_vector(kind))
-                sums[s] = add(kind, sums[s], v_opposite(sums[s], half));
+    if (kind == WIDENED_PRODUCTS) {
+        two_doubles last = (two_doubles)v_fold_to_quad(sums[0], true);
+        return (total){last[0] + last[1], 0};
     }
-    if (kind == WIDENED_PRODUCTS) return (total){((wide_vec)sums[0])[0], 0};
-    if (!is_complex_product(kind)) return (total){sums[0][0], 0};
-    if (kind == PRODUCTS) return (total){sums[0][0] - sums[0][1], sums[1][0] + sums[1][1]};
-    return (total){sums[0][0] + sums[0][1], sums[1][0] - sums[1][1]};
+    two_reals a = last_two(sums[0]);
+    if (!is_complex_product(kind)) return (total){a.even + a.odd, 0};
+    two_reals b = last_two(sums[1]);
+    return kind == PRODUCTS ? (total){a.even - a.odd, b.even + b.odd}
+                            : (total){a.even + a.odd, b.even - b.odd};
+}
+
+INLINE void add_masked(term_kind kind, vec *sums, const scalar *x, const scalar *y, mask m) {
+    add_terms(kind, sums, v_load_masked(x, m), v_load_masked(y, m));
 }
 
 INLINE total sum_contiguous(term_kind kind, int64_t n, const scalar *x, const scalar *y) {
-    int vectors = SUMS / sums_per_vector(kind);
+    int each = sums_per_vector(kind);
+    int vectors = SUMS / each;
     vec sums[SUMS];
     UNROLLED (s, SUMS) sums[s] = v_zero();
     if (!reads_y(kind)) y = x;
-    if (n >= vectors * VEC) {
-        int64_t head = scalars_to_boundary(x);
-        if (head && n >= WORTH_ALIGNING) {
-            mask last = v_lanes_from((VEC - head) * PARTS);
-            n -= head, x += head, y += head;
-            add_in_turn(kind, sums, v_load_masked(x - VEC, last), v_load_masked(y - VEC, last));
+    if (n <= VEC) {
+        add_masked(kind, sums, x, y, first_scalars(n));
+        return fold(kind, sums, each);
+    }
+    int64_t head = scalars_to_boundary(x);
+    if (__builtin_expect(n >= WORTH_ALIGNING, 0) && head) {
+        n -= head, x += head, y += head;
+        add_masked(kind, sums + SUMS - each, x - VEC, y - VEC, v_lanes_from((VEC - head) * PARTS));
+    }
+    for (uint64_t left = (uint64_t)n / (vectors * VEC); left; left--) {
+        UNROLLED (v, SUMS)
+            if (v < vectors)
+                add_terms(kind, sums + v * each, v_load(x + v * VEC), v_load(y + v * VEC));
+        x = advanced(x, vectors * VEC_BYTES);
+        y = reads_y(kind) ? advanced(y, vectors * VEC_BYTES) : x;
+    }
+    n &= vectors * VEC - 1;
+    if (__builtin_expect(n == 0, 1)) return fold(kind, sums, SUMS);
+    UNROLLED (v, SUMS) {
+        if (v + 1 == vectors || n <= (v + 1) * VEC) {
+            add_masked(kind, sums + v * each, x + v * VEC, y + v * VEC, first_scalars(n - v * VEC));
+            break;
         }
-        for (; n >= vectors * VEC; n -= vectors * VEC, x += vectors * VEC, y += vectors * VEC)
-            UNROLLED (v, SUMS)
-                if (v < vectors)
-                    add_terms(kind, sums + v * sums_per_vector(kind), v_load(x + v * VEC),
-                              v_load(y + v * VEC));
+        add_terms(kind, sums + v * each, v_load(x + v * VEC), v_load(y + v * VEC));
     }
-    for (; n >= VEC; n -= VEC, x += VEC, y += VEC) add_in_turn(kind, sums, v_load(x), v_load(y));
-    if (n) {
-        mask first = first_scalars(n);
-        add_terms(kind, sums, v_load_masked(x, first), v_load_masked(y, first));
+    return fold(kind, sums, SUMS);
+}
+
+/* n is from 1 to VEC - 1. */
+INLINE void add_few(term_kind kind, vec *sums, int64_t n, const scalar *x, int64_t x_step,
+                    const scalar *y, int64_t y_step) {
+    vec a = v_splat_scalar(x);
+    vec b = v_splat_scalar(y);
+    for (int64_t i = 1; i < n; i++) {
+        a = v_fill_from(a, i, x = advanced(x, x_step));
+        if (reads_y(kind)) b = v_fill_from(b, i, y = advanced(y, y_step));
     }
-    return fold(kind, sums);
+    mask m = first_scalars(n);
+    add_terms(kind, sums, v_select(m, a, v_zero()), v_select(m, b, v_zero()));
 }
 
 INLINE total sum_strided(term_kind kind, int64_t n, in_vector x, in_vector y) {
+    int64_t x_step = step_of(x.inc);
+    int64_t y_step = step_of(y.inc);
     vec sums[SUMS];
     UNROLLED (s, SUMS) sums[s] = v_zero();
-    for (; n >= VEC; n -= VEC, x.first += VEC * x.inc, y.first += VEC * y.inc) {
-        vec a = v_load_strided(x.first, x.inc);
-        vec b = !reads_y(kind) ? a : y.inc == 1 ? v_load(y.first) : v_load_strided(y.first, y.inc);
-        add_in_turn(kind, sums, a, b);
+    if (n < VEC) {
+        add_few(kind, sums, n, x.first, x_step, y.first, y_step);
+        return fold(kind, sums, sums_per_vector(kind));
     }
-    if (n) {
-        vec a = v_load_first_strided(x.first, x.inc, n);
-        add_terms(kind, sums, a, reads_y(kind) ? v_load_first_strided(y.first, y.inc, n) : a);
+    for (uint64_t left = (uint64_t)n / VEC; left; left--) {
+        vec a = v_take_strided(&x.first, x_step);
+        add_in_turn(kind, sums, a, reads_y(kind) ? v_take_strided(&y.first, y_step) : a);
     }
-    return fold(kind, sums);
+    if (n % VEC) add_few(kind, sums, n & (VEC - 1), x.first, x_step, y.first, y_step);
+    return fold(kind, sums, SUMS);
 }
 
 #define SIGNATURE(name) total PER_ISA(name)(int64_t n, in_vector x, in_vector y)

@@ -18,27 +18,38 @@ INLINE void update_few(update_kind kind, const coefficients *k, scalar *x, scala
     }
 }
 
-INLINE void update_contiguous(update_kind kind, const vector_update *u) {
-    coefficients k = coefficients_of(kind, u);
-    int64_t n = u->n;
-    scalar *y = u->y.first;
-    scalar *x = kind == FILL ? y : u->x.first;
-    if (n >= GROUP * VEC) {
-        int64_t head = scalars_to_boundary(y);
-        if (head && n >= WORTH_ALIGNING) {
-            update_few(kind, &k, x, y, head);
-            n -= head, x += head, y += head;
-        }
-        for (; n >= GROUP * VEC; n -= GROUP * VEC, x += GROUP * VEC, y += GROUP * VEC) {
-            pieces p[GROUP];
-            UNROLLED (v, GROUP) p[v] = updated_pieces(kind, &k, x + v * VEC, y + v * VEC, VEC);
-            UNROLLED (v, GROUP) store_pieces(kind, p[v], x + v * VEC, y + v * VEC, VEC);
-        }
-    }
-    for (; n >= VEC; n -= VEC, x += VEC, y += VEC) update_piece(kind, &k, x, y, VEC);
-    if (n) update_few(kind, &k, x, y, n);
+INLINE void update_vectors(update_kind kind, const coefficients *k, scalar **x, scalar **y,
+                           int vectors) {
+    pieces p[GROUP];
+    UNROLLED (v, GROUP)
+        if (v < vectors) p[v] = updated_pieces(kind, k, *x + v * VEC, *y + v * VEC, VEC);
+    UNROLLED (v, GROUP)
+        if (v < vectors) store_pieces(kind, p[v], *x + v * VEC, *y + v * VEC, VEC);
+    *x = advanced(*x, vectors * VEC_BYTES);
+    *y = advanced(*y, vectors * VEC_BYTES);
 }
 
+INLINE void update_contiguous(update_kind kind, int64_t n, scalar *x, scalar *y,
+                              const void *factors) {
+    coefficients k = coefficients_of(kind, x, factors);
+    if (kind == FILL) x = y;
+    if (n >= VEC) {
+        if (__builtin_expect(n >= WORTH_ALIGNING, 0)) {
+            int64_t head = scalars_to_boundary(y);
+            if (head) update_few(kind, &k, x, y, head);
+            n -= head, x += head, y += head;
+        }
+        for (uint64_t left = (uint64_t)n / (GROUP * VEC); left; left--)
+            update_vectors(kind, &k, &x, &y, GROUP);
+        if (n & 2 * VEC) update_vectors(kind, &k, &x, &y, 2);
+        if (n & VEC) update_vectors(kind, &k, &x, &y, 1);
+        if (!(n & (VEC - 1))) return;
+    }
+    update_few(kind, &k, x, y, n);
+}
+
+#define SIGNATURE(name)                                                                            \
+    void PER_ISA(name)(int64_t n, out_vector x, out_vector y, const void *factors)
 #define KERNEL(kind)                                                                               \
-    void PER_ISA(contiguous_##kind)(const vector_update *u) { update_contiguous(kind, u); }
+    SIGNATURE(contiguous_##kind) { update_contiguous(kind, n, x.first, y.first, factors); }
 EACH_UPDATE(KERNEL)

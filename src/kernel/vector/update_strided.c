@@ -4,21 +4,27 @@
 
 #include "kernel/vector/formulas.h"
 
-enum { GROUP = 4 }; /* elements to a turn of the loop */
-
-INLINE void update_strided(update_kind kind, const vector_update *u) {
-    coefficients k = coefficients_of(kind, u);
-    int64_t n = u->n;
-    out_vector y = u->y;
-    out_vector x = kind == FILL ? y : u->x;
-    for (; n > GROUP; n -= GROUP, x.first += GROUP * x.inc, y.first += GROUP * y.inc)
-        UNROLLED (i, GROUP) update_piece(kind, &k, x.first + i * x.inc, y.first + i * y.inc, 1);
-    UNROLLED (i, GROUP) {
-        update_piece(kind, &k, x.first + i * x.inc, y.first + i * y.inc, 1);
-        if (i + 1 == n) break;
+INLINE void update_strided(update_kind kind, int64_t n, out_vector x, out_vector y,
+                           const void *factors) {
+    coefficients k = coefficients_of(kind, x.first, factors);
+    if (kind == FILL) x = y;
+    int64_t x_step = step_of(x.inc);
+    int64_t y_step = step_of(y.inc);
+    for (uint64_t left = (uint64_t)n / 4; left; left--)
+        UNROLLED (pair, 2) {
+            update_piece(kind, &k, x.first, y.first, 1);
+            update_piece(kind, &k, offset_by(x.first, x_step), offset_by(y.first, y_step), 1);
+            x.first = advanced(x.first, 2 * x_step);
+            y.first = advanced(y.first, 2 * y_step);
+        }
+    UNROLLED (i, 3) {
+        if (i == (n & 3)) break;
+        update_piece(kind, &k, offset_by(x.first, i * x_step), offset_by(y.first, i * y_step), 1);
     }
 }
 
+#define SIGNATURE(name)                                                                            \
+    void PER_ISA(name)(int64_t n, out_vector x, out_vector y, const void *factors)
 #define KERNEL(kind)                                                                               \
-    void PER_ISA(strided_##kind)(const vector_update *u) { update_strided(kind, u); }
+    SIGNATURE(strided_##kind) { update_strided(kind, n, x, y, factors); }
 EACH_UPDATE(KERNEL)
