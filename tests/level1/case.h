@@ -1,0 +1,62 @@
+/* One case of a routine on vectors: how it is drawn, what it holds, and how it is tried. */
+#pragma once
+
+#include "call.h"
+
+enum data {
+    INTEGERS, /* small, so that every sum is exact and searches meet ties */
+    REALS,
+    ZEROS,   /* of either sign, and numbers whose products underflow */
+    EXTREME, /* at the ends of the range; for norms and searches */
+    SPECIAL, /* reals, with a few infinities and NaNs */
+};
+
+enum placement { AFTER_GUARD, BEFORE_GUARD, ASKEW, PLACEMENTS };
+
+struct test_case {
+    enum routine routine;
+    enum type type;
+    int64_t n;
+    enum data data;
+    uint64_t seed;
+    /* No result may depend on the rest, unless an increment is 0 or the vectors overlap. */
+    enum entrance entrance;
+    int64_t incx, incy;
+    enum placement placement;
+    int threads;
+    bool shared;   /* y lies in x's array, */
+    int64_t shift; /* this many elements after x */
+    int rounding;
+};
+
+/* A case with vectors of their own and increments other than 0. Long ones are cut into tasks. */
+struct test_case draw_case(enum routine routine, enum type type, uint64_t seed, bool is_long);
+/* Draws again all that no result may depend on. */
+void draw_setting(struct test_case *c, uint64_t *random);
+/* Makes it a case in which the order of the elements matters, or which ends at once. */
+void draw_oddity(struct test_case *c, uint64_t *random);
+void print_case(const struct test_case *c);
+
+/* These are exact in the case's type, and depend on nothing but its first five fields. */
+struct number element_of(const struct test_case *c, int operand, int64_t i);
+enum { ALPHA, BETA, FACTORS = 5 }; /* rotm has five */
+struct number factor_of(const struct test_case *c, int which);
+
+/* What the oracle knows of an element, or of the result. */
+struct cell {
+    struct number value;
+    long double error; /* the most by which each part may be off */
+    bool written;
+};
+
+/* Runs the reference's loop in long double. x and y point at the cells of the passed pointers. */
+struct cell oracle(const struct test_case *c, struct cell *x, struct cell *y);
+
+/* Makes the call on guarded memory. Returns what is wrong, or null. With `digest`, it hashes the
+ * results into that instead of judging them. */
+const char *try_case(const struct test_case *c, uint64_t *digest);
+
+/* Runs `count` cases of each routine and type, and `long_count` long ones, or the share that
+ * --percent=P asks for. Returns the exit status: 77 if TESSERA_ISA cannot be had here. */
+int run_cases(int argc, char **argv, int count, int long_count,
+              const char *(*run)(struct test_case *c));
