@@ -5,11 +5,15 @@
 typedef enum { SCALE_Y, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
 
 /* Following the rows beats following the columns if those are short, and if the rows in the
- * corners, which go one element at a time, are a small part of the work. */
+ * corners, which go one element at a time, are a small part of the work. A symmetric band is read
+ * twice by rows, so it goes by columns as soon as a panel's two edges lie in different lines. */
 INLINE bool goes_by_rows(const matvec *p) {
-    enum { NARROW = 256 / SCALAR_BYTES + 1 };
+    enum { NARROW = 256 / SCALAR_BYTES + 1, NARROW_SYMMETRIC = LINE + 7 };
     int64_t diagonals = diagonals_held(&p->a);
-    return p->a.by_diagonals || (diagonals <= NARROW && p->n >= diagonals * diagonals + 4);
+    if (p->a.structure == TRIANGULAR)
+        return p->a.by_diagonals || (diagonals <= NARROW && p->n >= diagonals * diagonals + 4);
+    return diagonals <= (has_mirror(&p->a) ? NARROW_SYMMETRIC : NARROW) &&
+           p->n >= diagonals * diagonals / 2 + 3 * LINE;
 }
 
 INLINE method method_for(const matvec *p) {
@@ -91,15 +95,23 @@ static __attribute__((noinline)) void multiply_by(method how, tsr_handle h, cons
     if (!done) matvec_without_memory(p);
 }
 
-/* A method's one task, on contiguous vectors, needs nothing but its kernel. */
+/* The kernel that does a method's one task, if the product needs nothing else. */
+INLINE product_kernel *lone_kernel(method how, const matvec *p) {
+    if (!has_contiguous_results(p)) return NULL;
+    if (how == BY_BLOCKS && is_one_block(p)) {
+        rectangle_kernel kernel = rectangle_kernel_for(p);
+        return p->x.inc == 1 || kernel.takes_strided_x ? kernel.multiply : NULL;
+    }
+    bool small = how == BY_COLUMNS && p->x.inc == 1 && max(p->m, p->n) <= SMALL_ORDER &&
+                 tasks_by_columns(p) == 1;
+    return small ? active_matvec_kernels()->multiply_small : NULL;
+}
+
 tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
     method how = method_for(p);
-    bool contiguous = has_contiguous_results(p);
-    if (how == BY_BLOCKS && contiguous && rectangle_kernel_can_read_x(p) && is_one_block(p))
-        rectangle_kernel(p)(p);
-    else if (how == BY_COLUMNS && contiguous && p->x.inc == 1 && max(p->m, p->n) <= SMALL_ORDER &&
-             tasks_by_columns(p) == 1)
-        active_matvec_kernels()->multiply_small(p);
+    product_kernel *kernel = lone_kernel(how, p);
+    if (kernel)
+        kernel(p);
     else
         multiply_by(how, h, p);
     return TSR_SUCCESS;

@@ -4,6 +4,7 @@
 #include "cpu/matvec_tasks.h"
 
 enum {
+    GRAIN = 16, /* of every cut: whole lines, and whole panels */
     LONG_RUN =
         16384 / SCALAR_BYTES, /* of a column: the hardware prefetches no shorter one as well */
     SHORT_RUN = 2048 / SCALAR_BYTES, /* the least that is worth it for another thread's sake */
@@ -21,12 +22,12 @@ typedef struct {
 static void cut(tsr_handle h, plan *s) {
     const matvec *p = s->p;
     int64_t wanted = min(p->m * p->n / TASK_SCALARS, MOST_TASKS);
-    int64_t pieces = clamp(p->a.transposed ? p->n / LINE : p->m / LONG_RUN, 1, wanted);
+    int64_t pieces = clamp(p->a.transposed ? p->n / GRAIN : p->m / LONG_RUN, 1, wanted);
     int64_t most_parts = p->a.transposed ? p->m / LONG_RUN : p->n / TASK_COLUMNS;
     s->parts = count_tasks(min(wanted / pieces, most_parts));
     int threads = tsri_threads_worth(h, time_to_read(p->m * p->n));
     if (s->parts % threads) pieces = round_up(pieces, threads);
-    s->pieces = (int)clamp(results_of(p) / (p->a.transposed ? LINE : SHORT_RUN), 1, pieces);
+    s->pieces = (int)clamp(results_of(p) / (p->a.transposed ? GRAIN : SHORT_RUN), 1, pieces);
 }
 
 /* Into the product's z, or if there are `sums`, into them without alpha. */
@@ -63,11 +64,11 @@ static void multiply_piece(const plan *s, range results) {
 static void multiply_task(const void *context, int t) {
     const plan *s = context;
     int part = t / s->pieces;
-    range results = even_part(results_of(s->p), LINE, s->pieces, t % s->pieces);
+    range results = even_part(results_of(s->p), GRAIN, s->pieces, t % s->pieces);
     if (s->parts == 1)
         multiply_piece(s, results);
     else
-        multiply_block(s, results, even_part(terms_of(s->p), LINE, s->parts, part),
+        multiply_block(s, results, even_part(terms_of(s->p), GRAIN, s->parts, part),
                        s->sums + part * s->sums_step + results.begin);
 }
 
@@ -87,11 +88,12 @@ static void finish_task(const void *context, int t) {
 }
 
 bool matvec_by_blocks(tsr_handle h, const matvec *p) {
-    plan s = {p, rectangle_kernel(p), p->x, .pieces = 1, .parts = 1};
+    rectangle_kernel kernel = rectangle_kernel_for(p);
+    plan s = {p, kernel.multiply, p->x, .pieces = 1, .parts = 1};
     if (!is_one_block(p)) cut(h, &s);
     s.sums_step = s.parts > 1 ? round_up(results_of(p), LINE) : 0;
     int64_t sums = s.parts * s.sums_step;
-    bool copies_x = !rectangle_kernel_can_read_x(p);
+    bool copies_x = p->x.inc != 1 && !kernel.takes_strided_x;
     int64_t scalars = sums + (copies_x ? terms_of(p) : 0);
     _Alignas(64) scalar on_stack[CHUNK];
     s.sums = scalars <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));

@@ -29,19 +29,24 @@ INLINE int tasks_by_columns(const matvec *p) {
 
 INLINE bool is_one_block(const matvec *p) { return p->m * p->n < 2 * TASK_SCALARS; }
 
-/* Going along the rows has a cost at their ends, and several chains have to be added up. Either
- * takes some columns to repay. */
-INLINE bool is_short_and_wide(const matvec *p) {
-    return p->n >= 64 && p->m <= (p->a.transposed ? SHORT_TO_DOT : SHORT_TO_ADD);
-}
+typedef struct {
+    product_kernel *multiply;
+    bool takes_strided_x;
+} rectangle_kernel;
 
-INLINE product_kernel *rectangle_kernel(const matvec *p) {
+/* Going along short rows has a cost at their ends, and several chains have to be added up: either
+ * takes some columns to repay. Blocks of rows jump between all of the columns, which only the L2
+ * cache keeps up with, unless the columns are few or are read whole. */
+INLINE rectangle_kernel rectangle_kernel_for(const matvec *p) {
     const matvec_kernels *k = active_matvec_kernels();
-    if (is_short_and_wide(p)) return p->a.transposed ? k->dot_short : k->add_short;
-    if (p->a.transposed) return k->dot_rectangle;
-    return p->m <= LINE && p->n >= 16 ? k->add_line : k->add_rectangle;
-}
-
-INLINE bool rectangle_kernel_can_read_x(const matvec *p) {
-    return p->x.inc == 1 || (!p->a.transposed && !is_short_and_wide(p));
+    bool wide = p->n >= 64;
+    if (p->a.transposed)
+        return (rectangle_kernel){wide && p->m <= SHORT_TO_DOT ? k->dot_short : k->dot_panels,
+                                  false};
+    if (wide && p->m <= SHORT_TO_ADD) return (rectangle_kernel){k->add_short, false};
+    if (p->n < 16) return (rectangle_kernel){k->add_blocks, true};
+    if (p->m <= LINE) return (rectangle_kernel){k->add_line, true};
+    if (p->m <= 8 * LINE || p->m * p->n <= NEAR_RECTANGLE)
+        return (rectangle_kernel){k->add_blocks, true};
+    return (rectangle_kernel){k->add_panels, false};
 }

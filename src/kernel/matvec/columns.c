@@ -18,8 +18,8 @@ INLINE prefetcher prefetcher_for(int width, const matrix *a, int64_t m) {
     if (a->step <= rows + LINE && rows <= min(SHORT, m / 4) && bytes > FAR_BAND)
         return (prefetcher){width * a->step + EARLY, LINE, width * LINE, false, NULL};
     if (bytes <= FAR_TRIANGLE) return (prefetcher){0};
-    return (prefetcher){rows <= LONG ? width * a->step : 32 * LINE, a->step, LINE, has_mirror(a),
-                        NULL};
+    return (prefetcher){rows <= LONG ? width * a->step : PREFETCH_DOWN, a->step, LINE,
+                        has_mirror(a), NULL};
 }
 
 INLINE void multiply_lines(use uses, int width, edges cut, const pass *p, prefetcher *ahead,

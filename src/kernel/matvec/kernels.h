@@ -41,6 +41,17 @@ enum {
     SHORT_TO_DOT = LINE > 8 ? 8 : LINE - 1,
 };
 
+/* A block of a rectangle keeps the `below` and `above` of the whole. */
+INLINE int64_t whole_area(const matrix *a) { return (a->below + 1) * (a->above + 1); }
+
+enum {
+    NEAR_RECTANGLE = (768 << 10) / SCALAR_BYTES, /* up to this area, A may lie in the L2 cache */
+    PREFETCH_DOWN = 32 * LINE,                   /* the distance along a column */
+};
+
+/* Whether A is taken to come from memory. From the L3 cache, prefetching loses a sixth. */
+INLINE bool is_far_rectangle(const matrix *a) { return whole_area(a) > (24 << 20) / SCALAR_BYTES; }
+
 /* Some rows of a product. Each is one chain over ascending j, with a unit diagonal's term last. A
  * symmetric row is the sum of two: the stored elements beside the diagonal, and all the others.
  * z must not overlap x, but may be x if the band is tight. Up to X_OVERREAD elements after the last
@@ -76,10 +87,10 @@ typedef struct {
     scale_kernel *scale;
     columns_kernel *multiply_columns;
     product_kernel *multiply_small; /* with the bits of multiply_columns */
-    /* A is a rectangle, or a block of one whose `below` and `above` it keeps. The `dot` kernels
-     * take it transposed. Each kernel sums in an order of its own. */
-    product_kernel *add_rectangle, *dot_rectangle; /* the first follows x's increment */
-    product_kernel *add_line;                      /* so does this; m <= LINE */
+    /* For rectangles, which the `dot` kernels take transposed. Each sums in an order of its own. */
+    product_kernel *add_panels, *dot_panels;
+    product_kernel *add_blocks,
+        *add_line; /* these two follow x's increment; a line has m <= LINE */
     product_kernel *add_short, *dot_short;
     rows_kernel *multiply_band;      /* in band storage */
     rows_kernel *multiply_diagonals; /* triangular, and stored by diagonals */

@@ -4,8 +4,8 @@ finish_kernel PER_ISA(finish);
 results_kernel PER_ISA(finish_results);
 scale_kernel PER_ISA(scale);
 columns_kernel PER_ISA(multiply_columns);
-product_kernel PER_ISA(multiply_small), PER_ISA(add_rectangle), PER_ISA(dot_rectangle),
-    PER_ISA(add_line), PER_ISA(add_short), PER_ISA(dot_short);
+product_kernel PER_ISA(multiply_small), PER_ISA(add_panels), PER_ISA(dot_panels),
+    PER_ISA(add_blocks), PER_ISA(add_line), PER_ISA(add_short), PER_ISA(dot_short);
 rows_kernel PER_ISA(multiply_band), PER_ISA(multiply_diagonals);
 
 const matvec_kernels PER_ISA(matvec_kernels) = {
@@ -14,8 +14,9 @@ const matvec_kernels PER_ISA(matvec_kernels) = {
     .scale = PER_ISA(scale),
     .multiply_columns = PER_ISA(multiply_columns),
     .multiply_small = PER_ISA(multiply_small),
-    .add_rectangle = PER_ISA(add_rectangle),
-    .dot_rectangle = PER_ISA(dot_rectangle),
+    .add_panels = PER_ISA(add_panels),
+    .dot_panels = PER_ISA(dot_panels),
+    .add_blocks = PER_ISA(add_blocks),
     .add_line = PER_ISA(add_line),
     .add_short = PER_ISA(add_short),
     .dot_short = PER_ISA(dot_short),
