@@ -72,6 +72,6 @@ static struct verdict digest_and_vary(const struct target *target, const struct 
 }
 
 int main(int argc, char **argv) {
-    const struct selection sample = {.seed = 2, .percent = 10, .max_work = 40000000};
+    const struct selection sample = {.seed = 2, .percent = 12, .max_work = 40000000};
     return run_cases(argc, argv, &host_target, sample, digest_and_vary);
 }

@@ -54,6 +54,12 @@ int64_t reach_of(const struct test_case *c) {
 
 int64_t work_of(const struct test_case *c) { return order_of(c) * (reach_of(c) + 1) * width_of(c); }
 
+int64_t bytes_of(const struct test_case *c) {
+    const int64_t elements =
+        order_of(c) * (reach_of(c) + 1) + (order_of(c) + depth_of(c)) * width_of(c);
+    return elements * element_bytes(c->type);
+}
+
 static struct shape whole(int64_t rows, int64_t columns, bool swapped) {
     if (swapped) return (struct shape){columns, rows, rows, columns};
     return (struct shape){rows, columns, columns, rows};

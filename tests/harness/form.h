@@ -36,6 +36,8 @@ int64_t depth_of(const struct test_case *c);
 int64_t reach_of(const struct test_case *c);
 /* Roughly the number of multiply-adds. */
 int64_t work_of(const struct test_case *c);
+/* Roughly the size of the operands. */
+int64_t bytes_of(const struct test_case *c);
 
 /* The positions from first to last of A's line p are those that are not structural zeros. */
 struct span {

@@ -25,6 +25,12 @@ void dense_large(struct test_case *c, int64_t index, uint64_t *random) {
     c->n = draw_size(random, 600, index % 2 ? 2100 : 1100);
 }
 
+/* Past 16 KiB of a double complex vector, so that a strided one is copied in pieces. */
+void dense_long(struct test_case *c, int64_t index, uint64_t *random) {
+    (void)index;
+    c->n = draw_size(random, 1025, 1100);
+}
+
 /* Enough for a GPU of 132 multiprocessors to take larger cells. */
 void dense_huge(struct test_case *c, int64_t index, uint64_t *random) {
     (void)index;
@@ -72,8 +78,8 @@ void band_wide(struct test_case *c, int64_t index, uint64_t *random) {
 /* Wide enough for threads to share a solve. */
 void band_widest(struct test_case *c, int64_t index, uint64_t *random) {
     (void)index;
-    c->k = draw_size(random, 520, 800);
-    c->n = draw_size(random, c->k + 200, 1300);
+    c->k = draw_size(random, 650, 800);
+    c->n = draw_size(random, c->k + 200, 1200);
 }
 
 void band_huge(struct test_case *c, int64_t index, uint64_t *random) {
@@ -204,8 +210,9 @@ void general_skinny_and_deep(struct test_case *c, int64_t index, uint64_t *rando
 /* More blocks of terms than threads sum side by side at once. */
 void general_deepest(struct test_case *c, int64_t index, uint64_t *random) {
     (void)index;
-    set_rectangle(c, draw_size(random, 120, 128), draw_size(random, 120, 128), random);
-    c->k = draw_size(random, 2600, 2900);
+    const int64_t most = 512 / element_bytes(c->type);
+    set_rectangle(c, draw_size(random, most - 3, most), draw_size(random, most - 3, most), random);
+    c->k = draw_size(random, 2200, 2400) * element_bytes(c->type);
 }
 
 /* More columns than are kept packed at once, for several blocks of rows. */

@@ -6,7 +6,7 @@
 /* Each sets the sizes of its suite's shape number index. */
 typedef void size_maker(struct test_case *c, int64_t index, uint64_t *random);
 
-size_maker dense_small, dense_medium, dense_large, dense_huge;
+size_maker dense_small, dense_medium, dense_large, dense_long, dense_huge;
 size_maker band_small, band_narrow, band_by_rows, band_long, band_wide, band_widest, band_huge,
     band_long_and_wide;
 size_maker product_small, product_blocked, product_skinny, product_wide, product_large,

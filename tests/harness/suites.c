@@ -75,7 +75,7 @@ static const struct suite {
     {"solve_matrix_blocked", product_blocked, R(TRSM), ALL_TYPES, 3, 8},
     {"solve_matrix_skinny", product_skinny, R(TRSM), ALL_TYPES, 4, 6},
     {"solve_matrix_wide", product_wide, R(TRSM), ALL_TYPES, 2, 6},
-    {"solve_matrix_large", product_large, R(TRSM), ALL_TYPES, 1, 4},
+    {"solve_matrix_large", product_large, R(TRSM), ALL_TYPES, 1, 2},
 
     {"update_whole_tiny", general_tiny, WHOLE_RANK, ALL_TYPES, 21, 6},
     {"update_whole_small", general_small, WHOLE_RANK, ALL_TYPES, 135, 1},
@@ -85,7 +85,7 @@ static const struct suite {
     {"update_whole_large", general_large, WHOLE_RANK, ALL_TYPES, 1, 1},
     {"update_half_small", dense_small, HALF_RANK, ALL_TYPES, 48, 4},
     {"update_half_medium", dense_medium, HALF_RANK, ALL_TYPES, 4, 2},
-    {"update_half_large", dense_large, HALF_RANK, ALL_TYPES, 1, 1},
+    {"update_half_large", dense_long, HALF_RANK, ALL_TYPES, 1, 1},
     {"update_matrix_tiny", general_tiny, HALF_MM | R(GEMMT), ALL_TYPES, 21, 9},
     {"update_matrix_small", general_small, HALF_MM, ALL_TYPES, 135, 1},
     {"update_matrix_medium", general_medium, HALF_MM, ALL_TYPES, 4, 2},
@@ -101,9 +101,9 @@ static const struct suite {
     {"product_general_deep", general_deep, R(GEMM), ALL_TYPES, 4, 9},
     {"product_general_blocked", general_blocked, R(GEMM), ALL_TYPES, 2, 9},
     {"product_general_long", general_long, R(GEMM), ALL_TYPES, 2, 1},
-    {"product_general_large", general_large, R(GEMM), ALL_TYPES, 2, 2},
+    {"product_general_large", general_large, R(GEMM), ALL_TYPES, 2, 1},
     {"product_general_dots", general_skinny_and_deep, R(GEMM), ALL_TYPES, 1, 4},
-    {"product_general_deepest", general_deepest, R(GEMM), 1 << TYPE_Z, 1, 2},
+    {"product_general_deepest", general_deepest, R(GEMM), 1 << TYPE_S, 1, 3},
     {"product_general_widest", general_widest, R(GEMM), 1 << TYPE_Z, 1, 3},
     {"product_triangular_tiny", product_tiny, TRIANGULAR_MM, ALL_TYPES, 20, 12},
     {"product_triangular_small", product_small, TRIANGULAR_MM, ALL_TYPES, 70, 4},
@@ -113,23 +113,30 @@ static const struct suite {
     {"product_triangular_large", product_large, TRIANGULAR_MM, ALL_TYPES, 1, 2},
 };
 
+/* A CPU runs the suites on each instruction set, so it takes a part of the cases that are much like
+ * others: those of a routine's second form, and large ones of which a suite has many. */
+static uint64_t one_in(const struct suite *suite, const struct test_case *c) {
+    enum { LARGE_BYTES = 128 << 10 };
+    if (traits_of(c)->into && c->routine != TBMV_DIA) return 3;
+    const int64_t draws = suite->shapes * suite->flags;
+    if (draws < 6 || bytes_of(c) < LARGE_BYTES) return 1;
+    return draws < 12 ? 2 : 3;
+}
+
 static void visit_routine(const struct selection *selection, const struct suite *suite,
                           struct test_case base, case_visitor *visit, void *context) {
     uint64_t stream = hash_pair(selection->seed, suite - suites);
     stream = hash_pair(stream, base.routine * TYPES + base.type);
     const int64_t first_flags = random_between(&stream, 0, FLAG_CYCLE - 1);
-    /* On a CPU, a form with an output of its own differs from its twin in little but the entrance.
-     */
-    const bool is_twin = selection->cpu && traits_of(&base)->into && base.routine != TBMV_DIA;
     const int64_t rounds = (selection->percent + 99) / 100;
     for (int64_t draw = 0; draw < rounds * suite->shapes * suite->flags; draw++) {
         uint64_t random = hash_pair(stream, draw);
         if (random_between(&random, 0, 100 * rounds - 1) >= selection->percent) continue;
-        if (is_twin && hash_pair(random, 1) % 3) continue;
         struct test_case c = base;
         set_flags(&c, first_flags + draw);
         suite->make_sizes(&c, draw / suite->flags % suite->shapes, &random);
         if (c.routine == GBMV) split_band(&c, &random);
+        if (selection->cpu && hash_pair(random, 1) % one_in(suite, &c)) continue;
         draw_strides(&c, &random);
         draw_numbers(&c, &random);
         (selection->cpu ? draw_cpu_settings : draw_device_settings)(&c, &random);

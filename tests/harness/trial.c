@@ -11,10 +11,10 @@
 /* How many a case is run in, starting from the one that its seed picks. */
 static int64_t placements_of(const struct target *target, const struct test_case *c) {
     enum { LARGE_WORK = 1000000, LARGE_BYTES = 32 << 10 };
-    const int64_t elements = order_of(c) * (reach_of(c) + 1) + order_of(c) * width_of(c);
+    if (c->threads > 1) return 2;
     if (work_of(c) > LARGE_WORK) return 1;
     if (!target->is_cpu) return PLACEMENTS;
-    return elements * element_bytes(c->type) > LARGE_BYTES ? 1 : 2;
+    return bytes_of(c) > LARGE_BYTES ? 1 : 2;
 }
 
 /* Operands that must not be read are null, but for y in half of the cases, where it is NaN.
@@ -178,12 +178,14 @@ struct verdict trial_check(const struct target *target, const struct test_case *
     const int64_t first = (int64_t)(hash_pair(c->seed, 0) % PLACEMENTS);
     const int64_t placements = placements_of(target, c);
     struct verdict verdict = judge(target, c, images, first, true);
+    struct test_case alone = *c;
+    alone.threads = smaller(c->threads, 1);
     for (int64_t next = 1; next < placements && passed(&verdict); next++) {
         const uint64_t digest = verdict.digest;
-        verdict = judge(target, c, images, (first + next) % PLACEMENTS, false);
+        verdict = judge(target, &alone, images, (first + next) % PLACEMENTS, false);
         if (passed(&verdict) && verdict.digest != digest)
             snprintf(verdict.problem, PROBLEM_SIZE,
-                     "the bits change with the operands' addresses, or from run to run");
+                     "the bits change with the addresses or the thread count, or from run to run");
     }
     free_images(images);
     return verdict;

@@ -16,6 +16,6 @@ static inline bool passed(const struct verdict *verdict) { return verdict->probl
 struct verdict trial_digest(const struct target *target, const struct test_case *c,
                             enum placement placement);
 
-/* The same, and the result must satisfy the oracle. Unless the case is large, it is run in
- * several placements and must give the same bits in each. */
+/* The same, and the result must satisfy the oracle. A case that is small or has several threads is
+ * run again in another placement, on one thread, and must give the same bits. */
 struct verdict trial_check(const struct target *target, const struct test_case *c);
