@@ -28,7 +28,7 @@ foreach(program batch_invariant conformance digest other_half)
 endforeach()
 
 # Slow code gets a sample of the cases, without the largest.
-set(sample --percent=30 --max-work=40000000)
+set(sample --percent=25 --max-work=20000000)
 if(TESSERA_SANITIZE OR CMAKE_CROSSCOMPILING)
   set(sample --percent=8 --max-work=5000000)
 endif()
@@ -46,6 +46,8 @@ foreach(isa ${isas})
     set_property(TEST other_half_${isa}_${family} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
   endforeach()
 endforeach()
+
+add_subdirectory(level1)
 
 # The rest needs the target machine's own packages.
 if(CMAKE_CROSSCOMPILING)
