@@ -4,9 +4,9 @@
 
 #include "kernel/matvec/use.h"
 
-/* What cuts a line: the columns' slanted tops or bottoms, which may be the DIAGONAL, or the END of
- * a rectangle. ANY_EDGE also takes in the two ends of a band. */
-enum { WHOLE = 0, TOP = 1, BOTTOM = 2, DIAGONAL = 4, END = 8, ANY_EDGE = 15 };
+/* What cuts a line: the columns' slanted tops or bottoms, which may be the DIAGONAL, or the ENDS
+ * of the matrix. */
+enum { WHOLE = 0, TOP = 1, BOTTOM = 2, DIAGONAL = 4, ENDS = 8, ANY_EDGE = 15 };
 typedef unsigned edges;
 
 enum { WIDEST = 8 };
@@ -77,7 +77,7 @@ INLINE mask lanes_held(edges cut, bool lower, const limits *l, int c, int v, int
     int64_t shift = c * PARTS - v * LANES;
     int64_t top = l->top * PARTS + shift + (lower ? trim : 0);
     int64_t bottom = l->bottom * PARTS + shift - (lower ? 0 : trim);
-    if (cut == END) return v_lanes_before(l->end * PARTS - v * LANES);
+    if (cut == ENDS) return lanes_in_matrix(l, v);
     if (cut != ANY_EDGE) return cut & TOP ? v_lanes_from(top) : v_lanes_before(bottom);
     return v_lanes_from(top) & v_lanes_before(bottom) & lanes_in_matrix(l, v);
 }
@@ -120,7 +120,7 @@ INLINE void prefetch_columns(int width, const scalar *first, int64_t step) {
 
 INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {
     limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->m - q->i};
-    if (cut != ANY_EDGE) return l;
+    if (!(cut & ENDS)) return l;
     return (limits){clamp(l.top, -width, LINE), clamp(l.bottom, -width, LINE + 1), max(l.first, 0),
                     min(l.end, LINE)};
 }
@@ -128,7 +128,7 @@ INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q
 /* The rows of x that any of the columns meets. */
 INLINE vec load_rows(int width, edges cut, const limits *l, int v, const scalar *x) {
     if (cut == WHOLE) return v_load(x);
-    if (cut == ANY_EDGE) return v_load_masked(x, lanes_in_matrix(l, v));
+    if (cut & ENDS) return v_load_masked(x, lanes_in_matrix(l, v));
     return v_load_masked(x, lanes_held(cut, true, l, cut & TOP ? 0 : width - 1, v, 0));
 }
 

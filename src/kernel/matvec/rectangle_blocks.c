@@ -40,20 +40,24 @@ INLINE void add_block(int vecs, bool ragged, bool prefetches, const matvec *p, c
                      v == vecs - 1 ? count : VEC);
 }
 
-void PER_ISA(add_blocks)(const matvec *p) {
-    ending e = ending_of(p);
-    int64_t m = p->m;
-    int64_t i = 0;
-    for (; m - i >= 2 * BLOCK * VEC; i += BLOCK * VEC)
-        add_block(BLOCK, false, is_far_rectangle(&p->a), p, &e, i, VEC);
-    while (i < m) {
+INLINE void add_rows(const matvec *p, const ending *e, int64_t i, int64_t end) {
+    for (; end - i >= 2 * BLOCK * VEC; i += BLOCK * VEC)
+        add_block(BLOCK, false, is_far_rectangle(&p->a), p, e, i, VEC);
+    while (i < end) {
         /* The last two blocks share their rows: a thin one would wait on its own chains. */
-        int64_t vecs = (m - i + VEC - 1) >> VEC_LOG2;
+        int64_t vecs = (end - i + VEC - 1) >> VEC_LOG2;
         if (vecs > BLOCK) vecs /= 2;
-        WITH_CONSTANT(vecs, BLOCK, add_block, true, false, p, &e, i,
-                      min(m - i - (vecs - 1) * VEC, VEC));
+        WITH_CONSTANT(vecs, BLOCK, add_block, true, false, p, e, i,
+                      min(end - i - (vecs - 1) * VEC, VEC));
         i += vecs * VEC;
     }
+}
+
+void PER_ISA(add_blocks)(const matvec *p) {
+    ending e = ending_of(p);
+    int64_t boundary = rows_to_boundary(p, 24);
+    for (int64_t i = 0, end = boundary ? boundary : p->m; i < p->m; i = end, end = p->m)
+        add_rows(p, &e, i, end);
 }
 
 /* One line of rows has too few sums to hide their latency, so column j goes to chain j mod 4. */

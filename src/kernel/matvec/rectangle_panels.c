@@ -4,16 +4,20 @@
 
 enum { DOT_WIDTH = VEC_REGISTERS == 32 && LINE_VECS == 1 ? WIDEST : WIDEST / 2 };
 
+/* The first row of the first line, which is 0 or less. */
+INLINE int64_t first_line_of(const matvec *p) { return -(-rows_to_boundary(p, 12) & (LINE - 1)); }
+
 /* `ahead` is the distance to prefetch at, or 0. */
 INLINE void multiply_panel(int width, use uses, const pass *p, const ending *e, int64_t ahead,
-                           int64_t j) {
+                           int64_t first_line, int64_t j) {
     panel q;
-    start_panel(uses, width, p, &q, 0, j);
+    start_panel(uses, width, p, &q, first_line, j);
+    if (q.i < 0) multiply_line(uses, width, ENDS, p, &q);
     while (q.i + LINE <= p->m) {
         if (ahead) prefetch_columns(width, q.at + ahead, q.step);
         multiply_line(uses, width, WHOLE, p, &q);
     }
-    if (q.i < p->m) multiply_line(uses, width, END, p, &q);
+    if (q.i < p->m) multiply_line(uses, width, ENDS, p, &q);
     UNROLLED (c, width)
         if (uses == DOT && c % VEC == 0)
             store_result(e, folded_dots(width, &q, c), j + c, min(width - c, VEC));
@@ -23,7 +27,7 @@ INLINE void multiply_panel(int width, use uses, const pass *p, const ending *e, 
  * of the next panel, so that the search for its address starts early. From memory, they prefetch
  * all of that panel, or their own columns if those are very long or are the last. */
 INLINE void multiply_distant_panels(int width, use uses, const pass *p, const ending *e,
-                                    int64_t n) {
+                                    int64_t first_line, int64_t n) {
     enum { PAGE = 4096 / SCALAR_BYTES, LONG = 16 * PAGE, TLB_REACH = 2048 * PAGE };
     int64_t step = p->a.step;
     bool far = is_far_rectangle(&p->a);
@@ -33,14 +37,14 @@ INLINE void multiply_distant_panels(int width, use uses, const pass *p, const en
         bool last = j + 2 * width > n;
         for (int64_t i = 0; touches && !last && i < p->m; i += PAGE)
             prefetch_columns(width, p->a.base + i + (j + width) * step, step);
-        multiply_panel(width, uses, p, e, !far ? 0 : last ? PREFETCH_DOWN : to_next, j);
+        multiply_panel(width, uses, p, e, !far ? 0 : last ? PREFETCH_DOWN : to_next, first_line, j);
     }
 }
 
 static __attribute__((noinline)) void dot_distant_panels(const matvec *product) {
     pass p = pass_over(DOT, 0, &product->a, product->m, product->x.first, NULL, NULL);
     ending e = ending_of(product);
-    multiply_distant_panels(DOT_WIDTH, DOT, &p, &e, product->n);
+    multiply_distant_panels(DOT_WIDTH, DOT, &p, &e, first_line_of(product), product->n);
 }
 
 void PER_ISA(dot_panels)(const matvec *product) {
@@ -52,13 +56,17 @@ void PER_ISA(dot_panels)(const matvec *product) {
     }
     pass p = pass_over(DOT, 0, &product->a, product->m, product->x.first, NULL, NULL);
     ending e = ending_of(product);
-    for (; j + DOT_WIDTH <= n; j += DOT_WIDTH) multiply_panel(DOT_WIDTH, DOT, &p, &e, 0, j);
-    if (j < n) WITH_CONSTANT(n - j, DOT_WIDTH - 1, multiply_panel, DOT, &p, &e, 0, j);
+    int64_t first_line = first_line_of(product);
+    for (; j + DOT_WIDTH <= n; j += DOT_WIDTH)
+        multiply_panel(DOT_WIDTH, DOT, &p, &e, 0, first_line, j);
+    if (j < n) WITH_CONSTANT(n - j, DOT_WIDTH - 1, multiply_panel, DOT, &p, &e, 0, first_line, j);
 }
 
 void PER_ISA(add_panels)(const matvec *product) {
     enum { STRIP = 16384 / SCALAR_BYTES }; /* of rows, whose sums wait on the stack */
-    _Alignas(64) scalar sums[STRIP];
+    _Alignas(64) scalar lines[STRIP + LINE];
+    int64_t first_line = first_line_of(product);
+    scalar *sums = lines - first_line;
     int64_t m = product->m;
     int64_t n = product->n;
     int64_t strip = round_up(divide_up(m, divide_up(m, STRIP)), LINE);
@@ -66,9 +74,10 @@ void PER_ISA(add_panels)(const matvec *product) {
     for (int64_t i = 0; i < m; i += strip) {
         pass p = pass_over(ADD, 0, &product->a, min(strip, m - i), product->x.first, sums, NULL);
         p.a.base += i;
-        clear_sums(sums, (range){0, strip});
-        multiply_distant_panels(WIDEST, ADD, &p, NULL, n);
-        WITH_CONSTANT(n % WIDEST, WIDEST - 1, multiply_panel, ADD, &p, NULL, 0, n & -WIDEST);
+        clear_sums(lines, (range){0, strip + LINE});
+        multiply_distant_panels(WIDEST, ADD, &p, NULL, first_line, n);
+        WITH_CONSTANT(n % WIDEST, WIDEST - 1, multiply_panel, ADD, &p, NULL, 0, first_line,
+                      n & -WIDEST);
         finish(p.m, sums, NULL, product->alpha, product->beta, e.y + i, e.z + i);
     }
 }
