@@ -23,20 +23,18 @@ INLINE void multiply_panel(int width, use uses, const pass *p, const ending *e, 
             store_result(e, folded_dots(width, &q, c), j + c, min(width - c, VEC));
 }
 
-/* The whole panels of a matrix that is beyond the L2 cache. Beyond the TLB, they touch each page
- * of the next panel, so that the search for its address starts early. From memory, they prefetch
- * all of that panel, or their own columns if those are very long or are the last. */
+/* The whole panels of a matrix that is beyond the L2 cache. From memory, each prefetches the next,
+ * or its own columns if those are very long or are the last. */
 INLINE void multiply_distant_panels(int width, use uses, const pass *p, const ending *e,
                                     int64_t first_line, int64_t n) {
-    enum { PAGE = 4096 / SCALAR_BYTES, LONG = 16 * PAGE, TLB_REACH = 2048 * PAGE };
+    enum { LONG = 16 * PAGE, TLB_REACH = 2048 * PAGE };
     int64_t step = p->a.step;
     bool far = is_far_rectangle(&p->a);
     bool touches = !far && p->m >= PAGE / 8 && whole_area(&p->a) > TLB_REACH;
     int64_t to_next = p->m > LONG ? PREFETCH_DOWN : max(width, 2 * PAGE / p->m) * step;
     for (int64_t j = 0; j + width <= n; j += width) {
         bool last = j + 2 * width > n;
-        for (int64_t i = 0; touches && !last && i < p->m; i += PAGE)
-            prefetch_columns(width, p->a.base + i + (j + width) * step, step);
+        if (touches && !last) touch_pages(width, p, (range){0, p->m}, j + width);
         multiply_panel(width, uses, p, e, !far ? 0 : last ? PREFETCH_DOWN : to_next, first_line, j);
     }
 }

@@ -36,7 +36,7 @@ INLINE void multiply_all(use uses, bool lower, const matvec *m) {
     int64_t spare_rows = -n & (LINE - 1);
     pass p = pass_over(uses, 0, &m->a, n, m->x.first, lower ? lines + spare_rows : lines, dots);
     if (uses & ADD) clear_sums(lines, (range){0, n + spare_rows});
-    multiply_panels(uses, lower, &p, (range){0, n});
+    multiply_panels(uses, lower, false, &p, (range){0, n});
     finish_product(uses, m, p.sums, dots, uses == ADD_AND_DOT ? m->alpha : NULL);
 }
 
