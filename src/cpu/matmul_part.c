@@ -158,6 +158,14 @@ INLINE bool is_worth_packing(int64_t uses, int64_t depth, int64_t step) {
            depth * step > NEAR_SCALARS / 8;
 }
 
+/* Columns that lie whole pages apart share a few sets of the L1 cache, and a low tile has too
+ * little arithmetic to hide their misses. */
+INLINE bool packs_b(const matmul_kernels *k, const matmul *p, int64_t rows, int64_t depth) {
+    if (p->adds_mirror || p->b.structure != GENERAL) return true;
+    if (p->b.transposed) return is_worth_packing(rows / TALLEST_TILE, depth, p->b.step);
+    return k->tile_rows < TALLEST_TILE && rows >= 256 && p->b.step % (4096 / SCALAR_BYTES) == 0;
+}
+
 /* With very few terms, the hardware follows C by itself and prefetching takes longer than a tile.
  */
 INLINE bool is_worth_prefetching(const matmul *p) {
@@ -173,8 +181,7 @@ void multiply_part(const matmul *p, range rows, range columns) {
     w.k = active_matmul_kernels();
     w.packs_a = p->adds_mirror || p->a.structure != GENERAL || p->a.transposed ||
                 is_worth_packing(length_of(columns) / TILE_COLUMNS, depth, p->a.step);
-    w.packs_b = p->adds_mirror || p->b.structure != GENERAL ||
-                (p->b.transposed && is_worth_packing(height / TALLEST_TILE, depth, p->b.step));
+    w.packs_b = packs_b(w.k, p, height, depth);
     w.block.to.ldc = p->ldc;
     w.block.to.alpha = p->alpha;
     w.block.a_conjugated = p->a.conjugated;
