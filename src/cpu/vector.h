@@ -16,32 +16,39 @@ tsr_status cpu_set_up_transform(tsr_handle h, const transform_setup *g);
 
 KERNEL_FAMILY(vector_kernels)
 
-/* These fix the order of the sums. */
-enum {
-    LONGEST_UNCUT = (32 << 10) / SCALAR_BYTES, /* a vector that fits the L1 cache needs no sweep */
-    SHORTEST_TASK = (16 << 10) / SCALAR_BYTES, /* two of them do */
-    MOST_VECTOR_TASKS = 64,
-};
+typedef struct {
+    double re, im;
+} double_parts;
 
-INLINE int64_t task_length(int64_t n) {
-    return max(SHORTEST_TASK, round_up(n / MOST_VECTOR_TASKS + 1, SUM_BYTES / SCALAR_BYTES));
+/* A task has at most so many elements in all its vectors, which is about a thread's worth, until
+ * there are too many tasks. These fix the order of the sums. */
+enum { PER_TASK = (128 << 10) / SCALAR_BYTES, MOST_VECTOR_TASKS = 64 };
+
+INLINE int vectors_updated(update_kind kind) {
+    return kind == FILL || kind == SCALE || kind == SCALE_BY_REAL ? 1 : 2;
 }
 
-INLINE range elements_of_task(int64_t n, int task) {
-    int64_t begin = task * task_length(n);
-    return (range){begin, begin + min(task_length(n), n - begin)};
+INLINE int vectors_reduced(reduction_kind kind) { return kind < ABSOLUTE_SUM ? 2 : 1; }
+
+/* The length of every task but the last. Their number is a power of two. */
+INLINE int64_t task_length(int64_t n, int vectors) {
+    if (n <= PER_TASK / vectors) return n;
+    int halvings = 1;
+    while (1 << halvings < MOST_VECTOR_TASKS && (n - 1) >> halvings >= PER_TASK / vectors)
+        halvings++;
+    return round_up(((n - 1) >> halvings) + 1, SUM_BYTES / SCALAR_BYTES);
 }
 
-/* `passes` counts the vectors that are read and those that are written. Returns the number of
- * tasks. */
-INLINE int run_over_vectors(tsr_handle h, void (*run)(const void *, int), const void *context,
-                            int64_t n, int passes, int form) {
+INLINE range elements_of_task(int64_t n, int64_t length, int task) {
+    int64_t begin = task * length;
+    return (range){begin, begin + min(length, n - begin)};
+}
+
+/* A job, but for what it runs. `passes` counts the vectors that are read and those
+ * that are written. Within the L2 cache, turning round costs as much as it gains. */
+INLINE job job_over(int64_t n, int64_t length, int vectors, int passes, int form) {
     int64_t time = form == STRIDED ? n / 8 : time_to_read(n); /* two elements a cycle */
-    int tasks = (int)((n - 1) / task_length(n) + 1);
-    tsri_run(h, &(job){.run = run,
-                       .context = context,
-                       .tasks = tasks,
-                       .nanoseconds = time * passes,
-                       .sweep = true});
-    return tasks;
+    return (job){.tasks = (int)((n - 1) / length + 1),
+                 .nanoseconds = time * passes,
+                 .sweep = n > process_settings()->l2_bytes / SCALAR_BYTES / vectors};
 }

@@ -2,14 +2,12 @@
  * taken in task order, sums in double. */
 #include "cpu/vector_short.h"
 
-#include <math.h>
-
 typedef struct {
     const vector_reduction *r;
-    sum_kernel *sum;
-    search_kernel *search;
-    total *totals;
+    int kind; /* of term or key */
+    double_parts *sums;
     winner *winners;
+    int64_t task_length;
 } reduction_plan;
 
 INLINE int form_of(const vector_reduction *r) {
@@ -22,66 +20,86 @@ INLINE in_vector starting_at(in_vector v, int64_t i) {
 
 static void reduce_task(const void *context, int task) {
     const reduction_plan *plan = context;
-    range elements = elements_of_task(plan->r->n, task);
+    const vector_kernels *kernels = active_vector_kernels();
+    range elements = elements_of_task(plan->r->n, plan->task_length, task);
+    int64_t n = length_of(elements);
+    int form = form_of(plan->r);
     in_vector x = starting_at(plan->r->x, elements.begin);
     in_vector y = starting_at(plan->r->y, elements.begin);
-    if (plan->sum) {
-        plan->totals[task] = plan->sum(length_of(elements), x, y);
-    } else {
-        plan->winners[task] = plan->search(length_of(elements), x);
+    if (plan->winners) {
+        plan->winners[task] = kernels->search[form][plan->kind](n, x);
         plan->winners[task].index += elements.begin;
+    } else if (plan->kind == WIDENED_PRODUCTS) {
+        plan->sums[task] = (double_parts){kernels->wide_sum[form](n, x, y), 0};
+    } else {
+        scalar sum = kernels->sum[form][plan->kind](n, x, y);
+        plan->sums[task] = (double_parts){__real__ sum, __imag__ sum};
     }
 }
 
-static total sum_in_tasks(tsr_handle h, const vector_reduction *r, sum_kernel *kernel) {
-    total totals[MOST_VECTOR_TASKS];
-    reduction_plan plan = {.r = r, .sum = kernel, .totals = totals};
-    int tasks =
-        run_over_vectors(h, reduce_task, &plan, r->n, r->kind < ABSOLUTE_SUM ? 2 : 1, form_of(r));
-    total all = {0, 0};
-    for (int task = 0; task < tasks; task++)
-        all = (total){all.re + totals[task].re, all.im + totals[task].im};
+/* Returns the number of tasks. */
+INLINE int run_plan(tsr_handle h, reduction_plan plan) {
+    int vectors = vectors_reduced(plan.r->kind);
+    plan.task_length = task_length(plan.r->n, vectors);
+    if (plan.task_length == plan.r->n) {
+        reduce_task(&plan, 0);
+        return 1;
+    }
+    job work = job_over(plan.r->n, plan.task_length, vectors, vectors, form_of(plan.r));
+    work.run = reduce_task;
+    work.context = &plan;
+    tsri_run(h, &work);
+    return work.tasks;
+}
+
+static double_parts sum_of(tsr_handle h, const vector_reduction *r, term_kind terms) {
+    if (r->n == 0) return (double_parts){0, 0};
+    double_parts sums[MOST_VECTOR_TASKS];
+    int tasks = run_plan(h, (reduction_plan){.r = r, .kind = terms, .sums = sums});
+    double_parts all = sums[0];
+    for (int task = 1; task < tasks; task++)
+        all = (double_parts){all.re + sums[task].re, all.im + sums[task].im};
     return all;
 }
 
-static winner search_in_tasks(tsr_handle h, const vector_reduction *r, search_kernel *kernel) {
-    winner winners[MOST_VECTOR_TASKS];
-    reduction_plan plan = {.r = r, .search = kernel, .winners = winners};
-    int tasks = run_over_vectors(h, reduce_task, &plan, r->n, 1, form_of(r));
-    winner best = {0, -1};
-    for (int task = 0; task < tasks; task++)
-        if (winners[task].key > best.key) best = winners[task];
-    return best;
-}
-
-static total sum_of(tsr_handle h, const vector_reduction *r, term_kind terms) {
-    if (r->n == 0) return (total){0, 0};
-    sum_kernel *kernel = active_vector_kernels()->sum[form_of(r)][terms];
-    return r->n > LONGEST_UNCUT ? sum_in_tasks(h, r, kernel) : kernel(r->n, r->x, r->y);
-}
-
 static int64_t index_by(tsr_handle h, const vector_reduction *r, key_kind keys) {
-    if (r->n <= 1) return r->n - 1;
-    search_kernel *kernel = active_vector_kernels()->search[form_of(r)][keys];
-    return (r->n > LONGEST_UNCUT ? search_in_tasks(h, r, kernel) : kernel(r->n, r->x)).index;
+    winner winners[MOST_VECTOR_TASKS];
+    int tasks = run_plan(h, (reduction_plan){.r = r, .kind = keys, .winners = winners});
+    winner best = winners[0];
+    for (int task = 1; task < tasks; task++)
+        if (winners[task].key > best.key) best = winners[task];
+    return best.index;
+}
+
+static int64_t place_of(tsr_handle h, const vector_reduction *r) {
+    if (r->n <= 1) return r->n;
+    int64_t index = index_by(h, r, r->kind == LARGEST ? BY_SIZE : BY_SMALLNESS);
+    if (is_tiny(r->x.first + index * r->x.inc))
+        index = index_by(h, r, r->kind == LARGEST ? BY_TINY_SIZE : BY_TINY_SMALLNESS);
+    return index + 1;
+}
+
+static double norm_of(tsr_handle h, const vector_reduction *r) {
+    double squares = sum_of(h, r, CAPPED_SQUARES).re;
+    if (squares < TINY_SUM) return sqrt(sum_of(h, r, GROWN_SQUARES).re) / GROW;
+    if (squares >= HUGE_SUM) return sqrt(sum_of(h, r, SHRUNK_SQUARES).re) / SHRINK;
+    return sqrt(squares);
 }
 
 tsr_status cpu_reduce_vectors(tsr_handle h, const vector_reduction *r) {
+    real *result = r->result;
     if (r->kind >= LARGEST) {
-        int64_t index = index_by(h, r, r->kind == LARGEST ? BY_SIZE : BY_SMALLNESS);
-        if (r->n > 1 && is_tiny(r->x.first + index * r->x.inc))
-            index = index_by(h, r, r->kind == LARGEST ? BY_TINY_SIZE : BY_TINY_SMALLNESS);
-        *(int64_t *)r->result = index + 1;
-        return TSR_SUCCESS;
+        *(int64_t *)r->result = place_of(h, r);
+    } else if (r->kind == NORM) {
+        *result = (real)norm_of(h, r);
+    } else if (r->kind == DOT_IN_DOUBLE) {
+        *(double *)r->result = sum_of(h, r, WIDENED_PRODUCTS).re;
+    } else if (r->kind == DOT_WITH_START) {
+        *result = r->n ? (real)(sum_of(h, r, WIDENED_PRODUCTS).re + *r->start) : *r->start;
+    } else {
+        double_parts sum = sum_of(h, r, terms_of(r->kind));
+        result[0] = (real)sum.re;
+        if (IS_COMPLEX && r->kind != ABSOLUTE_SUM) result[1] = (real)sum.im;
     }
-    total sum = sum_of(h, r, terms_of(r->kind));
-    if (r->kind == DOT_WITH_START)
-        *(real *)r->result = r->n ? (real)(sum.re + 0 + *r->start) : *r->start;
-    else if (r->kind != NORM || is_in_range(sum))
-        store_result(r->kind, sum, r->result);
-    else if (sum.re < TINY_SUM)
-        *(real *)r->result = (real)(sqrt(sum_of(h, r, GROWN_SQUARES).re) / GROW);
-    else
-        *(real *)r->result = (real)(sqrt(sum_of(h, r, SHRUNK_SQUARES).re) / SHRINK);
     return TSR_SUCCESS;
 }

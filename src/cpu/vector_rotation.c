@@ -16,11 +16,11 @@ INLINE double times_two_to(int power, double x) { return power ? ldexp(x, power)
 INLINE double larger(double a, double b) { return isgreater(fabs(a), fabs(b)) ? a : b; }
 
 #if IS_COMPLEX
-INLINE total scaled(const scalar *z, int power) {
-    return (total){times_two_to(power, __real__ * z), times_two_to(power, __imag__ * z)};
+INLINE double_parts scaled(const scalar *z, int power) {
+    return (double_parts){times_two_to(power, __real__ * z), times_two_to(power, __imag__ * z)};
 }
 
-INLINE double squared(total z) { return z.re * z.re + z.im * z.im; }
+INLINE double squared(double_parts z) { return z.re * z.re + z.im * z.im; }
 
 INLINE void store_parts(scalar *z, double re, double im) {
     __real__ *z = (real)re;
@@ -39,11 +39,12 @@ tsr_status cpu_set_up_rotation(tsr_handle h, const rotation_setup *g) {
     double largest_of_a = larger(__real__ * g->a, __imag__ * g->a);
     int power_of_a = excess_of(largest_of_a);
     int power = excess_of(larger(largest_of_a, larger(__real__ * g->b, __imag__ * g->b)));
-    total a = scaled(g->a, -power_of_a);
-    total b = scaled(g->b, -power);
+    double_parts a = scaled(g->a, -power_of_a);
+    double_parts b = scaled(g->b, -power);
     double size_of_a = sqrt(squared(a));
     double length = sqrt(squared(scaled(g->a, -power)) + squared(b));
-    total u = size_of_a == 0 ? (total){1, 0} : (total){a.re / size_of_a, a.im / size_of_a};
+    double_parts u =
+        size_of_a == 0 ? (double_parts){1, 0} : (double_parts){a.re / size_of_a, a.im / size_of_a};
     *g->c = (real)times_two_to(power_of_a - power, size_of_a / length);
     store_parts(g->s, (u.re * b.re + u.im * b.im) / length, (u.im * b.re - u.re * b.im) / length);
     store_parts(g->a, times_two_to(power, u.re * length), times_two_to(power, u.im * length));

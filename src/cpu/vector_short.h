@@ -19,80 +19,98 @@ INLINE void run_update_kernel(update_kernel *kernel, update_kind kind, int64_t n
 INLINE term_kind terms_of(reduction_kind kind) {
     return kind == DOT              ? PRODUCTS
            : kind == DOT_CONJUGATED ? CONJUGATED_PRODUCTS
-           : kind == ABSOLUTE_SUM   ? MAGNITUDES
            : kind == NORM           ? CAPPED_SQUARES
-                                    : WIDENED_PRODUCTS;
+                                    : MAGNITUDES;
 }
 
-/* If a sum of capped squares is not, or the winner of a search is tiny, a second pass must decide.
- */
-INLINE bool is_in_range(total squares) {
-    return squares.re >= TINY_SUM && squares.re < HUGE_PART * HUGE_PART;
-}
+/* A second pass decides if capped squares reach this, or if the winner of a search is tiny. */
+#define HUGE_SUM (HUGE_PART * HUGE_PART)
 
 INLINE bool is_tiny(const scalar *found) {
     const real *parts = (const real *)found;
     return IS_COMPLEX && isless(fabs(parts[0]), TINY_SUM) && isless(fabs(parts[1]), TINY_SUM);
 }
 
-/* Adding +0 hides whether a spare lane added one. */
-INLINE void store_result(reduction_kind kind, total sum, void *result) {
-    real *parts = result;
-    if (kind == DOT_IN_DOUBLE)
-        *(double *)result = sum.re + 0;
-    else
-        parts[0] = kind == NORM           ? (real)sqrt(sum.re)
-                   : kind == ABSOLUTE_SUM ? (real)sum.re
-                                          : (real)sum.re + 0;
-    if (IS_COMPLEX && kind <= DOT_CONJUGATED) parts[1] = (real)sum.im + 0;
+/* The long way takes as long as this many elements. It finds that a fill, or an update that runs
+ * backwards, is contiguous after all. */
+enum { WORTH_A_LOOK = 64 };
+
+#define LIKELY(condition) __builtin_expect(condition, 1)
+
+/* Whether the call is short, is for the CPU and is not logged. This calls nothing, so the entrance
+ * has no registers to save. */
+INLINE bool has_short_cut(tsr_handle h, int64_t n, int vectors) {
+    return LIKELY(n >= 1 && n <= PER_TASK / vectors) && LIKELY(tsri_settings.loaded) &&
+           LIKELY(!tsri_settings.log) && !(h && (h->gpu || h->log == 1));
 }
 
-/* The kernels, if the call is short, goes forwards, is for the CPU and is not logged; else null.
- * Nothing here makes a call, so the entrance has no registers to save. */
-INLINE const vector_kernels *short_cut(tsr_handle h, int64_t n, int64_t incx, int64_t incy) {
-    bool is_short = n >= 1 && n <= LONGEST_UNCUT && incx >= 1 && incx <= INT32_MAX && incy >= 1 &&
-                    incy <= INT32_MAX;
-    if (!is_short || !atomic_load_explicit(&tsri_settings.loaded, memory_order_acquire) ||
-        tsri_settings.log || (h && (h->gpu || h->log == 1)))
-        return NULL;
-    const vector_kernels *kernels = vector_kernels_by_isa[tsri_settings.isa];
-    if (!kernels) __builtin_unreachable();
-    return kernels;
+/* No extent of a short vector overflows with such increments. */
+INLINE bool go_forwards(int64_t incx, int64_t incy) {
+    return LIKELY(incx >= 1 && incx <= INT32_MAX) && LIKELY(incy >= 1 && incy <= INT32_MAX);
 }
 
-/* These two return false, with nothing written, if the call must go the long way. */
+INLINE bool are_modest(int64_t incx, int64_t incy) {
+    return incx == (int32_t)incx && incy == (int32_t)incy;
+}
+
+INLINE int64_t first_offset(int64_t n, int64_t inc) { return inc < 0 ? (1 - n) * inc : 0; }
+
+INLINE const vector_kernels *loaded_kernels(void) {
+    return vector_kernels_by_isa[tsri_settings.isa];
+}
+
+/* These take x and y as they were passed. They return false, with nothing written, if the call must
+ * go the long way. */
 
 INLINE bool update_at_once(tsr_handle h, update_kind kind, int64_t n, out_vector x, out_vector y,
                            const void *alpha, const void *beta) {
-    const vector_kernels *kernels = short_cut(h, n, x.inc, y.inc);
-    if (__builtin_expect(!kernels, 0)) return false;
+    if (!has_short_cut(h, n, vectors_updated(kind))) return false;
+    uintptr_t distance = (uintptr_t)x.first - (uintptr_t)y.first;
     uintptr_t bytes = n * SCALAR_BYTES;
-    bool overlap =
-        (uintptr_t)x.first - (uintptr_t)y.first + bytes - 1 < 2 * bytes - 1 && x.first != y.first;
-    bool strided = (x.inc | y.inc) != 1 || overlap;
-    run_update_kernel(strided ? kernels->update[STRIDED][kind] : kernels->update[CONTIGUOUS][kind],
-                      kind, n, x, y, alpha, beta);
+    if (LIKELY(x.inc == 1) && LIKELY(y.inc == 1)) {
+        if (!LIKELY((distance >= bytes && -distance >= bytes) || distance == 0)) return false;
+        run_update_kernel(loaded_kernels()->update[CONTIGUOUS][kind], kind, n, x, y, alpha, beta);
+    } else {
+        if (!go_forwards(x.inc, y.inc)) {
+            if (vectors_updated(kind) == 1 || !are_modest(x.inc, y.inc) ||
+                (x.inc <= 0 && n > WORTH_A_LOOK))
+                return false;
+            x.first += first_offset(n, x.inc);
+            y.first += first_offset(n, y.inc);
+        }
+        run_update_kernel(loaded_kernels()->update[STRIDED][kind], kind, n, x, y, alpha, beta);
+    }
+    return true;
+}
+
+INLINE bool reduce_in_form(int form, reduction_kind kind, int64_t n, in_vector x, in_vector y,
+                           void *result) {
+    const vector_kernels *kernels = loaded_kernels();
+    if (kind >= LARGEST) {
+        int64_t index = kernels->search[form][kind == LARGEST ? BY_SIZE : BY_SMALLNESS](n, x).index;
+        if (is_tiny(x.first + index * x.inc)) return false;
+        *(int64_t *)result = index + 1;
+    } else if (kind == DOT_IN_DOUBLE) {
+        *(double *)result = kernels->wide_sum[form](n, x, y);
+    } else if (kind <= DOT_CONJUGATED) {
+        *(scalar *)result = kernels->sum[form][terms_of(kind)](n, x, y);
+    } else {
+        real sum = (real)kernels->sum[form][terms_of(kind)](n, x, y);
+        if (kind == NORM && !LIKELY(sum >= TINY_SUM && sum < HUGE_SUM)) return false;
+        *(real *)result = kind == NORM ? (real)sqrt(sum) : sum;
+    }
     return true;
 }
 
 INLINE bool reduce_at_once(tsr_handle h, reduction_kind kind, int64_t n, in_vector x, in_vector y,
                            void *result) {
-    const vector_kernels *kernels = short_cut(h, n, x.inc, y.inc);
-    if (__builtin_expect(!kernels || kind == DOT_WITH_START, 0)) return false;
-    bool strided = (x.inc | y.inc) != 1;
-    if (kind >= LARGEST) {
-        key_kind keys = kind == LARGEST ? BY_SIZE : BY_SMALLNESS;
-        int64_t index =
-            (strided ? kernels->search[STRIDED][keys] : kernels->search[CONTIGUOUS][keys])(n, x)
-                .index;
-        if (is_tiny(x.first + index * x.inc)) return false;
-        *(int64_t *)result = index + 1;
-    } else {
-        term_kind terms = terms_of(kind);
-        total sum =
-            (strided ? kernels->sum[STRIDED][terms] : kernels->sum[CONTIGUOUS][terms])(n, x, y);
-        if (kind == NORM && !is_in_range(sum)) return false;
-        store_result(kind, sum, result);
+    if (kind == DOT_WITH_START || !has_short_cut(h, n, vectors_reduced(kind))) return false;
+    if (LIKELY(x.inc == 1) && LIKELY(y.inc == 1))
+        return reduce_in_form(CONTIGUOUS, kind, n, x, y, result);
+    if (!go_forwards(x.inc, y.inc)) {
+        if (vectors_reduced(kind) == 1 || !are_modest(x.inc, y.inc)) return false;
+        x.first += first_offset(n, x.inc);
+        y.first += first_offset(n, y.inc);
     }
-    return true;
+    return reduce_in_form(STRIDED, kind, n, x, y, result);
 }

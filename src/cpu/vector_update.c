@@ -1,6 +1,9 @@
 /* Level 1: routines that write vectors. */
 #include "cpu/vector_short.h"
 
+/* A copy this long would evict itself from an L3 cache, so it need not fetch what it overwrites. */
+enum { BEYOND_CACHES = (24 << 20) / SCALAR_BYTES };
+
 INLINE uint64_t distance_between(const scalar *a, const scalar *b) {
     return a > b ? (uintptr_t)a - (uintptr_t)b : (uintptr_t)b - (uintptr_t)a;
 }
@@ -9,7 +12,7 @@ INLINE int form_of(const vector_update *u) {
     if (u->y.inc != 1 || (u->x.inc != 1 && u->kind != FILL)) return STRIDED;
     if (distance_between(u->x.first, u->y.first) >= (uint64_t)u->n * SCALAR_BYTES)
         return CONTIGUOUS;
-    bool reads_its_own = u->kind >= SWAP ? u->x.first != u->y.first : u->x.first < u->y.first;
+    bool reads_its_own = u->kind == COPY ? u->x.first < u->y.first : u->x.first != u->y.first;
     return reads_its_own && u->kind != FILL ? STRIDED : CONTIGUOUS;
 }
 
@@ -33,34 +36,55 @@ static bool is_order_free(const vector_update *u) {
     return u->x.first == u->y.first || (offset >= SCALAR_BYTES && offset <= period - SCALAR_BYTES);
 }
 
-static void update_elements(const vector_update *u, range elements) {
-    out_vector x = {u->x.inc ? u->x.first + elements.begin * u->x.inc : u->x.first, u->x.inc};
-    out_vector y = {u->y.first + elements.begin * u->y.inc, u->y.inc};
-    run_update_kernel(active_vector_kernels()->update[form_of(u)][u->kind], u->kind,
-                      length_of(elements), x, y, u->alpha, u->beta);
-}
+typedef struct {
+    const vector_update *u;
+    update_kernel *kernel;
+    int64_t task_length;
+} update_plan;
 
 static void update_task(const void *context, int task) {
-    const vector_update *u = context;
-    update_elements(u, elements_of_task(u->n, task));
+    const update_plan *plan = context;
+    const vector_update *u = plan->u;
+    range elements = elements_of_task(u->n, plan->task_length, task);
+    out_vector x = {u->x.inc ? u->x.first + elements.begin * u->x.inc : u->x.first, u->x.inc};
+    out_vector y = {u->y.first + elements.begin * u->y.inc, u->y.inc};
+    run_update_kernel(plan->kernel, u->kind, length_of(elements), x, y, u->alpha, u->beta);
 }
 
 INLINE out_vector turned_round(out_vector v, int64_t n) {
-    return v.inc ? (out_vector){v.first + (n - 1) * v.inc, -v.inc} : v;
+    return (out_vector){v.first - (n - 1), 1};
 }
 
-tsr_status cpu_update_vectors(tsr_handle h, const vector_update *given) {
+/* Returns false if one task will do as well. No cut changes a result here. */
+static bool update_in_tasks(tsr_handle h, update_plan plan) {
     static const int passes[UPDATE_KINDS] = {
         [FILL] = 1,  [COPY] = 2, [SCALE] = 2,  [SCALE_BY_REAL] = 2, [AXPY] = 3,
         [AXPBY] = 3, [SWAP] = 4, [ROTATE] = 4, [TRANSFORM] = 4};
-    vector_update u = *given;
-    if (u.y.inc == -1 && u.n > LINE && is_order_free(&u)) { /* it may then be contiguous */
-        u.x = turned_round(u.x, u.n);
-        u.y = turned_round(u.y, u.n);
+    const vector_update *u = plan.u;
+    int vectors = vectors_updated(u->kind);
+    plan.task_length = task_length(u->n, vectors);
+    job work = job_over(u->n, plan.task_length, vectors, passes[u->kind], form_of(u));
+    if (!(work.sweep || tsri_threads_worth(h, work.nanoseconds) > 1) || !is_order_free(u))
+        return false;
+    if (u->kind == COPY && form_of(u) == CONTIGUOUS && u->n >= BEYOND_CACHES)
+        plan.kernel = active_vector_kernels()->copy_past_caches;
+    work.run = update_task;
+    work.context = &plan;
+    tsri_run(h, &work);
+    return true;
+}
+
+tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
+    vector_update turned;
+    if (u->x.inc == -1 && u->y.inc == -1 && is_order_free(u)) {
+        turned = *u;
+        turned.x = turned_round(u->x, u->n);
+        turned.y = turned_round(u->y, u->n);
+        u = &turned;
     }
-    if (u.n > LONGEST_UNCUT && is_order_free(&u))
-        run_over_vectors(h, update_task, &u, u.n, passes[u.kind], form_of(&u));
-    else
-        update_elements(&u, (range){0, u.n});
+    update_kernel *kernel = active_vector_kernels()->update[form_of(u)][u->kind];
+    if (u->n <= PER_TASK / vectors_updated(u->kind) ||
+        !update_in_tasks(h, (update_plan){.u = u, .kernel = kernel}))
+        run_update_kernel(kernel, u->kind, u->n, u->x, u->y, u->alpha, u->beta);
     return TSR_SUCCESS;
 }

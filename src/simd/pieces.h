@@ -1,10 +1,11 @@
-/* Vectors that come from less than a vector of memory, or from scattered scalars. */
+/* Parts of vectors: loading and storing them, folding and widening. */
 #pragma once
 
 #include "simd/simd.h"
 
 typedef float four_floats __attribute__((vector_size(16)));
 typedef double two_doubles __attribute__((vector_size(16)));
+typedef double wide_vec __attribute__((vector_size(VEC_BYTES)));
 
 INLINE double eight_bytes(const scalar *p) {
     double bytes = 0;
@@ -42,11 +43,20 @@ INLINE void v_store_piece(scalar *p, vec v, int count) {
         memcpy(p, &v, count * sizeof *p);
 }
 
-/* An increment in bytes. That of a lone element means nothing, and may wrap round. */
-INLINE int64_t step_of(int64_t inc) {
-    int64_t step = (int64_t)((uint64_t)inc * SCALAR_BYTES);
-    __asm__("" : "+r"(step));
-    return step;
+/* A store that passes the caches by, to a boundary. The last of them must be followed by a fence.
+ */
+INLINE void v_stream(scalar *p, vec v) {
+#if VEC_BYTES > 16
+    INTRINSIC(stream)((real *)p, v);
+#else
+    v_store(p, v);
+#endif
+}
+
+INLINE void v_stream_fence(void) {
+#if VEC_BYTES > 16
+    _mm_sfence();
+#endif
 }
 
 INLINE scalar *offset_by(const scalar *p, int64_t bytes) {
@@ -59,36 +69,19 @@ INLINE scalar *advanced(const scalar *p, int64_t bytes) {
     return (scalar *)in_register(offset_by(p, bytes));
 }
 
-INLINE four_floats quad_strided(const scalar **p, int64_t step) {
-    const scalar *at[4] = {*p, offset_by(*p, step)};
-    *p = advanced(*p, (QUAD == 1 ? 1 : 2) * step);
-    if (QUAD == 1) return quad_piece(at[0], 16);
-    if (QUAD == 2) return (four_floats)(two_doubles){eight_bytes(at[0]), eight_bytes(at[1])};
-    at[2] = *p;
-    at[3] = offset_by(*p, step);
-    *p = advanced(*p, 2 * step);
-    return (four_floats){*(const float *)at[0], *(const float *)at[1], *(const float *)at[2],
-                         *(const float *)at[3]};
-}
-
-/* Loads scalars that lie `step` bytes apart, and moves *p past them. Gather instructions are slower
- * than this on most processors. */
-INLINE vec v_take_strided(const scalar **p, int64_t step) {
-    four_floats q[VEC / QUAD];
-    UNROLLED (i, VEC / QUAD) q[i] = quad_strided(p, step);
-#if VEC_BYTES == 64
-    __m512 low = _mm512_castps256_ps512(_mm256_set_m128(q[1], q[0]));
-    return (vec)_mm512_insertf32x8(low, _mm256_set_m128(q[3], q[2]), 1);
-#elif VEC_BYTES == 32
-    return (vec)_mm256_set_m128(q[1], q[0]);
+/* v_splat_scalar with one load. */
+INLINE vec v_splat_whole(const scalar *p) {
+#if SCALAR_BYTES == 8 && VEC_BYTES == 64
+    return (vec)_mm512_set1_pd(eight_bytes(p));
+#elif SCALAR_BYTES == 8 && VEC_BYTES == 32
+    return (vec)_mm256_set1_pd(eight_bytes(p));
+#elif SCALAR_BYTES == 16 && VEC_BYTES == 64
+    return (vec)_mm512_broadcast_f32x4(quad_piece(p, 16));
+#elif SCALAR_BYTES == 16 && VEC_BYTES == 32
+    return (vec)_mm256_broadcast_ps((const __m128 *)p);
 #else
-    return (vec)q[0];
+    return v_splat_scalar(p);
 #endif
-}
-
-/* v, with scalar i and those after it replaced by *p. */
-INLINE vec v_fill_from(vec v, int64_t i, const scalar *p) {
-    return v_select(v_lanes_from(i * PARTS), v_splat_scalar(p), v);
 }
 
 /* How many scalars lie between p and the next address at which vectors load fastest. */
@@ -128,8 +121,6 @@ INLINE four_floats v_fold_to_quad(vec v, bool doubles) {
 #endif
 }
 
-typedef double wide_vec __attribute__((vector_size(VEC_BYTES)));
-
 /* Half 0 or 1 of a vector of floats, as doubles. */
 INLINE wide_vec v_widen(vec v, int half) {
 #if VEC_BYTES == 64
@@ -140,5 +131,17 @@ INLINE wide_vec v_widen(vec v, int half) {
                                 : _mm256_castps256_ps128((__m256)v));
 #else
     return (wide_vec){((four_floats)v)[2 * half], ((four_floats)v)[2 * half + 1]};
+#endif
+}
+
+/* sum + a b in double, for that half of two vectors of floats. The product is exact, so it makes no
+ * difference whether this is fused. */
+INLINE wide_vec v_add_widened_product(vec a, vec b, int half, wide_vec sum) {
+#if VEC_BYTES == 64
+    return _mm512_fmadd_pd(v_widen(a, half), v_widen(b, half), sum);
+#elif VEC_BYTES == 32
+    return _mm256_fmadd_pd(v_widen(a, half), v_widen(b, half), sum);
+#else
+    return sum + v_widen(a, half) * v_widen(b, half);
 #endif
 }

@@ -1,4 +1,4 @@
-/* What native calls refuse, 64-bit offsets, and the log. */
+/* What native calls refuse, 64-bit offsets, the longest copies, and the log. */
 #include "call.h"
 #include "expect.h"
 
@@ -96,6 +96,21 @@ static void far_apart(enum routine routine, enum type type, enum entrance entran
     EXPECT(memcmp((char *)&near, (char *)&other, sizeof near) == 0);
 }
 
+/* A copy that is too long for the caches takes a kernel of its own. */
+static void long_copy(enum type type, int64_t skew) {
+    enum { BYTES = (24 << 20) + 208 };
+    uint32_t *x = must_allocate(BYTES / 4, 4);
+    char *y = must_allocate(BYTES + 128, 1);
+    for (uint32_t i = 0; i < BYTES / 4; i++) x[i] = i + 1;
+    const int64_t at = 16 + skew * real_bytes(type);
+    make_call(
+        &(struct call){COPY, type, FORTRAN, .n = BYTES / element_bytes(type), 1, 1, x, y + at});
+    snprintf(context, sizeof context, "a long %s", routines[COPY].names[type]);
+    EXPECT(memcmp(x, y + at, BYTES) == 0 && y[at - 1] == 0 && y[at + BYTES] == 0);
+    free(x);
+    free(y);
+}
+
 static void logging(enum routine routine, enum type type, enum entrance entrance, bool by_handle) {
     struct operands o;
     struct call c = good_call(routine, type, &o);
@@ -156,6 +171,7 @@ int main(void) {
             if (far) far_apart(routine, type, entrance, far);
         }
     }
+    for (int type = 0; type < TYPES; type++) long_copy(type, type != TYPE_C);
     rotation_refusals();
     return summary();
 }

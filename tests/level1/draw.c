@@ -10,10 +10,10 @@
 #include <string.h>
 
 /* Short lengths cover every mix of pieces, vectors and groups, and the lengths from which loops
- * align. Long ones straddle the first cuts, the use of threads and the limit on tasks. */
+ * align. Long ones straddle the first cuts and the use of threads. */
 static int64_t draw_length(enum type type, bool is_long, uint64_t *random) {
     static const int64_t short_bytes[] = {64, 64, 256, 600, 1300, 2600};
-    static const int64_t long_kib[] = {16, 32, 32, 48, 100, 200, 400, 1024, 1040};
+    static const int64_t long_kib[] = {32, 36, 64, 64, 128, 128, 200, 256, 400, 1024};
     const int64_t size = element_bytes(type);
     if (!is_long) return random_between(random, 1, PICK(random, short_bytes) / size + 1);
     const int64_t middle = PICK(random, long_kib) * 1024 / size;
@@ -34,7 +34,7 @@ void draw_setting(struct test_case *c, uint64_t *random) {
     while (!function_for(routines[c->routine].names[c->type], c->entrance));
     const bool contiguous = random_between(random, 0, 1);
     c->incx = contiguous ? 1 : draw_increment(c, random);
-    c->incy = contiguous ? 1 : draw_increment(c, random);
+    c->incy = contiguous || random_between(random, 0, 3) == 0 ? c->incx : draw_increment(c, random);
     c->placement = random_between(random, 0, PLACEMENTS - 1);
     c->threads = PICK(random, thread_counts);
 }

@@ -26,12 +26,11 @@ INLINE tsr_status axpby(call c, int64_t n, const scalar *alpha, const scalar *x,
         return TSR_INVALID_ARGUMENT;
     bool drops_y = known_to_be(c.handle, beta, 0);
     bool keeps_y = known_to_be(c.handle, beta, 1);
-    if (!known_to_be(c.handle, alpha, 0))
-        return update_pair(c,
-                           drops_y   ? SCALE
-                           : keeps_y ? AXPY
-                                     : AXPBY,
-                           n, x, incx, y, incy, alpha, beta);
+    if (!known_to_be(c.handle, alpha, 0)) {
+        update_kind kind = drops_y ? SCALE : keeps_y ? AXPY : AXPBY;
+        if (updated_at_once(c, kind, n, x, incx, y, incy, alpha, beta)) return TSR_SUCCESS;
+        return update_pair(c, kind, n, x, incx, y, incy, alpha, beta);
+    }
     if (keeps_y) return TSR_SUCCESS;
     if (!has_vector(c, "y", y, n, incy)) return TSR_INVALID_ARGUMENT;
     return drops_y ? run_update(c, FILL, n, NULL, 0, y, incy, NULL, NULL)

@@ -3,8 +3,10 @@
 
 INLINE scalar dot_value(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx,
                         const scalar *y, int64_t incy, const real *start) {
+    scalar at_once; /* whose address stays here, so that the kernel can return for us */
+    if (reduced_at_once(c, kind, n, x, incx, y, incy, &at_once)) return at_once;
     scalar result;
-    reduce(c, kind, n, x, incx, y, incy, start, &result);
+    checked_reduce(c, kind, n, x, incx, y, incy, start, &result);
     return result;
 }
 

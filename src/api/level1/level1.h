@@ -49,6 +49,7 @@ INLINE bool updated_at_once(call c, update_kind kind, int64_t n, const scalar *x
 
 INLINE tsr_status run_update(call c, update_kind kind, int64_t n, const scalar *x, int64_t incx,
                              scalar *y, int64_t incy, const void *alpha, const void *beta) {
+    if (n == 1) incx = incy = 1; /* a lone element's increment may be of any size */
     vector_update u = {kind, n,     writing((scalar *)x, n, incx), writing(y, n, incy), alpha,
                        beta, c.name};
     return RUN(c, update_vectors, &u);
@@ -78,14 +79,19 @@ LONG_WAY tsr_status checked_reduce(call c, reduction_kind kind, int64_t n, const
           (kind != DOT_WITH_START || has_pointer(c, "sb", start)) &&
           (n == 0 || (has_vector(c, "x", x, n, incx) && has_vector(c, "y", y, n, incy)))))
         return TSR_INVALID_ARGUMENT;
+    if (n == 1) incx = incy = 1;
     vector_reduction r = {kind, n, reading(x, n, incx), reading(y, n, incy), start, result, c.name};
     return RUN(c, reduce_vectors, &r);
 }
 
+INLINE bool reduced_at_once(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx,
+                            const scalar *y, int64_t incy, void *result) {
+    return is_given(c, x) && is_given(c, y) && is_given(c, result) &&
+           reduce_at_once(c.handle, kind, n, (in_vector){x, incx}, (in_vector){y, incy}, result);
+}
+
 INLINE tsr_status reduce(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx,
                          const scalar *y, int64_t incy, const real *start, void *result) {
-    if (is_given(c, x) && is_given(c, y) && is_given(c, result) &&
-        reduce_at_once(c.handle, kind, n, (in_vector){x, incx}, (in_vector){y, incy}, result))
-        return TSR_SUCCESS;
+    if (reduced_at_once(c, kind, n, x, incx, y, incy, result)) return TSR_SUCCESS;
     return checked_reduce(c, kind, n, x, incx, y, incy, start, result);
 }

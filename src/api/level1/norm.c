@@ -8,8 +8,10 @@ INLINE tsr_status measure(call c, reduction_kind kind, int64_t n, const scalar *
 }
 
 INLINE real size_of(call c, reduction_kind kind, int64_t n, const scalar *x, int64_t incx) {
+    real at_once; /* whose address stays here, so that the kernel can return for us */
+    if (reduced_at_once(c, kind, n, x, incx, x, incx, &at_once)) return at_once;
     real result;
-    measure(c, kind, n, x, incx, &result);
+    checked_reduce(c, kind, n, x, incx, x, incx, NULL, &result);
     return result;
 }
 

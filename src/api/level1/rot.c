@@ -65,6 +65,7 @@ INLINE tsr_status rotm(call c, int64_t n, real *x, int64_t incx, real *y, int64_
     if (n <= 0) return TSR_SUCCESS;
     if (!has_pointer(c, "param", param)) return TSR_INVALID_ARGUMENT;
     if (known_to_be(c.handle, param + H_FLAG, IDENTITY)) return TSR_SUCCESS;
+    if (updated_at_once(c, TRANSFORM, n, x, incx, y, incy, param, NULL)) return TSR_SUCCESS;
     return update_pair(c, TRANSFORM, n, x, incx, y, incy, param, NULL);
 }
 

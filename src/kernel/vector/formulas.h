@@ -14,7 +14,7 @@ typedef struct {
 INLINE coefficients coefficients_of(update_kind kind, const scalar *x, const void *factors) {
     coefficients k = {0};
     const real *first = factors;
-    if (kind == FILL && x) k.filling = v_splat_scalar(x);
+    if (kind == FILL && x) k.filling = v_splat_whole(x);
     if (kind == SCALE || kind == AXPY || kind == AXPBY)
         k.alpha = factor_all(factors, signs_for(false));
     if (kind == AXPBY) k.beta = factor_all((const scalar *)factors + 1, signs_for(false));
@@ -43,10 +43,12 @@ INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scal
                              const scalar *y, int count) {
     if (kind == FILL) return (pieces){.y = k->filling};
     vec a = v_load_piece(x, count);
+    if (kind >= ROTATE || (IS_COMPLEX && kind != COPY)) a = v_in_register(a);
     if (kind == COPY) return (pieces){.y = a};
     if (kind == SCALE) return (pieces){.y = multiply(a, k->alpha)};
     if (kind == SCALE_BY_REAL) return (pieces){.y = a * k->h11};
     vec b = v_load_piece(y, count);
+    if (kind >= ROTATE || (IS_COMPLEX && kind == AXPBY)) b = v_in_register(b);
     if (kind == AXPY) return (pieces){.y = multiply_add(a, k->alpha, b)};
     if (kind == AXPBY) return (pieces){.y = multiply_add(a, k->alpha, multiply(b, k->beta))};
     if (kind == SWAP) return (pieces){b, a};
@@ -54,11 +56,8 @@ INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scal
 }
 
 /* Where x is y, the reference's last store decides, and that is to x. */
-INLINE void store_pieces(update_kind kind, pieces p, scalar *x, scalar *y, int count) {
+INLINE void update_piece(update_kind kind, const coefficients *k, scalar *x, scalar *y, int count) {
+    pieces p = updated_pieces(kind, k, x, y, count);
     v_store_piece(y, p.y, count);
     if (kind >= SWAP) v_store_piece(x, p.x, count);
-}
-
-INLINE void update_piece(update_kind kind, const coefficients *k, scalar *x, scalar *y, int count) {
-    store_pieces(kind, updated_pieces(kind, k, x, y, count), x, y, count);
 }

@@ -5,9 +5,9 @@
 #include "core/vector.h"
 #include "kernel/family.h"
 
-/* The strided form goes one element after another. The contiguous one goes forwards and reads
- * ahead, so what it writes must not be read as a later element. `factors` points at alpha,
- * and beta follows it. */
+/* The strided form goes one element after another. For the contiguous one, x is y or lies apart
+ * from it, except that a copy may move elements down. `factors` points at alpha, and beta follows
+ * it. */
 typedef void update_kernel(int64_t n, out_vector x, out_vector y, const void *factors);
 
 /* Squares of numbers up to HUGE_PART add up without overflow, and a sum of at least TINY_SUM has
@@ -40,12 +40,10 @@ typedef enum {
  * and they are folded by halves. */
 enum { SUM_BYTES = 256 };
 
-typedef struct {
-    double re, im;
-} total;
-
-/* n is at least 1, here and in every kernel. */
-typedef total sum_kernel(int64_t n, in_vector x, in_vector y);
+/* n is at least 1, here and in every kernel. A sum ends by adding +0, which hides whether a spare
+ * lane added one. Widened products have the second type, and all others the first. */
+typedef scalar sum_kernel(int64_t n, in_vector x, in_vector y);
+typedef double wide_sum_kernel(int64_t n, in_vector x, in_vector y);
 
 /* An element's key is an integer that grows as |re| + |im| grows, or falls. Complex parts are
  * halved first, so that their sum cannot overflow. That may cost digits below TINY_SUM, where the
@@ -68,11 +66,7 @@ typedef winner search_kernel(int64_t n, in_vector x);
 #else
 #define OWN_UPDATES(f) f(TRANSFORM)
 #define OWN_KEYS(f)
-#if REAL_BYTES == 4
-#define OWN_TERMS(f) f(WIDENED_PRODUCTS)
-#else
 #define OWN_TERMS(f)
-#endif
 #endif
 #define EACH_UPDATE(f) f(FILL) f(COPY) f(SCALE) f(AXPY) f(AXPBY) f(SWAP) f(ROTATE) OWN_UPDATES(f)
 #define EACH_TERM(f) \
@@ -84,6 +78,8 @@ enum { CONTIGUOUS, STRIDED, FORMS };
 
 typedef struct {
     update_kernel *update[FORMS][UPDATE_KINDS];
+    update_kernel *copy_past_caches; /* contiguous */
     sum_kernel *sum[FORMS][TERM_KINDS];
+    wide_sum_kernel *wide_sum[FORMS]; /* for floats */
     search_kernel *search[FORMS][KEY_KINDS];
 } vector_kernels;

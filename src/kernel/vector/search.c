@@ -3,12 +3,14 @@
 #include "kernel/arithmetic.h"
 #include "kernel/vector/kernels.h"
 #include "simd/magnitude.h"
+#include "simd/strided.h"
 
 #include <math.h>
 
-/* This many vectors spread the cost of the bookkeeping. Strided loads hide it anyway. */
-enum { LARGEST_GROUP = 8 };
+/* This many vectors spread the cost of the bookkeeping. */
+enum { GROUP = 8 };
 
+INLINE bool seeks_largest(key_kind kind) { return kind == BY_SIZE || kind == BY_TINY_SIZE; }
 INLINE ivec infinity(void) { return (ivec)v_splat(INFINITY); }
 
 /* Both lanes of a complex scalar get its key. Those of NaNs still differ. */
@@ -18,15 +20,11 @@ INLINE ivec keys_of(key_kind kind, vec x) {
         size = kind >= BY_TINY_SIZE ? v_abs_up_to(x, 1) : size * (real)0.5;
         size += v_swap_parts(size);
     }
-    if (kind == BY_SIZE || kind == BY_TINY_SIZE) return (ivec)size;
+    if (seeks_largest(kind)) return (ivec)size;
     return (infinity() - (ivec)size) & ALL_BUT_SIGN; /* a NaN wraps round to the top */
 }
 
 INLINE ivec level_nans(ivec keys) { return i_min(keys, infinity() + 1); }
-
-INLINE ivec keys_at(key_kind kind, int form, const scalar *x, int64_t step) {
-    return keys_of(kind, form == STRIDED ? v_take_strided(&x, step) : v_load(x));
-}
 
 /* Every lane gets the highest of them. */
 INLINE ivec highest(ivec v) {
@@ -38,52 +36,66 @@ INLINE winner first_of(uint32_t lanes, int64_t i, ivec top) {
     return (winner){i + (unsigned)__builtin_ctz(lanes) / PARTS, top[0]};
 }
 
-/* n is at least VEC, and the winner lies at or after i. */
-INLINE winner first_with(ivec top, key_kind kind, int form, int64_t n, const scalar *x,
-                         int64_t step, int64_t i) {
+/* x is contiguous, n is at least VEC, and the winner lies at or after i. */
+INLINE winner first_with(ivec top, key_kind kind, int64_t n, const scalar *x, int64_t i) {
     for (;; i = min(i + VEC, n - VEC)) {
-        uint32_t lanes = i_at_least_bits(keys_at(kind, form, offset_by(x, i * step), step), top);
+        uint32_t lanes = i_at_least_bits(keys_of(kind, v_load(x + i)), top);
         /* The end is tested too, in case another thread is writing x. */
         if (lanes || i == n - VEC) return first_of(lanes | 1U << (LANES - 1), i, top);
     }
 }
 
-/* Groups start on a boundary, but for the first and the last, which overlap their neighbours. */
-INLINE winner search_groups(key_kind kind, int form, int vectors, int64_t n, const scalar *x,
-                            int64_t step) {
-    int64_t length = vectors * VEC;
+INLINE ivec keys_of_group(key_kind kind, const scalar *x) {
+    ivec keys[2] = {keys_of(kind, v_load(x)), keys_of(kind, v_load(x + VEC))};
+    UNROLLED (v, GROUP)
+        if (v >= 2) keys[v % 2] = i_max(keys[v % 2], keys_of(kind, v_load(x + v * VEC)));
+    return i_max(keys[0], keys[1]);
+}
+
+/* Groups start on a boundary, but for the first and the last, which overlap their neighbours.
+ * A strided group is one vector, and need not be read again. */
+INLINE winner search_groups(key_kind kind, int form, int64_t n, const scalar *x, int64_t step) {
+    int64_t length = form == STRIDED ? VEC : GROUP * VEC;
     int64_t skew = form == STRIDED ? 0 : -scalars_to_boundary(x) & (VEC - 1);
     ivec best = i_splat(-1);
     ivec group = {0}; /* counts down, so that the first is the highest */
     ivec best_group = group;
     for (int64_t i = 0, next = length - skew;; i = min(next, n - length), next += length) {
         const scalar *at = advanced(x, i * step);
-        ivec keys[2];
-        UNROLLED (v, LARGEST_GROUP) {
-            if (v >= vectors) continue;
-            ivec more =
-                keys_of(kind, form == STRIDED ? v_take_strided(&at, step) : v_load(at + v * VEC));
-            keys[v % 2] = v < 2 ? more : i_max(keys[v % 2], more);
-        }
-        ivec top = level_nans(i_max(keys[0], keys[1]));
-        best_group = i_if_greater(top, best, group, best_group);
-        best = i_max(top, best);
+        ivec keys = level_nans(form == STRIDED ? keys_of(kind, v_take_strided(&at, step))
+                                               : keys_of_group(kind, at));
+        best_group = i_if_greater(keys, best, group, best_group);
+        best = i_max(keys, best);
         group -= 1;
         if (i == n - length) break;
     }
     ivec top = highest(best);
-    int64_t first = -highest(i_if_greater(top, best, group, best_group))[0];
-    return first_with(top, kind, form, n, x, step, clamp(first * length - skew, 0, n - length));
+    best_group = i_if_greater(top, best, group, best_group);
+    ivec first = highest(best_group);
+    int64_t start = clamp(-first[0] * length - skew, 0, n - length);
+    if (form == STRIDED) return first_of(i_at_least_bits(best_group, first), start, top);
+    return first_with(top, kind, n, x, start);
 }
 
-/* The same keys, one at a time in integer registers, for real types. */
+INLINE real part_size(key_kind kind, real part) {
+    real size = (real)fabs(part);
+    return kind < BY_TINY_SIZE ? size * (real)0.5 : size < 1 ? size : 1;
+}
+
+/* keys_of, for one scalar. */
+INLINE lane_integer key_of(key_kind kind, const scalar *x) {
+    lane_integer key = 0;
+    real size = IS_COMPLEX ? part_size(kind, __real__ * x) + part_size(kind, __imag__ * x) : 0;
+    memcpy(&key, IS_COMPLEX ? &size : (const real *)x, sizeof key);
+    key &= ALL_BUT_SIGN;
+    return seeks_largest(kind) ? key : (infinity()[0] - key) & ALL_BUT_SIGN;
+}
+
+/* A few scalars are done before a vector of them is collected and folded. */
 INLINE winner search_few(key_kind kind, int64_t n, const scalar *x, int64_t step) {
     winner best = {0, -1};
     for (int64_t i = 0; i < n; i++, x = advanced(x, step)) {
-        lane_integer key = 0;
-        memcpy(&key, x, sizeof key);
-        key &= ALL_BUT_SIGN;
-        if (kind == BY_SMALLNESS) key = (infinity()[0] - key) & ALL_BUT_SIGN;
+        int64_t key = key_of(kind, x);
         if (key > infinity()[0]) return (winner){i, infinity()[0] + 1};
         best.index = key > best.key ? i : best.index;
         best.key = max(key, best.key);
@@ -92,22 +104,17 @@ INLINE winner search_few(key_kind kind, int64_t n, const scalar *x, int64_t step
 }
 
 INLINE winner search(key_kind kind, int form, int64_t n, const scalar *x, int64_t step) {
-    if (!IS_COMPLEX && n < (form == STRIDED ? 2 * VEC : min(VEC, 5)))
-        return search_few(kind, n, x, step);
+    if (n < (form == STRIDED ? max(VEC, 12) : min(VEC, 4))) return search_few(kind, n, x, step);
     if (n < VEC) {
-        vec few = form == STRIDED ? v_splat_scalar(x) : v_load_masked(x, first_scalars(n));
-        for (int64_t i = 1; form == STRIDED && i < n; i++)
-            few = v_fill_from(few, i, x = advanced(x, step));
-        ivec keys = (ivec)v_select(first_scalars(n), (vec)keys_of(kind, few), v_zero());
+        mask m = first_scalars(n);
+        ivec keys = (ivec)v_select(m, (vec)keys_of(kind, v_load_masked(x, m)), v_zero());
         ivec top = level_nans(highest(keys));
         return first_of(i_at_least_bits(keys, top), 0, top);
     }
-    int vectors = form == STRIDED ? 2 : LARGEST_GROUP;
-    if (n > 2 * vectors * VEC) return search_groups(kind, form, vectors, n, x, step);
-    ivec keys = keys_at(kind, form, offset_by(x, (n - VEC) * step), step);
-    for (int64_t i = 0; i < n - VEC; i += VEC)
-        keys = i_max(keys, keys_at(kind, form, offset_by(x, i * step), step));
-    return first_with(level_nans(highest(keys)), kind, form, n, x, step, 0);
+    if (form == STRIDED || n > 2 * GROUP * VEC) return search_groups(kind, form, n, x, step);
+    ivec keys = keys_of(kind, v_load(x + n - VEC));
+    for (int64_t i = 0; i < n - VEC; i += VEC) keys = i_max(keys, keys_of(kind, v_load(x + i)));
+    return first_with(level_nans(highest(keys)), kind, n, x, 0);
 }
 
 #define SIGNATURE(name) winner PER_ISA(name)(int64_t n, in_vector x)

@@ -4,10 +4,11 @@
 #include "kernel/arithmetic.h"
 #include "kernel/vector/kernels.h"
 #include "simd/magnitude.h"
+#include "simd/strided.h"
 
 enum {
     SUMS = SUM_BYTES / VEC_BYTES,
-    WORTH_ALIGNING = 16 * VEC, /* shorter vectors lose less to split loads than to a masked one */
+    WORTH_ALIGNING = 6 * VEC, /* shorter vectors lose less to split loads than to a masked one */
 };
 
 INLINE bool reads_y(term_kind kind) { return kind <= WIDENED_PRODUCTS; }
@@ -24,9 +25,8 @@ INLINE vec add(term_kind kind, vec a, vec b) {
 }
 
 INLINE void add_terms(term_kind kind, vec *sum, vec x, vec y) {
-    if (kind == WIDENED_PRODUCTS) { /* these products are exact */
-        UNROLLED (half, 2)
-            sum[half] = add(kind, sum[half], (vec)(v_widen(x, half) * v_widen(y, half)));
+    if (kind == WIDENED_PRODUCTS) {
+        UNROLLED (half, 2) sum[half] = (vec)v_add_widened_product(x, y, half, (wide_vec)sum[half]);
     } else if (reads_y(kind)) {
         if (IS_COMPLEX) {
             x = v_in_register(x);
@@ -55,6 +55,22 @@ typedef struct {
     real even, odd;
 } two_reals;
 
+/* One of the two is the sum. */
+typedef struct {
+    scalar plain;
+    double wide;
+} total;
+
+INLINE total settled(real re, real im) {
+    total sum = {re + 0, 0};
+#if IS_COMPLEX
+    __imag__ sum.plain = im + 0;
+#else
+    (void)im;
+#endif
+    return sum;
+}
+
 /* The last two sums of a vector that is folded by halves. */
 INLINE two_reals last_two(vec v) {
     four_floats quad = v_fold_to_quad(v, REAL_BYTES == 8);
@@ -75,13 +91,26 @@ INLINE total fold(term_kind kind, vec sums[SUMS], int used) {
     }
     if (kind == WIDENED_PRODUCTS) {
         two_doubles last = (two_doubles)v_fold_to_quad(sums[0], true);
-        return (total){last[0] + last[1], 0};
+        return (total){.wide = last[0] + last[1] + 0};
     }
     two_reals a = last_two(sums[0]);
-    if (!is_complex_product(kind)) return (total){a.even + a.odd, 0};
+    if (!reads_y(kind)) return (total){.plain = a.even + a.odd}; /* no term is -0 */
+    if (!IS_COMPLEX) return settled(a.even + a.odd, 0);
     two_reals b = last_two(sums[1]);
-    return kind == PRODUCTS ? (total){a.even - a.odd, b.even + b.odd}
-                            : (total){a.even + a.odd, b.even - b.odd};
+    return kind == PRODUCTS ? settled(a.even - a.odd, b.even + b.odd)
+                            : settled(a.even + a.odd, b.even - b.odd);
+}
+
+/* Loading the halves that are to be widened saves taking them apart. */
+INLINE void add_whole(term_kind kind, vec *sums, const scalar *x, const scalar *y) {
+    if (kind != WIDENED_PRODUCTS) {
+        add_terms(kind, sums, v_load(x), v_load(y));
+        return;
+    }
+    UNROLLED (half, 2)
+        sums[half] = (vec)v_add_widened_product(v_load_piece(x + half * VEC / 2, VEC / 2),
+                                                v_load_piece(y + half * VEC / 2, VEC / 2), 0,
+                                                (wide_vec)sums[half]);
 }
 
 INLINE void add_masked(term_kind kind, vec *sums, const scalar *x, const scalar *y, mask m) {
@@ -98,26 +127,24 @@ INLINE total sum_contiguous(term_kind kind, int64_t n, const scalar *x, const sc
         add_masked(kind, sums, x, y, first_scalars(n));
         return fold(kind, sums, each);
     }
-    int64_t head = scalars_to_boundary(x);
-    if (__builtin_expect(n >= WORTH_ALIGNING, 0) && head) {
+    if (__builtin_expect(n >= WORTH_ALIGNING, 0) && scalars_to_boundary(x)) {
+        int64_t head = scalars_to_boundary(x);
         n -= head, x += head, y += head;
         add_masked(kind, sums + SUMS - each, x - VEC, y - VEC, v_lanes_from((VEC - head) * PARTS));
     }
     for (uint64_t left = (uint64_t)n / (vectors * VEC); left; left--) {
         UNROLLED (v, SUMS)
-            if (v < vectors)
-                add_terms(kind, sums + v * each, v_load(x + v * VEC), v_load(y + v * VEC));
+            if (v < vectors) add_whole(kind, sums + v * each, x + v * VEC, y + v * VEC);
         x = advanced(x, vectors * VEC_BYTES);
         y = reads_y(kind) ? advanced(y, vectors * VEC_BYTES) : x;
     }
     n &= vectors * VEC - 1;
     if (__builtin_expect(n == 0, 1)) return fold(kind, sums, SUMS);
     UNROLLED (v, SUMS) {
-        if (v + 1 == vectors || n <= (v + 1) * VEC) {
+        if (v + 1 < vectors && n >= (v + 1) * VEC)
+            add_whole(kind, sums + v * each, x + v * VEC, y + v * VEC);
+        else if (v < vectors && n > v * VEC)
             add_masked(kind, sums + v * each, x + v * VEC, y + v * VEC, first_scalars(n - v * VEC));
-            break;
-        }
-        add_terms(kind, sums + v * each, v_load(x + v * VEC), v_load(y + v * VEC));
     }
     return fold(kind, sums, SUMS);
 }
@@ -125,11 +152,16 @@ INLINE total sum_contiguous(term_kind kind, int64_t n, const scalar *x, const sc
 /* n is from 1 to VEC - 1. */
 INLINE void add_few(term_kind kind, vec *sums, int64_t n, const scalar *x, int64_t x_step,
                     const scalar *y, int64_t y_step) {
-    vec a = v_splat_scalar(x);
-    vec b = v_splat_scalar(y);
-    for (int64_t i = 1; i < n; i++) {
-        a = v_fill_from(a, i, x = advanced(x, x_step));
-        if (reads_y(kind)) b = v_fill_from(b, i, y = advanced(y, y_step));
+    vec a = v_zero();
+    vec b = v_zero();
+    int64_t i = 0;
+    for (; QUAD == 4 && i + QUAD <= n; i += QUAD) {
+        a = v_fill_quads_from(a, i, &x, x_step);
+        if (reads_y(kind)) b = v_fill_quads_from(b, i, &y, y_step);
+    }
+    for (; i < n; i++) {
+        a = v_fill_from(a, i, &x, x_step);
+        if (reads_y(kind)) b = v_fill_from(b, i, &y, y_step);
     }
     mask m = first_scalars(n);
     add_terms(kind, sums, v_select(m, a, v_zero()), v_select(m, b, v_zero()));
@@ -152,8 +184,13 @@ INLINE total sum_strided(term_kind kind, int64_t n, in_vector x, in_vector y) {
     return fold(kind, sums, SUMS);
 }
 
-#define SIGNATURE(name) total PER_ISA(name)(int64_t n, in_vector x, in_vector y)
-#define KERNELS(kind)                                                                              \
-    SIGNATURE(contiguous_##kind) { return sum_contiguous(kind, n, x.first, y.first); }             \
-    SIGNATURE(strided_##kind) { return sum_strided(kind, n, x, y); }
-EACH_TERM(KERNELS)
+#define SIGNATURE(name) PER_ISA(name)(int64_t n, in_vector x, in_vector y)
+#define KERNELS(type, name, kind, field)                                                           \
+    type SIGNATURE(contiguous_##name) { return sum_contiguous(kind, n, x.first, y.first).field; }  \
+    type SIGNATURE(strided_##name) { return sum_strided(kind, n, x, y).field; }
+#define PLAIN_KERNELS(kind) KERNELS(scalar, kind, kind, plain)
+EACH_TERM(PLAIN_KERNELS)
+
+#ifdef TYPE_s
+KERNELS(double, wide_sum, WIDENED_PRODUCTS, wide)
+#endif

@@ -8,12 +8,18 @@
 EACH_UPDATE(DECLARE_UPDATE)
 EACH_TERM(DECLARE_SUM)
 EACH_KEY(DECLARE_SEARCH)
+update_kernel PER_ISA(copy_past_caches);
+wide_sum_kernel PER_ISA(contiguous_wide_sum), PER_ISA(strided_wide_sum);
 
 #define ENTRIES(kind)                                                                              \
     [CONTIGUOUS][kind] = PER_ISA(contiguous_##kind), [STRIDED][kind] = PER_ISA(strided_##kind),
 
 const vector_kernels PER_ISA(vector_kernels) = {
     .update = {EACH_UPDATE(ENTRIES)},
+    .copy_past_caches = PER_ISA(copy_past_caches),
     .sum = {EACH_TERM(ENTRIES)},
+#ifdef TYPE_s
+    .wide_sum = {PER_ISA(contiguous_wide_sum), PER_ISA(strided_wide_sum)},
+#endif
     .search = {EACH_KEY(ENTRIES)},
 };

@@ -1,11 +1,10 @@
 /* Updates of contiguous vectors. */
 #include "kernel/vector/formulas.h"
 
-enum {
-    GROUP = 4, /* vectors that are loaded before any is stored */
-    WORTH_ALIGNING =
-        16 * VEC, /* shorter vectors lose less to split stores than to the extra pieces */
-};
+enum { GROUP = 4 }; /* vectors that are loaded before any is stored */
+
+/* Shorter vectors lose less to split stores than to the extra pieces. */
+enum { WORTH_ALIGNING = 2 * VEC };
 
 /* Fewer scalars than fill a vector, in pieces of falling size. */
 INLINE void update_few(update_kind kind, const coefficients *k, scalar *x, scalar *y, int64_t n) {
@@ -24,7 +23,9 @@ INLINE void update_vectors(update_kind kind, const coefficients *k, scalar **x, 
     UNROLLED (v, GROUP)
         if (v < vectors) p[v] = updated_pieces(kind, k, *x + v * VEC, *y + v * VEC, VEC);
     UNROLLED (v, GROUP)
-        if (v < vectors) store_pieces(kind, p[v], *x + v * VEC, *y + v * VEC, VEC);
+        if (v < vectors) v_store(*y + v * VEC, p[v].y);
+    UNROLLED (v, GROUP)
+        if (v < vectors && kind >= SWAP) v_store(*x + v * VEC, p[v].x);
     *x = advanced(*x, vectors * VEC_BYTES);
     *y = advanced(*y, vectors * VEC_BYTES);
 }
@@ -34,9 +35,9 @@ INLINE void update_contiguous(update_kind kind, int64_t n, scalar *x, scalar *y,
     coefficients k = coefficients_of(kind, x, factors);
     if (kind == FILL) x = y;
     if (n >= VEC) {
-        if (__builtin_expect(n >= WORTH_ALIGNING, 0)) {
+        if (n >= WORTH_ALIGNING && __builtin_expect(scalars_to_boundary(y) != 0, 0)) {
             int64_t head = scalars_to_boundary(y);
-            if (head) update_few(kind, &k, x, y, head);
+            update_few(kind, &k, x, y, head);
             n -= head, x += head, y += head;
         }
         for (uint64_t left = (uint64_t)n / (GROUP * VEC); left; left--)
@@ -53,3 +54,13 @@ INLINE void update_contiguous(update_kind kind, int64_t n, scalar *x, scalar *y,
 #define KERNEL(kind)                                                                               \
     SIGNATURE(contiguous_##kind) { update_contiguous(kind, n, x.first, y.first, factors); }
 EACH_UPDATE(KERNEL)
+
+/* n is many vectors. A complex y may be too far askew to reach a boundary. */
+SIGNATURE(copy_past_caches) {
+    (void)factors;
+    int64_t i = (uintptr_t)y.first % SCALAR_BYTES ? n : scalars_to_boundary(y.first);
+    memmove(y.first, x.first, i * SCALAR_BYTES);
+    for (; i + VEC <= n; i += VEC) v_stream(y.first + i, v_load(x.first + i));
+    v_stream_fence();
+    memmove(y.first + i, x.first + i, (n - i) * SCALAR_BYTES);
+}

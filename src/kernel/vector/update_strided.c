@@ -3,6 +3,7 @@
 #include "simd/narrow.h"
 
 #include "kernel/vector/formulas.h"
+#include "simd/strided.h"
 
 INLINE void update_strided(update_kind kind, int64_t n, out_vector x, out_vector y,
                            const void *factors) {
