@@ -33,11 +33,6 @@ INLINE int64_t index_of(bool lower, int64_t n, int64_t place) {
     return lower ? place : n - 1 - place;
 }
 
-/* Only a tile of floats is wide enough for a band to cut it. */
-INLINE bool in_band(const matrix *a, int distance) {
-    return distance <= NARROW + 1 || distance <= bandwidth(a);
-}
-
 /* Each x is subtracted from the later rows. A ragged tile skips its first steps. The +0 hides
  * whether a masked lane has had +0 added to it. */
 INLINE void solve_plain_tile(bool lower, const linear_system *s, int64_t tile) {
@@ -58,8 +53,7 @@ INLINE void solve_plain_tile(bool lower, const linear_system *s, int64_t tile) {
         scalar found = over_diagonal(rest[c], column.at + c * direction, a->unit);
         x[c * direction] = conjugate_if(a->conjugated, found);
         UNROLLED (r, LINE)
-            if (r > c && in_band(a, r - c))
-                rest[r] = minus_product(rest[r], column.at[r * direction], found);
+            if (r > c) rest[r] = minus_product(rest[r], column.at[r * direction], found);
         move_cursor(a, &column, lower);
     }
 }
@@ -79,8 +73,7 @@ INLINE void solve_transposed_tile(bool lower, const linear_system *s, int64_t ti
         if (c >= count) break;
         scalar rest = conjugate_if(a->conjugated, x[c * direction] - dots[LINE - 1 - c]);
         UNROLLED (r, LINE)
-            if (r < c && in_band(a, c - r))
-                rest = minus_product(rest, column.at[r * direction], found[r]);
+            if (r < c) rest = minus_product(rest, column.at[r * direction], found[r]);
         found[c] = over_diagonal(rest, column.at + c * direction, a->unit);
         x[c * direction] = conjugate_if(a->conjugated, found[c]);
         move_cursor(a, &column, !lower);

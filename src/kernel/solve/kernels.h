@@ -6,8 +6,9 @@
 /* The diagonals of a triangular A beside its main one. */
 INLINE int64_t bandwidth(const matrix *a) { return a->lower ? a->below : a->above; }
 
-/* Up to this bandwidth a solve goes row by row. This fixes the order of the sums. */
-enum { NARROW = 8 };
+/* Up to this bandwidth a solve is faster row by row. This fixes the order of the sums. */
+enum { NARROW = IS_COMPLEX ? 8 : 14 };
+_Static_assert(NARROW + 2 >= (int)LINE, "a wider band must not cut the tiles on the diagonal");
 
 /* The whole solve, with any increment and in any storage but by diagonals. */
 typedef void system_kernel(const vector_solve *system);

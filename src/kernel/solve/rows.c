@@ -22,8 +22,8 @@ static void solve_first_rows(const vector_solve *p, int64_t count) {
 void PER_ISA(solve_slowly)(const vector_solve *p) { solve_first_rows(p, p->n); }
 
 /* The rows after the first k, which each have k terms. The last k of x stay in registers. */
-INLINE void solve_full_rows(int terms_with_diagonal, const vector_solve *p) {
-    int k = terms_with_diagonal - 1;
+INLINE void solve_full_rows(int variant, int offset, const vector_solve *p) {
+    int k = variant + offset;
     const matrix *a = &p->a;
     bool unit = a->unit;
     bool conjugated = a->conjugated;
@@ -50,5 +50,7 @@ INLINE void solve_full_rows(int terms_with_diagonal, const vector_solve *p) {
 void PER_ISA(solve_narrow)(const vector_solve *p) {
     int64_t k = bandwidth(&p->a);
     solve_first_rows(p, k);
-    WITH_CONSTANT(k + 1, NARROW + 1, solve_full_rows, p);
+    /* WITH_CONSTANT counts from 1 to 9 at most. */
+    WITH_CONSTANT(k + 1, 9, solve_full_rows, -1, p);
+    WITH_CONSTANT(k - 8, NARROW - 8, solve_full_rows, 8, p);
 }
