@@ -45,10 +45,24 @@ INLINE scalar quotient(scalar x, scalar d) { return x / d; }
 
 #else
 
+/* clang would divide the parts of a complex float in a whole vector, whose spare lanes raise flags.
+ */
+INLINE real kept_scalar(real x) {
+#if defined __clang__ && defined __x86_64__
+    __asm__("" : "+x"(x));
+#endif
+    return x;
+}
+
+INLINE scalar parts_over(real real_part, real imaginary_part, real d) {
+    d = kept_scalar(d);
+    return __builtin_complex(kept_scalar(real_part / d), imaginary_part / d);
+}
+
 /* 1/d, if has_safe_reciprocal(d). */
 INLINE scalar reciprocal_of(scalar d) {
     real square = __real__ d * __real__ d + __imag__ d * __imag__ d;
-    return __builtin_complex(__real__ d / square, -__imag__ d / square);
+    return parts_over(__real__ d, -__imag__ d, square);
 }
 
 INLINE scalar times_power_of_two(scalar x, int exponent) {
@@ -67,10 +81,8 @@ INLINE int exponent_of(scalar x) {
 static __attribute__((noinline, unused)) scalar quotient(scalar x, scalar d) {
     real dr = __real__ d;
     real di = __imag__ d;
-    if (di == 0 || (isinf(dr) && isfinite(di)))
-        return __builtin_complex(__real__ x / dr, __imag__ x / dr);
-    if (dr == 0 || (isinf(di) && isfinite(dr)))
-        return __builtin_complex(__imag__ x / di, -__real__ x / di);
+    if (di == 0 || (isinf(dr) && isfinite(di))) return parts_over(__real__ x, __imag__ x, dr);
+    if (dr == 0 || (isinf(di) && isfinite(dr))) return parts_over(__imag__ x, -__real__ x, di);
     int x_exponent = exponent_of(x);
     int d_exponent = exponent_of(d);
     x = times_power_of_two(x, -x_exponent);
@@ -78,8 +90,8 @@ static __attribute__((noinline, unused)) scalar quotient(scalar x, scalar d) {
     dr = __real__ d;
     di = __imag__ d;
     real square = dr * dr + di * di;
-    scalar ratio = __builtin_complex((__real__ x * dr + __imag__ x * di) / square,
-                                     (__imag__ x * dr - __real__ x * di) / square);
+    scalar ratio =
+        parts_over(__real__ x * dr + __imag__ x * di, __imag__ x * dr - __real__ x * di, square);
     return times_power_of_two(ratio, x_exponent - d_exponent);
 }
 

@@ -27,12 +27,14 @@ INLINE void start_column(term *t, int64_t j, bool real_alpha) {
     t->by = factor_each(scaled, t->row_signs);
 }
 
+INLINE vec add_term(const term *t, vec a, int64_t i, int count) {
+    vec rows = v_load_repeated(t->rows.first + i * t->rows.inc, count);
+    return multiply_add(IS_COMPLEX ? v_in_register(rows) : rows, t->by, a);
+}
+
 INLINE vec add_terms(int terms, const term *t, vec a, int64_t i, int count) {
-    UNROLLED (k, terms) {
-        vec rows = v_load_repeated(t[k].rows.first + i * t[k].rows.inc, count);
-        a = multiply_add(IS_COMPLEX ? v_in_register(rows) : rows, t[k].by, a);
-    }
-    return a;
+    a = add_term(t, a, i, count);
+    return terms == 2 ? add_term(t + 1, a, i, count) : a;
 }
 
 INLINE vec updated_piece(int terms, const term *t, const scalar *column, int64_t i, int count) {
@@ -93,7 +95,8 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
     scalar *column = (scalar *)element_at(&a, 0, columns.begin);
     int64_t step = a.step + a.curve * columns.begin;
     for (int64_t j = columns.begin; j < columns.end; j++, column += step, step += a.curve) {
-        UNROLLED (k, terms) start_column(t + k, j, hermitian && terms == 1);
+        start_column(t, j, hermitian && terms == 1);
+        if (terms == 2) start_column(t + 1, j, false);
         if (hermitian && j >= rows.begin && j < rows.end) update_real_diagonal(terms, t, column, j);
         range own = {max(j + held.begin, rows.begin), min(j + held.end, rows.end)};
         if (!singly) update_rows(terms, t, column, own);

@@ -35,15 +35,17 @@ INLINE void solve_full_rows(int variant, int offset, const vector_solve *p) {
     const scalar *diagonal = a->base + first * (a->step + 1);
     scalar *x = p->x.first + first * p->x.inc;
 
-    scalar window[NARROW + 1]; /* window[d] was found d rows ago */
-    UNROLLED (d, k) window[d + 1] = conjugate_if(conjugated, x[-(d + 1) * inc]);
+    scalar window[NARROW + 1] = {0}; /* oldest first */
+    UNROLLED (d, k) window[d] = conjugate_if(conjugated, x[(d - k) * inc]);
     for (int64_t left = p->n - k; left > 0; left--, x += inc, diagonal += to_next_row) {
         scalar rest = conjugate_if(conjugated, *x);
-        UNROLLED (d, k)
-            rest = minus_product(rest, diagonal[(k - d) * to_earlier_term], window[k - d]);
-        window[0] = over_diagonal(rest, diagonal, unit);
-        *x = conjugate_if(conjugated, window[0]);
-        UNROLLED (d, k) window[k - d] = window[k - d - 1];
+        UNROLLED (d, k) {
+            rest = minus_product(rest, diagonal[(k - d) * to_earlier_term], window[d]);
+            window[d] = window[d + 1];
+        }
+        scalar found = over_diagonal(rest, diagonal, unit);
+        *x = conjugate_if(conjugated, found);
+        if (k > 0) window[k - 1] = found;
     }
 }
 
