@@ -1,5 +1,5 @@
-/* Level 2: the choice of algorithm, and the cases that need none. The algorithms sum in different
- * orders, so the choice follows from the sizes alone. */
+/* Matrix-vector products: the choice of algorithm, and the cases that need none. The algorithms sum
+ * in different orders, so the choice follows from the sizes alone. */
 #include "cpu/matvec_tasks.h"
 
 typedef enum { SCALE_Y, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;

@@ -1,13 +1,12 @@
-/* A whole rectangle, by blocks. Cutting the results into pieces changes no bit. Where that gives
- * too few tasks the terms are cut too, into parts that keep their own sums. These are added in
- * order, so the parts follow from the sizes alone. */
+/* A rectangle with no structural zero, by blocks. Cutting the results into pieces changes no bit.
+ * Where that gives too few tasks the terms are cut too, into parts that keep their own sums. These
+ * are added in order, so the parts follow from the sizes alone. */
 #include "cpu/matvec_tasks.h"
 
 enum {
-    GRAIN = 16, /* of every cut: whole lines, and whole panels */
-    LONG_RUN =
-        16384 / SCALAR_BYTES, /* of a column: the hardware prefetches no shorter one as well */
-    SHORT_RUN = 2048 / SCALAR_BYTES, /* the least that is worth it for another thread's sake */
+    GRAIN = 16,                      /* of every cut: whole lines, and whole panels */
+    LONG_RUN = 16384 / SCALAR_BYTES, /* of a column, which the hardware prefetches well */
+    SHORT_RUN = 512 / SCALAR_BYTES,  /* the least that is worth it for another thread's sake */
 };
 
 typedef struct {
@@ -26,7 +25,7 @@ static void cut(tsr_handle h, plan *s) {
     int64_t most_parts = p->a.transposed ? p->m / LONG_RUN : p->n / TASK_COLUMNS;
     s->parts = count_tasks(min(wanted / pieces, most_parts));
     int threads = tsri_threads_worth(h, time_to_read(p->m * p->n));
-    if (s->parts % threads) pieces = round_up(pieces, threads);
+    pieces = round_up(pieces, divide_up(threads, s->parts));
     s->pieces = (int)clamp(results_of(p) / (p->a.transposed ? GRAIN : SHORT_RUN), 1, pieces);
 }
 

@@ -1,5 +1,6 @@
-/* Level 2 by columns. Each task takes a run of columns and keeps its own sums, which are then added
- * in task order. The cuts fix the order of those sums, so they follow from the sizes alone. */
+/* Triangles and wide bands, by columns. Each task takes a run of columns and keeps its own sums,
+ * which are then added in task order. The cuts fix the order of those sums, so they follow from the
+ * sizes alone. */
 #include "cpu/matvec_tasks.h"
 
 #include <math.h>

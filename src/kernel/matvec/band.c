@@ -2,12 +2,8 @@
 #include "kernel/matvec/band.h"
 #include "kernel/matvec/finish.h"
 
-/* Rows whose sums wait on the stack, and whose columns a symmetric band finds still in the cache.
- */
-#ifndef BATCH_BYTES
-#define BATCH_BYTES 2048
-#endif
-enum { BATCH = BATCH_BYTES / SCALAR_BYTES };
+/* Rows whose sums wait on the stack. A symmetric band reads their columns twice, from the cache. */
+enum { BATCH = 2048 / SCALAR_BYTES };
 _Static_assert((int)BATCH >= MOST_ROWS_LEFT, "an end of a tight band is one batch");
 
 typedef struct {

@@ -36,29 +36,12 @@ typedef void columns_kernel(const matrix *a, int64_t m, const scalar *x, int64_t
 typedef void product_kernel(const matvec *product);
 
 enum {
-    SMALL_ORDER = 4096 / SCALAR_BYTES, /* the longest vectors that multiply_small holds */
-    SHORT_TO_ADD = LINE / 2,           /* the most rows at which each `short` kernel pays */
+    SMALL_ORDER = 4096 / SCALAR_BYTES,           /* the longest vectors that multiply_small holds */
+    NEAR_RECTANGLE = (768 << 10) / SCALAR_BYTES, /* up to this area, A may lie in the L2 cache */
+    PREFETCH_DOWN = 32 * LINE, /* along a column, enough to hide the latency of memory */
+    SHORT_TO_ADD = LINE / 2,   /* the most rows at which each `short` kernel pays */
     SHORT_TO_DOT = LINE > 8 ? 8 : LINE - 1,
 };
-
-/* A block of a rectangle keeps the `below` and `above` of the whole. */
-INLINE int64_t whole_area(const matrix *a) { return (a->below + 1) * (a->above + 1); }
-
-enum {
-    NEAR_RECTANGLE = (768 << 10) / SCALAR_BYTES, /* up to this area, A may lie in the L2 cache */
-    PREFETCH_DOWN = 32 * LINE,                   /* the distance along a column */
-};
-
-/* Whether A is taken to come from memory. From the L3 cache, prefetching loses a sixth. */
-INLINE bool is_far_rectangle(const matrix *a) { return whole_area(a) > (24 << 20) / SCALAR_BYTES; }
-
-/* The rows before the first that starts a cache line. A load that straddles two lines costs a
- * fifth more even from the L3 cache, so this pays if every other column is in step with the first,
- * and if the columns are long enough for one more cut line. Otherwise it is 0. */
-INLINE int64_t rows_to_boundary(const matvec *p, int64_t fewest_lines) {
-    if (p->m < fewest_lines * LINE || p->a.step % (LINE / 2)) return 0;
-    return (int64_t)(-(uintptr_t)p->a.base / SCALAR_BYTES % LINE);
-}
 
 /* Some rows of a product. Each is one chain over ascending j, with a unit diagonal's term last. A
  * symmetric row is the sum of two: the stored elements beside the diagonal, and all the others.
@@ -95,11 +78,12 @@ typedef struct {
     scale_kernel *scale;
     columns_kernel *multiply_columns;
     product_kernel *multiply_small; /* with the bits of multiply_columns */
-    /* For rectangles, which the `dot` kernels take transposed. Each sums in an order of its own. */
+    /* For a rectangle, or for a block of one that keeps its `below` and `above`. The `dot` kernels
+     * take it transposed. Each sums in an order of its own. */
     product_kernel *add_panels, *dot_panels;
-    product_kernel *add_blocks,
-        *add_line; /* these two follow x's increment; a line has m <= LINE */
     product_kernel *add_short, *dot_short;
+    product_kernel *add_blocks;      /* follows x's increment */
+    product_kernel *add_line;        /* so does this; m <= LINE */
     rows_kernel *multiply_band;      /* in band storage */
     rows_kernel *multiply_diagonals; /* triangular, and stored by diagonals */
     int largest_tight_lda;

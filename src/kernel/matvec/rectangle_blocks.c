@@ -1,6 +1,6 @@
 /* A rectangle that is not transposed, by blocks of rows. A block keeps its sums in registers while
  * it crosses all of the columns, so the blocks change no bit. */
-#include "kernel/matvec/finish.h"
+#include "kernel/matvec/rectangle.h"
 
 enum { BLOCK = VEC_REGISTERS == 32 ? 8 : 8 / PARTS }; /* vectors */
 
@@ -55,7 +55,7 @@ INLINE void add_rows(const matvec *p, const ending *e, int64_t i, int64_t end) {
 
 void PER_ISA(add_blocks)(const matvec *p) {
     ending e = ending_of(p);
-    int64_t boundary = rows_to_boundary(p, 24);
+    int64_t boundary = rows_to_boundary(p, 24); /* those rows are a thin block */
     for (int64_t i = 0, end = boundary ? boundary : p->m; i < p->m; i = end, end = p->m)
         add_rows(p, &e, i, end);
 }

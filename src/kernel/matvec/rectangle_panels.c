@@ -1,7 +1,8 @@
 /* A rectangle by panels of columns. Transposed, each panel's dot products go straight into z. */
-#include "kernel/matvec/finish.h"
 #include "kernel/matvec/panel.h"
+#include "kernel/matvec/rectangle.h"
 
+/* The columns whose dot products stay in registers. */
 enum { DOT_WIDTH = VEC_REGISTERS == 32 && LINE_VECS == 1 ? WIDEST : WIDEST / 2 };
 
 /* The first row of the first line, which is 0 or less. */
@@ -27,7 +28,10 @@ INLINE void multiply_panel(int width, use uses, const pass *p, const ending *e, 
  * or its own columns if those are very long or are the last. */
 INLINE void multiply_distant_panels(int width, use uses, const pass *p, const ending *e,
                                     int64_t first_line, int64_t n) {
-    enum { LONG = 16 * PAGE, TLB_REACH = 2048 * PAGE };
+    enum {
+        LONG = 16 * PAGE, /* eight such columns fill half of the L2 cache */
+        TLB_REACH = 2048 * PAGE,
+    };
     int64_t step = p->a.step;
     bool far = is_far_rectangle(&p->a);
     bool touches = !far && p->m >= PAGE / 8 && whole_area(&p->a) > TLB_REACH;
