@@ -139,7 +139,9 @@ static void set_up_transform(const transform_setup *g) {
     *g->d2 = (real)joined(second, -2 * row2);
     *g->x = (real)joined(times(keeps ? x : y, determinant), row1);
     bool rescaled = row1 || row2;
-    g->parameters[H_FLAG] = rescaled ? ALL_GIVEN : keeps ? UNIT_DIAGONAL : UNIT_OFF_DIAGONAL;
+    g->parameters[H_FLAG] = (real)(rescaled ? ALL_GIVEN
+                                   : keeps  ? UNIT_DIAGONAL
+                                            : UNIT_OFF_DIAGONAL);
     if (rescaled || !keeps) {
         g->parameters[H11] = (real)joined(h11, row1);
         g->parameters[H22] = (real)joined(h22, row2);

@@ -1,4 +1,4 @@
-/* What native calls refuse, 64-bit offsets, the longest copies, and the log. */
+/* What native calls refuse, 64-bit offsets, the longest vectors, and the log. */
 #include "call.h"
 #include "expect.h"
 
@@ -111,6 +111,21 @@ static void long_copy(enum type type, int64_t skew) {
     free(y);
 }
 
+/* So long that the tasks grow in length instead of in number. */
+static void long_reductions(void) {
+    enum { N = 1500001 };
+    double *x = must_allocate(N, sizeof *x), squares = 0, got = 0;
+    for (int i = 0; i < N; i++) {
+        x[i] = i + 1 == N ? -8 : i % 7;
+        squares += x[i] * x[i];
+    }
+    int64_t place = 0;
+    snprintf(context, sizeof context, "long reductions");
+    EXPECT(tsr_ddot(NULL, N, x, 1, x, 1, &got) == TSR_SUCCESS && got == squares);
+    EXPECT(tsr_idamax(NULL, N, x, 1, &place) == TSR_SUCCESS && place == N);
+    free(x);
+}
+
 static void logging(enum routine routine, enum type type, enum entrance entrance, bool by_handle) {
     struct operands o;
     struct call c = good_call(routine, type, &o);
@@ -172,6 +187,7 @@ int main(void) {
         }
     }
     for (int type = 0; type < TYPES; type++) long_copy(type, type != TYPE_C);
+    long_reductions();
     rotation_refusals();
     return summary();
 }

@@ -54,7 +54,7 @@ struct cell oracle(const struct test_case *c, struct cell *x, struct cell *y);
 
 /* Makes the call on guarded memory. Returns what is wrong, or null. With `digest`, it hashes the
  * results into that instead of judging them. */
-const char *try_case(const struct test_case *c, uint64_t *digest);
+const char *try_case(const struct test_case *given, uint64_t *digest);
 
 /* Runs `count` cases of each routine and type, and `long_count` long ones, or the share that
  * --percent=P asks for. Returns the exit status: 77 if TESSERA_ISA cannot be had here. */
