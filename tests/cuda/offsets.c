@@ -68,7 +68,7 @@ TEST(offsets_are_64_bit) {
     for (enum type type = 0; type < TYPES && has_room; type++) {
         for (enum role role = 0; role < ROLES; role++)
             has_room &= tsr_malloc(h, &memory[role], operand_bytes(type)) == TSR_SUCCESS;
-        for (enum routine routine = 0; routine < ROUTINES && has_room; routine++) {
+        for (enum routine routine = 0; routine < GPU_ROUTINES && has_room; routine++) {
             const struct test_case c = plain_case(routine, type, 0);
             if (case_exists(&c)) check_routine(h, memory, c);
         }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static bool runs_on_gpu(enum routine routine) {
-    return routine < ROUTINES || routine == SBMV || routine == HBMV;
+    return routine < GPU_ROUTINES || routine == SBMV || routine == HBMV;
 }
 
 static void check_unsupported(tsr_handle h, struct test_case c) {

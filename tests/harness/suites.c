@@ -149,7 +149,7 @@ static bool is_named(const struct suite *suite, const char *prefix) {
 }
 
 void for_each_case(const struct selection *selection, case_visitor *visit, void *context) {
-    const enum routine routines = selection->cpu ? ALL_ROUTINES : ROUTINES;
+    const enum routine routines = selection->cpu ? ALL_ROUTINES : GPU_ROUTINES;
     for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
         const char *prefix = selection->suite ? selection->suite : "";
         if (!is_named(suite, prefix) || (selection->cpu && is_named(suite, "device"))) continue;
