@@ -55,10 +55,13 @@ static void update_task(const void *context, int t) {
 /* Unless A is safely inside the L2 cache, small tasks let a sweep start on what is left there. */
 static __attribute__((noinline)) void update_in_tasks(tsr_handle h, plan *s, int64_t area) {
     int64_t time = time_to_read(area);
-    s->tasks = tsri_threads_worth(h, time);
-    if (area > process_settings()->l2_bytes / 2 / SCALAR_BYTES)
+    int threads = tsri_threads_worth(h, time);
+    s->tasks = threads;
+    int64_t cached = process_settings()->l2_bytes / SCALAR_BYTES;
+    if (area > cached / 2)
         s->tasks *= (int)clamp(area / (3 * TASK_SCALARS) / s->tasks, 1, MOST_TASKS);
-    tsri_run(h, &(job){update_task, s, s->tasks, time, .sweep = true});
+    bool sweep = area / threads < 3 * cached; /* beyond that, it saves less than its jumps cost */
+    tsri_run(h, &(job){update_task, s, s->tasks, time, .sweep = sweep});
 }
 
 static __attribute__((noinline)) void update_rows(tsr_handle h, const rank_update *p,
