@@ -77,7 +77,8 @@ static __attribute__((noinline)) void multiply_trimmed(tsr_handle h, const matve
     cpu_matvec(h, &band);
     int64_t done = results_of(&band);
     if (done == results_of(p)) return;
-    in_vector y = {*p->beta != 0 ? p->y.first + done * p->y.inc : NULL, p->y.inc};
+    in_vector y = p->y;
+    if (*p->beta != 0) y.first += done * y.inc; /* otherwise it may be null */
     scale_into(results_of(p) - done, p->beta, y,
                (out_vector){p->z.first + done * p->z.inc, p->z.inc});
 }

@@ -8,7 +8,7 @@ enum { MOST_ROWS = 8 }; /* of either kernel, in whole quads */
 
 /* The rows of VEC columns. Up to QUAD - 1 elements after the last one are loaded and discarded. */
 INLINE void load_rows(int m, const scalar *a, int64_t lda, vec row[MOST_ROWS]) {
-    if (m <= LARGEST_TIGHT_LDA && m < 8 && lda == m) { /* 8 fields take more shuffles than quads */
+    if (m <= min(LARGEST_TIGHT_LDA, 7) && lda == m) { /* 8 fields take more shuffles than quads */
         vec fields[LONGEST_RECORD];
         v_load_fields(m, a, fields);
         UNROLLED (i, m) row[i] = v_field(m, i, fields, fields, 0);
