@@ -44,6 +44,13 @@ INLINE range elements_of_task(int64_t n, int64_t length, int task) {
     return (range){begin, begin + min(length, n - begin)};
 }
 
+/* Beyond an L3 cache, 32-byte loads are a fifth faster than 64-byte ones on Zen 4. */
+INLINE const vector_kernels *kernels_for(int64_t n, int vectors) {
+    enum { MOST_CACHED = (32 << 20) / SCALAR_BYTES };
+    isa_id isa = process_settings()->isa;
+    return vector_kernels_by_isa[isa == ISA_AVX512 && n > MOST_CACHED / vectors ? ISA_AVX2 : isa];
+}
+
 /* A job, but for what it runs. `passes` counts the vectors that are read and those
  * that are written. Within the L2 cache, turning round costs as much as it gains. */
 INLINE job job_over(int64_t n, int64_t length, int vectors, int passes, int form) {

@@ -82,7 +82,8 @@ tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
         turned.y = turned_round(u->y, u->n);
         u = &turned;
     }
-    update_kernel *kernel = active_vector_kernels()->update[form_of(u)][u->kind];
+    update_kernel *kernel =
+        kernels_for(u->n, vectors_updated(u->kind))->update[form_of(u)][u->kind];
     if (u->n <= PER_TASK / vectors_updated(u->kind) ||
         !update_in_tasks(h, (update_plan){.u = u, .kernel = kernel}))
         run_update_kernel(kernel, u->kind, u->n, u->x, u->y, u->alpha, u->beta);

@@ -111,9 +111,10 @@ static void long_copy(enum type type, int64_t skew) {
     free(y);
 }
 
-/* So long that the tasks grow in length instead of in number. */
+/* So long that the tasks grow in length instead of in number, and a dot product outgrows the
+ * caches. */
 static void long_reductions(void) {
-    enum { N = 1500001 };
+    enum { N = 2200001 };
     double *x = must_allocate(N, sizeof *x), squares = 0, got = 0;
     for (int i = 0; i < N; i++) {
         x[i] = i + 1 == N ? -8 : i % 7;
