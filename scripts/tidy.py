@@ -12,11 +12,14 @@ from pathlib import Path
 # Each kernel is compiled for every type and instruction set. To keep the time down, only these
 # pairs are checked: they hold each type and each instruction set's header at least once.
 KERNEL_VARIANTS = {"s_avx512", "z_avx2", "c_generic", "d_nofma", "s_neon", "z_neon"}
+# The entrances are checked in every type. Their twins differ only in the width of an integer.
+TWIN_VARIANTS = {"s", "z"}
 
 
 def is_checked(entry: dict[str, str]) -> bool:
-    variant = re.search(r"/kernels_(\w+)\.dir/", entry["command"])
-    return entry["file"].endswith(".c") and (not variant or variant[1] in KERNEL_VARIANTS)
+    variant = re.search(r"/(?:kernels|wide)_(\w+)\.dir/", entry["command"])
+    wanted = not variant or variant[1] in KERNEL_VARIANTS | TWIN_VARIANTS
+    return entry["file"].endswith(".c") and wanted
 
 
 def tidy(entry: dict[str, str]) -> str:
