@@ -118,15 +118,6 @@ INLINE void prefetch_columns(int width, const scalar *first, int64_t step) {
     UNROLLED (c, width) __builtin_prefetch(line[c], 0, 2);
 }
 
-enum { PAGE = 4096 / SCALAR_BYTES };
-
-/* Starts the search for each page of a panel to come, where the TLB cannot hold them all. */
-INLINE void touch_pages(int width, const pass *p, range rows, int64_t j) {
-    const scalar *first = p->a.base + j * p->a.step;
-    for (int64_t i = rows.begin; i < rows.end - 1 + PAGE; i += PAGE)
-        prefetch_columns(width, first + min(i, rows.end - 1), p->a.step);
-}
-
 INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {
     limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->m - q->i};
     if (!(cut & ENDS)) return l;

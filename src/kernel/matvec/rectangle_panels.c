@@ -2,6 +2,15 @@
 #include "kernel/matvec/panel.h"
 #include "kernel/matvec/rectangle.h"
 
+enum { PAGE = 4096 / SCALAR_BYTES };
+
+/* Starts the search for each page of a panel to come, where the TLB cannot hold them all. */
+INLINE void touch_pages(int width, const pass *p, range rows, int64_t j) {
+    const scalar *first = p->a.base + j * p->a.step;
+    for (int64_t i = rows.begin; i < rows.end - 1 + PAGE; i += PAGE)
+        prefetch_columns(width, first + min(i, rows.end - 1), p->a.step);
+}
+
 /* The columns whose dot products stay in registers. */
 enum { DOT_WIDTH = VEC_REGISTERS == 32 && LINE_VECS == 1 ? WIDEST : WIDEST / 2 };
 
