@@ -21,8 +21,6 @@ typedef struct {
 #define cuda_backend TYPED(cuda_backend)
 extern __attribute__((visibility("hidden"))) const backend cpu_backend, cuda_backend;
 
-INLINE const backend *backend_of(tsr_handle h) { return gpu_of(h) ? &cuda_backend : &cpu_backend; }
-
 /* Whether alpha or beta is known to have this value. One that lies on the device is not. */
 INLINE bool known_to_be(tsr_handle h, const scalar *factor, real value) {
     return !(h && h->scalars_on_device) && *factor == value;

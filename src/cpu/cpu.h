@@ -35,10 +35,12 @@ tsr_status cpu_solve_matrix(tsr_handle h, const triangular_matmul *p);
 #define TABLE_ENTRY(family, isa, id) [id] = &TABLE_NAME(family, isa, id)
 
 /* Defines active_FAMILY(), which gives that family's table for the instruction set in use. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the parameter is a type */
 #define KERNEL_FAMILY(family)                                                                      \
     extern __attribute__((visibility("hidden"))) const family EACH_ISA(TABLE_NAME, family);        \
     static const family *const family##_by_isa[ISA_COUNT] = {EACH_ISA(TABLE_ENTRY, family)};       \
     INLINE const family *active_##family(void) { return family##_by_isa[process_settings()->isa]; }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Rough times on one core, for the pool: 64 bytes and 32 four-byte multiply-adds a nanosecond. */
 INLINE int64_t time_to_read(int64_t scalars) { return scalars / LINE; }

@@ -2,7 +2,7 @@
  * keep their order, and every NaN lies above infinity. */
 #pragma once
 
-#include "simd/pieces.h"
+#include "simd/fold.h"
 
 #if REAL_BYTES == 4
 #define ALL_BUT_SIGN INT32_MAX

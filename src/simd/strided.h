@@ -61,7 +61,7 @@ INLINE vec v_take_strided(const scalar **p, int64_t step) {
 
 /* v, with the scalars from i on replaced by copies of the next one. */
 INLINE vec v_fill_from(vec v, int64_t i, const scalar **p, int64_t step) {
-    vec copies = v_splat_whole(*p);
+    vec copies = v_load_repeated(*p, 1);
     *p = advanced(*p, step);
     return v_select(v_lanes_from(i * PARTS), copies, v);
 }

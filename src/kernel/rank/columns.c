@@ -5,7 +5,7 @@
  * values, so the elements that are stored twice get the same value twice. */
 #include "kernel/arithmetic.h"
 #include "kernel/rank/kernels.h"
-#include "simd/partial.h"
+#include "simd/pieces.h"
 
 /* One outer product: rows[i] (alpha columns[j]). */
 typedef struct {
@@ -58,8 +58,8 @@ INLINE void update_by_pieces(int terms, const term *t, scalar *column, range row
         UNROLLED (v, LINE_VECS - 1)
             if (i + v * VEC < last) update_vector(terms, t, column, i + v * VEC);
     }
-    v_store_front(column + rows.begin, head, count);
-    if (count > 1 || VEC == 1) v_store_front(column + last, tail, count);
+    v_store_piece(column + rows.begin, head, count);
+    if (count > 1 || VEC == 1) v_store_piece(column + last, tail, count);
 }
 
 INLINE void update_rows(int terms, const term *t, scalar *column, range rows) {
@@ -101,7 +101,7 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
         range own = {max(j + held.begin, rows.begin), min(j + held.end, rows.end)};
         if (!singly) update_rows(terms, t, column, own);
         for (int64_t i = own.begin; singly && i < own.end; i++)
-            v_store_front(column + i, updated_piece(terms, t, column, i, 1), 1);
+            v_store_piece(column + i, updated_piece(terms, t, column, i, 1), 1);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "core/divide.h"
 #include "kernel/arithmetic.h"
 #include "kernel/solve/kernels.h"
-#include "simd/partial.h"
+#include "simd/pieces.h"
 
 #if IS_COMPLEX
 

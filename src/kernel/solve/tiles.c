@@ -151,7 +151,7 @@ INLINE void dot_panel(bool lower, const linear_system *s, int64_t place, reach l
     UNROLLED (c, WIDTH) folded[c] = fold_line(q.dot[c]);
     int count = (int)min(WIDTH, VEC);
     UNROLLED (c, WIDTH)
-        if (c % VEC == 0) v_store_front(dots + c, v_settle_zero(v_fold(folded + c, count)), count);
+        if (c % VEC == 0) v_store_piece(dots + c, v_settle_zero(v_fold(folded + c, count)), count);
 }
 
 /* Short columns are fetched whole and one after the other, which is the order of their addresses.

@@ -14,7 +14,7 @@ typedef struct {
 INLINE coefficients coefficients_of(update_kind kind, const scalar *x, const void *factors) {
     coefficients k = {0};
     const real *first = factors;
-    if (kind == FILL && x) k.filling = v_splat_whole(x);
+    if (kind == FILL && x) k.filling = v_load_repeated(x, 1);
     if (kind == SCALE || kind == AXPY || kind == AXPBY)
         k.alpha = factor_all(factors, signs_for(false));
     if (kind == AXPBY) k.beta = factor_all((const scalar *)factors + 1, signs_for(false));
