@@ -30,7 +30,8 @@ INLINE void finish_column(task job, int vecs, const triangle_product *p, const s
         int64_t count = v == vecs - 1 ? s->last : VEC;
         vec result = sum_of(sums, v, signs);
         if (job == MULTIPLY) {
-            if (p->unit) result += rows[v];
+            /* clang would add -0 otherwise, which changes a zero when rounding down. */
+            if (p->unit) result = v_in_register(result + rows[v]);
             if (scales) result = multiply(result, alpha);
         } else {
             result = (scales ? multiply(rows[v], alpha) : rows[v]) - result;

@@ -38,6 +38,12 @@ typedef struct {
     vec x, y;
 } pieces;
 
+/* The product with alpha's real part is the fused one. */
+INLINE vec scaled(vec a, factor alpha) {
+    if (!IS_COMPLEX) return a * alpha.straight;
+    return v_fma(a, alpha.straight, v_swap_parts(a) * alpha.swapped);
+}
+
 /* The new values of `count` scalars, a constant power of two. */
 INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scalar *x,
                              const scalar *y, int count) {
@@ -45,7 +51,7 @@ INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scal
     vec a = v_load_piece(x, count);
     if (kind >= ROTATE || (IS_COMPLEX && kind != COPY)) a = v_in_register(a);
     if (kind == COPY) return (pieces){.y = a};
-    if (kind == SCALE) return (pieces){.y = multiply(a, k->alpha)};
+    if (kind == SCALE) return (pieces){.y = scaled(a, k->alpha)};
     if (kind == SCALE_BY_REAL) return (pieces){.y = a * k->h11};
     vec b = v_load_piece(y, count);
     if (kind >= ROTATE || (IS_COMPLEX && kind == AXPBY)) b = v_in_register(b);
