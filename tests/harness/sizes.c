@@ -211,7 +211,8 @@ void general_skinny_and_deep(struct test_case *c, int64_t index, uint64_t *rando
 void general_deepest(struct test_case *c, int64_t index, uint64_t *random) {
     (void)index;
     const int64_t most = 512 / element_bytes(c->type);
-    set_rectangle(c, draw_size(random, most - 3, most), draw_size(random, most - 3, most), random);
+    const int64_t rows = draw_size(random, most - 3, most);
+    set_rectangle(c, rows, draw_size(random, most - 3, most), random);
     c->k = draw_size(random, 2200, 2400) * element_bytes(c->type);
 }
 

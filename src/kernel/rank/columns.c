@@ -45,6 +45,18 @@ INLINE void update_vector(int terms, const term *t, scalar *column, int64_t i) {
     v_store(column + i, updated_piece(terms, t, column, i, VEC));
 }
 
+/* A long column comes from beyond the L1 cache, which serves runs of loads and of stores a little
+ * faster than a mixture. Returns the first row that is left. */
+INLINE int64_t update_groups(const term *t, scalar *column, int64_t i, int64_t end) {
+    enum { GROUP = 8 };
+    for (; i + GROUP * VEC <= end; i += GROUP * VEC) {
+        vec group[GROUP];
+        UNROLLED (v, GROUP) group[v] = updated_piece(1, t, column, i + v * VEC, VEC);
+        UNROLLED (v, GROUP) v_store(column + i + v * VEC, group[v]);
+    }
+    return i;
+}
+
 /* The whole vectors between the two ends follow the cache's lines. */
 INLINE void update_by_pieces(int terms, const term *t, scalar *column, range rows, int count) {
     int64_t last = rows.end - count;
@@ -53,6 +65,7 @@ INLINE void update_by_pieces(int terms, const term *t, scalar *column, range row
     if (count == VEC) {
         int64_t i =
             rows.begin + VEC - (int64_t)((uintptr_t)(column + rows.begin) / SCALAR_BYTES % VEC);
+        if (terms == 1 && last - i > 32 * LINE) i = update_groups(t, column, i, last);
         for (; i + (LINE - VEC) < last; i += LINE)
             UNROLLED (v, LINE_VECS) update_vector(terms, t, column, i + v * VEC);
         UNROLLED (v, LINE_VECS - 1)
