@@ -31,11 +31,11 @@ tsr_status cpu_solve_matrix(tsr_handle h, const triangular_matmul *p);
 #else
 #define EACH_ISA(f, family) f(family, generic, ISA_GENERIC)
 #endif
+/* NOLINTBEGIN(bugprone-macro-parentheses): these make declarations and designators */
 #define TABLE_NAME(family, isa, id) PASTE(TYPED(family), _, isa, )
 #define TABLE_ENTRY(family, isa, id) [id] = &TABLE_NAME(family, isa, id)
 
 /* Defines active_FAMILY(), which gives that family's table for the instruction set in use. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): the parameter is a type */
 #define KERNEL_FAMILY(family)                                                                      \
     extern __attribute__((visibility("hidden"))) const family EACH_ISA(TABLE_NAME, family);        \
     static const family *const family##_by_isa[ISA_COUNT] = {EACH_ISA(TABLE_ENTRY, family)};       \

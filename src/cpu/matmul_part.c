@@ -149,6 +149,7 @@ static __attribute__((noinline)) void multiply_on_stack(workspace *w, range rows
     w->b = room + scalars_of_a;
     multiply_with(w, rows, columns);
     w->a = w->b = NULL;
+    w->block.a = w->block.b = NULL;
 }
 
 /* Packing pays for an operand that is scattered over many pages, and is used often enough. A strip

@@ -203,7 +203,8 @@ void general_blocked(struct test_case *c, int64_t index, uint64_t *random) {
 /* Long dot products with several tasks' worth of rows. */
 void general_skinny_and_deep(struct test_case *c, int64_t index, uint64_t *random) {
     (void)index;
-    set_rectangle(c, random_between(random, 1, 9), draw_size(random, 130, 300), random);
+    const int64_t few = random_between(random, 1, 9);
+    set_rectangle(c, few, draw_size(random, 130, 300), random);
     c->k = draw_size(random, 1020, 1300);
 }
 

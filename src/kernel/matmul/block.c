@@ -50,9 +50,9 @@ INLINE void move_paused(int vecs, int columns, bool out, column_sums *sums, scal
 
 /* A tile's operands, at its next term. */
 typedef struct {
+    mask last;
     const scalar *a, *b;
     int64_t a_step, b_step, ldb;
-    mask last;
     const char *wanted;
     int64_t wanted_step;
 } cursor;
@@ -73,7 +73,7 @@ INLINE void add_terms(int vecs, int columns, bool cut, bool fetches, int64_t cou
 }
 
 INLINE int64_t strips_in(const block_product *p) {
-    return ((uint64_t)p->rows + TILE_ROWS - 1) / TILE_ROWS;
+    return (p->rows + TILE_ROWS - 1) >> TILE_ROWS_LOG2;
 }
 
 /* A burst of prefetches would stall the loop, so they come a few at a time: in each run of terms, a
@@ -112,14 +112,12 @@ INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *
                           int64_t j) {
     int64_t last = cut ? p->rows - strip * TILE_ROWS - (vecs - 1) * VEC : VEC;
     scalar *c = p->to.c + strip * TILE_ROWS + j * p->to.ldc;
-    cursor at = {p->a + strip * p->a_strip_step,
-                 p->b + j * p->ldb,
-                 p->a_step,
-                 p->b_step,
-                 p->ldb,
-                 first_scalars(last),
-                 NULL,
-                 0};
+    cursor at = {.last = first_scalars(last),
+                 .a = p->a + strip * p->a_strip_step,
+                 .b = p->b + j * p->ldb,
+                 .a_step = p->a_step,
+                 .b_step = p->b_step,
+                 .ldb = p->ldb};
     column_sums sums[TILE_COLUMNS];
     if (__builtin_expect(p->resumes, false))
         move_paused(vecs, columns, false, sums, paused_tile(columns, p, strip, j));
@@ -161,8 +159,8 @@ EACH_SHAPE(DEFINE_SHAPE)
 static tiles_kernel *const shapes[6][5] = {EACH_SHAPE(LIST_SHAPE)};
 
 static __attribute__((noinline)) void multiply_many(const block_product *p) {
-    int64_t whole = (uint64_t)p->rows / TILE_ROWS;
-    int64_t vecs = ((uint64_t)p->rows % TILE_ROWS + VEC - 1) / VEC;
+    int64_t whole = p->rows >> TILE_ROWS_LOG2;
+    int64_t vecs = ((p->rows & (TILE_ROWS - 1)) + VEC - 1) >> VEC_LOG2;
     for (int64_t j = 0, width = 0; j < p->columns; j += width) {
         width = next_tile_width(p->columns - j, TILE_COLUMNS);
         if (whole) shapes[width - 1][0](p, whole, j);

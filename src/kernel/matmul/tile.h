@@ -5,7 +5,11 @@
 #include "kernel/matmul/kernels.h"
 
 /* Six reals of B against 2 or 4 vectors of A: 12 of 16 registers, or 24 of 32. */
-enum { TILE_VECS = VEC_REGISTERS / 8, TILE_ROWS = TILE_VECS * VEC };
+enum {
+    TILE_VECS = VEC_REGISTERS / 8,
+    TILE_ROWS = TILE_VECS * VEC,
+    TILE_ROWS_LOG2 = __builtin_ctz(TILE_ROWS)
+};
 
 /* A complex column of B counts as two real ones: A times its real parts and A times its imaginary
  * parts are summed apart, so the inner loop is the same for every type and shuffles nothing. */

@@ -19,13 +19,13 @@ INLINE int full_width(use uses) {
 
 /* What all the panels of a call share. */
 typedef struct {
-    matrix a;  /* a copy that no store can alias */
-    int curve; /* a.curve, as a constant */
+    factor add_signs, dot_signs;
+    mask real_lanes, imaginary_lanes; /* every lane, unless A is Hermitian */
+    int curve;                        /* a.curve, as a constant */
+    matrix a;                         /* a copy that no store can alias */
     int64_t m;
     const scalar *x;
     scalar *sums, *dots;
-    factor add_signs, dot_signs;
-    mask real_lanes, imaginary_lanes; /* every lane, unless A is Hermitian */
 } pass;
 
 typedef struct {
@@ -39,16 +39,16 @@ typedef struct {
 INLINE pass pass_over(use uses, int curve, const matrix *a, int64_t m, const scalar *x,
                       scalar *sums, scalar *dots) {
     bool hermitian = a->structure == HERMITIAN;
-    return (pass){*a,
-                  curve,
-                  m,
-                  x,
-                  sums,
-                  dots,
-                  signs_for(a->conjugated),
-                  dot_signs_for(uses, a),
-                  v_mask(hermitian ? 0x5555 : 0xFFFF),
-                  v_mask(hermitian ? 0xAAAA : 0xFFFF)};
+    return (pass){.add_signs = signs_for(a->conjugated),
+                  .dot_signs = dot_signs_for(uses, a),
+                  .real_lanes = v_mask(hermitian ? 0x5555 : 0xFFFF),
+                  .imaginary_lanes = v_mask(hermitian ? 0xAAAA : 0xFFFF),
+                  .curve = curve,
+                  .a = *a,
+                  .m = m,
+                  .x = x,
+                  .sums = sums,
+                  .dots = dots};
 }
 
 INLINE void start_panel(use uses, int width, const pass *p, panel *q, int64_t i, int64_t j) {
