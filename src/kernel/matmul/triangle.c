@@ -34,7 +34,7 @@ INLINE void finish_column(task job, int vecs, const triangle_product *p, const s
             if (p->unit) result = v_in_register(result + rows[v]);
             if (scales) result = multiply(result, alpha);
         } else {
-            result = (scales ? multiply(rows[v], alpha) : rows[v]) - result;
+            result = scales ? multiply_add(rows[v], alpha, -result) : rows[v] - result;
             if (job == SOLVE_BY_DIVIDING)
                 result = quotients(result, count, conjugate_if(p->conjugated, *diagonal));
             else if (!p->unit)

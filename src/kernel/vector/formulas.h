@@ -38,10 +38,10 @@ typedef struct {
     vec x, y;
 } pieces;
 
-/* The product with alpha's real part is the fused one. */
-INLINE vec scaled(vec a, factor alpha) {
-    if (!IS_COMPLEX) return a * alpha.straight;
-    return v_fma(a, alpha.straight, v_swap_parts(a) * alpha.swapped);
+/* y + a alpha. Either order of the two complex terms is as accurate; see docs/testing.md. */
+INLINE vec plus_multiple(vec y, vec a, factor alpha) {
+    if (IS_COMPLEX) y = v_fma(v_swap_parts(a), alpha.swapped, y);
+    return v_fma(a, alpha.straight, y);
 }
 
 /* The new values of `count` scalars, a constant power of two. */
@@ -51,11 +51,11 @@ INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scal
     vec a = v_load_piece(x, count);
     if (kind >= ROTATE || (IS_COMPLEX && kind != COPY)) a = v_in_register(a);
     if (kind == COPY) return (pieces){.y = a};
-    if (kind == SCALE) return (pieces){.y = scaled(a, k->alpha)};
+    if (kind == SCALE) return (pieces){.y = multiply(a, k->alpha)};
     if (kind == SCALE_BY_REAL) return (pieces){.y = a * k->h11};
     vec b = v_load_piece(y, count);
     if (kind >= ROTATE || (IS_COMPLEX && kind == AXPBY)) b = v_in_register(b);
-    if (kind == AXPY) return (pieces){.y = multiply_add(a, k->alpha, b)};
+    if (kind == AXPY) return (pieces){.y = plus_multiple(b, a, k->alpha)};
     if (kind == AXPBY) return (pieces){.y = multiply_add(a, k->alpha, multiply(b, k->beta))};
     if (kind == SWAP) return (pieces){b, a};
     return (pieces){v_fma(k->h11, a, k->h12 * b), v_fma(k->h22, b, k->h21 * a)};
