@@ -1,4 +1,4 @@
-/* Tessera's native interface: its types, handles and settings. The routines are in the three
+/* Tessera's native interface: its types, handles and settings. The routines are in the four
  * headers that it includes at its end.
  *
  * Matrices are column-major, sizes are 64-bit and arguments come in cuBLAS's order. The letter
@@ -150,5 +150,6 @@ tsr_status tsr_synchronize(tsr_handle h);
 #include "tessera/level1.h"
 #include "tessera/level2.h"
 #include "tessera/level3.h"
+#include "tessera/tile.h"
 
 #endif

@@ -7,14 +7,19 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(APPEND isas neon)
 endif()
-set(avx2_options -mavx2 -mfma)
+set(avx2_options -mavx2 -mfma -mf16c)
 set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 
-file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c runtime/*.c)
+file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c runtime/*.c)
 file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*/*.c)
-set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/visit.c cuda/workspace.c)
+# Tiles compute in f32 alone.
+file(GLOB tile_sources CONFIGURE_DEPENDS cpu/tile/*.c)
+file(GLOB tile_kernel_sources CONFIGURE_DEPENDS kernel/tile*/*.c)
+list(FILTER kernel_sources EXCLUDE REGEX "/kernel/tile[^/]*/[^/]*$")
+set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/tiles.c cuda/visit.c
+    cuda/workspace.c)
 set(cuda_typed_sources cuda/backend.c cuda/matmul.c cuda/matvec.c)
 
 set(objects)
@@ -46,6 +51,10 @@ foreach(type ${types})
                                ISA_HEADER="simd/${isa}.h")
     target_compile_options(${name} PRIVATE ${${isa}_options})
   endforeach()
+endforeach()
+target_sources(typed_s PRIVATE ${tile_sources})
+foreach(isa ${isas})
+  target_sources(kernels_s_${isa} PRIVATE ${tile_kernel_sources})
 endforeach()
 
 # The tests put the launch code together with other kernels and another driver.

@@ -1,0 +1,87 @@
+/* How the tiles of one call must fit together: shapes, bounds and overlap. */
+#include "api/footprint.h"
+#include "api/tile/tile.h"
+
+bool tsri_check_shape(const char *routine, const char *name, const tsr_tile *tile, int64_t rows,
+                      int64_t cols, const char *reason) {
+    return (tile->rows == rows && tile->cols == cols) ||
+           REFUSE_IN(routine,
+                     "%s is %" PRId64 " by %" PRId64 ", must be %" PRId64 " by %" PRId64 " %s",
+                     name, tile->rows, tile->cols, rows, cols, reason);
+}
+
+bool tsri_check_scales(const char *routine, const char *name, const tsr_tile *scales, int64_t lines,
+                       int64_t length) {
+    if (!tsri_check_tile(routine, name, scales)) return false;
+    if (scales->type != TSR_E8M0)
+        return REFUSE_IN(routine, "%s.type is %s, must be e8m0", name,
+                         tsri_type_name(scales->type));
+    return tsri_check_shape(routine, name, scales, lines,
+                            length / MX_BLOCK + (length % MX_BLOCK != 0),
+                            "for a scale to each block of 32");
+}
+
+bool tsri_check_bounds(const char *routine, region r) {
+    return (r.row >= 0 && r.col >= 0 && r.row <= r.tile->rows - r.rows &&
+            r.col <= r.tile->cols - r.cols) ||
+           REFUSE_IN(routine,
+                     "the region of %" PRId64 " by %" PRId64 " at row %" PRId64 ", col %" PRId64
+                     " is out of bounds, must lie within %s, which is %" PRId64 " by %" PRId64,
+                     r.rows, r.cols, r.row, r.col, r.name, r.tile->rows, r.tile->cols);
+}
+
+bool tsri_check_data(const char *routine, region r) {
+    int bytes = (bits_of(r.tile->type) + 7) / 8;
+    if (!r.tile->data) return REFUSE_IN(routine, "%s is null, must point to memory", r.name);
+    return ((uintptr_t)r.tile->data & (bytes - 1)) == 0 ||
+           REFUSE_IN(routine, "%s is misaligned, must be aligned to %d bytes", r.name, bytes);
+}
+
+/* Runs of bytes that cover the region, one for each step of the pitch. In NZ, ZN and ZZ2 they
+ * take in the whole width of each strip that the region meets. */
+static footprint footprint_of(region r) {
+    tile_view view = tsri_view_of(r);
+    bool by_columns = r.tile->layout == TSR_DN || r.tile->layout == TSR_NZ;
+    const tile_axis *lines = by_columns ? &view.across : &view.down;
+    const tile_axis *along = by_columns ? &view.down : &view.across;
+    int64_t count = by_columns ? r.cols : r.rows;
+    int64_t bits = bits_of(view.type);
+    int64_t first = index_along(along, 0);
+    int64_t last = index_along(along, (by_columns ? r.rows : r.cols) - 1);
+    int64_t stride = lines->step;
+    if (lines->group_log2 != UNGROUPED) {
+        int64_t place = place_in_group(lines, 0);
+        first -= place * lines->step;
+        last += (left_in_group(lines, 0) - 1) * lines->step;
+        count = ((place + count - 1) >> lines->group_log2) + 1;
+        stride = lines->group_step;
+    }
+    int64_t start = index_along(lines, 0);
+    int64_t begin = (start + first) * bits / 8;
+    if (stride * bits % 8) { /* the runs start in either half of a byte */
+        last += (count - 1) * stride;
+        count = 1;
+    }
+    int64_t end = (start + last) * bits / 8 + (bits + 7) / 8;
+    return (footprint){r.name, view.data + begin, end - begin, count, stride * bits / 8};
+}
+
+/* From the byte of the region's first element to just after its last. */
+static footprint extent_of(region r) {
+    tile_view view = tsri_view_of(r);
+    int64_t bits = bits_of(view.type);
+    int64_t begin = index_of(&view, 0, 0) * bits / 8;
+    int64_t end = index_of(&view, r.rows - 1, r.cols - 1) * bits / 8 + (bits + 7) / 8;
+    return (footprint){r.name, view.data + begin, end - begin, 1, 0};
+}
+
+bool tsri_check_input(const char *routine, region input, region output) {
+    if (!tsri_check_data(routine, input)) return false;
+    footprint in = extent_of(input);
+    footprint out = extent_of(output);
+    uintptr_t distance = (uintptr_t)out.start - (uintptr_t)in.start;
+    return (distance >= (uintptr_t)in.run && -distance >= (uintptr_t)out.run) ||
+           !tsri_shares_memory(footprint_of(output), footprint_of(input), 1) ||
+           REFUSE_IN(routine, "%s overlaps %s, must share no memory with it", output.name,
+                     input.name);
+}

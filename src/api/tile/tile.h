@@ -1,0 +1,63 @@
+/* What the tile entrances share. Each check returns true if its argument is good, and otherwise
+ * keeps a message, so an entrance chains them with &&. */
+#pragma once
+
+#include "runtime/handle.h"
+#include "runtime/log.h"
+#include "runtime/status.h"
+#include "tile/operations.h"
+
+#include <inttypes.h>
+
+#define REFUSE_IN(routine, ...) (tsri_fail(TSR_INVALID_ARGUMENT, routine, __VA_ARGS__), false)
+
+/* The rectangle of an argument that a call works on. */
+typedef struct {
+    const char *name;
+    const tsr_tile *tile;
+    int64_t row, col, rows, cols;
+} region;
+
+static inline region all_of(const char *name, const tsr_tile *tile) {
+    return (region){name, tile, 0, 0, tile->rows, tile->cols};
+}
+
+static inline bool is_empty(region r) { return r.rows == 0 || r.cols == 0; }
+
+static inline const tile_backend *tiles_of(tsr_handle h) {
+    return gpu_of(h) ? &tsri_cuda_tiles : &tsri_cpu_tiles;
+}
+
+/* For a flag that is 0 or 1, whose two names are `choices`. */
+static inline bool check_choice(const char *routine, const char *name, unsigned value,
+                                const char *choices) {
+    return value <= 1 || REFUSE_IN(routine, "%s is %d, must be %s", name, (int)value, choices);
+}
+
+static inline bool check_overflow(const char *routine, const char *name, tsr_overflow overflow) {
+    return check_choice(routine, name, overflow, "TSR_OVERFLOW_TO_INF or TSR_OVERFLOW_SATURATE");
+}
+
+/* All but its data. */
+bool tsri_check_tile(const char *routine, const char *name, const tsr_tile *tile);
+bool tsri_check_shape(const char *routine, const char *name, const tsr_tile *tile, int64_t rows,
+                      int64_t cols, const char *reason);
+/* A tile of e8m0 for this many lines of this many elements. */
+bool tsri_check_scales(const char *routine, const char *name, const tsr_tile *scales, int64_t lines,
+                       int64_t length);
+bool tsri_check_bounds(const char *routine, region r);
+
+/* These two are for regions that the call will touch. */
+bool tsri_check_data(const char *routine, region r);
+bool tsri_check_input(const char *routine, region input, region output);
+
+tile_view tsri_view_of(region r);
+/* The elements in a checked tile's buffer, or -1 if their bits cannot be counted in 63 bits. */
+int64_t tsri_buffer_elements(const tsr_tile *tile);
+
+/* A tile in words for the log, such as "e4m3:NZ:100x64:112", whatever is wrong with it. */
+typedef struct {
+    char text[80];
+} tile_in_words;
+tile_in_words tsri_tile_in_words(const tsr_tile *tile);
+const char *tsri_type_name(tsr_type type);

@@ -1,0 +1,3 @@
+#include "cpu/tile/tile.h"
+
+const tile_backend tsri_cpu_tiles = {0};

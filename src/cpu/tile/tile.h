@@ -1,0 +1,21 @@
+/* What the CPU's tile operations share. They are compiled once, with f32 as the scalar. */
+#pragma once
+
+#include "cpu/cpu.h"
+#include "tile/operations.h"
+
+tsr_status tsri_cpu_move_tile(tsr_handle h, const tile_move *move);
+tsr_status tsri_cpu_fill_tile(tsr_handle h, const tile_fill *fill);
+tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *scaling);
+tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *scaling);
+tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *product);
+
+/* A whole move on this thread, with no scratch memory and at most 12 KiB of stack. To and from an
+ * f32 view, it is how the other operations decode and encode. */
+void tsri_move_block(const tile_move *move);
+
+/* A row-major buffer of 32-bit elements. */
+INLINE tile_view buffer_view(void *data, tsr_type type, int64_t ld) {
+    return (tile_view){
+        data, {.step = ld, .group_log2 = UNGROUPED}, {.step = 1, .group_log2 = UNGROUPED}, type};
+}

@@ -1,0 +1,3 @@
+#include "tile/operations.h"
+
+const tile_backend tsri_cuda_tiles = {0};

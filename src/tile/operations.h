@@ -1,0 +1,51 @@
+/* The tile operations of a back end. Their arguments have been checked: sizes are above 0 unless
+ * they say otherwise, data is aligned to its elements, and no output overlaps an input. */
+#pragma once
+
+#include "tile/view.h"
+
+/* to = from */
+typedef struct {
+    int64_t rows, columns;
+    tile_view to, from;
+    bool saturates;
+    const char *routine; /* for messages */
+} tile_move;
+
+typedef struct {
+    int64_t rows, columns;
+    tile_view to;
+    uint32_t code; /* the bits of one element */
+    const char *routine;
+} tile_fill;
+
+/* values(i, j) = elements(i, j) scales(i, j / MX_BLOCK), solved for either side. */
+typedef struct {
+    int64_t rows, columns;
+    tile_view values, elements, scales;
+    bool avoids_clipping; /* when quantizing: TSR_SCALE_CEIL */
+    bool saturates;       /* when dequantizing */
+    const char *routine;
+} block_scaling;
+
+/* What tessera/tile.h says of tsr_tile_matmul. `c` starts at the result. An absent scale has null
+ * data. With nothing to sum, k is 0, alpha is 0 and there are no scales. */
+typedef struct {
+    int64_t m, n, k;
+    tile_view a, b, c;
+    tile_view a_scales, b_scales;
+    const float *column_scales, *bias;
+    float alpha, beta;
+    bool in_integers, rectifies, saturates;
+    const char *routine;
+} tile_product;
+
+typedef struct {
+    tsr_status (*move)(tsr_handle h, const tile_move *move);
+    tsr_status (*fill)(tsr_handle h, const tile_fill *fill);
+    tsr_status (*quantize)(tsr_handle h, const block_scaling *scaling);
+    tsr_status (*dequantize)(tsr_handle h, const block_scaling *scaling);
+    tsr_status (*multiply)(tsr_handle h, const tile_product *product);
+} tile_backend;
+
+extern __attribute__((visibility("hidden"))) const tile_backend tsri_cpu_tiles, tsri_cuda_tiles;
