@@ -38,13 +38,14 @@ PORTABLE uint32_t largest_of(minifloat f) {
     return (f.largest << (F32_MANTISSA - f.mantissa)) + power_of_two(-f.bias);
 }
 
+/* A NaN becomes quiet and keeps its payload, as in the processors' own conversions. */
 PORTABLE word decode_minifloat(minifloat f, word code) {
     word size = code & ((1U << (f.bits - 1)) - 1);
     word normal = (size << (F32_MANTISSA - f.mantissa)) + power_of_two(-f.bias);
     floats least = as_floats(same(power_of_two(1 - f.bias - f.mantissa)));
     word subnormal = as_word(floats_of_integer(size) * least);
     word x = choose(is_above(same(1U << f.mantissa), size), subnormal, normal);
-    if (f.nan) x = choose(is_above(size, same(f.largest)), same(F32_NAN), x);
+    if (f.nan) x = choose(is_above(size, same(f.largest)), normal | F32_NAN, x);
     if (f.nan > f.inf) x = choose(is_equal(size, same(f.inf)), same(F32_INF), x);
     return x | ((code << (32 - f.bits)) & SIGN_BIT);
 }
@@ -211,9 +212,13 @@ PORTABLE word scale_code(tsr_type type, word size, bool avoids_clipping) {
 }
 
 /* No type's scale reaches 2^127, so its reciprocal is a normal number. */
+PORTABLE floats reciprocal_of_scale(word scale) {
+    return as_floats((2 * F32_BIAS - scale) << F32_MANTISSA);
+}
+
 PORTABLE word quantized(tsr_type type, word x, word scale) {
     minifloat f = minifloat_of(type);
-    floats size = as_floats(magnitude_of(x)) * as_floats((2 * F32_BIAS - scale) << F32_MANTISSA);
+    floats size = as_floats(magnitude_of(x)) * reciprocal_of_scale(scale);
     word code = round_to_minifloat(f, lesser(as_word(size), same(largest_of(f))));
     return choose(is_equal(scale, same(E8M0_NAN)), same(0), with_sign_of(x, f.bits, code));
 }
