@@ -1,3 +1,8 @@
 #include "cpu/tile/tile.h"
 
-const tile_backend tsri_cpu_tiles = {0};
+const tile_backend tsri_cpu_tiles = {
+    .move = tsri_cpu_move_tile,
+    .fill = tsri_cpu_fill_tile,
+    .quantize = tsri_cpu_quantize,
+    .dequantize = tsri_cpu_dequantize,
+};

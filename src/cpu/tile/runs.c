@@ -1,0 +1,112 @@
+/* Cutting a move, at the ends of its views' groups, into runs that are evenly spaced. */
+#include "cpu/tile/move.h"
+
+/* Where the source and the destination want opposite orders, this many runs of the source are read
+ * side by side. */
+enum { STREAMS = 16 };
+
+INLINE int64_t left_in_both(const tile_axis *a, const tile_axis *b, int64_t position, int64_t end) {
+    return min(min(left_in_group(a, position), left_in_group(b, position)), end - position);
+}
+
+INLINE void swap(int64_t *a, int64_t *b) {
+    int64_t kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+INLINE void swap_loops(runs *r) {
+    swap(&r->inner, &r->outer);
+    swap(&r->to.inner, &r->to.outer);
+    swap(&r->from.inner, &r->from.outer);
+}
+
+/* Goes in the destination's order, and joins runs that follow each other on both sides. */
+INLINE void run_in_order(run_kernel *kernel, runs *r) {
+    if (r->inner == 1 || (r->outer > 1 && r->to.outer < r->to.inner)) swap_loops(r);
+    while (r->inner > 1 && r->to.inner == r->length && r->from.inner == r->length) {
+        r->length *= r->inner;
+        r->inner = 1;
+        swap_loops(r);
+    }
+    int64_t most = r->outer > 1 && r->from.outer < r->from.inner ? STREAMS : r->inner;
+    for (int64_t left = r->inner; left > 0; left -= most) {
+        r->inner = min(most, left);
+        kernel(r);
+        r->to.first += r->inner * r->to.inner;
+        r->from.first += r->inner * r->from.inner;
+    }
+}
+
+INLINE run_places places_of(const tile_view *view, int64_t i, int64_t j, int64_t length) {
+    bool whole_groups = length >> view->across.group_log2;
+    return (run_places){view->data, index_of(view, i, j), view->down.step,
+                        whole_groups ? view->across.group_step : length, view->type};
+}
+
+void tsri_move_runs(const tile_move *m, move_manner manner) {
+    const tile_kernels *kernels = active_tile_kernels();
+    run_kernel *kernel = m->to.type == m->from.type ? kernels->copy : kernels->convert;
+    bool to_is_finer = m->to.across.group_log2 < m->from.across.group_log2;
+    const tile_axis *fine = to_is_finer ? &m->to.across : &m->from.across;
+    const tile_axis *coarse = to_is_finer ? &m->from.across : &m->to.across;
+    bool in_step = fine->group_log2 == coarse->group_log2 &&
+                   place_in_group(fine, 0) == place_in_group(coarse, 0);
+    for (int64_t i = 0, rows = 0; i < m->rows; i += rows) {
+        rows = left_in_both(&m->to.down, &m->from.down, i, m->rows);
+        for (int64_t j = 0; j < m->columns;) {
+            int64_t length = left_in_both(fine, coarse, j, m->columns);
+            int64_t reach = in_step ? m->columns - j : left_in_both(coarse, coarse, j, m->columns);
+            int64_t count = length >> fine->group_log2 ? reach >> fine->group_log2 : 1;
+            runs r = {length,
+                      rows,
+                      count,
+                      places_of(&m->to, i, j, length),
+                      places_of(&m->from, i, j, length),
+                      m->saturates,
+                      manner.rounds_again,
+                      manner.streams};
+            run_in_order(kernel, &r);
+            j += count * length;
+        }
+    }
+}
+
+/* The rectangle lies within one group of each axis. */
+static void copy_singly(const tile_move *m, int64_t i, int64_t j, int64_t rows, int64_t columns) {
+    if (rows == 0 || columns == 0) return;
+    runs r = {1, rows, columns, .to = places_of(&m->to, i, j, 1),
+              .from = places_of(&m->from, i, j, 1)};
+    r.to.outer = m->to.across.step;
+    r.from.outer = m->from.across.step;
+    if (rows < columns) swap_loops(&r);
+    active_tile_kernels()->copy(&r);
+}
+
+/* A short rest joins the last piece, where the kernel can overlap it. */
+INLINE int64_t piece_of(int64_t left, int64_t most) { return left < most + most / 2 ? left : most; }
+
+void tsri_move_crosswise(const tile_move *m) {
+    int bits = bits_of(m->to.type);
+    int64_t least = QUAD_BITS / bits;
+    int64_t whole_bytes = bits == 4 ? -2 : -1;
+    run_kernel *transpose = active_tile_kernels()->transpose;
+    for (int64_t j = 0, columns = 0; j < m->columns; j += columns) {
+        columns = piece_of(left_in_both(&m->to.across, &m->from.across, j, m->columns),
+                           max(64, 4 * least));
+        for (int64_t i = 0, rows = 0; i < m->rows; i += rows) {
+            rows = left_in_both(&m->to.down, &m->from.down, i, m->rows);
+            if (rows < least || columns < least) {
+                copy_singly(m, i, j, rows, columns);
+                continue;
+            }
+            runs r = {columns & whole_bytes, rows & whole_bytes, 1,
+                      .to = places_of(&m->to, i, j, 0), .from = places_of(&m->from, i, j, 0)};
+            r.from.inner = m->from.across.step;
+            transpose(&r);
+            if (bits > 4) continue;
+            copy_singly(m, i + r.inner, j, rows - r.inner, columns);
+            copy_singly(m, i, j + r.length, r.inner, columns - r.length);
+        }
+    }
+}

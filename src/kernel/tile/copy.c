@@ -1,0 +1,105 @@
+/* Copying the bits of runs. A run that is no whole number of pieces ends with one that overlaps. */
+#include "kernel/arithmetic.h"
+#include "kernel/tile/kernels.h"
+#include "simd/codes.h"
+#include "simd/pieces.h"
+
+enum { LONG_RUN = 2048 /* bytes, from which the C library's copy is the faster */ };
+enum { WHOLE = -1, STREAMED = -2 };
+
+INLINE void copy_piece(char *to, const char *from, int piece) {
+    typedef char two_quads __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef char four_quads __attribute__((vector_size(64), aligned(1), may_alias));
+    if (piece == 64) *(four_quads *)to = *(const four_quads *)from;
+    if (piece == 32) *(two_quads *)to = *(const two_quads *)from;
+    if (piece < 32) memcpy(to, from, piece);
+}
+
+INLINE void copy_run(char *to, const char *from, int64_t bytes, int piece) {
+    int64_t done = 0;
+    if (piece == WHOLE) {
+        memcpy(to, from, bytes);
+    } else if (piece == STREAMED) {
+        done = (int64_t)(-(uintptr_t)to % 64);
+        memcpy(to, from, done);
+        for (int64_t end = done + ((bytes - done) & -64); done < end; done += VEC_BYTES)
+            v_stream((float *)(to + done), as_floats(load_codes(32, from + done)));
+        memcpy(to + done, from + done, bytes - done);
+    } else {
+        copy_piece(to, from, piece);
+        if (piece == VEC_BYTES)
+            for (done = piece - (int64_t)((uintptr_t)to % piece); done < bytes - piece;
+                 done += piece)
+                copy_piece(to + done, from + done, piece);
+        if (bytes > piece) copy_piece(to + bytes - piece, from + bytes - piece, piece);
+    }
+}
+
+INLINE void copy_bytes(const runs *r, int bits, int64_t bytes, int piece) {
+    int64_t to_step = bytes_of(bits, r->to.inner);
+    int64_t from_step = bytes_of(bits, r->from.inner);
+    for (int64_t o = 0; o < r->outer; o++) {
+        char *to = r->to.data + bytes_of(bits, r->to.first + o * r->to.outer);
+        const char *from = r->from.data + bytes_of(bits, r->from.first + o * r->from.outer);
+        for (int64_t i = 0, count = r->inner; i < count; i++)
+            copy_run(to + i * to_step, from + i * from_step, bytes, piece);
+    }
+}
+
+INLINE void copy_nibble(uint8_t *to, int64_t t, const uint8_t *from, int64_t f) {
+    int code = from[f >> 1] >> (f & 1) * 4 & 15;
+    to[t >> 1] = t & 1 ? (to[t >> 1] & 15) | code << 4 : (to[t >> 1] & 0xf0) | code;
+}
+
+/* Each of 16 bytes is the high half of the source's and the low half of the next. */
+INLINE void join_halves(uint8_t *to, const uint8_t *from) {
+    typedef uint16_t piece __attribute__((vector_size(16), aligned(1), may_alias));
+    *(piece *)to =
+        (*(const piece *)from >> 4 & 0x0f0f) | (*(const piece *)(from + 1) << 4 & 0xf0f0);
+}
+
+INLINE void copy_nibble_run(uint8_t *to, int64_t t, const uint8_t *from, int64_t f, int64_t count) {
+    if (t & 1) {
+        copy_nibble(to, t++, from, f++);
+        count--;
+    }
+    if (count & 1) copy_nibble(to, t + count - 1, from, f + count - 1);
+    int64_t bytes = count >> 1;
+    to += t >> 1;
+    from += f >> 1;
+    if (bytes == 0) return;
+    if (f % 2 == 0)
+        memcpy(to, from, bytes);
+    else if (bytes < 16)
+        for (int64_t b = 0; b < bytes; b++) to[b] = from[b] >> 4 | from[b + 1] << 4;
+    else
+        for (int64_t b = 0; b < bytes; b += 16)
+            join_halves(to + min(b, bytes - 16), from + min(b, bytes - 16));
+}
+
+static __attribute__((noinline)) void copy_nibbles(runs r) {
+    for (int64_t o = 0; o < r.outer; o++)
+        for (int64_t i = 0; i < r.inner; i++)
+            copy_nibble_run((uint8_t *)r.to.data, r.to.first + o * r.to.outer + i * r.to.inner,
+                            (const uint8_t *)r.from.data,
+                            r.from.first + o * r.from.outer + i * r.from.inner, r.length);
+}
+
+void PER_ISA(copy_runs)(const runs *r) {
+    int bits = bits_of(r->to.type);
+    int64_t bytes = bytes_of(bits, r->length);
+    if (bits == 4 && (r->length % 2 || !starts_on_bytes(&r->to) || !starts_on_bytes(&r->from)))
+        copy_nibbles(*r);
+    else if (bytes == STRIP_BITS / 8)
+        copy_bytes(r, bits, STRIP_BITS / 8, VEC_BYTES < 32 ? VEC_BYTES : 32);
+    else if (bytes >= LONG_RUN / 2 && r->streams) {
+        copy_bytes(r, bits, bytes, STREAMED);
+        v_stream_fence();
+    } else if (bytes >= LONG_RUN)
+        copy_bytes(r, bits, bytes, WHOLE);
+    else if (bytes >= VEC_BYTES)
+        copy_bytes(r, bits, bytes, VEC_BYTES);
+    else
+        UNROLLED (log2, __builtin_ctz(VEC_BYTES))
+            if (bytes >> log2 == 1) copy_bytes(r, bits, bytes, 1 << log2);
+}

@@ -1,0 +1,55 @@
+/* The kernels that move tiles. Each element has one formula, so no way of cutting the work changes
+ * a bit. All but `copy` and `transpose` need the standard floating-point modes. */
+#pragma once
+
+#include "kernel/family.h"
+#include "tile/view.h"
+
+/* Run (o, i) starts first + o*outer + i*inner elements from `data`. */
+typedef struct {
+    char *data;
+    int64_t first, inner, outer;
+    tsr_type type;
+} run_places;
+
+/* outer times inner runs of `length` adjacent elements. */
+typedef struct {
+    int64_t length, inner, outer;
+    run_places to, from;
+    bool saturates;
+    bool rounds_again; /* an i32 that becomes an f32 is on its way to a narrower type */
+    bool streams;      /* the whole destination would evict itself from the caches */
+} runs;
+
+typedef void run_kernel(const runs *r);
+
+/* Rows of `width` numbers, a multiple of MX_BLOCK, with their scales in the same order. The blocks
+ * lie along the rows or down the columns. Both arrays have room for a multiple of 16 blocks. */
+typedef struct {
+    float *values, *scales;
+    int64_t height, width;
+    bool downwards;
+} scaled_blocks;
+
+/* Finds the scales for elements of this type, and divides by them. */
+typedef void unscale_kernel(const scaled_blocks *b, tsr_type type, bool avoids_clipping);
+typedef void scale_kernel(const scaled_blocks *b, bool saturates);
+
+enum { QUAD_BITS = 128 };
+
+typedef struct {
+    run_kernel *copy;    /* between equal types */
+    run_kernel *convert; /* to or from f32 */
+    /* Element j of run i is element i of the source's run j, and `outer` is 1. All runs start and
+     * end on a byte, and have at least QUAD_BITS. */
+    run_kernel *transpose;
+    unscale_kernel *unscale;
+    scale_kernel *scale;
+} tile_kernels;
+
+INLINE bool starts_on_bytes(const run_places *p) {
+    return bits_of(p->type) > 4 || (p->first | p->inner | p->outer) % 2 == 0;
+}
+
+/* The size of so many elements, rounded down. */
+INLINE int64_t bytes_of(int bits, int64_t elements) { return elements * bits >> 3; }

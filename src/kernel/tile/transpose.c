@@ -1,0 +1,62 @@
+/* Transposing, in blocks that read a quad of each source run. The last blocks overlap the others.
+ */
+#include "kernel/arithmetic.h"
+#include "kernel/tile/kernels.h"
+#include "simd/lanes.h"
+
+/* Steps are in bytes. Two runs of nibbles are first paired into one of bytes: their even elements,
+ * or their odd ones. */
+INLINE void transpose_block(int bits, char *to, int64_t to_step, const char *from,
+                            int64_t from_step, bool is_wide, bool odd) {
+    int size = bits == 4 ? 1 : bits / 8;
+    int count = 16 / size;
+    int64_t second = is_wide ? QUAD_BITS / bits * from_step : 0;
+    quads v[16];
+    UNROLLED (k, count) {
+        v[k] = load_quads(from, from + second);
+        if (bits == 4) {
+            from += from_step;
+            quads next = load_quads(from, from + second);
+            v[k] = odd ? v[k] >> 4 | (next & 0xf0) : (v[k] & 15) | next << 4;
+        }
+        if (k + 1 < count) from += from_step;
+    }
+    UNROLLED (round, __builtin_ctz(count)) {
+        quads zipped[16];
+        UNROLLED (k, count) zipped[k] = zip_lanes(size, v[k / 2], v[(k + count) / 2], k % 2);
+        UNROLLED (k, count) v[k] = zipped[k];
+    }
+    if (is_wide)
+        UNROLLED (k, count) store_quads(to + k * to_step, v[k], MOST_QUADS);
+    else
+        UNROLLED (k, count) store_quads(to + k * to_step, v[k], 1);
+}
+
+INLINE void transpose_as(int bits, const runs *given) {
+    const runs r = *given;
+    int64_t height = QUAD_BITS / bits;
+    bool is_wide = r.length >= MOST_QUADS * height;
+    int64_t width = is_wide ? MOST_QUADS * height : height;
+    int64_t to_step = bytes_of(bits, r.to.inner);
+    int64_t from_step = bytes_of(bits, r.from.inner);
+    int passes = bits == 4 ? 2 : 1;
+    for (int64_t top = 0; top < r.inner; top += height)
+        for (int64_t left = 0; left < r.length; left += width) {
+            int64_t i = min(top, r.inner - height);
+            int64_t j = min(left, r.length - width);
+            char *to = r.to.data + bytes_of(bits, r.to.first + j) + i * to_step;
+            const char *from = r.from.data + bytes_of(bits, r.from.first + i) + j * from_step;
+            for (int odd = 0; odd < passes; odd++)
+                transpose_block(bits, to + odd * to_step, passes * to_step, from, from_step,
+                                is_wide, odd);
+        }
+}
+
+void PER_ISA(transpose_runs)(const runs *r) {
+    switch (bits_of(r->to.type)) {
+    case 4: transpose_as(4, r); break;
+    case 8: transpose_as(8, r); break;
+    case 16: transpose_as(16, r); break;
+    default: transpose_as(32, r);
+    }
+}
