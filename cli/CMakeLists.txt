@@ -14,6 +14,7 @@ add_library(tessera_command STATIC
   bench/gpu/device.c
   bench/gpu/rotation.c
   bench/gpu/survey.c
+  bench/gpu/tile_worker.c
   bench/gpu/worker.c
   bench/json.c
   bench/matrix.c
@@ -29,6 +30,12 @@ add_library(tessera_command STATIC
   bench/suites.c
   bench/table.c
   bench/team.c
+  bench/tile/check.c
+  bench/tile/formats.c
+  bench/tile/operands.c
+  bench/tile/problem.c
+  bench/tile/python.c
+  bench/tile/worker.c
   bench/worker.c
   bench/yardsticks.c)
 target_include_directories(tessera_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

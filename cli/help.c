@@ -3,6 +3,7 @@
 #include "bench/options.h"
 #include "bench/routines.h"
 #include "bench/suites.h"
+#include "bench/tile/formats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,13 +17,13 @@ static bool has_form(size_t routine, const struct label *form) {
 }
 
 /* Each way to go on after a routine's name, once, and then the routines that it suits. */
-static void print_routines(void) {
+static void print_routines(bool on_tiles) {
     enum { INDENT = 24, LINE_WIDTH = 100 };
     for (size_t first = 0; first < routine_count; first++) {
         struct label form = describe_arguments(routines[first].operation);
         size_t i = 0;
         while (!has_form(i, &form)) i++;
-        if (i < first) continue;
+        if (i < first || on_tiles != (count_tiles(routines[first].operation) > 0)) continue;
         for (int width = printf("  %-*s", INDENT - 2, form.text); i < routine_count; i++) {
             if (!has_form(i, &form)) continue;
             if (width + 1 + (int)strlen(routines[i].name) > LINE_WIDTH)
@@ -49,6 +50,7 @@ void print_help(void) {
         "  --device D    cpu (the default), cuda or cuda:N; a GPU is raced against cuBLAS\n"
         "  --peer LIB    also time this library, a path or a soname; may be repeated\n"
         "                (on a GPU: this cuBLAS instead of the one that the loader finds)\n"
+        "  --python P    also time conversions in this Python, which must have ml_dtypes\n"
         "  --threads N   threads for every library (default: as tessera info shows)\n"
         "  --rounds N    turns that each library gets per case (default %d)\n"
         "  --seconds S   length of a turn (default %g)\n"
@@ -59,7 +61,13 @@ void print_help(void) {
     for (size_t i = 0; i < suite_count; i++)
         printf("  %-13s %s\n", suites[i].name, suites[i].purpose);
     printf("\nLetters and sizes, and the routines that take them:\n");
-    print_routines();
+    print_routines(false);
+    printf("\nTile routines, as in tessera bench matmul f32 f32 bf16:NZ 1 4096 4096:\n");
+    print_routines(true);
+    printf(
+        "An operand is TYPE[:LAYOUT], and an mx type may add :LAYOUT for its scales.\n  types:  ");
+    for (int i = 0; i < FORMAT_COUNT; i++) printf(" %s", formats[i].name);
+    printf("\n  layouts: ND (the default) DN NZ ZN ZZ2\n");
     printf("\nExit status: 0 done, 1 a wrong result or a failed run, 2 a bad option, case or "
            "device.\n");
 }

@@ -23,7 +23,7 @@ int run_bench(int count, char **arguments) {
     free(cases.problems);
 
     if (options.on_gpu) open_gpu(&options, &report);
-    start_measuring(&options, report.peer_paths);
+    start_measuring(&report);
     if (options.on_gpu) measure_gpu_rates(&report);
     if (!options.json) print_table_head(&report);
     int status = EXIT_SUCCESS;

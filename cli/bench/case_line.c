@@ -1,6 +1,7 @@
 #include "case_line.h"
 
 #include "message.h"
+#include "tile/problem.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -62,8 +63,9 @@ bool parse_case(const char *line, struct problem *problem, struct cause *cause) 
 
     word = strtok_r(NULL, BLANKS, &rest);
     const struct operation *operation = routine->operation;
+    int tile_count = count_tiles(operation);
     if (!*operation->letters) {
-        if (word && isalpha((unsigned char)*word))
+        if (word && !tile_count && isalpha((unsigned char)*word))
             return refuse_form(routine, "it takes no letters", cause);
         if (word && strcmp(word, "-") == 0) word = strtok_r(NULL, BLANKS, &rest);
         problem->letters[0] = '-';
@@ -76,14 +78,24 @@ bool parse_case(const char *line, struct problem *problem, struct cause *cause) 
         word = strtok_r(NULL, BLANKS, &rest);
     }
 
+    for (int i = 0; i < tile_count; i++, word = strtok_r(NULL, BLANKS, &rest)) {
+        if (!word || isdigit((unsigned char)*word))
+            return refuse_form(routine, "too few operands", cause);
+        const char *fault = parse_tile_operand(word, &problem->tiles[i]);
+        if (fault) return refuse(cause, "in '%s': %s", word, fault);
+    }
     for (size_t i = 0; operation->sizes[i]; i++, word = strtok_r(NULL, BLANKS, &rest)) {
         if (!word) return refuse_form(routine, "too few sizes", cause);
         char name = operation->sizes[i];
-        bool counts_diagonals = name == 'k' && operation->storage != FULL;
-        if (!parse_size(word, name, counts_diagonals ? 0 : 1, &problem->sizes[i], cause))
-            return false;
+        /* An offset, or a count of diagonals. */
+        bool from_zero = strchr("ij", name) || (name == 'k' && operation->storage != FULL);
+        if (!parse_size(word, name, from_zero ? 0 : 1, &problem->sizes[i], cause)) return false;
     }
     if (word) return refuse_form(routine, "too many words", cause);
+    if (tile_count) {
+        const char *fault = derive_tile_shape(problem);
+        return !fault || refuse(cause, "%s", fault);
+    }
     derive_shape(problem);
     if (problem->a.ld > INT_MAX) return refuse(cause, "lda, 2k + 1, must be at most %d", INT_MAX);
     return true;

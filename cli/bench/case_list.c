@@ -4,6 +4,7 @@
 #include "machine.h"
 #include "message.h"
 #include "suites.h"
+#include "tile/problem.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -35,10 +36,18 @@ _Noreturn static void reject(const struct reader *reader, const char *line, cons
 }
 
 /* Each worker has operands of its own, and the limit is measured on as many bytes as are read.
- * Of a GPU's operands, the host holds only the output in full. */
+ * Of a GPU's operands, the host holds only tiles and the output in full. */
 static double memory_needed(const struct problem *problem, const struct options *options) {
+    enum rival rival = problem->rival;
+    if (is_tile_case(problem)) {
+        struct problem plain = rival_problem(problem);
+        /* Python holds its worker's operands once more, and a copy on their way. */
+        int rivals = is_peers(rival)    ? options->peer_count
+                     : is_python(rival) ? 3
+                                        : rival != RIVAL_NONE;
+        return bytes_allocated(problem) + rivals * bytes_allocated(&plain) + bytes_read(problem);
+    }
     if (options->on_gpu) return bytes_written(problem);
-    enum rival rival = problem->routine->operation->rival;
     int copies = 1 + (rival == RIVAL_PEERS ? options->peer_count : rival == RIVAL_STREAM);
     return copies * bytes_allocated(problem) + bytes_read(problem);
 }
@@ -50,7 +59,11 @@ static void add_case(struct reader *reader, const char *line) {
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
     if (reader->options->on_gpu && !runs_on_gpu(problem.routine))
         reject(reader, line,
-               "on a GPU there are only real symv, hemv, sbmv, hbmv, trmv, tbmv, symm and hemm");
+               "on a GPU there are only real symv, hemv, sbmv, hbmv, trmv, tbmv, symm, hemm and "
+               "tiles");
+    /* There a conversion has the bandwidth to go by, and the only sgemm is cuBLAS's. */
+    if (reader->options->on_gpu && is_python(problem.rival)) problem.rival = RIVAL_NONE;
+    if (reader->options->on_gpu && problem.rival == RIVAL_SGEMM) problem.rival = RIVAL_F32_PEERS;
     double needed = memory_needed(&problem, reader->options);
     if (needed > reader->memory) {
         snprintf(cause.text, sizeof cause.text, "needs %.1f GiB of memory, and there are %.1f",

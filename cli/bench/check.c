@@ -31,15 +31,31 @@ static number actual(const struct operands *operands, struct element e) {
     return element_at(problem, operands->output, position_in(&problem->output, e.i, e.j));
 }
 
-static bool is_right(const struct operands *operands, size_t place) {
+static bool is_right(const void *context, size_t place) {
+    const struct operands *operands = context;
     struct element e = numbered(operands, place);
     if (!exists(&operands->problem.output, e)) return true;
     struct expectation expected = expect(operands, e.i, e.j);
     return magnitude(actual(operands, e) - expected.value) <= expected.tolerance;
 }
 
-/* Looks at every element for NaN and infinity; then closely at the corners, and at one element
- * from each of many equal stretches. Returns count if none is wrong. */
+size_t find_wrong_sample(size_t rows, size_t count, size_t terms, element_test *passes,
+                         const void *context) {
+    const size_t corners[] = {0, rows - 1, count - rows, count - 1};
+    for (size_t i = 0; i < sizeof corners / sizeof *corners && count > 1; i++)
+        if (!passes(context, corners[i])) return corners[i];
+
+    size_t samples = FEWEST_SAMPLES + PRODUCT_BUDGET / terms;
+    size_t stretch = (count + samples - 1) / samples;
+    uint64_t state = 0;
+    for (size_t start = 0; start < count; start += stretch) {
+        size_t place = (start + next_random(&state) % stretch) % count;
+        if (!passes(context, place)) return place;
+    }
+    return count;
+}
+
+/* Looks at every element for NaN and infinity, then closely at a sample. */
 static size_t find_wrong_element(const struct operands *operands, size_t count) {
     const struct matrix *output = &operands->problem.output;
     size_t rows = (size_t)output->rows;
@@ -47,20 +63,8 @@ static size_t find_wrong_element(const struct operands *operands, size_t count) 
         for (e.i = 0; e.i < output->rows; e.i++)
             if (exists(output, e) && !isfinite(magnitude(actual(operands, e))))
                 return (size_t)e.i + (size_t)e.j * rows;
-
-    const size_t corners[] = {0, rows - 1, count - rows, count - 1};
-    for (size_t i = 0; i < sizeof corners / sizeof *corners && count > 1; i++)
-        if (!is_right(operands, corners[i])) return corners[i];
-
-    size_t samples =
-        FEWEST_SAMPLES + PRODUCT_BUDGET / (size_t)terms_per_element(&operands->problem);
-    size_t stretch = (count + samples - 1) / samples;
-    uint64_t state = 0;
-    for (size_t start = 0; start < count; start += stretch) {
-        size_t place = (start + next_random(&state) % stretch) % count;
-        if (!is_right(operands, place)) return place;
-    }
-    return count;
+    return find_wrong_sample(rows, count, (size_t)terms_per_element(&operands->problem), is_right,
+                             operands);
 }
 
 static struct label spell(const struct problem *problem, number z) {

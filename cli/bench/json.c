@@ -1,6 +1,7 @@
 #include "json.h"
 
 #include "machine.h"
+#include "tile/problem.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -57,21 +58,27 @@ static void print_case(const struct result *result, int peer_count) {
     const struct operation *operation = problem->routine->operation;
     print_string("    {\"routine\": ", problem->routine->name);
     print_string(", \"letters\": ", problem->letters);
-    printf(", \"sizes\": [");
+    for (int i = 0; i < count_tiles(operation); i++)
+        print_string(i ? ", " : ", \"operands\": [", spell_tile_operand(&problem->tiles[i]).text);
+    printf("%s, \"sizes\": [", is_tile_case(problem) ? "]" : "");
     for (int i = 0; operation->sizes[i]; i++) printf("%s%d", i ? ", " : "", problem->sizes[i]);
     printf("], \"flops\": %.0f, \"bytes\": %.0f", flops(problem), bytes_read(problem));
 
     print_timing(", \"tessera\": {", &result->tessera);
     printf(", \"peers\": [");
-    for (int i = 0; i < peer_count && operation->rival == RIVAL_PEERS; i++)
+    for (int i = 0; i < peer_count && is_peers(problem->rival); i++)
         print_timing(i ? ", {" : "{", &result->peers[i]);
     printf("], \"baseline\": ");
     if (result->baseline.outcome == OUTCOME_NOT_RUN) {
         printf("null");
     } else {
         static const char *const kinds[RIVAL_COUNT] = {
-            [RIVAL_COPY] = "copy", [RIVAL_STREAM] = "stream", [RIVAL_USUAL_MODE] = "usual"};
-        print_string("{\"kind\": ", kinds[operation->rival]);
+            [RIVAL_COPY] = "copy",           [RIVAL_STREAM] = "stream",
+            [RIVAL_USUAL_MODE] = "usual",    [RIVAL_MEMCPY] = "memcpy",
+            [RIVAL_ML_DTYPES] = "ml_dtypes", [RIVAL_STAND_IN] = "stand-in",
+            [RIVAL_SGEMM] = "sgemm"};
+        print_string("{\"kind\": ", kinds[problem->rival]);
+        if (is_python(problem->rival)) print_string(", \"dtype\": ", narrow_format(problem)->dtype);
         print_timing(", ", &result->baseline);
     }
     print_number(", \"ratio\": ", ratio_of(result));
@@ -106,7 +113,13 @@ void print_json(const struct report *report) {
         print_string(", \"path\": ", report->peer_paths[i]);
         putchar('}');
     }
-    printf("],\n  \"cases\": [\n");
+    putchar(']');
+    if (*report->python_libraries) {
+        print_string(",\n  \"python\": {\"name\": ", options->python);
+        print_string(", \"libraries\": ", report->python_libraries);
+        putchar('}');
+    }
+    printf(",\n  \"cases\": [\n");
     for (size_t i = 0; i < report->count; i++) {
         print_case(&report->results[i], options->peer_count);
         puts(i + 1 < report->count ? "," : "");

@@ -37,15 +37,25 @@ static void start_worker(const struct options *options, int slot, struct reply *
     struct request request = {.command = slot == SLOT_YARDSTICK ? BECOME_YARDSTICK : BECOME_LIBRARY,
                               .threads = options->threads};
     if (slot >= SLOT_FIRST_PEER) request.peer = options->peers[slot - SLOT_FIRST_PEER];
+    if (slot == SLOT_PYTHON)
+        request = (struct request){.command = BECOME_PYTHON, .peer = options->python};
     if (slot == SLOT_GPU)
         start_gpu_worker(options->gpu_number, reply);
     else
         start_worker_with(slot, &request, reply);
 }
 
-void start_measuring(const struct options *options, char peer_paths[][PATH_MAX]) {
+void start_measuring(struct report *report) {
+    const struct options *options = report->options;
+    struct reply reply;
+    if (options->python && !options->on_gpu) {
+        start_worker(options, SLOT_PYTHON, &reply);
+        if (reply.outcome != OUTCOME_OK)
+            fail(EXIT_USAGE, "cannot use %s as a Python with ml_dtypes: %s", options->python,
+                 reply.text);
+        snprintf(report->python_libraries, PATH_MAX, "%s", reply.text);
+    }
     for (int i = 0; i < options->peer_count; i++) {
-        struct reply reply;
         if (options->on_gpu)
             ask_process(SLOT_GPU,
                         &(struct request){.command = LOAD_CUBLAS, .peer = options->peers[i]},
@@ -54,7 +64,7 @@ void start_measuring(const struct options *options, char peer_paths[][PATH_MAX])
             start_worker(options, SLOT_FIRST_PEER + i, &reply);
         if (reply.outcome != OUTCOME_OK)
             fail(EXIT_USAGE, "cannot load the peer %s: %s", options->peers[i], reply.text);
-        snprintf(peer_paths[i], PATH_MAX, "%s", reply.text);
+        snprintf(report->peer_paths[i], PATH_MAX, "%s", reply.text);
     }
 }
 
@@ -68,8 +78,10 @@ static int list_contenders(const struct options *options, struct result *result,
     bool on_gpu = options->on_gpu;
     int our_slot = on_gpu ? SLOT_GPU : SLOT_TESSERA;
     *next++ = entry("Tessera", our_slot, TASK_CALL, &result->tessera);
-    switch (result->problem.routine->operation->rival) {
+    switch (result->problem.rival) {
     case RIVAL_PEERS:
+    case RIVAL_F32_PEERS:
+    case RIVAL_NARROW_PEERS:
         for (int i = 0; i < options->peer_count; i++, next++) {
             *next = entry(options->peers[i], on_gpu ? SLOT_GPU : SLOT_FIRST_PEER + i, TASK_CALL,
                           &result->peers[i]);
@@ -85,6 +97,19 @@ static int list_contenders(const struct options *options, struct result *result,
         break;
     case RIVAL_USUAL_MODE:
         *next++ = entry("Tessera's usual mode", our_slot, TASK_USUAL_MODE, &result->baseline);
+        break;
+    case RIVAL_MEMCPY:
+        *next++ = entry("the baseline", on_gpu ? SLOT_GPU : SLOT_YARDSTICK, TASK_TILE_BASELINE,
+                        &result->baseline);
+        break;
+    case RIVAL_SGEMM:
+        *next++ = entry("Tessera's sgemm", our_slot, TASK_TILE_BASELINE, &result->baseline);
+        break;
+    case RIVAL_ML_DTYPES:
+    case RIVAL_STAND_IN:
+        result->baseline.outcome = OUTCOME_MISSING;
+        if (options->python)
+            *next++ = entry(options->python, SLOT_PYTHON, TASK_TILE_BASELINE, &result->baseline);
         break;
     default: break;
     }
@@ -127,6 +152,7 @@ static void take_turn(const struct options *options, struct contender *contender
     struct request request = {.command = TIME,
                               .peer = contender->peer,
                               .task = contender->task,
+                              .problem = *problem,
                               .seconds = options->seconds};
     struct reply reply;
     ask_process(contender->slot, &request, &reply);

@@ -9,9 +9,9 @@
  * device, or says why it cannot be used. */
 void start_gpu_worker(int gpu_number, struct reply *reply);
 
-/* Loads the peers and tells where they were found. Fails if one cannot be loaded.
+/* Loads the peers and Python, and notes what was found. Fails if one cannot be loaded.
  * For a GPU, its worker must have been started. */
-void start_measuring(const struct options *options, char peer_paths[][PATH_MAX]);
+void start_measuring(struct report *report);
 
 /* Fills in the timings of result->problem, and complains of whatever goes wrong. */
 void measure(const struct options *options, struct result *result);

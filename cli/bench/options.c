@@ -54,12 +54,14 @@ static void add_peer(struct options *options, const char *value) {
     options->peers[options->peer_count++] = value;
 }
 
+static void set_python(struct options *options, const char *value) { options->python = value; }
+
 static const struct valued_option {
     const char *name;
     void (*apply)(struct options *options, const char *value);
 } valued_options[] = {
     {"--device", set_device}, {"--peer", add_peer},       {"--threads", set_threads},
-    {"--rounds", set_rounds}, {"--seconds", set_seconds},
+    {"--rounds", set_rounds}, {"--seconds", set_seconds}, {"--python", set_python},
 };
 
 /* Names must be whole: an abbreviation would break on the day that another option shares it. */

@@ -10,6 +10,7 @@ enum { MAX_PEERS = 8, DEFAULT_ROUNDS = 3 };
 struct options {
     const char *peers[MAX_PEERS];
     int peer_count;
+    const char *python; /* null if none was named */
     bool on_gpu;
     int gpu_number;
     int threads;

@@ -1,5 +1,7 @@
 #include "problem.h"
 
+#include "tile/problem.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -94,6 +96,7 @@ static void choose_scalars(struct problem *p) {
 
 void derive_shape(struct problem *problem) {
     char type = problem->routine->type;
+    problem->rival = problem->routine->operation->rival;
     problem->parts = type == 'c' || type == 'z' ? 2 : 1;
     problem->is_double = type == 'd' || type == 'z';
     problem->type = (int)strcspn(TYPE_LETTERS, (const char[]){type, '\0'});
@@ -109,18 +112,22 @@ void derive_shape(struct problem *problem) {
     choose_scalars(problem);
 }
 
+bool is_tile_case(const struct problem *problem) { return problem->tiles[0].format; }
+
 struct label name_case(const struct problem *problem) {
     struct label label;
-    char *end = label.text;
-    end += sprintf(end, "%s %s", problem->routine->name, problem->letters);
+    char *end = stpcpy(label.text, problem->routine->name);
+    if (!is_tile_case(problem) || problem->letters[0] != '-')
+        end += sprintf(end, " %s", problem->letters);
+    for (int i = 0; i < count_tiles(problem->routine->operation); i++)
+        end += sprintf(end, " %s", spell_tile_operand(&problem->tiles[i]).text);
     for (int i = 0; problem->routine->operation->sizes[i]; i++)
         end += sprintf(end, " %d", problem->sizes[i]);
     return label;
 }
 
 bool works_in_place(const struct problem *problem) {
-    enum rival rival = problem->routine->operation->rival;
-    return rival != RIVAL_COPY && rival != RIVAL_STREAM;
+    return problem->rival != RIVAL_COPY && problem->rival != RIVAL_STREAM;
 }
 
 size_t element_bytes(const struct problem *problem) {
@@ -132,6 +139,7 @@ int64_t inner_size(const struct problem *problem) {
 }
 
 double bytes_allocated(const struct problem *problem) {
+    if (is_tile_case(problem)) return problem->tile_bytes.allocated;
     double elements = elements_allocated(&problem->a) +
                       problem->has_input * elements_allocated(&problem->input) +
                       (1 + problem->has_addend) * elements_allocated(&problem->output);
@@ -139,6 +147,7 @@ double bytes_allocated(const struct problem *problem) {
 }
 
 double bytes_read(const struct problem *problem) {
+    if (is_tile_case(problem)) return problem->tile_bytes.read;
     bool reads_addend = problem->has_addend && problem->beta != 0;
     double elements = elements_used(&problem->a) +
                       problem->has_input * elements_used(&problem->input) +
@@ -147,6 +156,7 @@ double bytes_read(const struct problem *problem) {
 }
 
 double bytes_written(const struct problem *problem) {
+    if (is_tile_case(problem)) return problem->tile_bytes.written;
     return elements_used(&problem->output) * (double)element_bytes(problem);
 }
 
@@ -170,5 +180,6 @@ static double multiply_adds(const struct problem *p) {
 
 /* A multiply-add is 2 flops, and a complex one is four real ones. */
 double flops(const struct problem *problem) {
+    if (is_tile_case(problem)) return 2.0 * problem->m * problem->n * problem->k;
     return 2 * multiply_adds(problem) * problem->parts * problem->parts;
 }

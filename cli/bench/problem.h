@@ -3,17 +3,25 @@
 #define CLI_PROBLEM_H
 
 #include "routines.h"
+#include "tile/formats.h"
 
 #define TYPE_LETTERS "sdcz"
 enum { TYPE_COUNT = sizeof TYPE_LETTERS - 1 };
+
+struct tile_operand {
+    const struct format *format; /* null if there is no such operand */
+    tsr_layout layout, scale_layout;
+};
 
 struct problem {
     /* As the case gives them. */
     const struct routine *routine;
     char letters[MAX_LETTERS + 1];
+    struct tile_operand tiles[MAX_TILES]; /* the output first */
     int sizes[MAX_SIZES];
 
     /* Filled in by derive_shape. */
+    enum rival rival;
     char side, uplo, trans, diag;
     int m, n, k;
     struct matrix a, input, output; /* an addend is shaped like the output */
@@ -22,9 +30,17 @@ struct problem {
     int parts; /* real numbers in an element: 1 or 2 */
     bool is_double;
     int type; /* its place in TYPE_LETTERS */
+
+    /* Filled in by derive_tile_shape, with rival, m, n and k, which is 0 in a move. */
+    int row, col;
+    struct {
+        double allocated, read, written;
+    } tile_bytes;
+    bool is_rivals; /* see rival_problem */
 };
 
 void derive_shape(struct problem *problem);
+bool is_tile_case(const struct problem *problem);
 
 /* The case as a list would spell it. */
 struct label name_case(const struct problem *problem);

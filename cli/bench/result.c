@@ -13,7 +13,8 @@ const char *name_outcome(enum outcome outcome) {
 bool tessera_passed(const struct result *result) {
     enum outcome baseline = result->baseline.outcome;
     return result->tessera.outcome == OUTCOME_OK && result->limit.outcome == OUTCOME_OK &&
-           (baseline == OUTCOME_OK || baseline == OUTCOME_NOT_RUN);
+           (baseline == OUTCOME_OK || baseline == OUTCOME_NOT_RUN ||
+            is_python(result->problem.rival));
 }
 
 double seconds_of(const struct timing *timing) {

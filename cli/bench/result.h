@@ -30,14 +30,15 @@ struct gpu_survey {
 struct report {
     const struct options *options;
     char peer_paths[MAX_PEERS][PATH_MAX];
-    struct gpu_survey gpu; /* if options->on_gpu */
+    char python_libraries[PATH_MAX]; /* empty if there is no Python */
+    struct gpu_survey gpu;           /* if options->on_gpu */
     struct result *results;
     size_t count;
 };
 
 const char *name_outcome(enum outcome outcome);
 
-/* Whether everything but the peers ran, and was right. */
+/* Whether everything but the peers and Python ran, and was right. */
 bool tessera_passed(const struct result *result);
 
 /* These give NaN where there is no such figure. */

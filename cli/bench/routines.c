@@ -81,7 +81,16 @@ static const struct operation
     tbmv_into = {"utd", "nk", "nk Al Bi Ci",       PRODUCT, TRIANGULAR, BAND, .rival = RIVAL_COPY},
     tbmv_dia  = {"utd", "nk", "nk Al Bi Ci",       PRODUCT, TRIANGULAR, DIAGONAL_MAJOR,
                  .rival = RIVAL_STREAM},
-    gemm_invariant = {"ab", "mnk", "mnk a Al Bl b Cl", UPDATE, .rival = RIVAL_USUAL_MODE};
+    gemm_invariant = {"ab", "mnk", "mnk a Al Bl b Cl", UPDATE, .rival = RIVAL_USUAL_MODE},
+
+    insert        = {"",  "mnij", "", TILE_INSERT,     .rival = RIVAL_MEMCPY},
+    extract       = {"",  "mnij", "", TILE_EXTRACT,    .rival = RIVAL_MEMCPY},
+    tile_copy     = {"",  "mn",   "", TILE_COPY,       .rival = RIVAL_MEMCPY},
+    quantize      = {"x", "mn",   "", TILE_QUANTIZE,   .rival = RIVAL_NONE},
+    dequantize    = {"x", "mn",   "", TILE_DEQUANTIZE, .rival = RIVAL_NONE},
+    matmul        = {"",  "mnk",  "", TILE_PRODUCT,    .rival = RIVAL_F32_PEERS},
+    matmul_sgemm  = {"",  "mnk",  "", TILE_PRODUCT,    .rival = RIVAL_SGEMM},
+    matmul_narrow = {"",  "mnk",  "", TILE_PRODUCT,    .rival = RIVAL_NARROW_PEERS};
 
 /* Each of these gives X(name, type, operation) for the types that it names. */
 #define SD(X, stem, operation) X(s##stem, 's', operation) X(d##stem, 'd', operation)
@@ -124,6 +133,9 @@ const struct routine routines[] = {
     CZ(NATIVE, syr, native_syr) CZ(NATIVE, spr, native_spr)
     REAL(NATIVE, symv_into) COMPLEX(NATIVE, hemv_into) ALL(NATIVE, trmv_into)
     ALL(NATIVE, tbmv_into) ALL(NATIVE, tbmv_dia) ALL(INVARIANT, gemm)
+    {"insert", 's', &insert}, {"extract", 's', &extract}, {"copy", 's', &tile_copy},
+    {"quantize", 's', &quantize}, {"dequantize", 's', &dequantize}, {"matmul", 's', &matmul},
+    {"matmul_sgemm", 's', &matmul_sgemm}, {"matmul_narrow", 's', &matmul_narrow}
 };
 const size_t routine_count = sizeof routines / sizeof *routines;
 /* clang-format on */
@@ -141,8 +153,18 @@ const struct routine *standard_form(const struct routine *routine) {
 }
 
 bool runs_on_gpu(const struct routine *routine) {
-    return standard_form(routine)->operation->call_cublas;
+    return count_tiles(routine->operation) || standard_form(routine)->operation->call_cublas;
 }
+
+int count_tiles(const struct operation *operation) {
+    return operation->formula < TILE_INSERT ? 0 : operation->formula == TILE_PRODUCT ? 3 : 2;
+}
+
+bool is_peers(enum rival rival) {
+    return rival == RIVAL_PEERS || rival == RIVAL_F32_PEERS || rival == RIVAL_NARROW_PEERS;
+}
+
+bool is_python(enum rival rival) { return rival == RIVAL_ML_DTYPES || rival == RIVAL_STAND_IN; }
 
 bool takes(const struct operation *operation, char argument) {
     return strchr(operation->arguments, argument);
@@ -150,8 +172,9 @@ bool takes(const struct operation *operation, char argument) {
 
 const struct letter_kind *find_letter_kind(char code) {
     static const struct letter_kind letter_kinds[] = {
-        {'s', "side", "LR"},  {'u', "uplo", "UL"},  {'d', "diag", "NU"},    {'t', "trans", "NTC"},
-        {'T', "trans", "NT"}, {'C', "trans", "NC"}, {'a', "transa", "NTC"}, {'b', "transb", "NTC"}};
+        {'s', "side", "LR"},    {'u', "uplo", "UL"},    {'d', "diag", "NU"},
+        {'t', "trans", "NTC"},  {'T', "trans", "NT"},   {'C', "trans", "NC"},
+        {'a', "transa", "NTC"}, {'b', "transb", "NTC"}, {'x', "axis", "RC"}};
     const struct letter_kind *kind = letter_kinds;
     while (kind->code != code) kind++;
     return kind;
@@ -159,9 +182,13 @@ const struct letter_kind *find_letter_kind(char code) {
 
 struct label describe_arguments(const struct operation *operation) {
     struct label label = {"-"};
-    char *end = label.text + (*operation->letters ? 0 : 1);
+    int tiles = count_tiles(operation);
+    char *end = label.text + (*operation->letters || tiles ? 0 : 1);
     for (const char *code = operation->letters; *code; code++)
         end += sprintf(end, "[%s]", find_letter_kind(*code)->choices);
+    if (tiles)
+        end +=
+            sprintf(end, "%s%s", *operation->letters ? " " : "", tiles == 2 ? "DST SRC" : "C A B");
     for (const char *size = operation->sizes; *size; size++) end += sprintf(end, " %c", *size);
     return label;
 }

@@ -4,7 +4,7 @@
 
 #include "matrix.h"
 
-enum { MAX_LETTERS = 4, MAX_SIZES = 3 };
+enum { MAX_LETTERS = 4, MAX_SIZES = 4, MAX_TILES = 3 };
 
 /* What a routine makes of A, the input B and the addend D. Without a D, it overwrites B. */
 enum formula {
@@ -22,13 +22,35 @@ enum formula {
     DOT,           /* of A and B */
     NRM2,
     ASUM,
-    IAMAX
+    IAMAX,
+    TILE_INSERT, /* this and the rest are calls on tiles */
+    TILE_EXTRACT,
+    TILE_COPY,
+    TILE_QUANTIZE,
+    TILE_DEQUANTIZE,
+    TILE_PRODUCT
 };
 
 enum returns { RETURNS_STATUS, RETURNS_ELEMENT, RETURNS_REAL, RETURNS_DOUBLE, RETURNS_INDEX };
 
-/* What a routine's time is compared with. Only standard routines have peers. */
-enum rival { RIVAL_PEERS, RIVAL_COPY, RIVAL_STREAM, RIVAL_USUAL_MODE, RIVAL_NONE, RIVAL_COUNT };
+/* What a routine's time is compared with. */
+enum rival {
+    RIVAL_PEERS,
+    RIVAL_COPY,
+    RIVAL_STREAM,
+    RIVAL_USUAL_MODE,
+    RIVAL_MEMCPY,       /* a move's, unless its types differ */
+    RIVAL_ML_DTYPES,    /* in Python */
+    RIVAL_STAND_IN,     /* in Python, for a type that ml_dtypes lacks */
+    RIVAL_F32_PEERS,    /* their sgemm or sgemv */
+    RIVAL_SGEMM,        /* our own */
+    RIVAL_NARROW_PEERS, /* their gemm of the same types */
+    RIVAL_NONE,
+    RIVAL_COUNT
+};
+
+bool is_peers(enum rival rival);
+bool is_python(enum rival rival);
 
 /* The address of a routine, whatever its real type. */
 typedef void (*entrance)(void);
@@ -70,6 +92,8 @@ const struct routine *find_routine(const char *name);
 /* The routine that this one is a form of, such as ssymv for ssymv_into. */
 const struct routine *standard_form(const struct routine *routine);
 bool runs_on_gpu(const struct routine *routine);
+/* 0 for a routine of the BLAS. */
+int count_tiles(const struct operation *operation);
 bool takes(const struct operation *operation, char argument);
 
 struct letter_kind {
@@ -79,7 +103,7 @@ struct letter_kind {
 const struct letter_kind *find_letter_kind(char code);
 
 struct label {
-    char text[80];
+    char text[128];
 };
 /* What follows the name in a case, such as "[LR][UL] m n". */
 struct label describe_arguments(const struct operation *operation);

@@ -290,6 +290,50 @@ static const char gpu[] = "ssymv L 1024\n"
                           "csymm RL 2047 2047\n"
                           "zhemm LL 2048 2048\n";
 
+/* clang-format off */
+#define INSERTS_OF(type, size)                                                                     \
+    "insert " type "    " type "    " size " 16 128\n"                                             \
+    "insert " type ":NZ " type ":NZ " size " 16 128\n"                                             \
+    "insert " type ":NZ " type "    " size " 16 128\n"                                             \
+    "insert " type "    " type ":NZ " size " 16 128\n"
+/* 64 KiB in each width, 256 KiB, twice 4 MiB and twice 64 MiB. */
+#define INSERTS                                                                                    \
+    INSERTS_OF("f32", "128 128") INSERTS_OF("f16", "128 256") INSERTS_OF("i8", "256 256")          \
+    INSERTS_OF("e2m1", "256 512") INSERTS_OF("bf16", "256 512") INSERTS_OF("f32", "1024 1024")     \
+    INSERTS_OF("e4m3", "2048 2048") INSERTS_OF("f16", "4096 8192") INSERTS_OF("i8", "8192 8192")
+
+/* The smaller size fits in an L2 cache of 512 KiB. */
+#define THERE_AND_BACK(there, back, type)                                                          \
+    there " " type " f32 256 256\n"   back " f32 " type " 256 256\n"                               \
+    there " " type " f32 4096 4096\n" back " f32 " type " 4096 4096\n"
+#define COPIES_OF(type) THERE_AND_BACK("copy", "copy", type)
+#define CONVERSIONS                                                                                \
+    COPIES_OF("e4m3") COPIES_OF("e5m2") COPIES_OF("e8m0") COPIES_OF("e2m1")                        \
+    COPIES_OF("hif8") COPIES_OF("e1m2") COPIES_OF("i8")                                            \
+    THERE_AND_BACK("quantize R", "dequantize R", "mxfp8")                                          \
+    THERE_AND_BACK("quantize R", "dequantize R", "mxfp4")                                          \
+    THERE_AND_BACK("quantize C", "dequantize C", "mxfp4:NZ:ZZ2")
+
+#define ROWS_BY(weights, rows) "matmul f32 f32 " weights " " rows " 4096 4096\n"
+#define WEIGHTS_IN(b) ROWS_BY(b, "1") ROWS_BY(b, "2") ROWS_BY(b, "3") ROWS_BY(b, "4")
+#define WEIGHTS                                                                                    \
+    WEIGHTS_IN("bf16:NZ") WEIGHTS_IN("f16:NZ") WEIGHTS_IN("e4m3:NZ") WEIGHTS_IN("i8:NZ")           \
+    WEIGHTS_IN("mxfp4:NZ:ZZ2") ROWS_BY("mxfp4:NZ", "1")
+
+#define SQUARES_OF(type)                                                                           \
+    "matmul_sgemm f32 " type " " type ":NZ 1024 1024 1024\n"                                       \
+    "matmul_sgemm f32 " type " " type "    2048 2048 2048\n"
+#define SQUARES                                                                                    \
+    SQUARES_OF("f32") SQUARES_OF("f16") SQUARES_OF("bf16") SQUARES_OF("e4m3") SQUARES_OF("e5m2")   \
+    SQUARES_OF("hif8") SQUARES_OF("e8m0") SQUARES_OF("e2m1") SQUARES_OF("e1m2")                    \
+    SQUARES_OF("mxfp8") SQUARES_OF("mxfp4")
+
+#define NARROW_IN(types)                                                                           \
+    "matmul_narrow " types ":NZ 1 4096 4096\n"    "matmul_narrow " types ":NZ 4 4096 4096\n"       \
+    "matmul_narrow " types ":NZ 1024 1024 1024\n" "matmul_narrow " types "    2048 2048 2048\n"
+#define NARROW NARROW_IN("f32 bf16 bf16") NARROW_IN("i32 i8 i8")
+/* clang-format on */
+
 const struct suite suites[] = {
     {"quick", "all three levels at small and middling sizes, in a few seconds (the default)",
      quick},
@@ -298,6 +342,13 @@ const struct suite suites[] = {
     {"variety", "the same four at other sizes, mostly odd, in every type and letter", variety},
     {"forms", "the _into, _dia and _invariant forms, beside their baselines", forms},
     {"gpu", "the GPU's routines at sizes that fill it (the default for --device cuda)", gpu},
+    {"tiles", "the five suites below", INSERTS CONVERSIONS WEIGHTS SQUARES NARROW},
+    {"tiles-insert", "aligned inserts from 64 KiB to 64 MiB, beside memcpy", INSERTS},
+    {"tiles-convert", "f32 to and from 8- and 4-bit types, beside ml_dtypes; quantize",
+     CONVERSIONS},
+    {"tiles-weights", "1 to 4 rows times narrow weights, beside the peers' f32 product", WEIGHTS},
+    {"tiles-square", "square products in every float type, beside our own sgemm", SQUARES},
+    {"tiles-narrow", "bf16 and i8 products, beside MKL's or cuBLAS's of those types", NARROW},
 };
 const size_t suite_count = sizeof suites / sizeof *suites;
 

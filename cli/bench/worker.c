@@ -5,6 +5,8 @@
 #include "peer.h"
 #include "stopwatch.h"
 #include "team.h"
+#include "tile/python.h"
+#include "tile/worker.h"
 #include "yardsticks.h"
 
 #include <stdio.h>
@@ -20,7 +22,7 @@ static struct {
     struct limit limit;
 } worker;
 
-static void report_failure(struct reply *reply, const char *text) {
+void report_failure(struct reply *reply, const char *text) {
     reply->outcome = OUTCOME_FAILED;
     snprintf(reply->text, sizeof reply->text, "%s", text);
 }
@@ -112,12 +114,24 @@ static double time_task(enum task task, double seconds) {
 
 void serve(const struct request *request, struct reply *reply) {
     *reply = (struct reply){.outcome = OUTCOME_OK};
+    bool on_tiles = is_tile_case(&request->problem) && request->task != TASK_LIMIT;
+    if (on_tiles) tsr_set_batch_invariant(NULL, worker.batch_invariant);
     switch (request->command) {
     case BECOME_LIBRARY: become_library(request, reply); break;
     case BECOME_YARDSTICK: become_yardstick(request, reply); break;
-    case PREPARE: prepare(request->task, &request->problem, reply); break;
-    case TIME: reply->seconds = time_task(request->task, request->seconds); break;
+    case BECOME_PYTHON: start_python(request->peer, reply); break;
+    case PREPARE:
+        if (on_tiles)
+            prepare_tiles(request, worker.peer, reply);
+        else
+            prepare(request->task, &request->problem, reply);
+        break;
+    case TIME:
+        reply->seconds =
+            on_tiles ? time_tiles(request) : time_task(request->task, request->seconds);
+        break;
     case RELEASE:
+        release_tiles();
         destroy_operands(&worker.operands);
         destroy_limit(&worker.limit);
         break;

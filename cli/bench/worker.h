@@ -11,10 +11,11 @@
 enum command {
     BECOME_LIBRARY,   /* peer, threads; the reply's text is a peer's real path */
     BECOME_YARDSTICK, /* threads */
+    BECOME_PYTHON,    /* peer, which is the program; the reply's text names its libraries */
     BECOME_GPU,       /* gpu_number; the reply has the device's name and memory */
     LOAD_CUBLAS,      /* peer; the reply's text is its real path */
     PREPARE,          /* task, problem: makes the operands, calls once and checks the result */
-    TIME,             /* task, seconds */
+    TIME,             /* task, problem, seconds */
     RELEASE           /* frees the operands */
 };
 
@@ -24,6 +25,7 @@ enum task {
     TASK_USUAL_MODE,    /* Tessera's call, with batch invariance off */
     TASK_STREAM,        /* a yardstick's */
     TASK_LIMIT,         /* a yardstick's */
+    TASK_TILE_BASELINE, /* whatever the problem's rival is */
     TASK_COPY,          /* a GPU's, for its bandwidth */
     TASK_GEMM           /* cuBLAS's, for a GPU's peak rate */
 };
@@ -42,6 +44,8 @@ struct reply {
     double seconds, gpu_memory;
     char text[PATH_MAX]; /* unless all is well, what happened, as in "has no ssymv_" */
 };
+
+void report_failure(struct reply *reply, const char *text);
 
 void serve(const struct request *request, struct reply *reply);
 

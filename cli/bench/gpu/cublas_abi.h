@@ -23,4 +23,11 @@ typedef int cublas_gemm(void *handle, tsr_op, tsr_op, int m, int n, int k, const
                         const void *a, int lda, const void *b, int ldb, const void *beta, void *c,
                         int ldc);
 
+enum { DATA_F32 = 0, DATA_F16 = 2, DATA_I8 = 3, DATA_I32 = 10, DATA_BF16 = 14 };
+enum { COMPUTE_F32 = 68, COMPUTE_I32 = 72, DEFAULT_ALGORITHM = -1 };
+typedef int cublas_gemm_ex(void *handle, tsr_op, tsr_op, int m, int n, int k, const void *alpha,
+                           const void *a, int a_type, int lda, const void *b, int b_type, int ldb,
+                           const void *beta, void *c, int c_type, int ldc, int compute,
+                           int algorithm);
+
 #endif

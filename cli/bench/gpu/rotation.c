@@ -14,9 +14,9 @@ enum { ALIGNMENT = 256 };
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-static size_t pitch_for(size_t bytes) { return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
+size_t pitch_for(size_t bytes) { return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
 
-static size_t count_copies(const struct problem *problem) {
+size_t count_copies(const struct problem *problem) {
     double wanted = ceil(CACHES_TO_FILL * (double)device.l2_bytes / bytes_read(problem));
     double affordable = (double)device.memory_bytes / 2 / bytes_allocated(problem);
     return (size_t)fmax(1, fmin(wanted, fmin(affordable, MOST_COPIES)));
@@ -27,16 +27,15 @@ static void repeat_start(char *array, size_t start_bytes, size_t bytes) {
         copy_on_device(array + done, array, smaller(done, bytes - done));
 }
 
-/* With a null pattern, the array is only allocated. */
-static void *create_copies(const struct rotation *rotation, const void *pattern, size_t bytes) {
+void *create_copies(size_t copies, size_t bytes, const void *pattern, size_t pattern_bytes) {
     size_t pitch = pitch_for(bytes);
     void *array = NULL;
-    require_success(tsr_malloc(device.handle, &array, rotation->copies * pitch));
+    require_success(tsr_malloc(device.handle, &array, copies * pitch));
     if (!pattern) return array;
-    size_t pattern_bytes = smaller(bytes, PERIOD * element_bytes(&rotation->host.problem));
+    pattern_bytes = smaller(bytes, pattern_bytes);
     require_success(tsr_upload(device.handle, array, pattern, pattern_bytes));
     repeat_start(array, pattern_bytes, pitch);
-    repeat_start(array, pitch, rotation->copies * pitch);
+    repeat_start(array, pitch, copies * pitch);
     return array;
 }
 
@@ -49,11 +48,13 @@ void create_rotation(struct rotation *rotation, const struct problem *problem) {
     rotation->copies = count_copies(problem);
     rotation->next = 0;
 
+    size_t copies = rotation->copies, bytes = host->output_bytes,
+           period = PERIOD * element_bytes(problem);
     *first = *host;
-    first->a = create_copies(rotation, host->a, a_bytes);
-    first->input = create_copies(rotation, host->input, host->output_bytes);
-    if (host->addend) first->addend = create_copies(rotation, host->addend, host->output_bytes);
-    first->output = create_copies(rotation, NULL, host->output_bytes);
+    first->a = create_copies(copies, a_bytes, host->a, period);
+    first->input = create_copies(copies, bytes, host->input, period);
+    if (host->addend) first->addend = create_copies(copies, bytes, host->addend, period);
+    first->output = create_copies(copies, bytes, NULL, 0);
 }
 
 void destroy_rotation(struct rotation *rotation) {

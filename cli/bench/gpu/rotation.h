@@ -11,6 +11,12 @@ struct rotation {
     size_t copies, next;
 };
 
+size_t count_copies(const struct problem *problem);
+/* The distance between the copies of an array. */
+size_t pitch_for(size_t bytes);
+/* Each copy repeats the pattern, which is on the host. Without one, they are only allocated. */
+void *create_copies(size_t copies, size_t bytes, const void *pattern, size_t pattern_bytes);
+
 void create_rotation(struct rotation *rotation, const struct problem *problem);
 void destroy_rotation(struct rotation *rotation);
 

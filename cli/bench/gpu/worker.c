@@ -7,6 +7,7 @@
 #include "cublas.h"
 #include "device.h"
 #include "rotation.h"
+#include "tile_worker.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -129,12 +130,16 @@ void serve_gpu(const struct request *request, struct reply *reply) {
         snprintf(reply->text, sizeof reply->text, "%s%s", verb, device.failure);
         return;
     }
+    bool on_tiles = is_tile_case(&request->problem);
     switch (request->command) {
     case BECOME_GPU: become_gpu(request->gpu_number, reply); break;
     case LOAD_CUBLAS: find_cublas(request->peer, reply); break;
-    case PREPARE: prepare(request, reply); break;
-    case TIME: reply->seconds = time_task(request); break;
-    case RELEASE: destroy_rotation(&rotation); break;
+    case PREPARE: (on_tiles ? prepare_gpu_tiles : prepare)(request, reply); break;
+    case TIME: reply->seconds = (on_tiles ? time_gpu_tiles : time_task)(request); break;
+    case RELEASE:
+        release_gpu_tiles();
+        destroy_rotation(&rotation);
+        break;
     default: abandon_device("this worker has only a GPU");
     }
 }
