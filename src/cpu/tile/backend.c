@@ -5,4 +5,5 @@ const tile_backend tsri_cpu_tiles = {
     .fill = tsri_cpu_fill_tile,
     .quantize = tsri_cpu_quantize,
     .dequantize = tsri_cpu_dequantize,
+    .multiply = tsri_cpu_multiply_tiles,
 };

@@ -1,0 +1,108 @@
+/* The tile product: which way round it is done, by which path, and in what patches. */
+#include "cpu/tile/product.h"
+
+/* A patch's sums, and its rows of A, bound a thread's scratch memory. */
+enum { LONGEST_SIDE = 1536, SKINNY_ROWS = 16, MOST_TASKS = 1 << 20 };
+
+typedef struct {
+    product w;
+    bool packs;
+    int64_t row_parts, column_parts, tasks;
+} grid;
+
+/* A is decoded with more ado than B, and so is a C whose rows are not contiguous. */
+static bool is_better_transposed(const tile_product *p) {
+    double area = (double)p->m * (double)p->n;
+    if (min(p->m, p->n) <= SKINNY_ROWS && max(p->m, p->n) > SKINNY_ROWS) return p->n < p->m;
+    return (double)(p->m - p->n) * (double)p->k + (p->c.across.step == 1 ? -area : area) > 0;
+}
+
+static void transpose(product *w, const tile_product *p) {
+    w->transposed = true;
+    w->p.m = p->n;
+    w->p.n = p->m;
+    w->p.a = view_transposed(p->b);
+    w->p.b = view_transposed(p->a);
+    w->p.c = view_transposed(p->c);
+    w->p.a_scales = p->b_scales;
+    w->p.b_scales = p->a_scales;
+}
+
+static void multiply_task(const void *context, int task) {
+    const grid *g = context;
+    for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
+        patch part = {even_part(g->w.p.m, 1, g->row_parts, i % g->row_parts),
+                      even_part(g->w.p.n, PANEL, g->column_parts, i / g->row_parts)};
+        if (!g->packs || !tsri_multiply_packed(&g->w, part)) tsri_multiply_skinny(&g->w, part);
+    }
+}
+
+/* Squarish patches repeat the least decoding. A few of them must share out evenly. */
+static void cut(grid *g, int threads) {
+    const tile_product *p = &g->w.p;
+    int64_t widest = g->packs ? LONGEST_SIDE : runs_down(&p->b) ? 8 * PANEL : 64 * PANEL;
+    int64_t highest = !g->packs                            ? SKINNY_ROWS * 4
+                      : p->in_integers || p->column_scales ? LONGEST_SIDE / 2
+                                                           : LONGEST_SIDE;
+    int64_t panels = divide_up(p->n, PANEL);
+    int64_t down = divide_up(p->m, highest);
+    int64_t across = divide_up(p->n, widest);
+    while (down * across % threads && down * across < 4 * threads) {
+        if (across < panels && p->n / across >= p->m / down)
+            across++;
+        else if (p->m / down >= 2 * TILE_COLUMNS)
+            down++;
+        else
+            break;
+    }
+    g->row_parts = down;
+    g->column_parts = across;
+    g->tasks = min(down * across, MOST_TASKS);
+}
+
+static void multiply(tsr_handle h, const tile_product *p) {
+    grid g = {.w.p = *p};
+    if (is_better_transposed(p)) transpose(&g.w, p);
+    g.packs = g.w.p.m > SKINNY_ROWS && p->k > 0;
+    int64_t nanoseconds = time_to_multiply(g.w.p.m + 2, max(g.w.p.n, PANEL), p->k + 8);
+    cut(&g, tsri_threads_worth(h, nanoseconds));
+    tsri_run(h, &(job){multiply_task, &g, (int)g.tasks, nanoseconds, .sweep = !g.packs});
+}
+
+INLINE bool is_plain(const tile_view *v) {
+    return v->type == TSR_F32 && is_ungrouped(&v->down) && is_ungrouped(&v->across);
+}
+
+/* A plain view, or its transpose, as level 3 sees it. */
+static matrix matrix_of(const tile_view *v, bool transposed) {
+    bool by_rows = v->down.step != 1;
+    return (matrix){.base = (const float *)v->data + index_of(v, 0, 0),
+                    .step = by_rows ? v->down.step : v->across.step,
+                    .transposed = by_rows != transposed};
+}
+
+static void multiply_as_sgemm(tsr_handle h, const tile_product *p) {
+    matrix c = matrix_of(&p->c, false);
+    bool by_rows = c.transposed;
+    matmul_by_chains(h, &(matmul){.m = by_rows ? p->n : p->m,
+                                  .n = by_rows ? p->m : p->n,
+                                  .k = p->k,
+                                  .a = matrix_of(by_rows ? &p->b : &p->a, by_rows),
+                                  .b = matrix_of(by_rows ? &p->a : &p->b, by_rows),
+                                  .c = (float *)c.base,
+                                  .ldc = c.step,
+                                  .alpha = &p->alpha,
+                                  .beta = &p->beta});
+    if (!p->bias && !p->rectifies) return;
+    multiply(h, &(tile_product){p->m, p->n, .c = p->c, .bias = p->bias, .beta = 1,
+                                .rectifies = p->rectifies});
+}
+
+tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *p) {
+    bool is_scaled = p->a_scales.data || p->b_scales.data || p->column_scales;
+    if (p->k > 0 && !is_scaled && is_plain(&p->a) && is_plain(&p->b) && is_plain(&p->c))
+        multiply_as_sgemm(h, p);
+    else
+        multiply(h, p);
+    return TSR_SUCCESS;
+}
