@@ -3,6 +3,7 @@
  *
  * Each run of TERMS terms is a dot product as in level 2, and the runs enter C in turn. */
 #include "cpu/matmul.h"
+#include "simd/processor.h"
 
 enum {
     TERMS = 4096 / SCALAR_BYTES, /* of the few columns, which then fit in the L1 cache */
@@ -55,7 +56,8 @@ static void multiply_task(const void *context, int task) {
             .ldb = s->few.step,
             .ldc = ROWS,
             .conjugated = s->large.conjugated,
-            .far = s->tasks > 1 && s->rows * s->p->k > FAR_SCALARS,
+            .far = s->tasks > 1 && s->rows * s->p->k > FAR_SCALARS &&
+                   !streams_columns(s->p->k * SCALAR_BYTES),
         };
         if (s->few.transposed || (IS_COMPLEX && s->few.conjugated)) {
             dots.b = packed;

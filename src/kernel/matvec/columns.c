@@ -14,10 +14,10 @@ typedef struct {
 INLINE prefetcher prefetcher_for(int width, const matrix *a, int64_t m) {
     enum { EARLY = 8192 / SCALAR_BYTES, SHORT = 16384 / SCALAR_BYTES, LONG = 4 * SHORT };
     int64_t rows = diagonals_held(a);
-    int64_t bytes = bytes_held(a, m);
-    if (a->step <= rows + LINE && rows <= min(SHORT, m / 4) && bytes > FAR_BAND)
+    if (a->step <= rows + LINE && rows <= min(SHORT, m / 4) && bytes_held(a, m) > FAR_BAND &&
+        !streams_columns(rows * SCALAR_BYTES))
         return (prefetcher){width * a->step + EARLY, LINE, width * LINE, false, NULL};
-    if (bytes <= FAR_TRIANGLE) return (prefetcher){0};
+    if (!prefetches_columns(a, m)) return (prefetcher){0};
     return (prefetcher){rows <= LONG ? width * a->step : PREFETCH_DOWN, a->step, LINE,
                         has_mirror(a), NULL};
 }

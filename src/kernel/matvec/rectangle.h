@@ -2,12 +2,16 @@
 #pragma once
 
 #include "kernel/matvec/finish.h"
+#include "simd/processor.h"
 
 /* Of the rectangle that A may be a block of. */
 INLINE int64_t whole_area(const matrix *a) { return (a->below + 1) * (a->above + 1); }
 
-/* Whether A is taken to come from memory. From the L3 cache, prefetching loses a sixth. */
-INLINE bool is_far_rectangle(const matrix *a) { return whole_area(a) > (24 << 20) / SCALAR_BYTES; }
+/* Whether A is prefetched, as coming from memory. From the L3 cache, that loses a sixth. */
+INLINE bool is_far_rectangle(const matrix *a) {
+    return whole_area(a) > (24 << 20) / SCALAR_BYTES &&
+           !streams_columns((a->below + 1) * SCALAR_BYTES);
+}
 
 /* The rows before the first that starts a cache line. A load that straddles two lines costs a
  * fifth more even from the L3 cache, so this pays if every other column is in step with the first,

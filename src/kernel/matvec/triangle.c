@@ -15,7 +15,7 @@ void PER_ISA(multiply_columns)(const matrix *a, int64_t m, const scalar *x, int6
                                int64_t end, scalar *sums, scalar *dots) {
     if (a->curve)
         PER_ISA(multiply_packed_columns)(a, m, x, begin, end, sums, dots);
-    else if (!is_plain_triangle(a, m) || bytes_held(a, m) > FAR_TRIANGLE)
+    else if (!is_plain_triangle(a, m) || prefetches_columns(a, m))
         PER_ISA(multiply_any_columns)(a, m, x, begin, end, sums, dots);
     else
         WITH_USE(a, multiply_some, false, a, m, x, (range){begin, end}, sums, dots);

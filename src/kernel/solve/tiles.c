@@ -2,6 +2,7 @@
  * rows beyond. A transposed one dots the columns with the rows beyond, and then finds their x.
  * Either way the order is that in which the x are found, so that little has to wait. */
 #include "kernel/solve/diagonal.h"
+#include "simd/processor.h"
 
 /* A panel has as many columns as can keep their multipliers or dot products in registers. */
 enum { MOST_COLUMNS = LINE_VECS == 1 ? 8 : 4 };
@@ -197,7 +198,7 @@ INLINE void solve_in_form(bool transposed, bool lower, const matrix *a, int64_t 
     int64_t k = bandwidth(a);
     if (k * (n - k / 2) > FAR) {
         s.far_band = k <= SHORT_COLUMN;
-        s.far_columns = k > SHORT_COLUMN;
+        s.far_columns = k > SHORT_COLUMN && !streams_columns(k * SCALAR_BYTES);
     }
     if (transposed)
         solve_transposed(lower, &s, *part);
