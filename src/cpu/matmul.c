@@ -2,12 +2,12 @@
 #include "cpu/matmul.h"
 
 /* With more columns, arithmetic hides the cost of packing. From the right, the packed core would
- * also leave its vectors part empty, so the skinny path takes over sooner. */
+ * leave its vectors part empty with fewer, so the skinny path takes over at a smaller order. */
 INLINE bool is_skinny(const matmul *p) {
-    enum { MOST_COLUMNS = 256 / SCALAR_BYTES, SMALLEST_ORDER = 80 };
+    enum { SMALLEST_ORDER = 80 };
     bool from_right = p->a.structure == GENERAL;
     int64_t columns = from_right ? p->m : p->n;
-    return p->k >= SMALLEST_ORDER && columns <= MOST_COLUMNS &&
+    return p->k >= SMALLEST_ORDER && PARTS * columns <= (from_right ? 24 : 32) &&
            p->k >= (from_right ? 12 : 24) * columns;
 }
 

@@ -28,20 +28,22 @@ static void add_straight(const pieces *s, range rows, range columns, const scala
 }
 
 static void multiply_rectangle(const pieces *s, range rows, range columns, const scalar *beta) {
+    enum { GROUP = (24 << 10) / (SIDE * SCALAR_BYTES) }; /* columns of B that stay in L1 */
     const scalar *corner = element_at(s->a, rows.begin, columns.begin);
-    s->k->multiply_dots(&(dot_product){
-        .rows = length_of(columns),
-        .columns = s->n,
-        .depth = length_of(rows),
-        .a = corner,
-        .b = s->b_by_rows + rows.begin,
-        .c = s->mirrored + columns.begin,
-        .lda = s->a->step,
-        .ldb = s->ldb,
-        .ldc = SIDE,
-        .conjugated = s->a->structure == HERMITIAN,
-        .far = true,
-    });
+    for (int64_t j = 0; j < s->n; j += GROUP)
+        s->k->multiply_dots(&(dot_product){
+            .rows = length_of(columns),
+            .columns = min(s->n - j, GROUP),
+            .depth = length_of(rows),
+            .a = corner,
+            .b = s->b_by_rows + rows.begin + j * s->ldb,
+            .c = s->mirrored + columns.begin + j * SIDE,
+            .lda = s->a->step,
+            .ldb = s->ldb,
+            .ldc = SIDE,
+            .conjugated = s->a->structure == HERMITIAN,
+            .far = j == 0,
+        });
     add_straight(s, rows, columns, corner, s->a->step, beta);
 }
 
@@ -106,12 +108,10 @@ multiply_without_memory(const matmul *p, int64_t i, int64_t j, scalar *straight,
 }
 
 void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored) {
-    if (!p->b.transposed) {
-        multiply_with(p, i, j, straight, mirrored, NULL);
-        return;
-    }
-    scalar *room = tsri_scratch(SCRATCH_OF_TASK, 2 * SIDE * p->n * sizeof *room);
-    if (room)
+    /* The dot products load B so often that it pays to bring it into line with the cache. */
+    bool packs_b = p->b.transposed || p->n > 4;
+    scalar *room = packs_b ? tsri_scratch(SCRATCH_OF_TASK, 2 * SIDE * p->n * sizeof *room) : NULL;
+    if (room || !p->b.transposed)
         multiply_with(p, i, j, straight, mirrored, room);
     else
         multiply_without_memory(p, i, j, straight, mirrored);
