@@ -44,11 +44,12 @@ INLINE range elements_of_task(int64_t n, int64_t length, int task) {
     return (range){begin, begin + min(length, n - begin)};
 }
 
-/* Beyond an L3 cache, 32-byte loads are a fifth faster than 64-byte ones on Zen 4. */
-INLINE const vector_kernels *kernels_for(int64_t n, int vectors) {
-    enum { MOST_CACHED = (32 << 20) / SCALAR_BYTES };
+/* Beyond an L3 cache, 32-byte loads are a fifth faster than 64-byte ones on Zen 4. A plain update
+ * gains nothing from the wider ones beyond L1, and they lower Ice Lake's clock by an eighth. */
+INLINE const vector_kernels *kernels_for(int64_t n, int vectors, bool is_plain_update) {
+    int64_t longest = is_plain_update ? PER_TASK : (32 << 20) / SCALAR_BYTES;
     isa_id isa = process_settings()->isa;
-    return vector_kernels_by_isa[isa == ISA_AVX512 && n > MOST_CACHED / vectors ? ISA_AVX2 : isa];
+    return vector_kernels_by_isa[isa == ISA_AVX512 && n > longest / vectors ? ISA_AVX2 : isa];
 }
 
 /* A job, but for what it runs. `passes` counts the vectors that are read and those

@@ -20,7 +20,7 @@ INLINE in_vector starting_at(in_vector v, int64_t i) {
 
 static void reduce_task(const void *context, int task) {
     const reduction_plan *plan = context;
-    const vector_kernels *kernels = kernels_for(plan->r->n, vectors_reduced(plan->r->kind));
+    const vector_kernels *kernels = kernels_for(plan->r->n, vectors_reduced(plan->r->kind), false);
     range elements = elements_of_task(plan->r->n, plan->task_length, task);
     int64_t n = length_of(elements);
     int form = form_of(plan->r);

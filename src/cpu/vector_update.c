@@ -82,8 +82,9 @@ tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
         turned.y = turned_round(u->y, u->n);
         u = &turned;
     }
+    bool is_plain = !IS_COMPLEX && u->kind <= SWAP;
     update_kernel *kernel =
-        kernels_for(u->n, vectors_updated(u->kind))->update[form_of(u)][u->kind];
+        kernels_for(u->n, vectors_updated(u->kind), is_plain)->update[form_of(u)][u->kind];
     if (u->n <= PER_TASK / vectors_updated(u->kind) ||
         !update_in_tasks(h, (update_plan){.u = u, .kernel = kernel}))
         run_update_kernel(kernel, u->kind, u->n, u->x, u->y, u->alpha, u->beta);

@@ -1,6 +1,7 @@
 /* Packing for level 3. A block falls into VEC by VEC squares that are stored as they are wanted,
  * stored as their mirror image, or cut by the diagonal of a symmetric matrix. */
 #include "kernel/matmul/tile.h"
+#include "simd/processor.h"
 
 /* Of the `all` columns, those whose squares beside row i are mirrored. */
 INLINE range mirrored_columns(const matrix *a, int64_t i, range all) {
@@ -23,8 +24,9 @@ INLINE vec conjugated_by(vec v, vec signs) { return IS_COMPLEX ? flip_signs(v, s
 INLINE void pack_mirrored(const scalar *from, int64_t ld, int64_t rows, int64_t columns, vec signs,
                           scalar *to, int64_t step, int64_t kept) {
     vec square[VEC];
+    int64_t ahead = streams_columns(ld * SCALAR_BYTES) ? 0 : VEC * ld;
     UNROLLED (r, VEC) {
-        __builtin_prefetch(from + VEC * ld, 0, 2);
+        __builtin_prefetch(from + ahead, 0, 2);
         square[r] = r < rows ? v_load_first(from, columns) : v_zero();
         from = in_register(from + ld);
     }
