@@ -16,7 +16,7 @@ INLINE bool is_skinny(const matmul *p) {
 INLINE bool suits_dots(const matmul *p) {
     enum { FEWEST_TERMS = 4 * LINE };
     return p->k >= FEWEST_TERMS && p->c_structure == GENERAL &&
-           ((p->a.transposed && p->n <= FEW) || (!p->b.transposed && p->m <= LINE / 2));
+           (dots_rows_of_a(p) || (!p->b.transposed && p->m <= LINE / 2));
 }
 
 void scale_matrix(const matmul *p) {

@@ -48,10 +48,16 @@ bool matmul_deep(tsr_handle h, const matmul *p);
 /* The block kernel, for a block that only touches the diagonals that are `held`. */
 void multiply_half_block(const block_product *block, diagonal_range held, structure of_c);
 
-/* For a general op(A) with contiguous rows and at most FEW columns of B, or a general op(B) with
- * contiguous columns and at most FEW rows of A. */
+enum { FEW = 8, MOST_DOTTED = 2 * FEW / PARTS };
+
+/* Whether op(A) has contiguous rows, and B few columns. There may be more if they need no packing,
+ * and if A has rows enough to share among threads. */
+INLINE bool dots_rows_of_a(const matmul *p) {
+    return p->a.transposed && p->n <= (!p->b.transposed && p->m >= 16 * LINE ? MOST_DOTTED : FEW);
+}
+
+/* For that, or for a general op(B) with contiguous columns and at most FEW rows of A. */
 void matmul_by_dots(tsr_handle h, const matmul *p);
-enum { FEW = 8 };
 
 /* For a symmetric factor that is far larger than the other. */
 void matmul_skinny(tsr_handle h, const matmul *p);

@@ -24,7 +24,7 @@ typedef struct {
 static void multiply_rows(const plan *s, dot_product dots, range rows, range terms) {
     const matmul_kernels *k = active_matmul_kernels();
     const matmul *p = s->p;
-    _Alignas(64) scalar sums[ROWS * FEW];
+    _Alignas(64) scalar sums[ROWS * MOST_DOTTED];
     _Alignas(64) scalar turned[ROWS * FEW];
     destination to = {NULL, p->ldc, p->alpha, terms.begin ? &one : p->beta};
     dots.c = sums;
@@ -70,7 +70,7 @@ static void multiply_task(const void *context, int task) {
 }
 
 void matmul_by_dots(tsr_handle h, const matmul *p) {
-    bool transposed = !(p->a.transposed && p->n <= FEW);
+    bool transposed = !dots_rows_of_a(p);
     plan s = transposed ? (plan){p, true, p->b, transpose_of(p->a), p->n, p->m, 1}
                         : (plan){p, false, transpose_of(p->a), p->b, p->m, p->n, 1};
     int64_t scalars = s.rows * p->k;

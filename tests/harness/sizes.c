@@ -202,9 +202,8 @@ void general_blocked(struct test_case *c, int64_t index, uint64_t *random) {
 
 /* Long dot products with several tasks' worth of rows. */
 void general_skinny_and_deep(struct test_case *c, int64_t index, uint64_t *random) {
-    (void)index;
-    const int64_t few = random_between(random, 1, 9);
-    set_rectangle(c, few, draw_size(random, 130, 300), random);
+    const int64_t few = index % 2 ? random_between(random, 1, 9) : random_between(random, 9, 17);
+    set_rectangle(c, few, draw_size(random, few > 9 ? 250 : 130, 300), random);
     c->k = draw_size(random, 1020, 1300);
 }
 
