@@ -48,6 +48,7 @@ foreach(isa ${isas})
 endforeach()
 
 add_subdirectory(level1)
+add_subdirectory(tile)
 
 # The rest needs the target machine's own packages.
 if(CMAKE_CROSSCOMPILING)

@@ -24,7 +24,7 @@ struct run {
     long failures_of[ALL_ROUTINES];
 };
 
-static char repeat_line[CASE_TEXT_SIZE + 4096];
+char repeat_line[REPEAT_LINE_SIZE];
 
 static void report_crash(int number) {
     static const char crashed[] = "FAILED: the case crashed\n";
@@ -67,7 +67,7 @@ static void run_case(const struct test_case *c, void *context) {
         fprintf(stderr, "FAILED: %s\n%s", verdict.problem, repeat_line);
 }
 
-static bool read_number(const char *word, const char *option, int64_t *number) {
+bool read_number(const char *word, const char *option, int64_t *number) {
     if (strncmp(word, option, strlen(option)) != 0) return false;
     const char *digits = word + strlen(option);
     char *end = NULL;
@@ -89,6 +89,26 @@ static bool read_options(char **words, struct selection *selection, bool *one_ca
     return true;
 }
 
+bool prepare_run(const struct target *target) {
+    const char *isa = getenv("TESSERA_ISA");
+    if (target->is_cpu && isa && *isa && strcmp(isa, tsr_isa()) != 0) {
+        fprintf(stderr, "skipped: this processor cannot run the %s kernels\n", isa);
+        return false;
+    }
+
+    /* Fresh pages for each case's arrays would take a third of the time. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 1 << 28);
+    catch_crashes();
+    return true;
+}
+
+int conclude_run(const struct target *target, long passes, long failures) {
+    fprintf(stderr, "%s: %ld passed, %ld failed\n", target->is_cpu ? tsr_isa() : "device", passes,
+            failures);
+    return passes > 0 && failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int run_cases(int argc, char **argv, const struct target *target, struct selection selection,
               case_judge *judge) {
     struct run run = {argv[0], target, judge, argv + (argc > 0), 0, 0, {0}};
@@ -99,22 +119,11 @@ int run_cases(int argc, char **argv, const struct target *target, struct selecti
         fprintf(stderr, usage, run.program, run.program);
         return EXIT_USAGE;
     }
-    const char *isa = getenv("TESSERA_ISA");
-    if (target->is_cpu && isa && *isa && strcmp(isa, tsr_isa()) != 0) {
-        fprintf(stderr, "skipped: this processor cannot run the %s kernels\n", isa);
-        return EXIT_SKIPPED;
-    }
-
-    /* Fresh pages for each case's arrays would take a third of the time. */
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, 1 << 28);
-    catch_crashes();
+    if (!prepare_run(target)) return EXIT_SKIPPED;
     selection.cpu = target->is_cpu;
     if (one_case)
         run_case(&given, &run);
     else
         for_each_case(&selection, run_case, &run);
-    fprintf(stderr, "%s: %ld passed, %ld failed\n", target->is_cpu ? tsr_isa() : "device",
-            run.passes, run.failures);
-    return run.passes > 0 && run.failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return conclude_run(target, run.passes, run.failures);
 }

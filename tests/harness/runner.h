@@ -12,3 +12,16 @@ typedef struct verdict case_judge(const struct target *target, const struct test
  * exit status. A failure or a crash prints a command that repeats its case. */
 int run_cases(int argc, char **argv, const struct target *target, struct selection selection,
               case_judge *judge);
+
+/* ---- Its parts, for a runner of other cases ---- */
+
+/* The command that a crash prints. */
+enum { REPEAT_LINE_SIZE = CASE_TEXT_SIZE + 4096 };
+extern char repeat_line[REPEAT_LINE_SIZE];
+
+/* Whether the word is this option, such as "--seed=", followed by a number. */
+bool read_number(const char *word, const char *option, int64_t *number);
+/* Catches crashes. False, with a message, if the processor lacks the kernels of TESSERA_ISA. */
+bool prepare_run(const struct target *target);
+/* Prints the counts, and returns the exit status. */
+int conclude_run(const struct target *target, long passes, long failures);
