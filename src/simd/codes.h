@@ -31,6 +31,8 @@ INLINE halves load_halves(const void *p) {
 }
 
 #ifdef X86
+typedef long long x86_halves __attribute__((vector_size(2 * LANES)));
+
 INLINE __m128i load_lane_bytes(const void *p) {
     return LANES == 16 ? _mm_loadu_si128(p) : _mm_loadl_epi64(p);
 }
@@ -41,7 +43,6 @@ INLINE word load_codes(int bits, const void *p) {
     if (bits == 32) return *(const loose_word *)p;
     if (bits == 4) return load_nibbles(p) & 15;
 #ifdef X86
-    typedef long long x86_halves __attribute__((vector_size(2 * LANES)));
     if (bits == 16) return (word)X86(cvtepu16_epi32)((x86_halves)load_halves(p));
     return (word)X86(cvtepu8_epi32)(load_lane_bytes(p));
 #else
@@ -114,7 +115,12 @@ INLINE vec v_decode(tsr_type type, const void *p) {
 INLINE void store_codes(int bits, void *p, word codes) {
     typedef uint64_t pairs __attribute__((vector_size(VEC_BYTES)));
     typedef uint8_t pair_bytes __attribute__((vector_size(LANES / 2)));
+#if VEC_BYTES == 32
+    __m256i c = (__m256i)codes;
+    halves h = (halves)_mm_packus_epi32(_mm256_castsi256_si128(c), _mm256_extracti128_si256(c, 1));
+#else
     halves h = __builtin_convertvector(codes, halves);
+#endif
     lane_bytes b = __builtin_convertvector(h, lane_bytes);
     pair_bytes n = __builtin_convertvector((pairs)codes | (pairs)codes >> 28, pair_bytes);
     if (bits == 32) memcpy(p, &codes, sizeof codes);
@@ -125,5 +131,16 @@ INLINE void store_codes(int bits, void *p, word codes) {
 
 /* Needs the standard floating-point modes, and may raise flags. */
 INLINE void v_encode(tsr_type type, void *p, vec x, bool saturates) {
+#ifdef X86
+    if (type == TSR_F16) {
+        word size = magnitude_of(as_word(x));
+        word kept = lesser(size, same(saturates ? largest_of(minifloat_of(type)) : F32_INF));
+        kept = choose(is_equal(size, same(F32_INF)), size, kept);
+        kept = choose(is_nan(size), same(F32_NAN), kept) | (as_word(x) & SIGN_BIT);
+        x86_halves h = X86(cvtps_ph)(as_floats(kept), _MM_FROUND_TO_NEAREST_INT);
+        memcpy(p, &h, sizeof h);
+        return;
+    }
+#endif
     store_codes(bits_of(type), p, encode(type, as_word(x), saturates));
 }

@@ -55,3 +55,12 @@ INLINE void store_quads(char *p, quads v, int count) {
     if (count == 1) _mm_storeu_si128((void *)p, _mm256_castsi256_si128((__m256i)v));
 #endif
 }
+
+/* As v_stream. */
+INLINE void stream_quads(char *p, quads v) {
+#if VEC_BYTES > 16
+    _mm256_stream_si256((void *)p, (__m256i)v);
+#else
+    store_quads(p, v, MOST_QUADS);
+#endif
+}

@@ -5,17 +5,14 @@
 enum {
     BYTES_PER_NS = 64,        /* read and written, on one core */
     TASK_BYTES = 1 << 20,     /* beyond one task for each thread */
-    BEYOND_CACHES = 24 << 20, /* bytes of destination */
+    BEYOND_CACHES = 32 << 20, /* bytes of both sides */
     TASK_GRAIN = 64,          /* a multiple of every group, and of MX_BLOCK */
     PATTERN_BYTES = 1024,
 };
 
-/* Of both sides. A conversion counts twice. */
-INLINE int64_t traffic_of(const tile_move *m) {
-    uint64_t bytes =
-        (uint64_t)m->rows * m->columns / 8 * (bits_of(m->to.type) + bits_of(m->from.type));
-    return (int64_t)(bytes > INT64_MAX / 2 ? INT64_MAX / 2 : bytes) *
-           (m->to.type == m->from.type ? 1 : 2);
+/* Of both sides. */
+INLINE int64_t bytes_moved(const tile_move *m) {
+    return m->rows * m->columns / 8 * (bits_of(m->to.type) + bits_of(m->from.type));
 }
 
 typedef struct {
@@ -45,14 +42,13 @@ void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, con
     const tile_axis *lines = across ? &m->to.down : &m->to.across;
     int64_t length = across ? m->columns : m->rows;
     int64_t count = across ? m->rows : m->columns;
-    int64_t time = traffic_of(m) / BYTES_PER_NS;
+    int64_t time = bytes_moved(m) / BYTES_PER_NS * (m->to.type == m->from.type ? 1 : 2);
     int64_t threads = tsri_threads_worth(h, time);
-    int64_t tasks = threads * clamp(traffic_of(m) / TASK_BYTES / threads, 1, 8);
-    bool in_strips = along->group_log2 != UNGROUPED && lines->group_log2 == UNGROUPED;
-    bool cuts_lines =
-        (in_strips ? length : count) >= min(2 * TASK_GRAIN * tasks, min(count, length) + 1)
-            ? !in_strips
-            : in_strips;
+    int64_t tasks = threads * clamp(bytes_moved(m) / TASK_BYTES / threads, 1, 8);
+    bool both_in_strips = along->group_log2 != UNGROUPED &&
+                          (across ? m->from.across : m->from.down).group_log2 != UNGROUPED;
+    int64_t enough = TASK_GRAIN * tasks;
+    bool cuts_lines = both_in_strips ? length < min(enough, count) : count >= min(enough, length);
     bool in_nibbles = bits_of(m->to.type) == 4;
     if (in_nibbles && lines->step % 2 && count > 1) cuts_lines = true;
 
@@ -62,8 +58,8 @@ void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, con
     p.lead = (axis->group_log2 == UNGROUPED && !in_nibbles ? sources : axis)->first % TASK_GRAIN;
     if (in_nibbles && !cuts_lines) p.lead ^= index_along(lines, 0) % 2;
     p.tasks = (int)min(tasks, divide_up((cuts_lines ? count : length) + p.lead, TASK_GRAIN));
-    p.streams = m->rows * m->columns / 8 * bits_of(m->to.type) >= BEYOND_CACHES;
-    bool sweep = traffic_of(m) > process_settings()->l2_bytes;
+    p.streams = bytes_moved(m) >= BEYOND_CACHES;
+    bool sweep = bytes_moved(m) > process_settings()->l2_bytes;
     tsri_run(h, &(job){run_part, &p, p.tasks, time, sweep});
 }
 

@@ -12,7 +12,8 @@ typedef struct {
 /* `m` goes from the input to the output, and `scales` starts at its first block. The buffer runs
  * across. */
 static __attribute__((noinline)) void scale_rectangle(const scaling_plan *plan, const tile_move *m,
-                                                      tile_view scales, bool downwards) {
+                                                      tile_view scales, bool downwards,
+                                                      bool streams) {
     _Alignas(64) float values[VALUES];
     _Alignas(64) float factors[VALUES / MX_BLOCK];
     int down = downwards ? MX_BLOCK : 1;
@@ -44,7 +45,7 @@ static __attribute__((noinline)) void scale_rectangle(const scaling_plan *plan, 
                 active_tile_kernels()->unscale(&b, m->to.type, plan->s->avoids_clipping);
             tsri_move_in_stages(&of_scales, (move_manner){0});
             if (!plan->quantizes) active_tile_kernels()->scale(&b, m->saturates);
-            tsri_move_in_stages(&out, (move_manner){0});
+            tsri_move_in_stages(&out, (move_manner){.streams = streams});
         }
 }
 
@@ -57,7 +58,7 @@ INLINE tile_move move_of(const scaling_plan *plan) {
 
 /* The buffer runs as the values do, which are the dearer to transpose. */
 static void scale_part(const void *context, range rows, range columns, bool streams) {
-    (void)streams;
+
     const scaling_plan *plan = context;
     tile_move whole = move_of(plan);
     tile_move m = part_of_move(&whole, rows, columns);
@@ -65,7 +66,7 @@ static void scale_part(const void *context, range rows, range columns, bool stre
     bool downwards = !runs_across(&plan->s->values, m.rows, m.columns);
     if (downwards) m = move_transposed(&m);
     float_modes callers = enter_standard_modes();
-    scale_rectangle(plan, &m, downwards ? view_transposed(scales) : scales, downwards);
+    scale_rectangle(plan, &m, downwards ? view_transposed(scales) : scales, downwards, streams);
     restore_modes(callers);
 }
 

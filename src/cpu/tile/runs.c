@@ -2,23 +2,11 @@
 #include "cpu/tile/move.h"
 
 /* Where the source and the destination want opposite orders, this many runs of the source are read
- * side by side. */
-enum { STREAMS = 16 };
+ * side by side. Past the caches, the partial lines at the ends of what they write cost more. */
+enum { SIDE_BY_SIDE = 16, SIDE_BY_SIDE_STREAMED = 64 };
 
 INLINE int64_t left_in_both(const tile_axis *a, const tile_axis *b, int64_t position, int64_t end) {
     return min(min(left_in_group(a, position), left_in_group(b, position)), end - position);
-}
-
-INLINE void swap(int64_t *a, int64_t *b) {
-    int64_t kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-INLINE void swap_loops(runs *r) {
-    swap(&r->inner, &r->outer);
-    swap(&r->to.inner, &r->to.outer);
-    swap(&r->from.inner, &r->from.outer);
 }
 
 /* Goes in the destination's order, and joins runs that follow each other on both sides. */
@@ -29,7 +17,8 @@ INLINE void run_in_order(run_kernel *kernel, runs *r) {
         r->inner = 1;
         swap_loops(r);
     }
-    int64_t most = r->outer > 1 && r->from.outer < r->from.inner ? STREAMS : r->inner;
+    int64_t most = r->streams ? SIDE_BY_SIDE_STREAMED : SIDE_BY_SIDE;
+    if (r->outer == 1 || r->from.outer >= r->from.inner) most = r->inner;
     for (int64_t left = r->inner; left > 0; left -= most) {
         r->inner = min(most, left);
         kernel(r);
@@ -100,13 +89,21 @@ void tsri_move_crosswise(const tile_move *m) {
                 copy_singly(m, i, j, rows, columns);
                 continue;
             }
-            runs r = {columns & whole_bytes, rows & whole_bytes, 1,
+            int log2 = m->from.down.group_log2;
+            int64_t groups =
+                rows >> log2 ? left_in_both(&m->to.down, &m->to.down, i, m->rows) >> log2 : 1;
+            runs r = {columns & whole_bytes, rows & whole_bytes, groups,
                       .to = places_of(&m->to, i, j, 0), .from = places_of(&m->from, i, j, 0)};
+            r.to.outer = rows * r.to.inner;
             r.from.inner = m->from.across.step;
+            r.from.outer = m->from.down.group_step;
             transpose(&r);
+            rows *= groups;
             if (bits > 4) continue;
-            copy_singly(m, i + r.inner, j, rows - r.inner, columns);
-            copy_singly(m, i, j + r.length, r.inner, columns - r.length);
+            copy_singly(m, i + rows - rows % 2, j, rows % 2, columns);
+            if (columns % 2)
+                for (int64_t g = 0; g < groups; g++)
+                    copy_singly(m, i + g * r.inner, j + r.length, r.inner, 1);
         }
     }
 }

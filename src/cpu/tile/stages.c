@@ -21,17 +21,21 @@ INLINE bool has_odd_groups(const tile_axis *axis) {
 
 /* Whether its runs are too short for a vector, or would make either view's start within a byte. */
 INLINE bool is_awkward(const tile_view *view, bool across, tsr_type other) {
+    int group_log2 = (across ? view->across : view->down).group_log2;
     int64_t pitch = across ? view->down.step : view->across.step;
-    return is_in_pairs(view) || (bits_of(view->type) == 4 && (index_of(view, 0, 0) | pitch) % 2) ||
+    return group_log2 < (view->type == other ? 2 : 4) ||
+           (bits_of(view->type) == 4 && (index_of(view, 0, 0) | pitch) % 2) ||
            (bits_of(other) == 4 && (has_odd_groups(&view->across) || has_odd_groups(&view->down)));
 }
 
 /* Each reason for a buffer overrides those before it, which the simpler moves then meet. */
-INLINE stage stage_for(const tile_move *m, bool from_across) {
+INLINE stage stage_for(const tile_move *m, bool from_across, bool streams) {
     tsr_type to = m->to.type;
     tsr_type from = m->from.type;
     stage s = {0};
-    if (to != from && to != TSR_F32 && from != TSR_F32) s = (stage){TSR_F32, true, 1};
+    if (streams && bits_of(to) > bits_of(from) && m->to.across.group_log2 == UNGROUPED)
+        s = (stage){to, true, 1}; /* only copies stream */
+    if (to != from && to != TSR_F32 && from != TSR_F32) s = (stage){TSR_F32, true, s.buffers + 1};
     if (to != from && !from_across) { /* the narrower type is the cheaper to transpose */
         bool widens = bits_of(from) < bits_of(to);
         s = (stage){widens ? from : to, widens, s.buffers + 1};
@@ -55,7 +59,8 @@ static void move_through(const tile_move *m, stage s, move_manner manner, room s
                     : s.buffers == 2 ? spare.bytes / 2
                                      : STAGE_BYTES / 4;
     bool is_straight = m->to.across.step == 1 && m->from.across.step == 1;
-    int64_t height = min(m->rows, is_straight ? STRAIGHT_ROWS : CROSSED_ROWS);
+    bool is_plain = m->to.across.group_log2 == UNGROUPED && m->from.across.group_log2 == UNGROUPED;
+    int64_t height = min(m->rows, !is_straight ? CROSSED_ROWS : is_plain ? 2 : STRAIGHT_ROWS);
     block_shape block = shape_within(bytes * 8 / bits_of(s.type), height, m->columns, 2);
     tile_view buffer = buffer_view(spare.start, s.type, block.width);
     spare = (room){spare.start + bytes, spare.bytes - bytes};
@@ -115,7 +120,7 @@ static void move_within(const tile_move *m, move_manner manner, room spare) {
             tsri_move_runs(m, manner);
         return;
     }
-    stage s = stage_for(m, from_across);
+    stage s = stage_for(m, from_across, manner.streams);
     if (s.buffers > 0 && !s.runs_across) {
         turned = move_transposed(m);
         m = &turned;

@@ -1,31 +1,53 @@
 /* Runs of any type, to and from f32. */
 #include "kernel/arithmetic.h"
+
 #include "kernel/tile/kernels.h"
-#include "simd/codes.h"
+#include "simd/short_codes.h"
 
 run_kernel PER_ISA(copy_runs);
 
-INLINE void convert_vector(tsr_type to_type, char *to, tsr_type from_type, const char *from,
-                           int64_t j, const runs *r) {
-    from += bytes_of(bits_of(from_type), j);
-    vec x = from_type == TSR_I32 && r->rounds_again
-                ? floats_of_integer(shortened_integer(load_codes(32, from)))
-                : v_decode(from_type, from);
-    v_encode(to_type, to + bytes_of(bits_of(to_type), j), x, r->saturates);
+/* How many bytes ahead the source is prefetched. Many short runs are read side by side. */
+enum { FAR_AHEAD = 4096, NEAR_AHEAD = 256 };
+
+/* How many elements are converted at once. */
+INLINE int step_of(tsr_type to, tsr_type from) {
+    return bits_of(to) <= 8 || from == TSR_HIF8 || from == TSR_E8M0 ? 2 * LANES : LANES;
 }
 
-/* The last vector of a run may overlap the one before. */
+INLINE void convert_step(tsr_type to_type, char *to, tsr_type from_type, const char *from,
+                         const runs *r) {
+    if (bits_of(to_type) <= 8)
+        encode_two_vectors(to_type, to, (const float *)from, r->saturates);
+    else if (step_of(to_type, from_type) > LANES)
+        decode_two_vectors(from_type, (float *)to, from);
+    else if (from_type == TSR_I32 && r->rounds_again)
+        v_store((float *)to, floats_of_integer(shortened_integer(load_codes(32, from))));
+    else
+        v_encode(to_type, to, v_decode(from_type, from), r->saturates);
+}
+
+/* The runs are a whole number of steps long. */
 INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) {
     const runs r = *given;
-    int64_t to_step = bytes_of(bits_of(to_type), r.to.inner);
-    int64_t from_step = bytes_of(bits_of(from_type), r.from.inner);
+    int to_bits = bits_of(to_type);
+    int from_bits = bits_of(from_type);
+    int step = step_of(to_type, from_type);
+    int64_t ahead = r.length > MX_BLOCK * 2 ? FAR_AHEAD : NEAR_AHEAD;
     for (int64_t o = 0; o < r.outer; o++) {
-        char *to = r.to.data + bytes_of(bits_of(to_type), r.to.first + o * r.to.outer);
-        char *from = r.from.data + bytes_of(bits_of(from_type), r.from.first + o * r.from.outer);
-        for (int64_t i = 0; i < r.inner; i++)
-            for (int64_t j = 0; j < r.length; j += LANES)
-                convert_vector(to_type, to + i * to_step, from_type, from + i * from_step,
-                               min(j, r.length - LANES), &r);
+        char *to = r.to.data + bytes_of(to_bits, r.to.first + o * r.to.outer);
+        char *from = r.from.data + bytes_of(from_bits, r.from.first + o * r.from.outer);
+        for (int64_t i = 0; i < r.inner; i++) {
+            char *t = to + i * bytes_of(to_bits, r.to.inner);
+            char *f = from + i * bytes_of(from_bits, r.from.inner);
+            char *end = f + bytes_of(from_bits, r.length);
+            do {
+                __builtin_prefetch(f + ahead, 0, 2);
+                if (step * from_bits > 512) __builtin_prefetch(f + ahead + 64, 0, 2);
+                convert_step(to_type, t, from_type, f, &r);
+                t += step * to_bits / 8;
+                f += step * from_bits / 8;
+            } while (f < end);
+        }
     }
 }
 
@@ -51,7 +73,7 @@ static void convert_vectors(const runs *r) {
     }
 }
 
-/* Runs of less than a vector are gathered end to end, converted as one, and scattered. */
+/* Runs of less than a step are gathered end to end, converted as one, and scattered. */
 static __attribute__((noinline)) void convert_short_runs(const runs *r) {
     enum { ROOM = 256 };
     _Alignas(64) float buffers[2][ROOM];
@@ -66,26 +88,36 @@ static __attribute__((noinline)) void convert_short_runs(const runs *r) {
             gather.inner = scatter.inner = min(most, r->inner - i);
             gather.from.first = r->from.first + o * r->from.outer + i * r->from.inner;
             scatter.to.first = r->to.first + o * r->to.outer + i * r->to.inner;
-            convert.length = round_up(gather.inner * r->length, LANES);
+            convert.length = round_up(gather.inner * r->length, 2 * LANES);
             PER_ISA(copy_runs)(&gather);
             convert_vectors(&convert);
             PER_ISA(copy_runs)(&scatter);
         }
 }
 
-/* Runs of a vector or more start on a byte. */
+/* `length` elements of each run, from `start` on. */
+INLINE runs part_of_runs(const runs *r, int64_t start, int64_t length) {
+    runs part = *r;
+    part.to.first += start;
+    part.from.first += start;
+    part.length = length;
+    return part;
+}
+
+/* Runs of a step or more start on a byte. Their last step overlaps the others. */
 void PER_ISA(convert_runs)(const runs *r) {
-    if (r->length < LANES) {
-        convert_short_runs(r);
-    } else if (r->length % 2 && (bits_of(r->to.type) == 4 || bits_of(r->from.type) == 4)) {
-        runs part = *r;
-        part.length--;
-        convert_vectors(&part);
-        part.to.first += part.length;
-        part.from.first += part.length;
-        part.length = 1;
-        convert_short_runs(&part);
-    } else {
+    int step = step_of(r->to.type, r->from.type);
+    if ((r->length & (step - 1)) == 0) {
         convert_vectors(r);
+        return;
     }
+    int64_t done =
+        bits_of(r->to.type) == 4 || bits_of(r->from.type) == 4 ? r->length & -2 : r->length;
+    if (done < step) done = 0;
+    runs parts[] = {part_of_runs(r, 0, done & -step), part_of_runs(r, done - step, step),
+                    part_of_runs(r, done, r->length - done)};
+    if (done > 0) convert_vectors(parts);
+    if (done & (step - 1)) convert_vectors(parts + 1);
+    if (r->outer > r->inner) swap_loops(parts + 2);
+    if (done < r->length) convert_short_runs(parts + 2);
 }

@@ -2,6 +2,7 @@
 #include "kernel/arithmetic.h"
 #include "kernel/tile/kernels.h"
 #include "simd/codes.h"
+#include "simd/lanes.h"
 #include "simd/pieces.h"
 
 enum { LONG_RUN = 2048 /* bytes, from which the C library's copy is the faster */ };
@@ -46,6 +47,36 @@ INLINE void copy_bytes(const runs *r, int bits, int64_t bytes, int piece) {
     }
 }
 
+/* Gathers the rows of strips into adjacent memory that starts on a quad, with aligned stores. Only
+ * whole cache lines pass the caches by. */
+INLINE void gather_strips(const runs *r, int bits, bool streams) {
+    int64_t step = bytes_of(bits, r->from.inner);
+    int64_t bytes = r->inner * STRIP_BITS / 8;
+    for (int64_t o = 0, count = r->outer; o < count; o++) {
+        char *to = r->to.data + bytes_of(bits, r->to.first + o * r->to.outer);
+        const char *from = r->from.data + bytes_of(bits, r->from.first + o * r->from.outer);
+        uintptr_t first_line = ((uintptr_t)to + 63) & -64;
+        uintptr_t lines_end = ((uintptr_t)to + bytes) & -64;
+        int64_t lead = (int64_t)((uintptr_t)to & 16);
+        int64_t second = lead ? step - 16 : 16;
+        if (lead) memcpy(to, from, 16);
+        for (int64_t b = lead, f = lead; b < bytes - 16; b += 32, f += step) {
+            quads v = load_quads(from + f, from + f + second);
+            if (streams && (uintptr_t)(to + b) >= first_line && (uintptr_t)(to + b) < lines_end)
+                stream_quads(to + b, v);
+            else
+                store_quads(to + b, v, MOST_QUADS);
+        }
+        if (lead) memcpy(to + bytes - 16, from + (r->inner - 1) * step + 16, 16);
+    }
+}
+
+/* Whether the runs follow each other in the destination, from such a boundary. */
+INLINE bool joins_on(const runs *r, int bits, int boundary) {
+    uintptr_t start = (uintptr_t)r->to.data + bytes_of(bits, r->to.first);
+    return r->to.inner == r->length && (start | bytes_of(bits, r->to.outer)) % boundary == 0;
+}
+
 INLINE void copy_nibble(uint8_t *to, int64_t t, const uint8_t *from, int64_t f) {
     int code = from[f >> 1] >> (f & 1) * 4 & 15;
     to[t >> 1] = t & 1 ? (to[t >> 1] & 15) | code << 4 : (to[t >> 1] & 0xf0) | code;
@@ -88,18 +119,23 @@ static __attribute__((noinline)) void copy_nibbles(runs r) {
 void PER_ISA(copy_runs)(const runs *r) {
     int bits = bits_of(r->to.type);
     int64_t bytes = bytes_of(bits, r->length);
+    bool gathers = MOST_QUADS == 2 && bytes == STRIP_BITS / 8 && joins_on(r, bits, 16);
     if (bits == 4 && (r->length % 2 || !starts_on_bytes(&r->to) || !starts_on_bytes(&r->from)))
         copy_nibbles(*r);
+    else if (gathers && r->streams)
+        gather_strips(r, bits, true);
+    else if (gathers && !joins_on(r, bits, 32))
+        gather_strips(r, bits, false);
     else if (bytes == STRIP_BITS / 8)
         copy_bytes(r, bits, STRIP_BITS / 8, VEC_BYTES < 32 ? VEC_BYTES : 32);
-    else if (bytes >= LONG_RUN / 2 && r->streams) {
+    else if (bytes >= LONG_RUN / 2 && r->streams)
         copy_bytes(r, bits, bytes, STREAMED);
-        v_stream_fence();
-    } else if (bytes >= LONG_RUN)
+    else if (bytes >= LONG_RUN)
         copy_bytes(r, bits, bytes, WHOLE);
     else if (bytes >= VEC_BYTES)
         copy_bytes(r, bits, bytes, VEC_BYTES);
     else
         UNROLLED (log2, __builtin_ctz(VEC_BYTES))
             if (bytes >> log2 == 1) copy_bytes(r, bits, bytes, 1 << log2);
+    if (r->streams) v_stream_fence();
 }

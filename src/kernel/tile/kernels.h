@@ -40,7 +40,7 @@ enum { QUAD_BITS = 128 };
 typedef struct {
     run_kernel *copy;    /* between equal types */
     run_kernel *convert; /* to or from f32 */
-    /* Element j of run i is element i of the source's run j, and `outer` is 1. All runs start and
+    /* Element j of run i is element i of the source's run j. All runs start and
      * end on a byte, and have at least QUAD_BITS. */
     run_kernel *transpose;
     unscale_kernel *unscale;
@@ -49,6 +49,18 @@ typedef struct {
 
 INLINE bool starts_on_bytes(const run_places *p) {
     return bits_of(p->type) > 4 || (p->first | p->inner | p->outer) % 2 == 0;
+}
+
+INLINE void swap(int64_t *a, int64_t *b) {
+    int64_t kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+INLINE void swap_loops(runs *r) {
+    swap(&r->inner, &r->outer);
+    swap(&r->to.inner, &r->to.outer);
+    swap(&r->from.inner, &r->from.outer);
 }
 
 /* The size of so many elements, rounded down. */
