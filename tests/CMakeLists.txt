@@ -11,7 +11,7 @@ endif()
 # tessera_test(NAME LABEL COMMAND...): exit status 77 means skipped.
 function(tessera_test name label)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
 function(skipped_test name label reason)

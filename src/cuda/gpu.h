@@ -6,7 +6,8 @@
 #include "runtime/handle.h"
 #include "runtime/status.h"
 
-/* Each type's module has all of these; tsri_kernel_names gives their names. */
+/* Each type's module has the first TYPED_KERNELS, and the tiles' has the rest.
+ * tsri_kernel_names gives their names. */
 typedef enum {
     MULTIPLY_CELLS,
     FINISH_MATVEC,
@@ -18,6 +19,19 @@ typedef enum {
     MULTIPLY_MIDDLE_TILES,
     MULTIPLY_NARROW_TILES,
     FINISH_MATMUL,
+    TYPED_KERNELS,
+    MOVE_RUNS = TYPED_KERNELS,
+    MOVE_PATCHES,
+    MOVE_BYTES,
+    MULTIPLY_SKINNY_4,
+    MULTIPLY_SKINNY_8,
+    MULTIPLY_SKINNY_16,
+    MULTIPLY_SKINNY_32,
+    MULTIPLY_NARROW_FLOATS,
+    MULTIPLY_NARROW_INTEGERS,
+    MULTIPLY_WIDE_FLOATS,
+    MULTIPLY_WIDE_INTEGERS,
+    FINISH_PRODUCT,
     KERNEL_COUNT
 } kernel_id;
 
@@ -48,8 +62,8 @@ typedef struct gpu {
     cuda_driver driver;
     int device, multiprocessors, most_blocks;
     cu_context context;
-    cu_module modules[CUDA_TYPES];
-    cu_function kernels[CUDA_TYPES][KERNEL_COUNT];
+    cu_module modules[CUDA_MODULES];
+    cu_function kernels[CUDA_MODULES][KERNEL_COUNT];
     cu_stream stream;
     workspace_state workspace;
 } gpu;
@@ -81,7 +95,7 @@ bool tsri_check(visit *v, cu_result result, tsr_status usual, const char *doing)
  * query it only notes the size, and its launches do nothing. */
 void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t workspace_bytes);
 /* One block for each item, as far as the grid allows. */
-void tsri_launch(visit *v, int type, kernel_id kernel, int64_t items, void *arguments);
+void tsri_launch(visit *v, int module, kernel_id kernel, int64_t items, void *arguments);
 tsr_status tsri_end_product(visit *v);
 
 /* For calls that only a CUDA handle takes. */

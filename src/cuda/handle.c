@@ -29,12 +29,13 @@ static void find_device(visit *v, int number) {
  */
 static void load_kernels(visit *v) {
     gpu *g = v->gpu;
-    for (int type = 0; type < CUDA_TYPES; type++) {
+    for (int m = 0; m < CUDA_MODULES; m++) {
         cu_module module = NULL;
-        if (TRY(v, "load the kernels", cuModuleLoadData, &module, tsri_cuda_images[type]))
-            g->modules[type] = module;
-        for (int k = 0; k < KERNEL_COUNT; k++)
-            TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[type][k], module,
+        if (TRY(v, "load the kernels", cuModuleLoadData, &module, tsri_cuda_images[m]))
+            g->modules[m] = module;
+        int end = m == TILE_MODULE ? KERNEL_COUNT : TYPED_KERNELS;
+        for (int k = m == TILE_MODULE ? TYPED_KERNELS : 0; k < end; k++)
+            TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[m][k], module,
                 tsri_kernel_names[k]);
     }
 }
@@ -48,8 +49,8 @@ static tsr_status release(visit *v) {
         for (int i = 0; i < 2; i++)
             if (g->workspace.last_use[i].end)
                 ALWAYS(v, "free an event", cuEventDestroy_v2, g->workspace.last_use[i].end);
-        for (int type = 0; type < CUDA_TYPES; type++)
-            if (g->modules[type]) ALWAYS(v, "unload the kernels", cuModuleUnload, g->modules[type]);
+        for (int m = 0; m < CUDA_MODULES; m++)
+            if (g->modules[m]) ALWAYS(v, "unload the kernels", cuModuleUnload, g->modules[m]);
     }
     tsri_leave(v);
     if (g->context)

@@ -11,10 +11,11 @@ EMBED(s);
 EMBED(d);
 EMBED(c);
 EMBED(z);
+EMBED(tile);
 
-const void *const tsri_cuda_images[CUDA_TYPES] = {image_s, image_d, image_c, image_z};
+const void *const tsri_cuda_images[CUDA_MODULES] = {image_s, image_d, image_c, image_z, image_tile};
 const int tsri_cuda_oldest_driver = OLDEST_DRIVER;
 #else
-const void *const tsri_cuda_images[CUDA_TYPES] = {0};
+const void *const tsri_cuda_images[CUDA_MODULES] = {0};
 const int tsri_cuda_oldest_driver = 0;
 #endif

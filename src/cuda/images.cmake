@@ -1,4 +1,5 @@
-# Compiles one fatbin for each type, which images.c embeds. nvcc is used for nothing else.
+# Compiles one fatbin for each type and one for tiles, which images.c embeds. nvcc is used for
+# nothing else.
 if(NOT TESSERA_CUDA)
   return()
 endif()
@@ -15,24 +16,32 @@ if(NOT nvcc_version MATCHES "release (1[2-9]|[2-9][0-9])\\.")
 endif()
 math(EXPR oldest_driver "${CMAKE_MATCH_1} * 1000")
 
-# The PTX serves newer GPUs. Every fused multiply-add is written out, as on the CPU.
-set(nvcc_options -fatbin -O3 -fmad=false
-    -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90
-    -gencode=arch=compute_80,code=compute_80 -Xptxas=-warn-spills,-warn-lmem-usage)
+# One PTX is assembled for both, and serves newer GPUs.
+# Every fused multiply-add is written out, as on the CPU.
+set(nvcc_options -fatbin -O3 -fmad=false -arch=compute_80 -code=sm_80,sm_90,compute_80
+    -Xptxas=-warn-spills,-warn-lmem-usage)
 if(TESSERA_WERROR)
   list(APPEND nvcc_options -Werror=all-warnings)
 endif()
 
-file(GLOB kernel_files CONFIGURE_DEPENDS cuda/kernels/*.cuh)
 set(images)
-foreach(type ${types})
-  set(image ${CMAKE_CURRENT_BINARY_DIR}/${type}.fatbin)
+# add_image(NAME SOURCE OPTION DEPENDENCY...)
+function(add_image name source option)
+  set(image ${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin)
   add_custom_command(OUTPUT ${image}
-    COMMAND ${TESSERA_NVCC} ${nvcc_options} -DTYPE_${type} -I. cuda/kernels.cu -o ${image}
+    COMMAND ${TESSERA_NVCC} ${nvcc_options} ${option} -I. ${source} -o ${image}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS cuda/kernels.cu cuda/arguments.h cuda/threads.h core/type.h ${kernel_files}
+    DEPENDS ${source} cuda/threads.h cuda/kernels/basics.cuh ${ARGN}
     VERBATIM)
-  list(APPEND images ${image})
+  set(images ${images} ${image} PARENT_SCOPE)
+endfunction()
+
+file(GLOB tile_files CONFIGURE_DEPENDS cuda/kernels/tile/*.cuh tile/*.h)
+add_image(tile cuda/tile_kernels.cu -I${PROJECT_SOURCE_DIR}/include
+          cuda/tile_arguments.h ${PROJECT_SOURCE_DIR}/include/tessera/tile.h ${tile_files})
+file(GLOB kernel_files CONFIGURE_DEPENDS cuda/kernels/*.cuh)
+foreach(type ${types})
+  add_image(${type} cuda/kernels.cu -DTYPE_${type} cuda/arguments.h core/type.h ${kernel_files})
 endforeach()
 add_custom_target(cuda_images DEPENDS ${images})
 add_dependencies(cuda_untyped cuda_images)

@@ -1,3 +1,210 @@
+/* Tiles on the GPU: the choice of kernel, and how the work is cut. */
+#include "cuda/gpu.h"
+#include "cuda/tile_arguments.h"
 #include "tile/operations.h"
 
-const tile_backend tsri_cuda_tiles = {0};
+static int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+static operand operand_of(tile_view view, int64_t rows, int64_t columns) {
+    if (view.across.step == 1) return (operand){view, rows, columns, false};
+    return (operand){view_transposed(view), columns, rows, true};
+}
+
+static bool has_odd_pitch(const operand *o) {
+    return bits_of(o->view.type) == 4 && o->view.down.step % 2;
+}
+
+/* For a kernel that has a thread for each element, or for each byte if those hold two. */
+static int64_t items_by_element(const operand *o) {
+    return divide_up(o->lines * (bits_of(o->view.type) == 4 ? o->length / 2 + 1 : o->length),
+                     THREADS);
+}
+
+/* ---- Moves ---- */
+
+static bool falls_into_pairs(const operand *o) {
+    int bits = bits_of(o->view.type);
+    return bits < 16 && o->view.across.group_log2 > 0 &&
+           (bits < 8 || (uintptr_t)o->view.data % 2 == 0) &&
+           (o->length | o->view.across.first | o->view.down.step) % 2 == 0;
+}
+
+/* The same bits, as half as many elements of twice the size. */
+static void join_pairs(operand *o) {
+    tile_view *view = &o->view;
+    view->type = bits_of(view->type) == 4 ? TSR_I8 : TSR_BF16;
+    o->length /= 2;
+    view->down.step /= 2;
+    view->down.group_step /= 2;
+    view->across.first /= 2;
+    view->across.group_step /= 2;
+    view->across.group_log2--;
+}
+
+/* Runs are 16 bytes if their elements can be joined. A patch has 4 lines or more if there are as
+ * many, which in a strip are 128 bytes together. */
+static void cut_runs(move_arguments *m) {
+    while (m->job <= COPY && falls_into_pairs(&m->to) &&
+           (m->job == FILL || falls_into_pairs(&m->from))) {
+        m->code |= m->code << bits_of(m->to.view.type);
+        join_pairs(&m->to);
+        join_pairs(&m->from);
+    }
+    m->left = -(int)(m->to.view.across.first % RUN);
+    int64_t runs = divide_up(m->to.length - m->left, RUN);
+    m->runs_across = 1;
+    while (m->runs_across < runs && m->runs_across < THREADS &&
+           (m->runs_across < WARP / 4 || THREADS / m->runs_across / 2 >= m->to.lines))
+        m->runs_across *= 2;
+    m->patches_across = divide_up(runs, m->runs_across);
+    m->items = divide_up(m->to.lines, THREADS / m->runs_across) * m->patches_across;
+}
+
+static void cut_patches(move_arguments *m, int64_t rows, int64_t columns) {
+    *(m->from.transposed ? &m->top : &m->left) = -(int)(m->from.view.across.first % RUN);
+    *(m->to.transposed ? &m->top : &m->left) = -(int)(m->to.view.across.first % RUN);
+    m->patches_across = divide_up(columns - m->left, PATCH_SIDE);
+    m->items = divide_up(rows - m->top, PATCH_SIDE) * m->patches_across;
+}
+
+static tsr_status launch_move(tsr_handle h, const char *routine, int64_t rows, int64_t columns,
+                              tile_view to, tile_view from, move_arguments m) {
+    m.to = operand_of(to, rows, columns);
+    m.from = operand_of(from, rows, columns);
+    kernel_id kernel = MOVE_RUNS;
+    if (has_odd_pitch(&m.to)) {
+        kernel = MOVE_BYTES;
+        m.items = items_by_element(&m.to);
+    } else if (m.job >= QUANTIZE || m.to.transposed != m.from.transposed) {
+        kernel = MOVE_PATCHES;
+        cut_patches(&m, rows, columns);
+    } else {
+        cut_runs(&m);
+    }
+    visit v;
+    tsri_begin_product(&v, h->gpu, routine, 0);
+    tsri_launch(&v, TILE_MODULE, kernel, m.items, &m);
+    return tsri_end_product(&v);
+}
+
+static tsr_status move(tsr_handle h, const tile_move *m) {
+    move_job job = m->to.type == m->from.type ? COPY : CONVERT;
+    return launch_move(h, m->routine, m->rows, m->columns, m->to, m->from,
+                       (move_arguments){.job = job, .saturates = m->saturates});
+}
+
+static tsr_status fill(tsr_handle h, const tile_fill *f) {
+    return launch_move(h, f->routine, f->rows, f->columns, f->to, f->to,
+                       (move_arguments){.job = FILL, .code = f->code});
+}
+
+static tsr_status quantize(tsr_handle h, const block_scaling *s) {
+    move_arguments m = {
+        .job = QUANTIZE, .scales = s->scales, .avoids_clipping = s->avoids_clipping};
+    return launch_move(h, s->routine, s->rows, s->columns, s->elements, s->values, m);
+}
+
+static tsr_status dequantize(tsr_handle h, const block_scaling *s) {
+    move_arguments m = {.job = DEQUANTIZE, .scales = s->scales, .saturates = s->saturates};
+    return launch_move(h, s->routine, s->rows, s->columns, s->values, s->elements, m);
+}
+
+/* ---- The product ---- */
+
+static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms) {
+    tile_factor f = {operand_of(elements, rows, terms), scales, rows, terms, false};
+    const tile_view *view = &f.elements.view;
+    f.aligned =
+        (uintptr_t)view->data % 16 == 0 && view->down.step % (128 / bits_of(view->type)) == 0;
+    return f;
+}
+
+/* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as
+ * elements or as scales. bf16 holds a scaled number unless it is subnormal, and the kernel looks
+ * out for that. */
+static tsr_type held_type(const tile_product *p) {
+    if (p->in_integers) return TSR_I8;
+    if (bits_of(p->a.type) == 32 || bits_of(p->b.type) == 32) return TSR_F32;
+    if (p->a.type != TSR_F16 && p->b.type != TSR_F16) return TSR_BF16;
+    tsr_type other = p->a.type == TSR_F16 ? p->b.type : p->a.type;
+    bool fits = other != TSR_BF16 && other != TSR_E8M0 && !p->a_scales.data && !p->b_scales.data;
+    return fits ? TSR_F16 : TSR_F32;
+}
+
+/* Only a tile's rows can be few, so a product with few columns is done as its transpose. */
+static product_arguments arguments_for(const tile_product *p) {
+    tile_factor a = factor_of(p->a, p->a_scales, p->m, p->k);
+    tile_factor b = factor_of(view_transposed(p->b), p->b_scales, p->n, p->k);
+    operand c = operand_of(p->c, p->m, p->n);
+    bool transposed = p->n < p->m && p->n < WIDE_ROWS;
+    return (product_arguments){
+        .left = transposed ? b : a,
+        .right = transposed ? a : b,
+        .c = {c.view, c.lines, c.length, c.transposed != transposed},
+        .column_scales = p->column_scales,
+        .bias = p->bias,
+        .alpha = p->alpha,
+        .beta = p->beta,
+        .held = held_type(p),
+        .rectifies = p->rectifies,
+        .saturates = p->saturates,
+        .bias_by_line = c.transposed,
+    };
+}
+
+typedef struct {
+    kernel_id kernel;
+    int rows;
+    int blocks;       /* that a multiprocessor runs at once */
+    int fewest_terms; /* that are worth a split */
+} tile_shape;
+
+/* Widening into shared memory could not keep up with the memory, so the skinny kernels take the
+ * fewest rows unless the right factor can go to the tensor cores as it is. */
+static tile_shape shape_for(const product_arguments *m) {
+    tsr_type type = m->right.elements.view.type;
+    bool is_ready = m->held != TSR_F32 && type == m->held && !m->right.scales.data;
+    bool integers = m->held == TSR_I8;
+    if (!is_ready && m->left.rows <= (m->held == TSR_F32 ? 2 : 1) * SKINNY_ROWS)
+        return (tile_shape){MULTIPLY_SKINNY_4 + __builtin_ctz(bits_of(type) / 4), SKINNY_ROWS,
+                            bits_of(type) == 32 ? 1 : 2, 2 * SIDE};
+    if (m->left.rows <= 2 * NARROW_ROWS)
+        return (tile_shape){integers ? MULTIPLY_NARROW_INTEGERS : MULTIPLY_NARROW_FLOATS,
+                            NARROW_ROWS, 2, 2 * SIDE};
+    return (tile_shape){integers ? MULTIPLY_WIDE_INTEGERS : MULTIPLY_WIDE_FLOATS, WIDE_ROWS, 1,
+                        4 * SIDE};
+}
+
+/* A split is a whole number of every kernel's steps. */
+static void cut_tiles(product_arguments *m, tile_shape shape, int multiprocessors) {
+    int64_t terms = m->left.terms;
+    m->tiles_across = divide_up(m->right.rows, SIDE);
+    m->tiles = divide_up(m->left.rows, shape.rows) * m->tiles_across;
+    int64_t wanted = (int64_t)shape.blocks * multiprocessors / m->tiles;
+    if (wanted > terms / shape.fewest_terms) wanted = terms / shape.fewest_terms;
+    m->split_terms = divide_up(terms, (wanted ? wanted : 1) * SIDE) * SIDE;
+    m->splits = divide_up(terms, m->split_terms);
+}
+
+static void launch(visit *v, kernel_id kernel, int64_t items, product_arguments *arguments) {
+    arguments->items = items;
+    tsri_launch(v, TILE_MODULE, kernel, items, arguments);
+}
+
+/* Where two tiles would share a byte of C, their sums go through the workspace as splits do. */
+static tsr_status multiply(tsr_handle h, const tile_product *p) {
+    product_arguments m = arguments_for(p);
+    tile_shape shape = shape_for(&m);
+    if (p->k) cut_tiles(&m, shape, h->gpu->multiprocessors);
+    bool shares_bytes =
+        has_odd_pitch(&m.c) || (bits_of(p->c.type) == 4 && m.c.view.across.first % 2);
+    bool finishes = m.splits != 1 || shares_bytes;
+    visit v;
+    m.workspace = tsri_begin_product(&v, h->gpu, p->routine,
+                                     finishes ? sizeof *m.workspace * m.splits * p->m * p->n : 0);
+    if (p->k) launch(&v, shape.kernel, m.splits * m.tiles, &m);
+    if (finishes) launch(&v, FINISH_PRODUCT, items_by_element(&m.c), &m);
+    return tsri_end_product(&v);
+}
+
+const tile_backend tsri_cuda_tiles = {move, fill, quantize, dequantize, multiply};

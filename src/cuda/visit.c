@@ -34,13 +34,25 @@ const char *const tsri_kernel_names[KERNEL_COUNT] = {
     [MULTIPLY_MIDDLE_TILES] = "multiply_middle_tiles",
     [MULTIPLY_NARROW_TILES] = "multiply_narrow_tiles",
     [FINISH_MATMUL] = "finish_matmul",
+    [MOVE_RUNS] = "move_runs",
+    [MOVE_PATCHES] = "move_patches",
+    [MOVE_BYTES] = "move_bytes",
+    [MULTIPLY_SKINNY_4] = "multiply_skinny_4",
+    [MULTIPLY_SKINNY_8] = "multiply_skinny_8",
+    [MULTIPLY_SKINNY_16] = "multiply_skinny_16",
+    [MULTIPLY_SKINNY_32] = "multiply_skinny_32",
+    [MULTIPLY_NARROW_FLOATS] = "multiply_narrow_floats",
+    [MULTIPLY_NARROW_INTEGERS] = "multiply_narrow_integers",
+    [MULTIPLY_WIDE_FLOATS] = "multiply_wide_floats",
+    [MULTIPLY_WIDE_INTEGERS] = "multiply_wide_integers",
+    [FINISH_PRODUCT] = "finish_product",
 };
 
-void tsri_launch(visit *v, int type, kernel_id kernel, int64_t items, void *arguments) {
+void tsri_launch(visit *v, int module, kernel_id kernel, int64_t items, void *arguments) {
     const gpu *g = v->gpu;
     if (v->status || g->workspace.querying) return;
     unsigned blocks = items < g->most_blocks ? items : g->most_blocks;
-    cu_result result = g->driver.cuLaunchKernel(g->kernels[type][kernel], blocks, 1, 1, THREADS, 1,
-                                                1, 0, g->stream, &arguments, NULL);
+    cu_result result = g->driver.cuLaunchKernel(g->kernels[module][kernel], blocks, 1, 1, THREADS,
+                                                1, 1, 0, g->stream, &arguments, NULL);
     tsri_check(v, result, TSR_LAUNCH_FAILED, "launch a kernel");
 }

@@ -39,11 +39,12 @@ add_link_options(${sanitizers} LINKER:--disable-new-dtags)
 include_directories(.. ${src} ${PROJECT_SOURCE_DIR}/include)
 
 add_library(stand_in SHARED
-  driver/block.c driver/calls.c driver/context.c driver/fiber.c driver/memory.c driver/module.c
-  driver/shared_memory.c driver/stream.c)
+  driver/block.c driver/calls.c driver/claims.c driver/context.c driver/fiber.c driver/fragments.c
+  driver/memory.c driver/module.c driver/shared_memory.c driver/stream.c)
 target_link_libraries(stand_in PRIVATE ${CMAKE_DL_LIBS})
 # Switching threads is most of the time that a test takes.
-set_source_files_properties(driver/block.c driver/fiber.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(driver/block.c driver/fiber.c driver/fragments.c
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 add_library(hollow_driver SHARED hollow_driver.c)
 set_target_properties(stand_in hollow_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 set_target_properties(stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY stand_in)
@@ -73,6 +74,10 @@ foreach(type s d c z)
   endforeach()
   list(APPEND launch_code $<TARGET_OBJECTS:launch_${type}>)
 endforeach()
+kernel_module(module_tile ${src}/cuda/tile_kernels.cu)
+target_compile_definitions(module_tile PRIVATE ROLLED_UP)
+target_include_directories(module_tile BEFORE PRIVATE ${src}) # the tests have a tile/ too
+set_target_properties(module_tile PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_library(without_images STATIC ${TESSERA_CPU_OBJECTS} ${launch_code})
 set_target_properties(without_images PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(without_images PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
@@ -90,7 +95,7 @@ unavailable_test(without_driver unavailable_driver broken ${no_driver})
 unavailable_test(hollow_driver unavailable_driver hollow
                  "driver too old" "tsr_create_cuda: the driver has no cu")
 
-add_library(on_stand_in OBJECT device_target.c sanitizer_options.c)
+add_library(on_stand_in OBJECT device_target.c first_gpu.c sanitizer_options.c)
 add_library(fixture STATIC fixture.c)
 target_link_libraries(fixture PUBLIC process)
 
@@ -100,7 +105,7 @@ function(emulated_program name source)
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)
   target_link_libraries(${name} PRIVATE on_stand_in module_images harness ${ARGN} without_images
                         stand_in)
-  add_dependencies(${name} module_s module_d module_c module_z)
+  add_dependencies(${name} module_s module_d module_c module_z module_tile)
 endfunction()
 
 emulated_program(emulated emulated.c)
@@ -108,10 +113,28 @@ foreach(family dense band product)
   tessera_test(cuda_conformance_${family} cuda emulated --suite=${family})
 endforeach()
 
-# The program for a real GPU, as it is.
+# tile_test_on(NAME DEVICE OPTION...)
+emulated_program(emulated_tiles emulated_tiles.c tile_harness)
+function(tile_test_on name device)
+  tessera_test(tile_cuda_${name} "tile;cuda" emulated_tiles --device=${device} ${ARGN})
+endfunction()
+tile_test_on(table_cases 0 --suite=table_cases)
+tile_test_on(table_formats 0 --suite=table_formats)
+tile_test_on(format 2 --suite=format)
+foreach(device 0 1 2)
+  foreach(suite move scale product)
+    tile_test_on(${suite}_${device} ${device} --suite=${suite} --seed=${device} --percent=10
+                 --max-work=3000000)
+  endforeach()
+endforeach()
+
+# The programs for a real GPU, as they are.
 emulated_program(emulated_gpu_check conformance.c)
 tessera_test(cuda_gpu_check_program cuda emulated_gpu_check --percent=1 --max-work=100000)
-set_property(TEST cuda_gpu_check_program PROPERTY SKIP_RETURN_CODE)
+emulated_program(emulated_gpu_tile_check tile_conformance.c tile_harness)
+tessera_test(cuda_gpu_tile_check_program cuda emulated_gpu_tile_check --suite=move --percent=1
+             --max-work=100000)
+set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SKIP_RETURN_CODE)
 
 foreach(topic failures grids handles memory offsets operands routines streams strictness workspace)
   emulated_program(cuda_${topic} ${topic}.c fixture)

@@ -1,30 +1,9 @@
-/* Holds the CUDA back end to the oracle, on the first GPU. */
-#include "harness/runner.h"
+/* Holds the CUDA back end's BLAS to the oracle, on the first GPU. */
+#include "first_gpu.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-static bool means_no_gpu(tsr_status status) {
-    return status == TSR_BUILT_WITHOUT_CUDA || status == TSR_NO_DRIVER ||
-           status == TSR_DRIVER_TOO_OLD || status == TSR_NO_DEVICE || status == TSR_DEVICE_TOO_OLD;
-}
-
-int main(int argc, char **argv) {
-    tsr_handle handle = NULL;
-    const tsr_status status = tsr_create_cuda(&handle, 0);
-    if (status != TSR_SUCCESS) {
-        fprintf(stderr, "%s: %s\n", means_no_gpu(status) ? "skipped" : "FAILED", tsr_last_error());
-        return means_no_gpu(status) ? EXIT_SKIPPED : EXIT_FAILURE;
-    }
-    /* A driver maps and unmaps a whole block for a lone small allocation, which is slow. */
-    void *keeps_a_block = NULL;
-    tsr_malloc(handle, &keeps_a_block, 1);
-
-    const struct target target = device_target(handle);
+static int run_everything(const struct target *target, int argc, char **argv) {
     const struct selection everything = {.seed = 1, .percent = 100, .max_work = INT64_MAX};
-    const int verdict = run_cases(argc, argv, &target, everything, trial_check);
-    if (tsr_free(handle, keeps_a_block) == TSR_SUCCESS && tsr_destroy(handle) == TSR_SUCCESS)
-        return verdict;
-    fprintf(stderr, "FAILED: %s\n", tsr_last_error());
-    return EXIT_FAILURE;
+    return run_cases(argc, argv, target, everything, trial_check);
 }
+
+int main(int argc, char **argv) { return run_on_first_gpu(run_everything, argc, argv); }

@@ -36,7 +36,7 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
             c.uplo = (i + type) % 2;
             check(h, c);
         }
-        for (int k = 0; k < KERNEL_COUNT; k++)
+        for (int k = 0; k < TYPED_KERNELS; k++)
             if (!stand_in_calls(tsri_kernel_names[k]))
                 fail_msg("%s has not run in type %c", tsri_kernel_names[k], "sdcz"[type]);
     }

@@ -2,6 +2,13 @@
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 
 include(../harness/sources.cmake)
-add_executable(cuda_conformance ../cuda/conformance.c ../cuda/device_target.c ${harness_sources})
-target_include_directories(cuda_conformance PRIVATE ..)
-target_link_libraries(cuda_conformance PRIVATE tessera m Threads::Threads)
+include(../tile/sources.cmake)
+add_library(on_gpu OBJECT ../cuda/device_target.c ../cuda/first_gpu.c ${harness_sources})
+target_include_directories(on_gpu PUBLIC ..)
+target_link_libraries(on_gpu PUBLIC tessera m Threads::Threads)
+
+add_executable(cuda_conformance ../cuda/conformance.c)
+add_executable(cuda_tile_conformance ../cuda/tile_conformance.c ${tile_sources})
+foreach(program cuda_conformance cuda_tile_conformance)
+  target_link_libraries(${program} PRIVATE on_gpu)
+endforeach()

@@ -2,23 +2,13 @@
 #pragma once
 
 #include "cuda/arguments.h"
-
-/* Constant arguments shape these functions' code. */
-#define DEVICE static __device__ __forceinline__
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared */
-#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
-
-/* The grid may be smaller than the work. */
-#define EACH_ITEM(p) for (int64_t item = blockIdx.x; item < (p).items; item += gridDim.x)
+#include "cuda/kernels/basics.cuh"
 
 #if REAL_BYTES == 4
 #define FMA fmaf
 #else
 #define FMA fma
 #endif
-
-DEVICE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
-DEVICE int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 
 #if IS_COMPLEX
 DEVICE number make(real re, real im) {

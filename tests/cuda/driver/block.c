@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LANES = 32, WARPS = BLOCK_THREADS / LANES };
+enum { WARPS = BLOCK_THREADS / LANES };
 
 struct coordinate threadIdx, blockIdx, gridDim;
 
@@ -20,6 +20,8 @@ static struct {
     /* A lane offers its next value while others have yet to take the last, so there are two. */
     double offers[2][LANES];
     unsigned round;
+    bool votes[2]; /* likewise */
+    unsigned barriers;
 } block;
 
 enum stop { SHUFFLE, BARRIER, END };
@@ -61,7 +63,16 @@ static void wait_at(enum stop stop, const char *place) {
         switch_to_turn(self);
 }
 
-void block_barrier(const char *place) { wait_at(BARRIER, place); }
+bool block_barrier(bool vote, const char *place) {
+    bool *votes = &block.votes[block.barriers % 2];
+    *votes = vote || (block.turn > 0 && *votes);
+    block.barriers += block.turn == BLOCK_THREADS - 1;
+    wait_at(BARRIER, place);
+    return *votes;
+}
+
+void warp_meet(const char *place) { wait_at(SHUFFLE, place); }
+unsigned warp_round(void) { return block.round; }
 
 double warp_exchange(unsigned lanes, double value, int lane_mask, const char *place) {
     if (lanes != 0xffffffff || lane_mask < 0 || lane_mask >= LANES)

@@ -19,9 +19,33 @@
 
 #define PLACE_AT_(line) __FILE__ ":" #line
 #define PLACE_AT(line) PLACE_AT_(line)
-#define __syncthreads() block_barrier(PLACE_AT(__LINE__))
+#define __syncthreads() block_barrier(false, PLACE_AT(__LINE__))
+#define __syncthreads_or(vote) block_barrier(vote, PLACE_AT(__LINE__))
 #define __shfl_xor_sync(lanes, value, lane_mask)                                                   \
     ((__typeof__(value))warp_exchange(lanes, value, lane_mask, PLACE_AT(__LINE__)))
+#define __ushort_as_half(code) (code)
+#define __half2float float_of_f16
+#define CLAIM_BYTE claim_byte
+
+/* What src/cuda/kernels/tile/tensor_cores.cuh gives under nvcc. */
+typedef struct {
+    struct fragment left;
+} left_fragment;
+typedef struct {
+    struct fragment right;
+} right_fragment;
+typedef struct {
+    struct fragment sum;
+} sum_fragment;
+
+#define USE_OF(f) _Generic(f, left_fragment * : LEFT_FRAGMENT, right_fragment * : RIGHT_FRAGMENT)
+#define load_fragment(type, f, by_columns, from, pitch)                                            \
+    warp_load(type, USE_OF(f), (struct fragment *)(f), by_columns, from, pitch, PLACE_AT(__LINE__))
+#define clear_fragment(in_integers, c) warp_clear(in_integers, &(c)->sum, PLACE_AT(__LINE__))
+#define multiply_fragments(type, c, a, b)                                                          \
+    warp_multiply(type, &(c)->sum, &(a)->left, &(b)->right, PLACE_AT(__LINE__))
+#define store_fragment(in_integers, to, pitch, c)                                                  \
+    warp_store(in_integers, to, pitch, &(c)->sum, PLACE_AT(__LINE__))
 
 #define KERNEL(name, type, blocks_per_multiprocessor)                                              \
     static void name##_thread(const type p);                                                       \

@@ -40,10 +40,17 @@ void finish_all_streams(void);
 bool open_device_memory(bool open);
 
 /* block.c */
-enum { BLOCK_THREADS = 256 };
+enum { BLOCK_THREADS = 256, LANES = 32 };
 /* Who, of count, has this turn. */
 unsigned whose_turn(unsigned turn, unsigned count);
 void run_block(const struct kernel *kernel, const void *parameter);
+/* Waits for the rest of the warp. The round moves on once all have come. */
+void warp_meet(const char *place);
+unsigned warp_round(void);
+
+/* claims.c */
+/* At the end of a launch. */
+void settle_claims(void);
 
 /* shared_memory.c */
 struct shared_memory {

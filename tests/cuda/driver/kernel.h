@@ -1,7 +1,9 @@
 /* What passes between the stand-in driver and a module of kernels. */
 #pragma once
 
-#include <stddef.h>
+#include "tessera.h"
+
+#include <stdbool.h>
 
 /* A module exports, under each kernel's name, a function that returns this. */
 struct kernel {
@@ -16,5 +18,29 @@ struct coordinate {
 extern struct coordinate threadIdx, blockIdx, gridDim;
 
 /* A place is a file and line. All who meet must come from the same one. */
-void block_barrier(const char *place);
+/* Returns whether any thread has voted for it. */
+bool block_barrier(bool vote, const char *place);
 double warp_exchange(unsigned lanes, double value, int lane_mask, const char *place);
+
+/* No other thread of the launch may claim it too. */
+void claim_byte(const void *byte);
+
+float float_of_f16(uint16_t code);
+
+/* A lane's share of a matrix of 16 by 16. Its members are the driver's. */
+enum { LANE_ELEMENTS = 8 };
+enum fragment_use { LEFT_FRAGMENT, RIGHT_FRAGMENT, SUM_FRAGMENT };
+struct fragment {
+    int mark;
+    union {
+        float real;
+        uint32_t integer;
+    } hidden[LANE_ELEMENTS];
+};
+
+void warp_load(tsr_type type, enum fragment_use use, struct fragment *f, bool by_columns,
+               const void *from, int pitch, const char *place);
+void warp_clear(bool in_integers, struct fragment *c, const char *place);
+void warp_multiply(tsr_type type, struct fragment *c, const struct fragment *a,
+                   const struct fragment *b, const char *place);
+void warp_store(bool in_integers, void *to, int pitch, const struct fragment *c, const char *place);

@@ -71,6 +71,7 @@ static void run_grid(const void *data) {
         poison_shared_memory(shared);
         run_block(&launch->function->kernel, launch->parameter);
     }
+    settle_claims();
     const size_t used = shared_memory_used(shared);
     if (used > MOST_SHARED_BYTES)
         device_fault("a block uses %zu bytes of shared memory, must use at most %d", used,

@@ -36,7 +36,8 @@ void stand_in_fail(const char *prefix, int skipped, CUresult result);
 /* Cancels that, and returns the name of the call that it has failed, or null. */
 const char *stand_in_end_failure(void);
 
-/* The number of calls, or launches of kernels, whose names start with prefix. */
+/* The number of calls, or launches of kernels, whose names start with prefix. "wmma" counts
+ * the products of fragments in each block's first warp. */
 int stand_in_calls(const char *prefix);
 void stand_in_forget_calls(void);
 

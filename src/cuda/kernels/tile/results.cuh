@@ -1,0 +1,93 @@
+/* From a product's sums to C. A sum is the bits of an f32, or of an i32 if the factors are i8. */
+#pragma once
+
+#include "cuda/kernels/tile/runs.cuh"
+
+enum { SUMS_PITCH = SIDE + 4 };
+
+/* What one block works out. */
+typedef struct {
+    int64_t top, left, split, first_term, end_term;
+} assignment;
+
+DEVICE assignment assignment_of(const product_arguments *p, int rows, int64_t item) {
+    int64_t split = item / p->tiles;
+    int64_t first = split * p->split_terms;
+    assignment a = {item % p->tiles / p->tiles_across * rows, item % p->tiles_across * SIDE, split,
+                    first, least(first + p->split_terms, p->left.terms)};
+    return a;
+}
+
+DEVICE word integer_result(const product_arguments *p, word sum, word old, int64_t column) {
+    tsr_type type = p->c.view.type;
+    double x = (double)p->alpha * (int32_t)sum;
+    if (p->column_scales) x *= p->column_scales[column];
+    if (p->beta != 0)
+        x += p->beta * (type == TSR_I32 ? (double)(int32_t)old : as_floats(decode(type, old)));
+    if (p->bias) x += p->bias[column];
+    if (p->rectifies && x <= 0) x = 0;
+    if (type != TSR_I32) return as_word((float)x);
+    return isnan(x) ? 0 : (int32_t)rint(fmin(fmax(x, (double)INT32_MIN), (double)INT32_MAX));
+}
+
+DEVICE word float_result(const product_arguments *p, word sum, word old, int64_t column) {
+    float x = p->beta != 0 ? p->beta * as_floats(decode(p->c.view.type, old)) : 0;
+    float scaled = p->column_scales ? as_floats(sum) * p->column_scales[column] : as_floats(sum);
+    if (p->alpha != 0) x = fmaf(p->alpha, scaled, x);
+    if (p->bias) x += p->bias[column];
+    return p->rectifies && x <= 0 ? 0 : as_word(x);
+}
+
+DEVICE void update_c(bool in_integers, const product_arguments *p, position at, word sum) {
+    const tile_view *c = &p->c.view;
+    int64_t column = p->bias_by_line ? at.i : at.j;
+    int64_t index = index_of(c, at.i, at.j);
+    word old = p->beta != 0 ? load_code(bits_of(c->type), c, index) : 0;
+    word x = in_integers ? integer_result(p, sum, old, column) : float_result(p, sum, old, column);
+    if (!in_integers || c->type != TSR_I32) x = encode(c->type, x, p->saturates);
+    store_code(bits_of(c->type), c, index, x);
+}
+
+DEVICE word *partial_sum(const product_arguments *p, int64_t split, position at) {
+    return p->workspace + (split * p->c.lines + at.i) * p->c.length + at.j;
+}
+
+/* Takes `rows` by SIDE sums from shared memory, along C's lines. Without a workspace, 4-bit
+ * elements pair up from the start of each line. */
+DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assignment a,
+                    const word *sums) {
+    position corner = oriented(&p->c, a.top, a.left);
+    position size = oriented(&p->c, rows, SIDE);
+    int together = bits_of(p->c.view.type) == 4 ? 2 : 1;
+    int threads_across = (int)size.j / together;
+    int first = threadIdx.x % threads_across * together;
+    int end = (int)least(first + together, p->c.length - corner.j);
+    int lines = (int)least(size.i, p->c.lines - corner.i);
+    ROLLED (int place = first; place < end; place++) {
+        ROLLED (int i = threadIdx.x / threads_across; i < lines; i += THREADS / threads_across) {
+            position at = {corner.i + i, corner.j + place};
+            word sum = sums[p->c.transposed ? place * SUMS_PITCH + i : i * SUMS_PITCH + place];
+            if (p->workspace)
+                *partial_sum(p, a.split, at) = sum;
+            else
+                update_c(in_integers, p, at, sum);
+        }
+    }
+}
+
+/* Adds the splits in order. With none, this alone updates C. */
+KERNEL(finish_product, product_arguments, 4) {
+    bool in_integers = p.held == TSR_I8;
+    EACH_ITEM (p) {
+        ROLLED (int half = 0; half < 2; half++) {
+            position at;
+            if (!find_half(&p.c, item * THREADS + threadIdx.x, half, &at)) continue;
+            word sum = 0;
+            for (int64_t split = 0; split < p.splits; split++) {
+                word part = *partial_sum(&p, split, at);
+                sum = in_integers ? sum + part : as_word(as_floats(sum) + as_floats(part));
+            }
+            update_c(in_integers, &p, at, sum);
+        }
+    }
+}
