@@ -116,6 +116,21 @@ ROUTINE(cublas_tbmv, cublasCtbmv_v2);
 ROUTINE(cublas_symm, cublasSsymm_v2);
 ROUTINE(cublas_symm, cublasZhemm_v2);
 ROUTINE(cublas_gemm, cublasDgemm_v2);
+
+CONSTANT(DATA_F32, CUDA_R_32F);
+CONSTANT(DATA_F16, CUDA_R_16F);
+CONSTANT(DATA_BF16, CUDA_R_16BF);
+CONSTANT(DATA_I32, CUDA_R_32I);
+CONSTANT(DATA_I8, CUDA_R_8I);
+CONSTANT(COMPUTE_F32, CUBLAS_COMPUTE_32F);
+CONSTANT(COMPUTE_I32, CUBLAS_COMPUTE_32I);
+CONSTANT(DEFAULT_ALGORITHM, CUBLAS_GEMM_DEFAULT);
+// C++ overloads this name. The library's own symbol is the one that takes a compute type.
+using gemm_ex = cublasStatus_t (*)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int,
+                                   int, const void *, const void *, cudaDataType, int, const void *,
+                                   cudaDataType, int, const void *, void *, cudaDataType, int,
+                                   cublasComputeType_t, cublasGemmAlgo_t);
+static_assert(same_call<cublas_gemm_ex *, decltype(static_cast<gemm_ex>(&cublasGemmEx))>);
 #else
 #pragma message "skipped: cuBLAS's declarations, since this toolkit has no cuBLAS"
 #endif

@@ -40,4 +40,5 @@ done
 # The loader often has not been told of the toolkit's cuBLAS.
 toolkit=$(dirname "$(realpath "$nvcc")")/..
 export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$toolkit/lib64:$toolkit/lib"
-exec "$build/bin/tessera" bench gpu --device cuda
+"$build/bin/tessera" bench gpu --device cuda
+exec "$build/bin/tessera" bench tiles --device cuda

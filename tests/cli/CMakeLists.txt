@@ -2,14 +2,16 @@ if(NOT TARGET tessera_cli)
   return()
 endif()
 
-add_library(faulty_peer MODULE faulty_peer.c)
+add_library(faulty_peer MODULE faulty_peer.c peer_products.c)
 set_target_properties(faulty_peer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The command, linked so that some of Tessera's results are spoilt on their way out.
-add_executable(faulty_tessera ${PROJECT_SOURCE_DIR}/cli/main.c faulty_tessera.c)
+add_executable(faulty_tessera ${PROJECT_SOURCE_DIR}/cli/main.c faulty_tessera.c faulty_tiles.c)
 target_link_libraries(faulty_tessera PRIVATE tessera_command)
 target_link_options(faulty_tessera PRIVATE
-  LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia)
+  LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia
+  LINKER:--wrap=tsr_tile_insert,--wrap=tsr_tile_copy,--wrap=tsr_tile_matmul
+  LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize)
 set_target_properties(faulty_tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The command on a make-believe GPU. The loader finds its two libraries in mock/.
@@ -20,7 +22,7 @@ target_link_libraries(mock_cublas PRIVATE mock_driver tessera)
 set_target_properties(mock_cublas PROPERTIES OUTPUT_NAME cublas SOVERSION 13)
 add_executable(mock_tessera ${PROJECT_SOURCE_DIR}/cli/main.c mock/handle.c)
 target_link_libraries(mock_tessera PRIVATE tessera_command)
-target_link_options(mock_tessera PRIVATE LINKER:--wrap=tsr_create_cuda,--wrap=tsr_dtrmv)
+target_link_options(mock_tessera PRIVATE LINKER:--wrap=tsr_create_cuda,--wrap=tsr_dtrmv,--wrap=tsr_tile_copy)
 set_target_properties(mock_driver mock_cublas mock_tessera PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
@@ -33,7 +35,7 @@ set(environment
   REFERENCE_BLAS=/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
-foreach(topic usage case_lists routines results faults json processes gpu gpu_faults)
+foreach(topic usage case_lists routines results faults json processes tiles python gpu gpu_faults gpu_tiles)
   add_test(NAME cli_${topic}
     COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)

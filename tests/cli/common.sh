@@ -75,6 +75,31 @@ every_gpu_case() {
     done
 }
 
+# Prints small tile cases that have every routine, type and layout in every place.
+every_tile_case() {
+    for type in f32 f16 bf16 i32 i8 e4m3 e5m2 hif8 e8m0 e2m1 e1m2; do
+        for layout in ND DN NZ ZN ZZ2; do
+            echo "insert $type:$layout $type:NZ 19 35 3 5"
+            echo "extract $type:NZ $type:$layout 19 35 0 7"
+        done
+        for other in f32 bf16 e5m2; do
+            echo "copy $type $other 19 35"
+            echo "copy $other:DN $type 19 35"
+        done
+        echo "matmul f32 f32 $type:NZ 1 35 70"
+        echo "matmul $type:ZN i8 i8:DN 3 35 70"
+        echo "matmul_sgemm f32 $type:DN $type 70 9 5"
+    done
+    for type in mxfp8 mxfp8_e5m2:NZ:DN mxfp4:ZN:ZZ2; do
+        for axis in R C; do
+            echo "quantize $axis $type f32 35 70"
+            echo "quantize $axis $type e5m2:NZ 35 70"
+            echo "dequantize $axis f16 $type 35 70"
+        done
+        echo "matmul f32 $type $type 5 35 70"
+    done
+}
+
 # on_mock STATUS ARGUMENT...: bench, on the make-believe GPU of mock/.
 on_mock() {
     expected=$1

@@ -49,7 +49,7 @@ static tsr_tile tile_of(tsr_type type, tsr_layout layout, int64_t rows, int64_t 
 void shape_tiles(const struct problem *p, tsr_tile tiles[TILE_COUNT]) {
     enum formula formula = p->routine->operation->formula;
     memset(tiles, 0, TILE_COUNT * sizeof *tiles);
-    for (int i = 0; i < SCALES && p->tiles[i].format; i++) {
+    for (int i = 0; i < count_tiles(p->routine->operation); i++) {
         const struct tile_operand *operand = &p->tiles[i];
         int64_t rows = i == TILE_B ? p->k : p->m;
         int64_t cols = i == TILE_A && formula == TILE_PRODUCT ? p->k : p->n;
@@ -102,6 +102,7 @@ const char *derive_tile_shape(struct problem *p) {
 
     tsr_tile tiles[TILE_COUNT];
     shape_tiles(p, tiles);
+    memset(&p->tile_bytes, 0, sizeof p->tile_bytes);
     for (int i = 0; i < TILE_COUNT; i++) {
         const tsr_tile *tile = &tiles[i];
         if (tile->rows == 0) continue;
@@ -117,16 +118,17 @@ const char *derive_tile_shape(struct problem *p) {
 }
 
 struct problem rival_problem(const struct problem *problem) {
-    struct problem plain = {.routine = problem->routine,
-                            .sizes = {problem->m, problem->n, problem->k},
-                            .is_rivals = true};
-    for (int i = 0; i < SCALES && problem->tiles[i].format; i++) {
+    struct problem plain = *problem;
+    plain.is_rivals = true;
+    plain.sizes[2] = problem->k; /* which takes a move's offsets away */
+    plain.sizes[3] = 0;
+    for (int i = 0; i < count_tiles(problem->routine->operation); i++) {
         tsr_type type = problem->tiles[i].format->type;
         if (problem->rival == RIVAL_STAND_IN) type = formats[type].stand_in;
         if (problem->rival == RIVAL_F32_PEERS || problem->rival == RIVAL_SGEMM) type = TSR_F32;
         if (problem->rival == RIVAL_NARROW_PEERS && i == TILE_OUT)
             type = is_integer(problem->tiles[TILE_A].format) ? TSR_I32 : TSR_F32;
-        plain.tiles[i].format = &formats[type];
+        plain.tiles[i] = (struct tile_operand){&formats[type], TSR_ND, TSR_ND};
     }
     derive_tile_shape(&plain);
     return plain;

@@ -14,7 +14,7 @@ enum { B_BY_COLUMNS = 1, A_AND_C_BY_COLUMNS = 2, BY_GEMV = 4, MAX_WAYS = BY_GEMV
 /* With more rows than this, the cost of packing B no longer depends much on the way. */
 enum { MOST_SKINNY_ROWS = 64 };
 /* After two turns, a way that takes this many times as long as the best is left out. */
-#define HOPELESS 1.5
+#define HOPELESS 2
 
 enum { CBLAS_COLUMN_MAJOR = 102, CBLAS_NO_TRANS = 111, CBLAS_TRANS = 112, CBLAS_FIX_OFFSET = 173 };
 typedef void fortran_gemm(const char *, const char *, const int *m, const int *n, const int *k,
@@ -121,6 +121,21 @@ static struct contestant *contestant_of(const struct request *request) {
     return request->peer || request->task == TASK_TILE_BASELINE ? &rival : &ours;
 }
 
+static void call_and_check(struct contestant *c, struct reply *reply) {
+    const struct tile_operands *o = &c->operands;
+    poison_tile_output(o);
+    if (!c->repeat) {
+        convert_in_python(o);
+    } else if (c == &rival) {
+        c->repeat(c, 1);
+    } else if (call_on_tiles(NULL, &o->problem, o->tiles) != TSR_SUCCESS) {
+        reply->outcome = OUTCOME_FAILED;
+        snprintf(reply->text, sizeof reply->text, "failed: %s", tsr_last_error());
+        return;
+    }
+    check_tile_output(o, reply);
+}
+
 void prepare_tiles(const struct request *request, void *peer, struct reply *reply) {
     struct contestant *c = contestant_of(request);
     struct problem problem = c == &ours ? request->problem : rival_problem(&request->problem);
@@ -136,14 +151,7 @@ void prepare_tiles(const struct request *request, void *peer, struct reply *repl
     for (int way = 0; way < c->way_count && reply->outcome == OUTCOME_OK; way++) {
         choose_way(c, way);
         c->best[way] = INFINITY;
-        poison_tile_output(&c->operands);
-        if (!c->repeat)
-            convert_in_python(&c->operands);
-        else if (c == &rival)
-            c->repeat(c, 1);
-        else if (call_on_tiles(NULL, &problem, c->operands.tiles) != TSR_SUCCESS)
-            report_failure(reply, tsr_last_error());
-        if (reply->outcome == OUTCOME_OK) check_tile_output(&c->operands, reply);
+        call_and_check(c, reply);
     }
 }
 

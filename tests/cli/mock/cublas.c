@@ -57,6 +57,33 @@ static int multiply(int parts, int m, int n, int k) {
     return 0;
 }
 
+static tsr_tile column_major(const void *data, int type, tsr_op op, int rows, int cols, int ld) {
+    static const tsr_type types[] = {[DATA_F32] = TSR_F32,
+                                     [DATA_F16] = TSR_F16,
+                                     [DATA_I8] = TSR_I8,
+                                     [DATA_I32] = TSR_I32,
+                                     [DATA_BF16] = TSR_BF16};
+    return (tsr_tile){(void *)data, types[type], op == TSR_NO_TRANS ? TSR_DN : TSR_ND,
+                      rows,         cols,        ld};
+}
+
+cublas_gemm_ex cublasGemmEx;
+int cublasGemmEx(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const void *alpha,
+                 const void *a, int a_type, int lda, const void *b, int b_type, int ldb,
+                 const void *beta, void *c, int c_type, int ldc, int compute, int algorithm) {
+    bool integers = a_type == DATA_I8;
+    if (a_type != b_type || compute != (integers ? COMPUTE_I32 : COMPUTE_F32) ||
+        c_type != (integers ? DATA_I32 : DATA_F32) || algorithm != DEFAULT_ALGORITHM)
+        return EXECUTION_FAILED;
+    tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
+    options.alpha = integers ? (float)*(const int *)alpha : *(const float *)alpha;
+    options.beta = integers ? (float)*(const int *)beta : *(const float *)beta;
+    tsr_tile x = column_major(a, a_type, op_a, m, k, lda),
+             y = column_major(b, b_type, op_b, k, n, ldb);
+    tsr_tile z = column_major(c, c_type, TSR_NO_TRANS, m, n, ldc);
+    return finish("cublasGemmEx", h, a, c, tsr_tile_matmul(NULL, &z, &x, &y, &options));
+}
+
 #define SYMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, int n, const void *alpha, const void *a, int lda,             \
              const void *x, int incx, const void *beta, void *y, int incy) {                       \

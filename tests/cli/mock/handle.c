@@ -6,6 +6,7 @@
 
 __typeof__(tsr_create_cuda) __wrap_tsr_create_cuda;
 __typeof__(tsr_dtrmv) __real_tsr_dtrmv, __wrap_tsr_dtrmv;
+__typeof__(tsr_tile_copy) __real_tsr_tile_copy, __wrap_tsr_tile_copy;
 
 tsr_status __wrap_tsr_create_cuda(tsr_handle *h, int device) {
     return tsr_create(device < MOCK_DEVICES ? h : NULL);
@@ -20,4 +21,12 @@ tsr_status __wrap_tsr_dtrmv(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_diag 
         __real_tsr_dtrmv(h, uplo, trans, diag, n, a, lda, x, spoilt && n != 40 ? 0 : incx);
     if (spoilt) x[n / 2] += 1e-11;
     return status;
+}
+
+/* On demand, nothing is copied. */
+tsr_status __wrap_tsr_tile_copy(tsr_handle h, const tsr_tile *dst, const tsr_tile *src,
+                                tsr_overflow overflow) {
+    if (!h) abort();
+    if (getenv("MOCK_SPOILS_TESSERA")) return TSR_SUCCESS;
+    return __real_tsr_tile_copy(h, dst, src, overflow);
 }
