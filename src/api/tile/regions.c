@@ -75,13 +75,46 @@ static footprint extent_of(region r) {
     return (footprint){r.name, view.data + begin, end - begin, 1, 0};
 }
 
+static bool extents_meet(region one, region other) {
+    footprint a = extent_of(one);
+    footprint b = extent_of(other);
+    uintptr_t distance = (uintptr_t)b.start - (uintptr_t)a.start;
+    return distance < (uintptr_t)a.run || -distance < (uintptr_t)b.run;
+}
+
+/* Cuts off and returns half of a region. Single rows come first, or columns where those are
+ * contiguous, because their footprints fit best. */
+static region take_half(region *r) {
+    bool by_columns = r->tile->layout == TSR_DN || r->tile->layout == TSR_ZN;
+    region half = *r;
+    if (by_columns ? r->cols == 1 : r->rows > 1) {
+        half.rows /= 2;
+        r->row += half.rows;
+        r->rows -= half.rows;
+    } else {
+        half.cols /= 2;
+        r->col += half.cols;
+        r->cols -= half.cols;
+    }
+    return half;
+}
+
+/* A footprint may cover more than its region, so where two meet, the larger region is halved. The
+ * extent of a single element is exact. */
+static __attribute__((cold)) bool share_a_byte(region one, region other) {
+    while (extents_meet(one, other) &&
+           tsri_shares_memory(footprint_of(one), footprint_of(other), 1)) {
+        region *larger = one.rows * one.cols > other.rows * other.cols ? &one : &other;
+        if (larger->rows * larger->cols == 1) return true;
+        region half = take_half(larger);
+        if (share_a_byte(half, larger == &one ? other : one)) return true;
+    }
+    return false;
+}
+
 bool tsri_check_input(const char *routine, region input, region output) {
     if (!tsri_check_data(routine, input)) return false;
-    footprint in = extent_of(input);
-    footprint out = extent_of(output);
-    uintptr_t distance = (uintptr_t)out.start - (uintptr_t)in.start;
-    return (distance >= (uintptr_t)in.run && -distance >= (uintptr_t)out.run) ||
-           !tsri_shares_memory(footprint_of(output), footprint_of(input), 1) ||
+    return !extents_meet(output, input) || !share_a_byte(output, input) ||
            REFUSE_IN(routine, "%s overlaps %s, must share no memory with it", output.name,
                      input.name);
 }
