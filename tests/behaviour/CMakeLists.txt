@@ -36,9 +36,12 @@ behaviour_test(loading process ${CMAKE_DL_LIBS})
 target_compile_definitions(loading PRIVATE LIBRARY_PATH="$<TARGET_FILE:tessera>")
 add_dependencies(loading tessera)
 
-behaviour_test(resources samples tessera_static)
-target_sources(resources PRIVATE scarcity.c)
+add_library(scarcity OBJECT scarcity.c)
+target_include_directories(scarcity PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(scarcity PRIVATE SANITIZED=${sanitized})
+target_link_options(scarcity INTERFACE
+  LINKER:--wrap=mmap,--wrap=munmap,--wrap=malloc,--wrap=calloc,--wrap=pthread_create)
+
+behaviour_test(resources scarcity samples tessera_static)
 list(JOIN isas "\",\"" quoted_isas)
 target_compile_definitions(resources PRIVATE INSTRUCTION_SETS="${quoted_isas}")
-target_link_options(resources PRIVATE
-  LINKER:--wrap=mmap,--wrap=munmap,--wrap=malloc,--wrap=calloc,--wrap=pthread_create)

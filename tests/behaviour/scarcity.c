@@ -70,8 +70,12 @@ static void make_pending_call(void) {
 }
 
 /* Below the stack lies a guard too large for any frame to step over. */
-static void run_on_small_stack(void (*function)(void)) {
+void run_on_small_stack(void (*function)(void)) {
     enum { STACK = 48 << 10, GUARD = 4 << 20 };
+    if (SANITIZED) {
+        function();
+        return;
+    }
     char *memory = __real_mmap(NULL, GUARD + STACK, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED || mprotect(memory + GUARD, STACK, PROT_READ | PROT_WRITE) != 0)
         give_up("a small stack");
@@ -86,10 +90,7 @@ static void run_on_small_stack(void (*function)(void)) {
 
 static tsr_status run_frugally(const struct call *call) {
     pending.call = call;
-    if (SANITIZED)
-        make_pending_call();
-    else
-        run_on_small_stack(make_pending_call);
+    run_on_small_stack(make_pending_call);
     return pending.status;
 }
 

@@ -15,6 +15,9 @@ struct scarcity {
 };
 extern struct scarcity scarcity;
 
+/* On a stack of 48 KiB, unless a sanitizer has enlarged the frames. */
+void run_on_small_stack(void (*function)(void));
+
 /* A target on the heap, so that every mapping is the library's. Its calls, and nothing else, run
- * under the given denials, and on a stack of 48 KiB unless a sanitizer has enlarged the frames. */
+ * under the given denials, and on a small stack. */
 struct target frugal_target(int denials);

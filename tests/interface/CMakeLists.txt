@@ -7,6 +7,13 @@ foreach(library tessera tessera_static)
   set_property(TEST example_${library} PROPERTY PASS_REGULAR_EXPRESSION "^y = 16 22 32\n$")
 endforeach()
 
+add_executable(kv_cache ${PROJECT_SOURCE_DIR}/examples/kv_cache.c)
+target_compile_options(kv_cache PRIVATE -std=c11 -Wpedantic)
+target_link_libraries(kv_cache PRIVATE tessera)
+tessera_test(example_kv_cache interface kv_cache)
+set_property(TEST example_kv_cache PROPERTY PASS_REGULAR_EXPRESSION
+  "^scores = 4\nscores = 2 6\nscores = 1 3 5\nscores = 0.5 1.5 2.5 3.5\n$")
+
 add_executable(from_cblas from_cblas.c)
 target_compile_options(from_cblas PRIVATE -std=c99 -Wpedantic)
 target_link_libraries(from_cblas PRIVATE blas)

@@ -3,7 +3,20 @@
 
 #include <cstdio>
 
+static bool multiplies_tiles() {
+    int8_t a[] = {1, 2}, b[] = {3, 4};
+    float c = 0;
+    const tsr_tile left = {a, TSR_I8, TSR_ND, 1, 2, 2}, right = {b, TSR_I8, TSR_DN, 2, 1, 2};
+    const tsr_tile result = {&c, TSR_F32, TSR_ND, 1, 1, 1};
+    const tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
+    return tsr_tile_matmul(nullptr, &result, &left, &right, &options) == TSR_SUCCESS && c == 11;
+}
+
 int main() {
+    if (!multiplies_tiles()) {
+        std::printf("FAILED: the product of tiles. %s\n", tsr_last_error());
+        return 1;
+    }
     const tsr_cdouble one = 1, zero = 0, i(0, 1);
     const tsr_cdouble a[] = {2.0, i, 0.0, 3.0}; // the lower half of [2 -i; i 3]
     const tsr_cdouble x[] = {1.0, i};

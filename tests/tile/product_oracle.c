@@ -79,8 +79,9 @@ bool matches_oracle(struct trial *t, const struct tile_call *c, const struct mat
         const double kept = c->beta == 0 ? 0 : c->beta * value_at(old, i, j);
         const double bias = has(c, BIAS) ? value_at(&c->operand[BIAS], 0, j) : 0;
         const double exact = (double)(factor * sum + kept + bias);
-        const double bound =
-            isfinite(exact) ? tolerance * (fabs(factor) * size + fabs(kept) + fabs(bias)) : 0;
+        const double sizes = fabs(factor) * size + fabs(kept) + fabs(bias);
+        const double underflow = FLT_MIN * (1 + fabs(factor));
+        const double bound = isfinite(exact) ? tolerance * (sizes + underflow) : 0;
         const double result = value_at(&c->operand[DST], i, j);
         if (!is_between(c, result, exact - bound, exact + bound))
             return reject(

@@ -9,22 +9,25 @@ enum numbers {
     SPECIALS,       /* those, with a few Infs and NaNs */
     EXTREME_SCALES, /* those, with block scales near the ends of their range */
     REALS,          /* with full mantissas */
+    GRADED,         /* those, with one factor near either end of f32's range */
     ANY_CODES,      /* every finite code of the narrow types */
     SPARSE,         /* those, with one factor mostly zero, so that no term hides another */
     LARGE_INTEGERS, /* i8 near its ends, for sums beyond 2^24 */
 };
 
-static uint32_t draw_code(struct trial *t, tsr_type type, enum numbers numbers) {
-    const int bits = formats[type].bits;
+/* The number is multiplied by 2^shift. */
+static uint32_t draw_code(struct trial *t, tsr_type type, enum numbers numbers, int shift) {
     if (numbers == LARGE_INTEGERS && type == TSR_I8) return draw(t, 0x80, 0x83);
-    if (type == TSR_E8M0) return 127 + (numbers < REALS ? draw(t, -1, 1) : draw(t, -8, 8));
+    if (type == TSR_E8M0)
+        return 127 + shift + (numbers < ANY_CODES ? draw(t, -1, 1) : draw(t, -8, 8));
     if (numbers < REALS) return code_of_value(type, (double)draw(t, -3, 3), TSR_OVERFLOW_SATURATE);
-    if (type == TSR_I8 || (numbers != REALS && type != TSR_F32 && type != TSR_BF16)) {
-        const uint32_t code = draw(t, 0, ((int64_t)1 << bits) - 1);
+    const bool is_integer = type == TSR_I8 || type == TSR_I32;
+    if (numbers >= ANY_CODES ? type != TSR_F32 && type != TSR_BF16 : is_integer && !shift) {
+        const uint32_t code = draw(t, 0, ((int64_t)1 << formats[type].bits) - 1);
         return isfinite(value_of_code(type, code)) ? code : 0;
     }
-    const double real = (double)draw(t, -INT32_MAX, INT32_MAX);
-    return code_of_value(type, ldexp(real, type == TSR_I32 ? -4 : -29), TSR_OVERFLOW_SATURATE);
+    const double real = ldexp((double)draw(t, -INT32_MAX, INT32_MAX), shift - 29);
+    return code_of_value(type, real, TSR_OVERFLOW_SATURATE);
 }
 
 static void fill_with_nan(const struct matrix *m) {
@@ -38,7 +41,7 @@ static void draw_numbers(struct trial *t, const struct matrix *m, enum numbers n
     const struct format *f = &formats[m->tile.type];
     uint32_t palette[1024];
     const int64_t count = smaller(m->rows * m->cols, COUNT(palette));
-    for (int64_t i = 0; i < count; i++) palette[i] = draw_code(t, m->tile.type, numbers) + shift;
+    for (int64_t i = 0; i < count; i++) palette[i] = draw_code(t, m->tile.type, numbers, shift);
     fill_with_nan(m);
     const uint64_t seed = draw(t, 0, INT32_MAX);
     for (int64_t i = 0; i < m->rows; i++)
@@ -67,9 +70,10 @@ struct sizes {
 static struct sizes draw_sizes(struct trial *t) {
     static const struct sizes small[] = {{20, 40, 40}, {70, 70, 70}, {12, 140, 300}};
     static const struct sizes skinny[] = {
-        {8, 70, 2200}, {4, 300, 600}, {8, 200, 1100}, {4, 1100, 300}, {20, 140, 700}};
+        {8, 40, 4400}, {4, 300, 600}, {8, 200, 1100}, {4, 1100, 300}, {20, 140, 700}};
     static const struct sizes large[] = {{300, 300, 600}, {520, 520, 130}, {40, 4400, 300},
-                                         {60, 60, 5000},  {4, 2200, 1100}, {140, 1100, 560}};
+                                         {60, 60, 5000},  {4, 2200, 1100}, {140, 1100, 560},
+                                         {1700, 1700, 20}};
     const struct sizes most = t->size == LARGE    ? PICK(&t->random, large)
                               : t->size == SKINNY ? PICK(&t->random, skinny)
                                                   : PICK(&t->random, small);
@@ -88,22 +92,30 @@ static struct matrix draw_row(struct trial *t, int64_t n, enum numbers numbers) 
     return row;
 }
 
+/* f32 is most often in a plain layout. */
+static struct matrix draw_operand(struct trial *t, tsr_type type, int64_t rows, int64_t cols,
+                                  bool inside) {
+    if (type != TSR_F32 || one_in(t, 2)) return draw_matrix(t, type, rows, cols, inside);
+    return draw_matrix_in(t, one_in(t, 3) ? TSR_DN : TSR_ND, type, rows, cols, inside);
+}
+
 static void draw_factors(struct trial *t, struct tile_call *c, struct sizes s,
                          enum numbers numbers) {
     static const tsr_type weights[] = {TSR_F16, TSR_BF16, TSR_I8, TSR_E4M3, TSR_E2M1};
-    const bool in_i8 = numbers == LARGE_INTEGERS || one_in(t, 12);
+    const bool in_i8 = numbers == LARGE_INTEGERS || (numbers != GRADED && one_in(t, 12));
     const tsr_type of_more = in_i8          ? TSR_I8
                              : one_in(t, 3) ? PICK(&t->random, weights)
-                                            : draw(t, 0, FORMATS - 1);
-    const tsr_type of_fewer = in_i8 || one_in(t, 4) ? of_more
-                              : one_in(t, 2)        ? TSR_F32
-                                                    : draw(t, 0, FORMATS - 1);
+                                            : draw_type(t, 8);
+    tsr_type of_fewer = in_i8 || one_in(t, 4) ? of_more : draw_type(t, 2);
+    if (numbers == GRADED && of_fewer != TSR_BF16) of_fewer = TSR_F32;
     struct matrix *a = &c->operand[SRC], *b = &c->operand[FACTOR_B];
-    *a = draw_matrix(t, s.m <= s.n ? of_fewer : of_more, s.m, s.k, false);
-    *b = draw_matrix(t, s.m <= s.n ? of_more : of_fewer, s.k, s.n, false);
-    draw_numbers(t, a, numbers, 0);
-    draw_numbers(t, b, numbers, 0);
-    if (numbers == SPARSE) thin_out(t, s.m <= s.n ? a : b, s.k);
+    struct matrix *fewer = s.m <= s.n ? a : b, *more = s.m <= s.n ? b : a;
+    *a = draw_operand(t, a == more ? of_more : of_fewer, s.m, s.k, false);
+    *b = draw_operand(t, b == more ? of_more : of_fewer, s.k, s.n, false);
+    const int shift = numbers != GRADED ? 0 : one_in(t, 2) ? 123 : -128;
+    draw_numbers(t, fewer, numbers, shift);
+    draw_numbers(t, more, numbers, shift > 0 ? -10 : 0);
+    if (numbers == SPARSE) thin_out(t, fewer, s.k);
 }
 
 /* Extreme scales on both factors cancel. One alone may reach the least, which is subnormal. */
@@ -131,7 +143,8 @@ static void draw_options(struct trial *t, struct tile_call *c, int64_t n, enum n
     if (one_in(t, 4)) c->operand[COLUMN_SCALES] = draw_row(t, n, numbers);
     if (one_in(t, 3)) c->operand[BIAS] = draw_row(t, n, numbers);
     c->has_special_values = numbers == SPECIALS;
-    if (numbers == EXTREME_SCALES || sums_in_integers(c)) c->mode = MODE_NEAREST;
+    if (numbers == EXTREME_SCALES || numbers == GRADED || sums_in_integers(c))
+        c->mode = MODE_NEAREST;
 }
 
 /* A part of an operand, if that is present, as an operand of its own. */
@@ -183,9 +196,9 @@ static uint64_t digest_of(const struct matrix *m) {
 }
 
 void try_product(struct trial *t) {
-    static const enum numbers kinds[] = {INTEGERS,       INTEGERS, INTEGERS,      SPECIALS,
-                                         EXTREME_SCALES, REALS,    REALS,         REALS,
-                                         ANY_CODES,      SPARSE,   LARGE_INTEGERS};
+    static const enum numbers kinds[] = {INTEGERS,       INTEGERS,  INTEGERS, SPECIALS,
+                                         EXTREME_SCALES, REALS,     REALS,    REALS,
+                                         GRADED,         ANY_CODES, SPARSE,   LARGE_INTEGERS};
     enum numbers numbers = PICK(&t->random, kinds);
     if (t->wants_digest && numbers == INTEGERS) numbers = REALS;
     struct sizes s = draw_sizes(t);
@@ -195,11 +208,11 @@ void try_product(struct trial *t) {
 
     struct tile_call c = draw_call(t, MATMUL);
     draw_factors(t, &c, s, numbers);
-    if (numbers != LARGE_INTEGERS) draw_scales(t, &c, s, numbers);
+    if (numbers != LARGE_INTEGERS && numbers != GRADED) draw_scales(t, &c, s, numbers);
     draw_options(t, &c, s.n, numbers);
     const tsr_type usual = sums_in_integers(&c) && !one_in(t, 3) ? TSR_I32 : TSR_F32;
     struct matrix *result = &c.operand[DST];
-    *result = draw_matrix(t, one_in(t, 3) ? draw(t, 0, FORMATS - 1) : usual, s.m, s.n, true);
+    *result = draw_operand(t, one_in(t, 3) ? draw(t, 0, FORMATS - 1) : usual, s.m, s.n, true);
     if (c.beta == 0)
         fill_with_nan(result);
     else

@@ -17,11 +17,18 @@ static const struct suite {
 } suites[] = {
     {"table_cases", try_table_of_cases, 1, SMALL, true},
     {"table_formats", try_table_of_formats, 1, SMALL, true},
+    {"arguments_refused", try_refusals, 1, SMALL, true},
+    {"arguments_helpers", try_helpers, 1, SMALL, true},
+    {"arguments_options", try_options, 1, SMALL, true},
+    {"arguments_log", try_log, 1, SMALL, true},
+    {"arguments_overlap", try_overlap, 2000, SMALL, false},
     {"format_codes", try_every_code, CODE_CASES, SMALL, true},
     {"format_boundaries", try_boundaries, BOUNDARY_CASES, SMALL, true},
     {"format_fill", try_fill_boundaries, FILL_BOUNDARY_CASES, SMALL, true},
     {"move_small", try_move, 3000, SMALL, false},
     {"move_large", try_move, 60, LARGE, false},
+    {"move_huge", try_move, 6, BEYOND_CACHES, false},
+    {"move_fill_huge", try_fill, 2, BEYOND_CACHES, false},
     {"move_fill_small", try_fill, 400, SMALL, false},
     {"move_fill_large", try_fill, 20, LARGE, false},
     {"scale_quantize_small", try_quantize, 600, SMALL, false},
@@ -78,8 +85,9 @@ static bool run_case(struct run *run, const struct suite *suite, int64_t index,
 }
 
 static void run_suite(struct run *run, const struct suite *suite) {
+    const bool can_map_memory = run->target->is_cpu && !around_tile_call;
     if (strncmp(suite->name, run->suite, strlen(run->suite)) != 0 ||
-        (suite->size == SPREAD_OUT && !run->target->is_cpu))
+        (suite->size == SPREAD_OUT && !can_map_memory))
         return;
     if (run->only_case >= 0) {
         if (!suite->is_exhaustive || run->only_case < suite->cases)

@@ -30,7 +30,7 @@ static bool draw_scaling(struct trial *t, struct tile_call *c) {
     int64_t rows = 0, cols = 0;
     if (!draw_shape(t, &rows, &cols)) return false;
     const tsr_type elements = PICK(&t->random, element_types);
-    const tsr_type values = one_in(t, 2) ? TSR_F32 : draw(t, 0, FORMATS - 1);
+    const tsr_type values = draw_type(t, 2);
     c->axis = draw(t, 0, 1);
     c->rule = draw(t, 0, 1);
     c->operand[DST] = draw_matrix(t, c->routine == QUANTIZE ? elements : values, rows, cols, false);

@@ -1,7 +1,7 @@
 # The tests of tiles, for any back end. They also need harness/sources.cmake.
 set(tile_sources
-    conversions.c formats.c matrix.c moves.c placement.c product_oracle.c products.c runner.c
-    scaling.c tables.c trial.c)
+    arguments.c conversions.c formats.c matrix.c moves.c placement.c product_oracle.c products.c
+    runner.c scaling.c tables.c trial.c)
 list(TRANSFORM tile_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 
 set(TESSERA_TILE_TABLES ${PROJECT_SOURCE_DIR}/../shared CACHE PATH

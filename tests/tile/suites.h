@@ -8,6 +8,13 @@ void try_fill(struct trial *t);
 void try_quantize(struct trial *t);
 void try_dequantize(struct trial *t);
 void try_product(struct trial *t);
+void try_overlap(struct trial *t);
+
+/* Each of these is one case. */
+void try_refusals(struct trial *t);
+void try_helpers(struct trial *t);
+void try_options(struct trial *t);
+void try_log(struct trial *t);
 
 enum {
     CODE_CASES = FORMATS * FORMATS * 2,

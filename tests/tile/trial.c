@@ -62,10 +62,10 @@ bool draw_shape(struct trial *t, int64_t *rows, int64_t *cols) {
         cols = rows;
         rows = first;
     }
-    if (t->size == LARGE) {
-        const int64_t elements = 1 << draw(t, 15, 21);
+    if (t->size == LARGE || t->size == BEYOND_CACHES) {
+        const int64_t elements = t->size == LARGE ? 1 << draw(t, 14, 20) : 13 << 19;
         *rows = draw_size(t, one_in(t, 4) ? 12 : 1100);
-        *cols = elements / 2 / *rows;
+        *cols = elements / *rows;
         *cols = (t->is_round ? round_up(*cols, 64) : *cols) + draw_size(t, 100);
     } else {
         *rows = one_in(t, 50) ? 0 : draw_size(t, 70);
@@ -76,7 +76,7 @@ bool draw_shape(struct trial *t, int64_t *rows, int64_t *cols) {
 
 static int64_t draw_margin(struct trial *t, int64_t size) {
     if (one_in(t, 3)) return 0;
-    const int64_t most = t->size == LARGE && size < 64 ? 3 : 70;
+    const int64_t most = (t->size == LARGE || t->size == BEYOND_CACHES) && size < 64 ? 3 : 70;
     return t->is_round ? draw(t, 0, most / 32) * 32 : draw(t, 1, most);
 }
 

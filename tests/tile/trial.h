@@ -5,7 +5,13 @@
 #include "harness/target.h"
 #include "matrix.h"
 
-enum size_class { SMALL, SKINNY, LARGE, SPREAD_OUT /* small, with pitches of gigabytes */ };
+enum size_class {
+    SMALL,
+    SKINNY,
+    LARGE,
+    BEYOND_CACHES, /* for a destination of 32-bit elements */
+    SPREAD_OUT     /* small, with pitches of gigabytes */
+};
 
 /* A moved element takes about as long as this many multiply-adds. */
 enum { WORK_OF_ELEMENT = 10 };
@@ -38,6 +44,10 @@ static inline int64_t draw(struct trial *t, int64_t low, int64_t high) {
     return random_between(&t->random, low, high);
 }
 static inline bool one_in(struct trial *t, int64_t n) { return draw(t, 1, n) == 1; }
+/* f32 once in so many times, and otherwise any. */
+static inline tsr_type draw_type(struct trial *t, int64_t odds) {
+    return one_in(t, odds) ? TSR_F32 : draw(t, 0, FORMATS - 1);
+}
 /* From 1 to about `most`, and often beside a multiple of a power of two. */
 int64_t draw_size(struct trial *t, int64_t most);
 /* The rows and columns of something to move, by the size class. False if it is unaffordable. */
