@@ -33,12 +33,12 @@ INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) 
     int from_bits = bits_of(from_type);
     int step = step_of(to_type, from_type);
     int64_t ahead = r.length > MX_BLOCK * 2 ? FAR_AHEAD : NEAR_AHEAD;
-    for (int64_t o = 0; o < r.outer; o++) {
-        char *to = r.to.data + bytes_of(to_bits, r.to.first + o * r.to.outer);
-        char *from = r.from.data + bytes_of(from_bits, r.from.first + o * r.from.outer);
+    byte_places to = in_bytes(&r.to, to_bits);
+    byte_places from = in_bytes(&r.from, from_bits);
+    for (int64_t o = r.outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
         for (int64_t i = 0; i < r.inner; i++) {
-            char *t = to + i * bytes_of(to_bits, r.to.inner);
-            char *f = from + i * bytes_of(from_bits, r.from.inner);
+            char *t = to.start + i * to.inner;
+            char *f = from.start + i * from.inner;
             char *end = f + bytes_of(from_bits, r.length);
             do {
                 __builtin_prefetch(f + ahead, 0, 2);

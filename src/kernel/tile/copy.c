@@ -6,7 +6,8 @@
 #include "simd/pieces.h"
 
 enum { LONG_RUN = 2048 /* bytes, from which the C library's copy is the faster */ };
-enum { WHOLE = -1, STREAMED = -2 };
+enum { STRIP_BYTES = STRIP_BITS / 8 };
+enum { WHOLE = -1, STREAMED = -2 }; /* in place of a piece's size */
 
 INLINE void copy_piece(char *to, const char *from, int piece) {
     typedef char two_quads __attribute__((vector_size(32), aligned(1), may_alias));
@@ -32,42 +33,57 @@ INLINE void copy_run(char *to, const char *from, int64_t bytes, int piece) {
             for (done = piece - (int64_t)((uintptr_t)to % piece); done < bytes - piece;
                  done += piece)
                 copy_piece(to + done, from + done, piece);
-        if (bytes > piece) copy_piece(to + bytes - piece, from + bytes - piece, piece);
+        copy_piece(to + bytes - piece, from + bytes - piece, piece);
     }
 }
 
 INLINE void copy_bytes(const runs *r, int bits, int64_t bytes, int piece) {
-    int64_t to_step = bytes_of(bits, r->to.inner);
-    int64_t from_step = bytes_of(bits, r->from.inner);
-    for (int64_t o = 0; o < r->outer; o++) {
-        char *to = r->to.data + bytes_of(bits, r->to.first + o * r->to.outer);
-        const char *from = r->from.data + bytes_of(bits, r->from.first + o * r->from.outer);
-        for (int64_t i = 0, count = r->inner; i < count; i++)
-            copy_run(to + i * to_step, from + i * from_step, bytes, piece);
+    byte_places to = in_bytes(&r->to, bits);
+    byte_places from = in_bytes(&r->from, bits);
+    int64_t count = r->inner;
+    for (int64_t o = r->outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
+        if (piece > 0 && bytes == piece) {
+#pragma GCC unroll 4
+            for (int64_t i = 0; i < count; i++)
+                copy_piece(to.start + i * to.inner, from.start + i * from.inner, piece);
+        } else {
+            for (int64_t i = 0; i < count; i++)
+                copy_run(to.start + i * to.inner, from.start + i * from.inner, bytes, piece);
+        }
     }
+}
+
+/* Piece k is the quads at from + k*step and `second` bytes after that. */
+INLINE void gather_pieces(char *to, const char *from, int64_t step, int64_t second, range pieces,
+                          bool streams) {
+    from += pieces.begin * step;
+#pragma GCC unroll 4
+    for (int64_t k = pieces.begin; k < pieces.end; k++, from += step)
+        if (streams)
+            stream_quads(to + k * STRIP_BYTES, load_quads(from, from + second));
+        else
+            store_quads(to + k * STRIP_BYTES, load_quads(from, from + second), MOST_QUADS);
 }
 
 /* Gathers the rows of strips into adjacent memory that starts on a quad, with aligned stores. Only
  * whole cache lines pass the caches by. */
 INLINE void gather_strips(const runs *r, int bits, bool streams) {
-    int64_t step = bytes_of(bits, r->from.inner);
-    int64_t bytes = r->inner * STRIP_BITS / 8;
-    for (int64_t o = 0, count = r->outer; o < count; o++) {
-        char *to = r->to.data + bytes_of(bits, r->to.first + o * r->to.outer);
-        const char *from = r->from.data + bytes_of(bits, r->from.first + o * r->from.outer);
-        uintptr_t first_line = ((uintptr_t)to + 63) & -64;
-        uintptr_t lines_end = ((uintptr_t)to + bytes) & -64;
-        int64_t lead = (int64_t)((uintptr_t)to & 16);
-        int64_t second = lead ? step - 16 : 16;
-        if (lead) memcpy(to, from, 16);
-        for (int64_t b = lead, f = lead; b < bytes - 16; b += 32, f += step) {
-            quads v = load_quads(from + f, from + f + second);
-            if (streams && (uintptr_t)(to + b) >= first_line && (uintptr_t)(to + b) < lines_end)
-                stream_quads(to + b, v);
-            else
-                store_quads(to + b, v, MOST_QUADS);
-        }
-        if (lead) memcpy(to + bytes - 16, from + (r->inner - 1) * step + 16, 16);
+    byte_places to = in_bytes(&r->to, bits);
+    byte_places from = in_bytes(&r->from, bits);
+    int64_t rows = r->inner;
+    for (int64_t o = r->outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
+        int64_t lead = (int64_t)((uintptr_t)to.start & 16);
+        char *t = to.start + lead;
+        const char *f = from.start + lead;
+        int64_t second = lead ? from.inner - 16 : 16;
+        int64_t count = rows - lead / 16;
+        int64_t first = streams ? min((uintptr_t)t % 64 != 0, count) : 0;
+        int64_t last = streams ? count - (count - first) % 2 : count;
+        if (lead) memcpy(to.start, from.start, 16);
+        if (first) gather_pieces(t, f, from.inner, second, (range){0, 1}, false);
+        gather_pieces(t, f, from.inner, second, (range){first, last}, streams);
+        if (last < count) gather_pieces(t, f, from.inner, second, (range){last, last + 1}, false);
+        if (lead) memcpy(t + count * STRIP_BYTES, f + count * from.inner, 16);
     }
 }
 
@@ -119,15 +135,15 @@ static __attribute__((noinline)) void copy_nibbles(runs r) {
 void PER_ISA(copy_runs)(const runs *r) {
     int bits = bits_of(r->to.type);
     int64_t bytes = bytes_of(bits, r->length);
-    bool gathers = MOST_QUADS == 2 && bytes == STRIP_BITS / 8 && joins_on(r, bits, 16);
+    bool gathers = MOST_QUADS == 2 && bytes == STRIP_BYTES && joins_on(r, bits, 16);
     if (bits == 4 && (r->length % 2 || !starts_on_bytes(&r->to) || !starts_on_bytes(&r->from)))
         copy_nibbles(*r);
     else if (gathers && r->streams)
         gather_strips(r, bits, true);
     else if (gathers && !joins_on(r, bits, 32))
         gather_strips(r, bits, false);
-    else if (bytes == STRIP_BITS / 8)
-        copy_bytes(r, bits, STRIP_BITS / 8, VEC_BYTES < 32 ? VEC_BYTES : 32);
+    else if (bytes == STRIP_BYTES)
+        copy_bytes(r, bits, STRIP_BYTES, VEC_BYTES < 32 ? VEC_BYTES : 32);
     else if (bytes >= LONG_RUN / 2 && r->streams)
         copy_bytes(r, bits, bytes, STREAMED);
     else if (bytes >= LONG_RUN)

@@ -65,3 +65,14 @@ INLINE void swap_loops(runs *r) {
 
 /* The size of so many elements, rounded down. */
 INLINE int64_t bytes_of(int bits, int64_t elements) { return elements * bits >> 3; }
+
+/* The same places in bytes, for runs that start on one. */
+typedef struct {
+    char *start;
+    int64_t inner, outer;
+} byte_places;
+
+INLINE byte_places in_bytes(const run_places *p, int bits) {
+    return (byte_places){p->data + bytes_of(bits, p->first), bytes_of(bits, p->inner),
+                         bytes_of(bits, p->outer)};
+}

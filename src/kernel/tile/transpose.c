@@ -37,21 +37,18 @@ INLINE void transpose_as(int bits, const runs *given) {
     int64_t height = QUAD_BITS / bits;
     bool is_wide = r.length >= MOST_QUADS * height;
     int64_t width = is_wide ? MOST_QUADS * height : height;
-    int64_t to_step = bytes_of(bits, r.to.inner);
-    int64_t from_step = bytes_of(bits, r.from.inner);
+    byte_places to = in_bytes(&r.to, bits);
+    byte_places from = in_bytes(&r.from, bits);
     int passes = bits == 4 ? 2 : 1;
-    for (int64_t o = 0; o < r.outer; o++)
+    for (int64_t o = r.outer; o > 0; o--, to.start += to.outer, from.start += from.outer)
         for (int64_t top = 0; top < r.inner; top += height)
             for (int64_t left = 0; left < r.length; left += width) {
                 int64_t i = min(top, r.inner - height);
                 int64_t j = min(left, r.length - width);
-                char *to =
-                    r.to.data + bytes_of(bits, r.to.first + o * r.to.outer + j) + i * to_step;
-                const char *from = r.from.data +
-                                   bytes_of(bits, r.from.first + o * r.from.outer + i) +
-                                   j * from_step;
                 for (int odd = 0; odd < passes; odd++)
-                    transpose_block(bits, to + odd * to_step, passes * to_step, from, from_step,
+                    transpose_block(bits, to.start + bytes_of(bits, j) + (i + odd) * to.inner,
+                                    passes * to.inner,
+                                    from.start + bytes_of(bits, i) + j * from.inner, from.inner,
                                     is_wide, odd);
             }
 }
