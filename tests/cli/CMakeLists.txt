@@ -33,6 +33,8 @@ set(environment
   FAULTY_TESSERA=$<TARGET_FILE:faulty_tessera>
   CC=${CMAKE_C_COMPILER}
   REFERENCE_BLAS=/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3
+  SCRIPTS=${PROJECT_SOURCE_DIR}/scripts
+  ML_DTYPES_VENV=${PROJECT_BINARY_DIR}/ml_dtypes
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
 foreach(topic usage case_lists routines results faults json processes tiles python gpu gpu_faults gpu_tiles)
@@ -40,3 +42,5 @@ foreach(topic usage case_lists routines results faults json processes tiles pyth
     COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
+# Either may install ml_dtypes, so they must not run at once.
+set_tests_properties(cli_python PROPERTIES DEPENDS tile_ml_dtypes)

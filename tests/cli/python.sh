@@ -27,10 +27,10 @@ holds err 'copy f32 e2m1 9 9: ./mortal died of signal 9'
 matches out "^copy f32 e2m1 9 9 +$time +failed +- "
 holds out 'was checked and is right'
 
-python=${PYTHON_WITH_ML_DTYPES:-python3}
-if ! "$python" -c 'import ml_dtypes' 2>/dev/null; then
-    echo "skipped: the real conversions, since $python has no ml_dtypes"
-    exit 77
+if ! python=$("$SCRIPTS/ml_dtypes_python.sh" "$ML_DTYPES_VENV"); then
+    echo "skipped: the real conversions, since ml_dtypes cannot be installed into $ML_DTYPES_VENV"
+    [ -n "${TESSERA_NEEDS_ML_DTYPES:-}" ] || exit 77
+    exit 1
 fi
 for type in f16 bf16 i32 i8 e4m3 e5m2 hif8 e8m0 e2m1 e1m2; do
     printf 'copy %s f32 19 35\nextract f32 %s:NZ 19 35 3 5\n' "$type" "$type"
