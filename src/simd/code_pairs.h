@@ -53,7 +53,10 @@ INLINE nibble_table nibble_table_of(tsr_type type) {
 #define BYTES_OF_LANE(lane) ((lane) / 2 * 0x101 + 0x800)
 #define NIBBLE_OF_LANE(lane) ((lane) % 2 * 4)
 
-INLINE vec_pair decode_nibble_pair(const nibble_table *table, const void *p) {
+INLINE vec_pair decode_nibble_pair(const nibble_table *table, const char *row, int pair,
+                                   int pairs) {
+    (void)pairs;
+    const void *p = row + pair * LANES;
     word bytes = pick_bytes((word)_mm512_broadcast_i32x4(_mm_loadu_si128(p)),
                             (word){EACH_LANE(BYTES_OF_LANE)});
     word shifts = {EACH_LANE(NIBBLE_OF_LANE)};
@@ -72,23 +75,40 @@ INLINE nibble_table nibble_table_of(tsr_type type) {
     return (nibble_table){type, third, fourth};
 }
 
-/* Each nibble goes to the high byte of a 16-bit lane, so that zipping its two look-ups makes an
- * f32. A permutation of whole floats would be slow on AMD's processors. */
-INLINE vec_pair decode_nibble_pair(const nibble_table *table, const void *p) {
-    const word places = {0x0000000, 0x1010101, 0x4040404, 0x5050505,
-                         0x2020202, 0x3030303, 0x6060606, 0x7070707};
-    word bytes = pick_bytes((word)_mm256_broadcastq_epi64(_mm_loadl_epi64(p)), places);
-    word codes = (word)_mm256_mullo_epi16((__m256i)bytes, (__m256i)same(0x00100001)) & 0x0f000f00;
-    __m256i third = (__m256i)pick_bytes(table->first, codes);
-    __m256i fourth = (__m256i)pick_bytes(table->second, codes);
+/* Zipping the two look-ups of a nibble makes a bf16. A permutation of whole floats would be slow on
+ * AMD's processors. */
+INLINE vec_pair look_up(const nibble_table *table, word nibbles) {
+    __m256i third = (__m256i)pick_bytes(table->first, nibbles);
+    __m256i fourth = (__m256i)pick_bytes(table->second, nibbles);
     return (vec_pair){(vec)_mm256_unpacklo_epi8(third, fourth),
                       (vec)_mm256_unpackhi_epi8(third, fourth)};
+}
+
+/* A lone pair's nibbles go to the high bytes of 16-bit lanes, which makes each bf16 an f32. Two
+ * pairs fill every byte, with the even columns in one quad and the odd in the other. */
+INLINE vec_pair decode_nibble_pair(const nibble_table *table, const char *row, int pair,
+                                   int pairs) {
+    if (pairs == 1) {
+        const word places = {0x0000000, 0x1010101, 0x4040404, 0x5050505,
+                             0x2020202, 0x3030303, 0x6060606, 0x7070707};
+        word bytes =
+            pick_bytes((word)_mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)row)), places);
+        return look_up(table,
+                       (word)((pair_of_halves)bytes * (pair_of_halves)same(0x100001)) & 0x0f000f00);
+    }
+    word bytes = (word)_mm256_broadcastsi128_si256((__m128i)load_halves(row));
+    vec_pair both = look_up(table, (bytes >> (word){0, 0, 0, 0, 4, 4, 4, 4}) & 0x0f0f0f0f);
+    word halves_of_pair = as_word(pair ? both.high : both.low);
+    return (vec_pair){as_floats(halves_of_pair << 16), as_floats(halves_of_pair & 0xffff0000)};
 }
 #else
 INLINE nibble_table nibble_table_of(tsr_type type) { return (nibble_table){.type = type}; }
 
-INLINE vec_pair decode_nibble_pair(const nibble_table *table, const void *p) {
-    const char *next = (const char *)p + LANES / 2;
+INLINE vec_pair decode_nibble_pair(const nibble_table *table, const char *row, int pair,
+                                   int pairs) {
+    (void)pairs;
+    const char *p = row + pair * LANES;
+    const char *next = p + LANES / 2;
     if (table->type == TSR_E2M1) return (vec_pair){v_decode(TSR_E2M1, p), v_decode(TSR_E2M1, next)};
     return (vec_pair){v_decode(TSR_E1M2, p), v_decode(TSR_E1M2, next)};
 }
@@ -119,16 +139,36 @@ INLINE vec decode_in_strips(tsr_type type, const char *p, int64_t strip_step, in
     return type == TSR_E4M3 ? v_decode(type, p) / 256 : v_decode(type, p);
 }
 
-/* Pair number `pair` of a row that goes on in another strip after each 32 bytes. Of the 4-bit
- * types, the table says which. e4m3 comes out as 1/256 of its value. */
+/* One of the `pairs` of a row that goes on in another strip after each 32 bytes. Of the 4-bit
+ * types, the table says which. The lanes are in v_reorder_pair's order, and e4m3 comes out as 1/256
+ * of its value. */
 INLINE vec_pair v_decode_pair(tsr_type type, const nibble_table *table, const char *row,
-                              int64_t strip_step, int pair) {
-    const char *p = in_strips(row, strip_step, pair * LANES * bits_of(type) / 4);
-    if (bits_of(type) == 4) return decode_nibble_pair(table, p);
+                              int64_t strip_step, int pair, int pairs) {
+    if (bits_of(type) == 4) return decode_nibble_pair(table, row, pair, pairs);
 #ifdef X86
+    const char *p = in_strips(row, strip_step, 2 * pair * LANES);
     if (type == TSR_E4M3) return decode_e4m3_pair(p);
     if (type == TSR_E5M2) return widen_pair(load_pair_of_bytes(p) << 8);
 #endif
     return (vec_pair){decode_in_strips(type, row, strip_step, 2 * pair),
                       decode_in_strips(type, row, strip_step, 2 * pair + 1)};
+}
+
+#define DEALT(l) ((l) % 4 * 4 + (l) / 4)
+#define DEALT_HIGH(l) (DEALT(l) + 2)
+#define GATHERED(l) ((l) % 2 * 4 + (l) / 2 % 2 * 8 + (l) / 4)
+#define GATHERED_HIGH(l) (GATHERED(l) + 2)
+
+/* Takes columns in order to the lanes that v_decode_pair gives them, or back. */
+INLINE vec_pair v_reorder_pair(tsr_type type, int pairs, bool back, vec low, vec high) {
+#if VEC_BYTES == 32
+    if (bits_of(type) == 4 && pairs == 2)
+        return back ? (vec_pair){SHUFFLE(low, high, GATHERED), SHUFFLE(low, high, GATHERED_HIGH)}
+                    : (vec_pair){SHUFFLE(low, high, DEALT), SHUFFLE(low, high, DEALT_HIGH)};
+#else
+    (void)type;
+    (void)pairs;
+    (void)back;
+#endif
+    return (vec_pair){low, high};
 }

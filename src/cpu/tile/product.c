@@ -33,17 +33,20 @@ static void multiply_task(const void *context, int task) {
     for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
         patch part = {even_part(g->w.p.m, 1, g->row_parts, i % g->row_parts),
                       even_part(g->w.p.n, PANEL, g->column_parts, i / g->row_parts)};
-        if (!g->packs || !tsri_multiply_packed(&g->w, part)) tsri_multiply_skinny(&g->w, part);
+        if (!(g->packs ? tsri_multiply_packed : tsri_multiply_skinny)(&g->w, part))
+            tsri_multiply_on_stack(&g->w, part);
     }
 }
 
 /* Squarish patches repeat the least decoding. A few of them must share out evenly. */
 static void cut(grid *g, int threads) {
     const tile_product *p = &g->w.p;
-    int64_t widest = g->packs ? LONGEST_SIDE : runs_down(&p->b) ? 8 * PANEL : 64 * PANEL;
-    int64_t highest = !g->packs                            ? SKINNY_ROWS * 4
-                      : p->in_integers || p->column_scales ? LONGEST_SIDE / 2
-                                                           : LONGEST_SIDE;
+    int64_t widest = runs_down(&p->b) ? 8 * PANEL : 64 * PANEL;
+    int64_t highest = SKINNY_ROWS;
+    if (g->packs) {
+        widest = LONGEST_SIDE;
+        highest = starts_from_zero(p) ? LONGEST_SIDE / 2 : LONGEST_SIDE;
+    }
     int64_t panels = divide_up(p->n, PANEL);
     int64_t down = divide_up(p->m, highest);
     int64_t across = divide_up(p->n, widest);
@@ -98,9 +101,16 @@ static void multiply_as_sgemm(tsr_handle h, const tile_product *p) {
                                 .rectifies = p->rectifies});
 }
 
+/* sgemm's chains would pack the large operand, and turning it a panel at a time is faster. */
+INLINE bool is_skinny_by_terms(const tile_product *p) {
+    bool by_terms = p->m < p->n ? p->b.down.step == 1 : p->a.across.step == 1;
+    return by_terms && min(p->m, p->n) <= FEW && p->k >= DEPTH && max(p->m, p->n) >= 8 * PANEL;
+}
+
 tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *p) {
     bool is_scaled = p->a_scales.data || p->b_scales.data || p->column_scales;
-    if (p->k > 0 && !is_scaled && is_plain(&p->a) && is_plain(&p->b) && is_plain(&p->c))
+    if (p->k > 0 && !is_scaled && is_plain(&p->a) && is_plain(&p->b) && is_plain(&p->c) &&
+        !is_skinny_by_terms(p))
         multiply_as_sgemm(h, p);
     else
         multiply(h, p);

@@ -20,11 +20,12 @@ typedef struct {
     range rows, columns;
 } patch;
 
-void tsri_multiply_skinny(const product *w, patch part);
-/* Returns false, having written nothing, if it lacks memory. */
+/* The first two return false, having written nothing, if they lack memory. */
+bool tsri_multiply_skinny(const product *w, patch part);
 bool tsri_multiply_packed(const product *w, patch part);
+void tsri_multiply_on_stack(const product *w, patch part);
 
-/* ---- The operands. Rows and terms start at multiples of 1 and DEPTH, columns of PANEL. ---- */
+/* ---- The operands. Terms start at multiples of DEPTH, and columns at those of PANEL. ---- */
 
 INLINE bool is_ungrouped(const tile_axis *axis) { return axis->group_log2 == UNGROUPED; }
 
@@ -56,6 +57,8 @@ typedef struct {
     float *sums, *spare;
     int64_t ld;
 } gathering;
+
+INLINE bool starts_from_zero(const tile_product *p) { return p->in_integers || p->column_scales; }
 
 /* How many floats of room a patch needs. */
 int64_t tsri_room_to_gather(const tile_product *p, int64_t rows, int64_t columns);

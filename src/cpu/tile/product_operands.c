@@ -4,6 +4,7 @@
 enum {
     STRIP_BYTES = STRIP_BITS / 8,
     STAGE_BYTES = 128 * PANEL, /* two cache lines' worth of each column's terms */
+    TURN_BITS = 512,           /* of each column of NZ, before the next strip has its turn */
     STREAMS = 16,              /* rows of a row-major B that are read side by side */
 };
 
@@ -50,10 +51,8 @@ static void sweep_in_place(const tile_view *b, range terms, range columns,
                            const panel_product *sweep) {
     int bits = bits_of(b->type);
     bool in_strips = !is_ungrouped(&b->across);
-    int64_t run = !in_strips         ? STREAMS
-                  : sweep->rows == 0 ? DEPTH
-                  : bits >= 16       ? MX_BLOCK
-                                     : 2 * MX_BLOCK;
+    int64_t run = sweep->rows == 0 ? DEPTH : max(TURN_BITS / bits, MX_BLOCK);
+    if (!in_strips) run = STREAMS;
     panel_product part = *sweep;
     part.columns = length_of(columns);
     part.type = b->type;
@@ -68,8 +67,32 @@ static void sweep_in_place(const tile_view *b, range terms, range columns,
     }
 }
 
-/* Any other panel is first copied to rows, as it is if the kernel knows its type. The sweep starts
- * at column `first`. */
+/* Whole panels of DN and ZN have a kernel of their own. Spare columns become zeros. */
+static void stage_panel(const tile_view *b, int64_t t, int64_t j, const panel_product *part,
+                        char *stage) {
+    int bits = bits_of(b->type);
+    bool by_columns =
+        b->down.step == 1 && is_ungrouped(&b->across) && b->across.step * bits % 8 == 0;
+    if (by_columns && part->type == b->type && part->columns == PANEL &&
+        part->terms * bits % STRIP_BITS == 0) {
+        bool in_strips = !is_ungrouped(&b->down);
+        active_tile_product_kernels()->turn_panel(
+            &(panel_columns){.bits = bits,
+                             .bytes = (int)part->terms * bits / 8,
+                             .codes = b->data + index_of(b, t, j) * bits / 8,
+                             .column_step = b->across.step * bits / 8,
+                             .strip_step = in_strips ? b->down.group_step * bits / 8 : STRIP_BYTES,
+                             .ahead = in_strips ? PANEL * STRIP_BYTES : STAGE_BYTES / PANEL},
+            stage);
+        return;
+    }
+    if (part->columns < PANEL) memset(stage, 0, part->terms * part->term_step);
+    copy_block(b, (range){t, t + part->terms}, (range){j, j + part->columns}, stage, part->type,
+               PANEL);
+}
+
+/* Any other panel is first copied to rows, and stays narrow if the kernel knows its type. The sweep
+ * starts at column `first`. */
 static __attribute__((noinline)) void sweep_staged(const tile_product *p, range terms,
                                                    range columns, int64_t first,
                                                    const panel_product *sweep) {
@@ -84,9 +107,7 @@ static __attribute__((noinline)) void sweep_staged(const tile_product *p, range 
         part.terms = min(terms.end - t, run);
         for (int64_t j = columns.begin; j < columns.end; j += PANEL) {
             part.columns = min(columns.end - j, PANEL);
-            if (part.columns < PANEL) memset(stage, 0, part.terms * part.term_step);
-            copy_block(&p->b, (range){t, t + part.terms}, (range){j, j + part.columns}, stage,
-                       part.type, PANEL);
+            stage_panel(&p->b, t, j, &part, stage);
             sweep_part(sweep, &part, t - terms.begin, j - first);
         }
     }

@@ -48,7 +48,9 @@ bool tsri_multiply_packed(const product *w, patch part) {
     int64_t rows = length_of(part.rows);
     int64_t columns = length_of(part.columns);
     int64_t depth = round_up(min(w->p.k, DEPTH), MX_BLOCK);
-    int64_t width = round_up(divide_up(columns, divide_up(columns, packed_rows(depth))), PANEL);
+    int64_t widest =
+        min(packed_rows(depth), max(2 * rows, 2 * PANEL)); /* few rows gain nothing from more */
+    int64_t width = round_up(divide_up(columns, divide_up(columns, widest)), PANEL);
     int64_t floats = (width + rows + width / MX_BLOCK) * depth;
     float *room = tsri_scratch(SCRATCH_OF_TASK,
                                (floats + tsri_room_to_gather(&w->p, rows, columns)) * sizeof *room);

@@ -6,8 +6,6 @@
 /* This many products of two i8 add up to 2^24 at most, so f32 holds their sum exactly. */
 enum { EXACT_TERMS = 4 * DEPTH };
 
-INLINE bool starts_from_zero(const tile_product *p) { return p->in_integers || p->column_scales; }
-
 INLINE bool gathers_in_c(const tile_product *p) {
     return p->c.type == TSR_F32 && is_row_major(&p->c) && !starts_from_zero(p);
 }

@@ -3,31 +3,23 @@
  * path also does any other product, in small patches. */
 #include "cpu/tile/product.h"
 
-enum {
-    LONGEST_SPAN = 16 * DEPTH,
-    STACK_ROWS = 4,
-    STACK_FLOATS = STACK_ROWS * (DEPTH + MX_BLOCK + 3 * (PANEL + LINE)) + DEPTH / MX_BLOCK * PANEL,
-};
-
 /* A is decoded for `span` terms at a time, and B is swept `width` columns at a time. */
 typedef struct {
-    int64_t span, width;
-    int64_t lda, chains, scales, sums,
-        floats; /* where each buffer starts after A's, and their end */
+    int64_t span, width, lda;
+    int64_t chains, scales, sums, end; /* where the buffers that follow A's start, in floats */
 } plan;
 
-static plan plan_for(const tile_product *p, patch part, int64_t longest_span) {
+static plan plan_for(const tile_product *p, patch part, int64_t span) {
     int64_t rows = length_of(part.rows);
     int64_t columns = length_of(part.columns);
-    bool down = runs_down(&p->b);
-    plan n = {.span = down ? longest_span : DEPTH,
-              .width = down ? min(2 * PANEL, round_up(columns, PANEL)) : round_up(columns, PANEL)};
-    int64_t blocks = divide_up(min(p->k, n.span), MX_BLOCK);
+    plan n = {.span = span, .width = round_up(columns, PANEL)};
+    if (runs_down(&p->b)) n.width = min(n.width, p->b.down.step == 1 ? PANEL : 2 * PANEL);
+    int64_t blocks = divide_up(min(p->k, span), MX_BLOCK);
     n.lda = (blocks + 1) * MX_BLOCK;
     n.chains = rows * n.lda;
     n.scales = n.chains + rows * (n.width + LINE);
     n.sums = n.scales + (p->b_scales.data ? blocks * n.width : 0);
-    n.floats = n.sums + tsri_room_to_gather(p, rows, columns);
+    n.end = n.sums + tsri_room_to_gather(p, rows, columns);
     return n;
 }
 
@@ -75,23 +67,21 @@ static void multiply_with(const product *w, patch part, const plan *n, float *ro
     }
 }
 
-static __attribute__((cold, noinline)) void multiply_on_stack(const product *w, patch part) {
-    _Alignas(64) float room[STACK_FLOATS];
+void tsri_multiply_on_stack(const product *w, patch part) {
+    enum { ROWS = 4, PER_ROW = DEPTH + MX_BLOCK + 3 * (PANEL + LINE) };
+    _Alignas(64) float room[ROWS * PER_ROW + DEPTH / MX_BLOCK * PANEL];
     for (int64_t j = part.columns.begin; j < part.columns.end; j += PANEL) {
-        for (int64_t i = part.rows.begin; i < part.rows.end; i += STACK_ROWS) {
-            patch small = {piece_at(i, STACK_ROWS, part.rows.end),
-                           piece_at(j, PANEL, part.columns.end)};
+        for (int64_t i = part.rows.begin; i < part.rows.end; i += ROWS) {
+            patch small = {piece_at(i, ROWS, part.rows.end), piece_at(j, PANEL, part.columns.end)};
             plan n = plan_for(&w->p, small, DEPTH);
             multiply_with(w, small, &n, room);
         }
     }
 }
 
-void tsri_multiply_skinny(const product *w, patch part) {
-    plan n = plan_for(&w->p, part, LONGEST_SPAN);
-    float *room = tsri_scratch(SCRATCH_OF_TASK, n.floats * sizeof *room);
-    if (room)
-        multiply_with(w, part, &n, room);
-    else
-        multiply_on_stack(w, part);
+bool tsri_multiply_skinny(const product *w, patch part) {
+    plan n = plan_for(&w->p, part, runs_down(&w->p.b) ? 16 * DEPTH : 2 * DEPTH);
+    float *room = tsri_scratch(SCRATCH_OF_TASK, n.end * sizeof *room);
+    if (room) multiply_with(w, part, &n, room);
+    return room;
 }

@@ -39,6 +39,18 @@ INLINE bool has_panel_kernel(const panel_product *p, tsr_type type) {
 
 typedef void panel_kernel(const panel_product *p);
 
+/* PANEL columns of B, in which byte b of column j is at
+ * codes + j*column_step + b/32*strip_step + b%32. */
+typedef struct {
+    int bits;
+    int bytes; /* of each column: whole strips */
+    const char *codes;
+    int64_t column_step, strip_step, ahead;
+} panel_columns;
+
+/* Writes their codes as rows, one after the other. */
+typedef void turn_kernel(const panel_columns *c, char *to);
+
 /* Multiplies each MX_BLOCK of a row's terms by its scale. The rows have room for whole blocks. */
 typedef void scale_rows_kernel(const tile_view *scales, int64_t rows, int64_t terms, float *a,
                                int64_t ld);
@@ -73,6 +85,7 @@ typedef struct {
     panel_kernel *sweep_panels;
     scale_rows_kernel *scale_rows;
     raise_kernel *raise_rows;
+    turn_kernel *turn_panel;
     total_kernel *add_to_totals;
     ending_kernel *end_floats;
     /* Needs the standard floating-point modes, and room in `out` for whole lines. */

@@ -15,23 +15,42 @@ typedef struct {
 typedef struct {
     const char *codes, *wanted;
     int64_t term_step, strip_step, wanted_step;
-    const float *a, *scales;
+    vec scales[MOST_VECS];
+    const float *a;
     int64_t lda;
     float *packed;
 } cursor;
 
 INLINE int bytes_across(shape s) { return s.vecs * VEC * bits_of(s.type) / 8; }
 
+INLINE void load_row(shape s, const float *from, vec *row) {
+    UNROLLED (v, s.vecs / 2) {
+        vec_pair pair = v_reorder_pair(s.type, s.vecs / 2, false, v_load(from + 2 * v * VEC),
+                                       v_load(from + (2 * v + 1) * VEC));
+        row[2 * v] = pair.low;
+        row[2 * v + 1] = pair.high;
+    }
+}
+
+INLINE void store_row(shape s, float *to, const vec *row) {
+    UNROLLED (v, s.vecs / 2) {
+        vec_pair pair = v_reorder_pair(s.type, s.vecs / 2, true, row[2 * v], row[2 * v + 1]);
+        v_store(to + 2 * v * VEC, pair.low);
+        v_store(to + (2 * v + 1) * VEC, pair.high);
+    }
+}
+
 INLINE void take_term(shape s, const nibble_table *table, cursor *at, vec sums[][MOST_VECS]) {
     UNROLLED (strip, (bytes_across(s) + STRIP_BYTES - 1) / STRIP_BYTES)
         __builtin_prefetch(at->wanted + strip * at->strip_step, 0, 2);
     UNROLLED (pair, s.vecs / 2) {
-        vec_pair decoded = v_decode_pair(s.type, table, at->codes, at->strip_step, pair);
+        vec_pair decoded =
+            v_decode_pair(s.type, table, at->codes, at->strip_step, pair, s.vecs / 2);
         UNROLLED (half, 2) {
             int v = 2 * pair + half;
             vec b = half ? decoded.high : decoded.low;
             if (s.type == TSR_E4M3 && s.rows == 0) b *= 256;
-            if (s.scaled) b *= v_load(at->scales + v * VEC);
+            if (s.scaled) b *= at->scales[v];
             if (s.rows == 0) v_store(at->packed + v * VEC, b);
             UNROLLED (i, s.rows) sums[i][v] = v_fma(b, v_splat(at->a[i * at->lda]), sums[i][v]);
         }
@@ -71,18 +90,18 @@ INLINE void sweep(tsr_type type, bool scaled, int rows, const panel_product *p) 
         float *out = p->out + j;
         int64_t ld = p->ld;
         vec sums[MOST_ROWS][MOST_VECS];
-        UNROLLED (i, rows)
-            UNROLLED (v, s.vecs)
-                sums[i][v] = p->resumes ? v_load(out + i * ld + v * VEC) : v_zero();
+        UNROLLED (i, rows) {
+            UNROLLED (v, s.vecs) sums[i][v] = v_zero();
+            if (p->resumes) load_row(s, out + i * ld, sums[i]);
+        }
         int64_t run = scaled ? MX_BLOCK : p->terms;
         for (int64_t block = 0, left = p->terms; left > 0; block++, left -= run) {
-            if (scaled) at.scales = p->scales + block * p->scales_ld + j;
+            if (scaled) load_row(s, p->scales + block * p->scales_ld + j, at.scales);
             int64_t count = min(left, run);
             do take_term(s, &table, &at, sums);
             while (--count);
         }
-        UNROLLED (i, rows)
-            UNROLLED (v, s.vecs) v_store(out + i * ld + v * VEC, sums[i][v]);
+        UNROLLED (i, rows) store_row(s, out + i * ld, sums[i]);
     }
 }
 
@@ -97,8 +116,9 @@ INLINE void sweep(tsr_type type, bool scaled, int rows, const panel_product *p) 
 #define SCALED_OR_NOT(f, t) EACH_HEIGHT(f, t, 0) EACH_HEIGHT(f, t, 1)
 #define EACH_SWEEP(f)                                                                              \
     EACH_HEIGHT(f, F16, 0)                                                                         \
-    EACH_HEIGHT(f, BF16, 0) SCALED_OR_NOT(f, F32) SCALED_OR_NOT(f, I8) SCALED_OR_NOT(f, E4M3)      \
-        SCALED_OR_NOT(f, E5M2) SCALED_OR_NOT(f, E2M1)
+    EACH_HEIGHT(f, BF16, 0)                                                                        \
+    SCALED_OR_NOT(f, F32) SCALED_OR_NOT(f, I8) SCALED_OR_NOT(f, E4M3) SCALED_OR_NOT(f, E5M2)       \
+        SCALED_OR_NOT(f, E2M1)
 EACH_SWEEP(DEFINE_SWEEP)
 static panel_kernel *const sweeps[TILE_TYPES][2][7] = {EACH_SWEEP(LIST_SWEEP)};
 
