@@ -1,6 +1,8 @@
 /* A back end is a table of operations on views. Its arguments have been checked. */
 #pragma once
 
+#include "core/batch.h"
+#include "core/extension.h"
 #include "core/vector.h"
 #include "runtime/handle.h"
 
@@ -15,6 +17,12 @@ typedef struct {
     tsr_status (*matmul)(tsr_handle h, const matmul *product);
     tsr_status (*multiply_triangular)(tsr_handle h, const triangular_matmul *product);
     tsr_status (*solve_matrix)(tsr_handle h, const triangular_matmul *system);
+    tsr_status (*matvec_batch)(tsr_handle h, const matvec *product, const batch *members);
+    tsr_status (*matmul_batch)(tsr_handle h, const matmul *product, const batch *members);
+    tsr_status (*solve_batch)(tsr_handle h, const triangular_matmul *system, const batch *members);
+    tsr_status (*add_matrices)(tsr_handle h, const matrix_sum *sum);
+    tsr_status (*multiply_diagonal)(tsr_handle h, const diagonal_product *product);
+    tsr_status (*copy_triangle)(tsr_handle h, const triangle_copy *copy);
 } backend;
 
 #define cpu_backend TYPED(cpu_backend)

@@ -73,14 +73,14 @@ typedef struct {
  *
  * Any other C is square, and only one half of it is touched. `adds_mirror` also adds the transpose
  * of alpha op(A) op(B), conjugated if C is Hermitian. A Hermitian C gets a real diagonal; its beta
- * points at a real, and without `adds_mirror` so does its alpha. */
+ * points at a real, and with `real_alpha` so does its alpha. */
 typedef struct {
     int64_t m, n, k;
     matrix a, b;
     scalar *c;
     int64_t ldc;
     structure c_structure;
-    bool c_lower, adds_mirror;
+    bool c_lower, adds_mirror, real_alpha;
     const scalar *alpha, *beta;
     const char *routine;
 } matmul;

@@ -51,7 +51,7 @@ INLINE bool goes_in_one_pass(const matmul *p) {
 
 static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul *given) {
     bool hermitian = IS_COMPLEX && given->c_structure == HERMITIAN;
-    scalar alpha = hermitian && !given->adds_mirror ? *(const real *)given->alpha : *given->alpha;
+    scalar alpha = hermitian && given->real_alpha ? *(const real *)given->alpha : *given->alpha;
     scalar beta = hermitian ? *(const real *)given->beta : *given->beta;
     matmul p = *given;
     p.alpha = &alpha;

@@ -43,6 +43,7 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
         .c_structure = of_c,
         .c_lower = of_c != GENERAL && stores_lower(c, p->uplo),
         .adds_mirror = p->adds_mirror,
+        .real_alpha = p->real_alpha,
         .alpha = swaps_terms ? &swapped_alpha : p->alpha,
         .beta = p->beta,
         .routine = c.name,
