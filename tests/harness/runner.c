@@ -35,7 +35,12 @@ static void report_crash(int number) {
 }
 
 static void catch_crashes(void) {
-    const struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_RESETHAND};
+    static char stack[1 << 16]; /* for when the crash is an overflow of the usual one */
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    const struct sigaction action = {.sa_handler = report_crash,
+                                     .sa_flags = SA_RESETHAND | SA_ONSTACK};
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
     sigaction(SIGILL, &action, NULL);

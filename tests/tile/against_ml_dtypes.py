@@ -8,7 +8,6 @@ so every boundary of the narrow types, with low bits around bf16's boundary and 
 The known differences, each checked in its own way:
   - ml_dtypes gives an e2m1 element a whole byte, and may take NaN to -0 where Tessera gives code 0.
   - It does not saturate. Saturation is compared with its conversion of the clipped number.
-  - Between e8m0's two least numbers it rounds up, where Tessera rounds to the nearer.
   - A NaN may have another sign or payload.
 """
 
@@ -20,13 +19,13 @@ import ml_dtypes
 import numpy as np
 
 Array = Any
-F32, E8M0, E2M1 = 0, 8, 9
-TYPES = {
+F32, E2M1 = 0, 9
+TYPES = {  # by tsr_type
     1: np.float16,
     2: ml_dtypes.bfloat16,
     5: ml_dtypes.float8_e4m3fn,
     6: ml_dtypes.float8_e5m2,
-    E8M0: ml_dtypes.float8_e8m0fnu,
+    8: ml_dtypes.float8_e8m0fnu,
     E2M1: ml_dtypes.float4_e2m1fn,
 }
 
@@ -72,9 +71,6 @@ def encoded(numbers: Array, new: int, saturates: bool) -> Array:
         numbers = np.where(np.isfinite(numbers), np.clip(numbers, -largest, largest), numbers)
     if new == E2M1:
         numbers = np.where(np.isnan(numbers), np.float32(0), numbers)
-    if new == E8M0:
-        least = np.float32(2.0**-127)
-        numbers = np.where((numbers > least) & (numbers < 1.5 * least), least, numbers)
     return numbers.astype(TYPES[new])
 
 

@@ -8,15 +8,15 @@
 
 enum { MOST_EDGES = 1 << 16 };
 
-/* The codes, repeated to fill a tile of any layout, go to another type. */
+/* The codes, at the start of a tile of any layout, go to another type. */
 static void convert_codes(struct trial *t, struct tile_call call, tsr_type to, tsr_type from,
                           const uint32_t *codes, int64_t count) {
-    const int64_t cols = draw(t, 130, 260), rows = count / cols + 2;
+    const int64_t cols = draw(t, 130, 260), rows = count / cols + 1;
     if (!is_affordable(t, count * WORK_OF_ELEMENT)) return;
     call.operand[DST] = draw_matrix(t, to, rows, cols, true);
     call.operand[SRC] = draw_matrix(t, from, rows, cols, false);
-    for (int64_t at = 0; at < rows * cols; at++)
-        set_code(&call.operand[SRC], at / cols, at % cols, codes[at % count]);
+    for (int64_t at = 0; at < count; at++)
+        set_code(&call.operand[SRC], at / cols, at % cols, codes[at]);
     check_move(t, &call);
 }
 

@@ -8,9 +8,9 @@ enum use { UNUSED /* so null */, UNREADABLE, READ, WRITTEN, WRITTEN_WITH_PADDING
 struct placed {
     tsr_tile tile;        /* for the call */
     struct matrix region; /* what the call may touch, in the test's memory */
-    enum use use;
     struct block block;
     int64_t first, bytes, lead; /* the bytes of the buffer that are there, and a gap before them */
+    enum use use;
     bool is_spread;
 };
 
