@@ -11,12 +11,17 @@ typedef uint16_t unsigned_shorts __attribute__((vector_size(VEC_BYTES)));
 
 #define ON_SHORTS(name, a, b) (shorts) X86(name)((x86_word)(a), (x86_word)(b))
 
+enum { BF16_LARGEST = 0x7f7f };
+
 /* As floats, a constant that gets no register is loaded. gcc would rebuild one of integers. */
 INLINE shorts all(int n) { return (shorts)v_in_register(as_floats(same((n & 0xffff) * 0x10001U))); }
 
 INLINE shorts at_most(shorts s, int n) { return ON_SHORTS(min_epi16, s, all(n)); }
 INLINE shorts at_least(shorts s, int n) { return ON_SHORTS(max_epi16, s, all(n)); }
+INLINE shorts absolute(shorts s) { return (shorts)X86(abs_epi16)((x86_word)s); }
 INLINE shorts shifted_down(shorts s, int n) { return (shorts)((unsigned_shorts)s >> n); }
+
+INLINE int bf16_power(int exponent) { return (int)(power_of_two(exponent) >> 16); }
 
 /* Saturating, so the signs stay. */
 INLINE shorts packed(word a, word b) { return ON_SHORTS(packs_epi32, a, b); }
@@ -25,7 +30,9 @@ INLINE shorts upper_halves(word a, word b) {
 }
 
 INLINE shorts looked_up(const uint8_t table[16], shorts index) {
-    return ON_SHORTS(shuffle_epi8, v_load_repeated((const float *)table, 4), index | all(0x8000));
+    float quad[4];
+    memcpy(quad, table, sizeof quad);
+    return ON_SHORTS(shuffle_epi8, v_load_repeated(quad, 4), index | all(0x8000));
 }
 
 /* `a` where s > limit. */
@@ -42,9 +49,10 @@ INLINE shorts where_above(shorts s, int limit, shorts a, shorts otherwise) {
 /* Whether any has the exponent of Inf. */
 INLINE bool any_special(shorts s) {
 #if VEC_BYTES == 64
-    return __builtin_expect(_mm512_cmpgt_epi16_mask((__m512i)s, (__m512i)all(0x7f7f)) != 0, 0);
+    return __builtin_expect(_mm512_cmpgt_epi16_mask((__m512i)s, (__m512i)all(BF16_LARGEST)) != 0,
+                            0);
 #else
-    return __builtin_expect(_mm256_movemask_epi8((__m256i)(s > all(0x7f7f))) != 0, 0);
+    return __builtin_expect(_mm256_movemask_epi8((__m256i)(s > all(BF16_LARGEST))) != 0, 0);
 #endif
 }
 
@@ -80,40 +88,39 @@ INLINE word rounded_fields(minifloat f, word x) {
     return (word)ON_SHORTS(madd_epi16, fields, same(0x10000 + (128 >> f.mantissa)));
 }
 
-/* The steps of encode_hif8, on the upper halves: ties go away from zero, so the rest is idle. The
- * tables go by half the exponent's magnitude, plus 8 for the offsets of negative ones. */
-INLINE shorts hif8_of_shorts(shorts x, bool saturates) {
-    static _Alignas(16)
-        const uint8_t half_steps[] = {8, 8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64, 0, 0, 0, 0};
-    static _Alignas(16) const uint8_t steps[] = {8, 8, 4, 4, 2, 2, 2, 2, 8, 8, 4, 4, 2, 2, 2, 2};
-    static _Alignas(16)
-        const uint8_t offsets[] = {8, 16, 48, 48, 80, 80, 80, 80, 16, 32, 64, 64, 96, 96, 96, 96};
+/* The steps of encode_hif8, on the upper halves: ties go away from zero, so the lower ones are
+ * idle. The tables go by half the exponent's magnitude, plus 8 for the offsets of negative ones. */
+INLINE shorts hif8_of_bf16(shorts x, bool saturates) {
+    static const uint8_t half_steps[] = {8, 8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64, 0, 0, 0, 0};
+    static const uint8_t steps[] = {8, 8, 4, 4, 2, 2, 2, 2, 8, 8, 4, 4, 2, 2, 2, 2};
+    static const uint8_t offsets[] = {8,  16, 48, 48, 80, 80, 80, 80,
+                                      16, 32, 64, 64, 96, 96, 96, 96};
     shorts given = x & all(0x7fff);
-    shorts size = at_least(at_most(given, saturates ? 0x4700 : 0x4740), 0x3480);
-    size +=
-        looked_up(half_steps, (shorts)X86(abs_epi16)((x86_word)((size >> 7) - all(F32_BIAS))) >> 1);
+    shorts size =
+        at_least(at_most(given, bf16_power(15) + (saturates ? 0 : 0x40)), bf16_power(-22));
+    size += looked_up(half_steps, absolute((size >> 7) - all(F32_BIAS)) >> 1);
     shorts exponent = (size >> 7) - all(F32_BIAS);
-    shorts e = (shorts)X86(abs_epi16)((x86_word)exponent);
+    shorts e = absolute(exponent);
     shorts row = e >> 1 | (exponent >> 15 & all(8));
     shorts code =
         ((e << 7 | (size & all(0x7f))) * looked_up(steps, row) >> 7) + looked_up(offsets, row);
     code = where_above(e, 15, all(23) - e, code) | (x >> 8 & all(0x80));
-    return where_above(given, 0x33ff, code, all(0));
+    return where_above(given, bf16_power(-23) - 1, code, all(0));
 }
 
 /* Each eight codes have one step and one first exponent. Where the exponents are negative, the
  * bits that count them are turned round. */
 INLINE shorts bf16_of_hif8(shorts code) {
-    static _Alignas(16)
-        const uint8_t steps[] = {128, 16, 16, 16, 16, 16, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64};
-    static _Alignas(16) const uint8_t turned[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 0, 0, 6, 6};
-    static _Alignas(16) const uint8_t exponents[] = {104, 127, 128, 126, 129, 130, 125, 124,
-                                                     131, 133, 122, 120, 135, 139, 116, 112};
+    static const uint8_t steps[] = {128, 16, 16, 16, 16, 16, 16, 16,
+                                    32,  32, 32, 32, 64, 64, 64, 64};
+    static const uint8_t turned[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 0, 0, 6, 6};
+    static const uint8_t exponents[] = {104, 127, 128, 126, 129, 130, 125, 124,
+                                        131, 133, 122, 120, 135, 139, 116, 112};
     shorts size = code & all(0x7f);
     shorts row = size >> 3;
     shorts x = ((code & all(7)) ^ looked_up(turned, row)) * looked_up(steps, row) +
                (looked_up(exponents, row) << 7);
-    x = where_above(x, 0x4700, all(F32_INF >> 16), x) | (code & all(0x8000));
+    x = where_above(x, bf16_power(15), all(F32_INF >> 16), x) | (code & all(0x8000));
     return where_above(size, 0, x, shifted_down(code, 1));
 }
 
@@ -130,11 +137,12 @@ INLINE bool encode_in_shorts(tsr_type type, void *p, word a, word b, bool satura
     } else if (type == TSR_E8M0) {
         codes =
             at_most(shifted_down(ON_SHORTS(add_epi16, upper, all(0x40)), 7), E8M0_NAN - saturates);
-        codes = where_above(upper, 0x7f7f, all(E8M0_NAN), where_above(upper, 0x5f, codes, all(0)));
+        codes = where_above(upper, BF16_LARGEST, all(E8M0_NAN),
+                            where_above(upper, 0x5f, codes, all(0)));
         codes = where_above(packed(a, b), 0, codes, all(E8M0_NAN));
     } else if (type == TSR_HIF8) {
         if (any_special(upper & all(0x7fff))) return false;
-        codes = hif8_of_shorts(upper, saturates);
+        codes = hif8_of_bf16(upper, saturates);
     } else {
         minifloat f = minifloat_of(type);
         shorts fields = packed(rounded_fields(f, a), rounded_fields(f, b));

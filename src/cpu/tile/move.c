@@ -7,6 +7,7 @@ enum {
     TASK_BYTES = 1 << 20,     /* beyond one task for each thread */
     BEYOND_CACHES = 32 << 20, /* bytes of both sides */
     TASK_GRAIN = 64,          /* a multiple of every group, and of MX_BLOCK */
+    FEW_ELEMENTS = 8192,      /* below this, a move is never worth a second thread */
     PATTERN_BYTES = 1024,
 };
 
@@ -19,7 +20,8 @@ typedef struct {
     const tile_move *m;
     part_function *run;
     const void *context;
-    bool cuts_rows, streams;
+    bool cuts_rows;
+    move_manner manner;
     int64_t lead; /* how far before the first row, or column, the grains start */
     int tasks;
 } parts;
@@ -31,7 +33,7 @@ static void run_part(const void *context, int task) {
     range *cut = p->cuts_rows ? &rows : &columns;
     range grains = even_part(cut->end + p->lead, TASK_GRAIN, p->tasks, task);
     *cut = (range){max(grains.begin - p->lead, 0), grains.end - p->lead};
-    p->run(p->context, rows, columns, p->streams);
+    p->run(p->context, rows, columns, p->manner);
 }
 
 /* Cuts across the destination's pitch where that leaves enough parts. Cuts along it would split
@@ -58,9 +60,9 @@ void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, con
     p.lead = (axis->group_log2 == UNGROUPED && !in_nibbles ? sources : axis)->first % TASK_GRAIN;
     if (in_nibbles && !cuts_lines) p.lead ^= index_along(lines, 0) % 2;
     p.tasks = (int)min(tasks, divide_up((cuts_lines ? count : length) + p.lead, TASK_GRAIN));
-    p.streams = bytes_moved(m) >= BEYOND_CACHES;
-    bool sweep = bytes_moved(m) > process_settings()->l2_bytes;
-    tsri_run(h, &(job){run_part, &p, p.tasks, time, sweep});
+    p.manner.streams = bytes_moved(m) >= BEYOND_CACHES;
+    p.manner.prefetches = bytes_moved(m) > process_settings()->l2_bytes;
+    tsri_run(h, &(job){run_part, &p, p.tasks, time, .sweep = p.manner.prefetches});
 }
 
 static void move_in_manner(const tile_move *m, move_manner manner) {
@@ -75,13 +77,13 @@ static void move_in_manner(const tile_move *m, move_manner manner) {
 
 void tsri_move_block(const tile_move *move) { move_in_manner(move, (move_manner){0}); }
 
-static void move_part(const void *context, range rows, range columns, bool streams) {
+static void move_part(const void *context, range rows, range columns, move_manner manner) {
     tile_move part = part_of_move(context, rows, columns);
-    move_in_manner(&part, (move_manner){.streams = streams});
+    move_in_manner(&part, manner);
 }
 
 tsr_status tsri_cpu_move_tile(tsr_handle h, const tile_move *move) {
-    if (move->rows * move->columns < 8192)
+    if (move->rows * move->columns < FEW_ELEMENTS)
         tsri_move_block(move);
     else
         tsri_run_in_parts(h, move, move_part, move);
@@ -96,10 +98,10 @@ tsr_status tsri_cpu_fill_tile(tsr_handle h, const tile_fill *fill) {
     for (size_t i = 0; i < sizeof pattern / sizeof code; i++) pattern[i] = code;
     tile_view from = buffer_view(pattern, fill->to.type, 0);
     from.across.group_log2 = __builtin_ctz(PATTERN_BYTES * 8 / bits);
-    bool across = runs_across(&fill->to, fill->rows, fill->columns);
-    tile_move move = {fill->rows, fill->columns, fill->to, from, false, fill->routine};
-    if (!across) move = move_transposed(&move);
+
+    tile_move move = {fill->rows, fill->columns, fill->to, .routine = fill->routine};
+    if (!runs_across(&move.to, move.rows, move.columns)) move = move_transposed(&move);
     move.from = from;
-    move.from.across.first = move.to.across.first;
+    move.from.across.first = move.to.across.first; /* so that their groups end together */
     return tsri_cpu_move_tile(h, &move);
 }

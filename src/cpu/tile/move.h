@@ -16,23 +16,18 @@ INLINE tile_move move_transposed(const tile_move *m) {
                        m->saturates, m->routine};
 }
 
-/* These are what `runs` says. */
-typedef struct {
-    bool rounds_again, streams;
-} move_manner;
-
 /* Moves that need no buffer. `to` runs across. In the first, so does `from`, and the types are
  * equal or one is f32. In the second, `from` runs down and they are equal. Unless the bits are just
  * copied, runs of 4-bit elements start on a byte. */
 void tsri_move_runs(const tile_move *m, move_manner manner);
-void tsri_move_crosswise(const tile_move *m);
+void tsri_move_crosswise(const tile_move *m, move_manner manner);
 
 /* tsri_move_block, in the standard floating-point modes unless the types are equal. */
 void tsri_move_in_stages(const tile_move *m, move_manner manner);
 
 /* Calls `run` for rectangles that cover the move and share no byte of its destination. If both
  * views start at their tiles' corners, the cuts are at multiples of MX_BLOCK. */
-typedef void part_function(const void *context, range rows, range columns, bool streams);
+typedef void part_function(const void *context, range rows, range columns, move_manner manner);
 void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, const void *context);
 
 INLINE tile_move part_of_move(const tile_move *m, range rows, range columns) {
@@ -44,8 +39,9 @@ INLINE tile_move part_of_move(const tile_move *m, range rows, range columns) {
                        m->routine};
 }
 
-/* How many rows and columns of a rectangle to take at a time, with room for so many elements. Both
- * are multiples of `grain`, a power of two. */
+/* How many rows and columns of a rectangle to take at a time, with room for so many elements. The
+ * width is a multiple of `grain`. The height is a power of two, and as wanted if the room allows.
+ */
 typedef struct {
     int64_t height, width;
 } block_shape;

@@ -13,7 +13,7 @@ typedef struct {
  * across. */
 static __attribute__((noinline)) void scale_rectangle(const scaling_plan *plan, const tile_move *m,
                                                       tile_view scales, bool downwards,
-                                                      bool streams) {
+                                                      move_manner manner) {
     _Alignas(64) float values[VALUES];
     _Alignas(64) float factors[VALUES / MX_BLOCK];
     int down = downwards ? MX_BLOCK : 1;
@@ -45,7 +45,7 @@ static __attribute__((noinline)) void scale_rectangle(const scaling_plan *plan, 
                 active_tile_kernels()->unscale(&b, m->to.type, plan->s->avoids_clipping);
             tsri_move_in_stages(&of_scales, (move_manner){0});
             if (!plan->quantizes) active_tile_kernels()->scale(&b, m->saturates);
-            tsri_move_in_stages(&out, (move_manner){.streams = streams});
+            tsri_move_in_stages(&out, manner);
         }
 }
 
@@ -57,7 +57,7 @@ INLINE tile_move move_of(const scaling_plan *plan) {
 }
 
 /* The buffer runs as the values do, which are the dearer to transpose. */
-static void scale_part(const void *context, range rows, range columns, bool streams) {
+static void scale_part(const void *context, range rows, range columns, move_manner manner) {
 
     const scaling_plan *plan = context;
     tile_move whole = move_of(plan);
@@ -66,7 +66,7 @@ static void scale_part(const void *context, range rows, range columns, bool stre
     bool downwards = !runs_across(&plan->s->values, m.rows, m.columns);
     if (downwards) m = move_transposed(&m);
     float_modes callers = enter_standard_modes();
-    scale_rectangle(plan, &m, downwards ? view_transposed(scales) : scales, downwards, streams);
+    scale_rectangle(plan, &m, downwards ? view_transposed(scales) : scales, downwards, manner);
     restore_modes(callers);
 }
 

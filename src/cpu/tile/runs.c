@@ -17,7 +17,7 @@ INLINE void run_in_order(run_kernel *kernel, runs *r) {
         r->inner = 1;
         swap_loops(r);
     }
-    int64_t most = r->streams ? SIDE_BY_SIDE_STREAMED : SIDE_BY_SIDE;
+    int64_t most = r->manner.streams ? SIDE_BY_SIDE_STREAMED : SIDE_BY_SIDE;
     if (r->outer == 1 || r->from.outer >= r->from.inner) most = r->inner;
     for (int64_t left = r->inner; left > 0; left -= most) {
         r->inner = min(most, left);
@@ -53,8 +53,7 @@ void tsri_move_runs(const tile_move *m, move_manner manner) {
                       places_of(&m->to, i, j, length),
                       places_of(&m->from, i, j, length),
                       m->saturates,
-                      manner.rounds_again,
-                      manner.streams};
+                      manner};
             run_in_order(kernel, &r);
             j += count * length;
         }
@@ -75,7 +74,7 @@ static void copy_singly(const tile_move *m, int64_t i, int64_t j, int64_t rows, 
 /* A short rest joins the last piece, where the kernel can overlap it. */
 INLINE int64_t piece_of(int64_t left, int64_t most) { return left < most + most / 2 ? left : most; }
 
-void tsri_move_crosswise(const tile_move *m) {
+void tsri_move_crosswise(const tile_move *m, move_manner manner) {
     int bits = bits_of(m->to.type);
     int64_t least = QUAD_BITS / bits;
     int64_t whole_bytes = bits == 4 ? -2 : -1;
@@ -92,8 +91,12 @@ void tsri_move_crosswise(const tile_move *m) {
             int log2 = m->from.down.group_log2;
             int64_t groups =
                 rows >> log2 ? left_in_both(&m->to.down, &m->to.down, i, m->rows) >> log2 : 1;
-            runs r = {columns & whole_bytes, rows & whole_bytes, groups,
-                      .to = places_of(&m->to, i, j, 0), .from = places_of(&m->from, i, j, 0)};
+            runs r = {columns & whole_bytes,
+                      rows & whole_bytes,
+                      groups,
+                      .to = places_of(&m->to, i, j, 0),
+                      .from = places_of(&m->from, i, j, 0),
+                      .manner = manner};
             r.to.outer = rows * r.to.inner;
             r.from.inner = m->from.across.step;
             r.from.outer = m->from.down.group_step;

@@ -64,7 +64,7 @@ static void move_through(const tile_move *m, stage s, move_manner manner, room s
     block_shape block = shape_within(bytes * 8 / bits_of(s.type), height, m->columns, 2);
     tile_view buffer = buffer_view(spare.start, s.type, block.width);
     spare = (room){spare.start + bytes, spare.bytes - bytes};
-    move_manner inwards = {manner.rounds_again || m->to.type != TSR_F32, false};
+    move_manner inwards = {.rounds_again = manner.rounds_again || m->to.type != TSR_F32};
     for (int64_t i = 0; i < m->rows; i += block.height)
         for (int64_t j = 0; j < m->columns; j += block.width) {
             tile_move half = {min(block.height, m->rows - i),
@@ -130,7 +130,7 @@ static void move_within(const tile_move *m, move_manner manner, room spare) {
     else if (from_across)
         tsri_move_runs(m, manner);
     else
-        tsri_move_crosswise(m);
+        tsri_move_crosswise(m, manner);
 }
 
 __attribute__((noinline)) void tsri_move_in_stages(const tile_move *m, move_manner manner) {

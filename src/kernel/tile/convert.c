@@ -20,7 +20,7 @@ INLINE void convert_step(tsr_type to_type, char *to, tsr_type from_type, const c
         encode_two_vectors(to_type, to, (const float *)from, r->saturates);
     else if (step_of(to_type, from_type) > LANES)
         decode_two_vectors(from_type, (float *)to, from);
-    else if (from_type == TSR_I32 && r->rounds_again)
+    else if (from_type == TSR_I32 && r->manner.rounds_again)
         v_store((float *)to, floats_of_integer(shortened_integer(load_codes(32, from))));
     else
         v_encode(to_type, to, v_decode(from_type, from), r->saturates);
@@ -81,7 +81,7 @@ static __attribute__((noinline)) void convert_short_runs(const runs *r) {
     run_places in = {(char *)buffers[0], .inner = r->length, .type = r->from.type};
     run_places out = {(char *)buffers[1], .inner = r->length, .type = r->to.type};
     runs gather = {r->length, 0, 1, .to = in, .from = r->from};
-    runs convert = {0, 1, 1, out, in, r->saturates, r->rounds_again, false};
+    runs convert = {0, 1, 1, out, in, r->saturates, .manner.rounds_again = r->manner.rounds_again};
     runs scatter = {r->length, 0, 1, .to = r->to, .from = out};
     for (int64_t o = 0; o < r->outer; o++)
         for (int64_t i = 0; i < r->inner; i += most) {

@@ -5,8 +5,9 @@
 #include "simd/lanes.h"
 #include "simd/pieces.h"
 
-enum { LONG_RUN = 2048 /* bytes, from which the C library's copy is the faster */ };
-enum { STRIP_BYTES = STRIP_BITS / 8 };
+/* From so many bytes, a run is worth streaming, and worth the C library's copy. */
+enum { STREAMED_RUN = 1024, LONG_RUN = 8192 };
+enum { STRIP_BYTES = STRIP_BITS / 8, STRETCHES_AHEAD = 3 };
 enum { WHOLE = -1, STREAMED = -2 }; /* in place of a piece's size */
 
 INLINE void copy_piece(char *to, const char *from, int piece) {
@@ -37,12 +38,25 @@ INLINE void copy_run(char *to, const char *from, int64_t bytes, int piece) {
     }
 }
 
+/* The processor does not foresee short stretches of stores that lie far apart. */
+INLINE void prefetch_stretch(const char *to, int64_t bytes) {
+    for (int64_t b = 0; b < bytes; b += 64) __builtin_prefetch(to + b, 1);
+}
+
+/* One run more takes in the last line, wherever they start. */
+INLINE int64_t stretch_of(const runs *r, int bits) {
+    bool is_short = r->to.inner == r->length && r->outer > 1 && r->from.outer < r->from.inner;
+    return r->manner.prefetches && is_short ? bytes_of(bits, (r->inner + 1) * r->length) : 0;
+}
+
 INLINE void copy_bytes(const runs *r, int bits, int64_t bytes, int piece) {
     byte_places to = in_bytes(&r->to, bits);
     byte_places from = in_bytes(&r->from, bits);
     int64_t count = r->inner;
+    int64_t stretch = stretch_of(r, bits);
     for (int64_t o = r->outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
         if (piece > 0 && bytes == piece) {
+            prefetch_stretch(to.start + STRETCHES_AHEAD * to.outer, stretch);
 #pragma GCC unroll 4
             for (int64_t i = 0; i < count; i++)
                 copy_piece(to.start + i * to.inner, from.start + i * from.inner, piece);
@@ -71,6 +85,7 @@ INLINE void gather_strips(const runs *r, int bits, bool streams) {
     byte_places to = in_bytes(&r->to, bits);
     byte_places from = in_bytes(&r->from, bits);
     int64_t rows = r->inner;
+    int64_t stretch = streams ? 0 : stretch_of(r, bits);
     for (int64_t o = r->outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
         int64_t lead = (int64_t)((uintptr_t)to.start & 16);
         char *t = to.start + lead;
@@ -79,6 +94,7 @@ INLINE void gather_strips(const runs *r, int bits, bool streams) {
         int64_t count = rows - lead / 16;
         int64_t first = streams ? min((uintptr_t)t % 64 != 0, count) : 0;
         int64_t last = streams ? count - (count - first) % 2 : count;
+        prefetch_stretch(to.start + STRETCHES_AHEAD * to.outer, stretch);
         if (lead) memcpy(to.start, from.start, 16);
         if (first) gather_pieces(t, f, from.inner, second, (range){0, 1}, false);
         gather_pieces(t, f, from.inner, second, (range){first, last}, streams);
@@ -138,13 +154,13 @@ void PER_ISA(copy_runs)(const runs *r) {
     bool gathers = MOST_QUADS == 2 && bytes == STRIP_BYTES && joins_on(r, bits, 16);
     if (bits == 4 && (r->length % 2 || !starts_on_bytes(&r->to) || !starts_on_bytes(&r->from)))
         copy_nibbles(*r);
-    else if (gathers && r->streams)
+    else if (gathers && r->manner.streams)
         gather_strips(r, bits, true);
     else if (gathers && !joins_on(r, bits, 32))
         gather_strips(r, bits, false);
     else if (bytes == STRIP_BYTES)
         copy_bytes(r, bits, STRIP_BYTES, VEC_BYTES < 32 ? VEC_BYTES : 32);
-    else if (bytes >= LONG_RUN / 2 && r->streams)
+    else if (bytes >= STREAMED_RUN && r->manner.streams)
         copy_bytes(r, bits, bytes, STREAMED);
     else if (bytes >= LONG_RUN)
         copy_bytes(r, bits, bytes, WHOLE);
@@ -153,5 +169,5 @@ void PER_ISA(copy_runs)(const runs *r) {
     else
         UNROLLED (log2, __builtin_ctz(VEC_BYTES))
             if (bytes >> log2 == 1) copy_bytes(r, bits, bytes, 1 << log2);
-    if (r->streams) v_stream_fence();
+    if (r->manner.streams) v_stream_fence();
 }

@@ -12,13 +12,19 @@ typedef struct {
     tsr_type type;
 } run_places;
 
+/* What a part must know of the whole move. */
+typedef struct {
+    bool rounds_again; /* an i32 that becomes an f32 is on its way to a narrower type */
+    bool prefetches;   /* the move does not fit the L2 cache */
+    bool streams;      /* nor any other, so its stores may pass them by */
+} move_manner;
+
 /* outer times inner runs of `length` adjacent elements. */
 typedef struct {
     int64_t length, inner, outer;
     run_places to, from;
     bool saturates;
-    bool rounds_again; /* an i32 that becomes an f32 is on its way to a narrower type */
-    bool streams;      /* the whole destination would evict itself from the caches */
+    move_manner manner;
 } runs;
 
 typedef void run_kernel(const runs *r);

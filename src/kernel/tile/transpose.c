@@ -39,15 +39,19 @@ INLINE void transpose_as(int bits, const runs *given) {
     int64_t width = is_wide ? MOST_QUADS * height : height;
     byte_places to = in_bytes(&r.to, bits);
     byte_places from = in_bytes(&r.from, bits);
+    int64_t ahead = max(height, 16); /* runs of the destination */
     int passes = bits == 4 ? 2 : 1;
     for (int64_t o = r.outer; o > 0; o--, to.start += to.outer, from.start += from.outer)
         for (int64_t top = 0; top < r.inner; top += height)
             for (int64_t left = 0; left < r.length; left += width) {
                 int64_t i = min(top, r.inner - height);
                 int64_t j = min(left, r.length - width);
+                char *corner = to.start + bytes_of(bits, j) + i * to.inner;
+                if (r.manner.prefetches && !(left & width))
+                    for (int k = 0; k < height; k++)
+                        __builtin_prefetch(corner + (k + ahead) * to.inner, 1);
                 for (int odd = 0; odd < passes; odd++)
-                    transpose_block(bits, to.start + bytes_of(bits, j) + (i + odd) * to.inner,
-                                    passes * to.inner,
+                    transpose_block(bits, corner + odd * to.inner, passes * to.inner,
                                     from.start + bytes_of(bits, i) + j * from.inner, from.inner,
                                     is_wide, odd);
             }
