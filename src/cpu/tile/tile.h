@@ -10,7 +10,7 @@ tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *scaling);
 tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *scaling);
 tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *product);
 
-/* A whole move on this thread, with no scratch memory and at most 12 KiB of stack. To and from an
+/* A whole move on this thread, with no scratch memory and at most 16 KiB of stack. To and from an
  * f32 view, it is how the other operations decode and encode. */
 void tsri_move_block(const tile_move *move);
 
