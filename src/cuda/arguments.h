@@ -37,8 +37,17 @@ enum {
 /* alpha or beta: `value`, unless it lies on the device. */
 typedef struct {
     number value;
-    const number *on_device;
+    const void *on_device;
+    bool is_real; /* only a real lies there */
 } multiplier;
+
+/* Where an operand lies in each member of a batch: at base + i*stride, or at list[i], and from
+ * there `offset` on. A single call has one member. */
+typedef struct {
+    const number *base;
+    const number *const *list;
+    int64_t stride, offset;
+} location;
 
 /* The fields that core/view.h also has mean the same here. */
 typedef struct {

@@ -17,6 +17,7 @@ DEVICE number make(real re, real im) {
 }
 
 DEVICE number zero(void) { return make(0, 0); }
+DEVICE number from_real(real x) { return make(x, 0); }
 DEVICE bool equals(number x, real value) { return x.re == value && x.im == 0; }
 DEVICE number add(number a, number b) { return make(a.re + b.re, a.im + b.im); }
 DEVICE number conjugated_if(bool wanted, number x) { return make(x.re, wanted ? -x.im : x.im); }
@@ -38,6 +39,7 @@ DEVICE number from_lane_xor(number x, int lanes) {
 }
 #else
 DEVICE number zero(void) { return 0; }
+DEVICE number from_real(real x) { return x; }
 DEVICE bool equals(number x, real value) { return x == value; }
 DEVICE number add(number a, number b) { return a + b; }
 DEVICE number real_part(number x) { return x; }
@@ -51,7 +53,15 @@ DEVICE number conjugated_if(bool wanted, number x) {
 }
 #endif
 
-DEVICE number value_of(multiplier m) { return m.on_device ? *m.on_device : m.value; }
+DEVICE number value_of(multiplier m) {
+    if (!m.on_device) return m.value;
+    if (IS_COMPLEX && m.is_real) return from_real(*(const real *)m.on_device);
+    return *(const number *)m.on_device;
+}
+
+DEVICE const number *member_at(const location *l, int64_t member) {
+    return (l->list ? l->list[member] : l->base + member * l->stride) + l->offset;
+}
 
 /* alpha sum + beta old, the last step of a product. A factor of 0 leaves its term out. */
 DEVICE number updated(number alpha, number sum, number beta, const number *old, int64_t at) {
