@@ -1,5 +1,5 @@
-/* Tessera's native interface: its types, handles and settings. The routines are in the four
- * headers that it includes at its end.
+/* Tessera's native interface: its types, handles and settings. The routines are in the headers
+ * that it includes at its end.
  *
  * Matrices are column-major, sizes are 64-bit and arguments come in cuBLAS's order. The letter
  * after tsr_ names the type: s float, d double, c tsr_cfloat, z tsr_cdouble.
@@ -147,6 +147,7 @@ tsr_status tsr_synchronize(tsr_handle h);
 }
 #endif
 
+#include "tessera/extensions.h"
 #include "tessera/level1.h"
 #include "tessera/level2.h"
 #include "tessera/level3.h"

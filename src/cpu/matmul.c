@@ -57,6 +57,8 @@ static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul
     p.alpha = &alpha;
     p.beta = &beta;
     p.adds_mirror = false;
+    /* In herkx, as in gemmtr, the other half is no mirror image. */
+    if (hermitian && !given->real_alpha && !given->adds_mirror) p.c_structure = TRIANGULAR;
     if (hermitian) make_diagonal_real(&p);
     multiply(h, &p);
     if (given->adds_mirror) {

@@ -12,6 +12,7 @@ enum routine {
     GER, GERU, GERC, SYR, HER, SYR2, HER2,
     SPR, HPR, SPR2, HPR2, /* in the order of their full forms */
     GEMM, GEMMTR, GEMMT, SYRK, HERK, SYR2K, HER2K, TRMM, TRMM_INTO, TRSM,
+    SYRKX, HERKX,
     ALL_ROUTINES
 };
 /* clang-format on */
@@ -26,6 +27,7 @@ enum operation {
     SOLVE,   /* op(A) OUT = alpha X, or OUT op(A) from the right */
     OUTER,   /* OUT = alpha op(A) op(X) + beta Y */
     RANK_K,  /* OUT = alpha A A' + beta Y, or with A' A */
+    RANK_KX, /* OUT = alpha A X' + beta Y, or with A' X */
     RANK_2K  /* OUT = alpha A X' + (alpha A X')' + beta Y, or with A' X */
 };
 

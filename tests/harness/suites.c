@@ -15,7 +15,7 @@
 #define DENSE_SV (R(TRSV) | R(TPSV))
 #define WHOLE_RANK (R(GER) | R(GERU) | R(GERC))
 #define HALF_RANK (R(SYR) | R(HER) | R(SYR2) | R(HER2) | R(SPR) | R(HPR) | R(SPR2) | R(HPR2))
-#define HALF_MM (R(GEMMTR) | R(SYRK) | R(HERK) | R(SYR2K) | R(HER2K))
+#define HALF_MM (R(GEMMTR) | R(SYRK) | R(HERK) | R(SYR2K) | R(HER2K) | R(SYRKX) | R(HERKX))
 #define TRIANGULAR_MM (R(TRMM) | R(TRMM_INTO))
 enum { ALL_TYPES = (1 << TYPES) - 1 };
 

@@ -30,6 +30,7 @@
     ANY(f, EVERY, gemm) ANY(f, EVERY, gemmtr) ANY(f, EVERY, gemmt) \
     ANY(f, EVERY, symm) COMPLEX(f, EVERY, hemm) \
     ANY(f, EVERY, syrk) COMPLEX(f, EVERY, herk) ANY(f, EVERY, syr2k) COMPLEX(f, EVERY, her2k) \
+    ANY(f, NATIVE, syrkx) COMPLEX(f, NATIVE, herkx) \
     ANY(f, EVERY, trmm) ANY(f, EVERY, trsm)
 /* clang-format on */
 

@@ -18,7 +18,7 @@ static double grade(const struct test_case *c, int64_t l) {
 static double graded_scale(const struct test_case *c, enum role role, int64_t line, int64_t l) {
     if (is_solve(c)) return role == ROLE_A ? grade(c, line) / grade(c, l) : grade(c, l);
     if (!is_update(c)) return role == ROLE_A ? grade(c, line) * grade(c, l) : 1 / grade(c, l);
-    if (!takes(c, 'T')) return grade(c, line);
+    if (!takes(c, 'T') && traits_of(c)->operation != RANK_KX) return grade(c, line);
     /* Huge rows of A meet huge columns of B only in the half that is not asked for. */
     const bool early = line < (int64_t)(hash_pair(c->seed, 0) % c->n);
     if (early != ((role == ROLE_A) == (c->uplo == TSR_LOWER))) return 1;

@@ -88,7 +88,7 @@ INLINE tsr_status symm(arguments *p) {
     return left ? multiply(p, "a", a, "b", b, GENERAL) : multiply(p, "b", b, "a", a, GENERAL);
 }
 
-/* syrk, herk, syr2k and her2k: A B^T or A^T B, where B is A unless the mirror image is added. */
+/* The updates of rank k and 2k: A B^T or A^T B, where B is A unless the routine takes one. */
 INLINE tsr_status syrk(arguments *p) {
     call c = p->call;
     bool hermitian = p->structure == HERMITIAN;
@@ -101,15 +101,15 @@ INLINE tsr_status syrk(arguments *p) {
            REFUSE(c, p->at.trans, "trans is %d, must be TSR_NO_TRANS or %s", (int)p->trans,
                   hermitian ? "TSR_CONJ_TRANS" : "TSR_TRANS")) &&
           CHECK_FLAG(p, TRANS, trans) && check_sizes(p) && CHECK_LEADING(p, lda, rows_name, rows) &&
-          (!p->adds_mirror || CHECK_LEADING(p, ldb, rows_name, rows)) &&
+          (!p->at.b || CHECK_LEADING(p, ldb, rows_name, rows)) &&
           CHECK_LEADING(p, ldc, "n", p->n)))
         return TSR_INVALID_ARGUMENT;
     p->m = p->n;
 
     matrix a = general_view(p->a, p->lda, transposed ? mirror : TSR_NO_TRANS);
-    matrix b = general_view(p->adds_mirror ? p->b : p->a, p->adds_mirror ? p->ldb : p->lda,
+    matrix b = general_view(p->at.b ? p->b : p->a, p->at.b ? p->ldb : p->lda,
                             transposed ? TSR_NO_TRANS : mirror);
-    return multiply(p, "a", a, p->adds_mirror ? "b" : "a", b, p->structure);
+    return multiply(p, "a", a, p->at.b ? "b" : "a", b, p->structure);
 }
 
 // clang-format off
@@ -133,7 +133,9 @@ ENTRANCES(gemmt, GEMMTR, gemm, .structure = TRIANGULAR)
 ENTRANCES(symm, SYMM, symm, .structure = SYMMETRIC)
 ENTRANCES(syrk, SYRK, syrk, .structure = SYMMETRIC)
 ENTRANCES(syr2k, SYR2K, syrk, .structure = SYMMETRIC, .adds_mirror = true)
+NATIVE_ENTRANCE(syrkx, SYR2K, syrk, .structure = TRIANGULAR)
 #if IS_COMPLEX
+NATIVE_ENTRANCE(herkx, HER2K, syrk, .structure = HERMITIAN, .real_beta = true)
 ENTRANCES(hemm, SYMM, symm, .structure = HERMITIAN)
 ENTRANCES(herk, HERK, syrk, .structure = HERMITIAN, .real_alpha = true, .real_beta = true)
 ENTRANCES(her2k, HER2K, syrk, .structure = HERMITIAN, .adds_mirror = true, .real_beta = true)
