@@ -32,6 +32,12 @@ add_executable(tile_resources resources.c)
 target_link_libraries(tile_resources PRIVATE scarcity tile_harness harness tessera_static)
 tessera_test(tile_scarce tile tile_resources scarce --percent=5 --max-work=5000000)
 
+add_executable(tile_tasks tasks.c)
+target_include_directories(tile_tasks PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(tile_tasks PRIVATE tile_harness harness tessera_static)
+target_link_options(tile_tasks PRIVATE LINKER:--wrap=tsri_run,--wrap=tsri_threads_worth)
+tessera_test(tile_tasks tile tile_tasks --suite=nibbles)
+
 # The digests are made and compared as those of the BLAS are.
 set(same_bits sh ${PROJECT_SOURCE_DIR}/tests/same_bits.sh)
 set(products --suite=product --digest --percent=20 --max-work=30000000)

@@ -65,7 +65,7 @@ void try_move(struct trial *t) {
     int64_t rows = 0, cols = 0;
     if (!draw_shape(t, &rows, &cols)) return;
     struct tile_call call = draw_call(t, draw(t, INSERT, COPY));
-    const tsr_type to = draw_type(t, t->size == BEYOND_CACHES ? 1 : 4);
+    const tsr_type to = draw_output_type(t, 4);
     const bool is_alike =
         t->size == BEYOND_CACHES ? t->index % 2 == 0 : one_in(t, 6); /* in type and layout */
     const tsr_type from = is_alike || one_in(t, 5) ? to : draw_type(t, 3);
@@ -84,7 +84,7 @@ void try_fill(struct trial *t) {
     struct tile_call call = draw_call(t, FILL);
     call.value = PICK(&t->random, values);
     call.part = one_in(t, 3) ? TSR_FILL_BUFFER : TSR_FILL_VALID;
-    const tsr_type type = draw_type(t, t->size == BEYOND_CACHES ? 1 : FORMATS);
+    const tsr_type type = draw_output_type(t, FORMATS);
     struct matrix m = call.operand[DST] = draw_matrix(t, type, rows, cols, false);
     if (tsr_tile_bytes(&m.tile) != buffer_bytes(&m.tile))
         reject(t, "tsr_tile_bytes gives %" PRId64 ", must give %" PRId64, tsr_tile_bytes(&m.tile),

@@ -212,7 +212,9 @@ void try_product(struct trial *t) {
     draw_options(t, &c, s.n, numbers);
     const tsr_type usual = sums_in_integers(&c) && !one_in(t, 3) ? TSR_I32 : TSR_F32;
     struct matrix *result = &c.operand[DST];
-    *result = draw_operand(t, one_in(t, 3) ? draw(t, 0, FORMATS - 1) : usual, s.m, s.n, true);
+    *result =
+        draw_operand(t, t->size == NIBBLES || one_in(t, 3) ? draw_output_type(t, FORMATS) : usual,
+                     s.m, s.n, true);
     if (c.beta == 0)
         fill_with_nan(result);
     else

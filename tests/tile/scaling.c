@@ -29,8 +29,8 @@ static bool draw_scaling(struct trial *t, struct tile_call *c) {
     static const tsr_type element_types[] = {TSR_E4M3, TSR_E5M2, TSR_E2M1};
     int64_t rows = 0, cols = 0;
     if (!draw_shape(t, &rows, &cols)) return false;
-    const tsr_type elements = PICK(&t->random, element_types);
-    const tsr_type values = draw_type(t, 2);
+    const tsr_type elements = t->size == NIBBLES ? TSR_E2M1 : PICK(&t->random, element_types);
+    const tsr_type values = c->routine == QUANTIZE ? draw_type(t, 2) : draw_output_type(t, 2);
     c->axis = draw(t, 0, 1);
     c->rule = draw(t, 0, 1);
     c->operand[DST] = draw_matrix(t, c->routine == QUANTIZE ? elements : values, rows, cols, false);

@@ -56,15 +56,21 @@ int64_t draw_size(struct trial *t, int64_t most) {
     return one_in(t, 5) ? 1 + size % 9 : size;
 }
 
+static bool is_large(const struct trial *t) {
+    return t->size == LARGE || t->size == NIBBLES || t->size == BEYOND_CACHES;
+}
+
 bool draw_shape(struct trial *t, int64_t *rows, int64_t *cols) {
     if (one_in(t, 2)) {
         int64_t *first = cols;
         cols = rows;
         rows = first;
     }
-    if (t->size == LARGE || t->size == BEYOND_CACHES) {
-        const int64_t elements = t->size == LARGE ? 1 << draw(t, 14, 20) : 13 << 19;
-        *rows = draw_size(t, one_in(t, 4) ? 12 : 1100);
+    if (is_large(t)) {
+        const int64_t elements = t->size == LARGE     ? 1 << draw(t, 14, 20)
+                                 : t->size == NIBBLES ? 1 << 13
+                                                      : 13 << 19;
+        *rows = draw_size(t, one_in(t, 4) ? 12 : t->size == NIBBLES ? 200 : 1100);
         *cols = elements / *rows;
         *cols = (t->is_round ? round_up(*cols, 64) : *cols) + draw_size(t, 100);
     } else {
@@ -76,7 +82,7 @@ bool draw_shape(struct trial *t, int64_t *rows, int64_t *cols) {
 
 static int64_t draw_margin(struct trial *t, int64_t size) {
     if (one_in(t, 3)) return 0;
-    const int64_t most = (t->size == LARGE || t->size == BEYOND_CACHES) && size < 64 ? 3 : 70;
+    const int64_t most = is_large(t) && size < 64 ? 3 : 70;
     return t->is_round ? draw(t, 0, most / 32) * 32 : draw(t, 1, most);
 }
 

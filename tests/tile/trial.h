@@ -9,6 +9,7 @@ enum size_class {
     SMALL,
     SKINNY,
     LARGE,
+    NIBBLES,       /* enough to cut into tasks, with a destination of 4-bit elements */
     BEYOND_CACHES, /* for a destination of 32-bit elements */
     SPREAD_OUT     /* small, with pitches of gigabytes */
 };
@@ -47,6 +48,11 @@ static inline bool one_in(struct trial *t, int64_t n) { return draw(t, 1, n) == 
 /* f32 once in so many times, and otherwise any. */
 static inline tsr_type draw_type(struct trial *t, int64_t odds) {
     return one_in(t, odds) ? TSR_F32 : draw(t, 0, FORMATS - 1);
+}
+/* The same for a destination, unless the size class decides. */
+static inline tsr_type draw_output_type(struct trial *t, int64_t odds) {
+    if (t->size == NIBBLES) return draw(t, TSR_E2M1, TSR_E1M2);
+    return t->size == BEYOND_CACHES ? TSR_F32 : draw_type(t, odds);
 }
 /* From 1 to about `most`, and often beside a multiple of a power of two. */
 int64_t draw_size(struct trial *t, int64_t most);
