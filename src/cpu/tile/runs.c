@@ -9,6 +9,23 @@ INLINE int64_t left_in_both(const tile_axis *a, const tile_axis *b, int64_t posi
     return min(min(left_in_group(a, position), left_in_group(b, position)), end - position);
 }
 
+/* One core reads main memory a third faster from a few places at once. */
+enum { PLACES = 4, TURN = 128 /* elements */ };
+
+/* Does the ends of long runs, and leaves the rest of them cut into turns. */
+static void cut_into_turns(run_kernel *kernel, runs *r) {
+    bool is_one = r->inner == 1;
+    int64_t length = r->length & -(is_one ? PLACES * TURN : TURN);
+    runs ends = part_of_runs(r, length, r->length - length);
+    if (ends.length > 0) kernel(&ends);
+    if (is_one) {
+        r->inner = PLACES;
+        r->to.inner = r->from.inner = length /= PLACES;
+    }
+    r->outer = length / TURN;
+    r->length = r->to.outer = r->from.outer = TURN;
+}
+
 /* Goes in the destination's order, and joins runs that follow each other on both sides. */
 INLINE void run_in_order(run_kernel *kernel, runs *r) {
     if (r->inner == 1 || (r->outer > 1 && r->to.outer < r->to.inner)) swap_loops(r);
@@ -19,6 +36,11 @@ INLINE void run_in_order(run_kernel *kernel, runs *r) {
     }
     int64_t most = r->manner.streams ? SIDE_BY_SIDE_STREAMED : SIDE_BY_SIDE;
     if (r->outer == 1 || r->from.outer >= r->from.inner) most = r->inner;
+    if (r->manner.prefetches && r->outer == 1 && r->length >= PLACES * TURN &&
+        bits_of(r->to.type) < bits_of(r->from.type)) {
+        cut_into_turns(kernel, r);
+        most = PLACES;
+    }
     for (int64_t left = r->inner; left > 0; left -= most) {
         r->inner = min(most, left);
         kernel(r);

@@ -6,8 +6,10 @@
 
 run_kernel PER_ISA(copy_runs);
 
-/* How many bytes ahead the source is prefetched. Many short runs are read side by side. */
-enum { FAR_AHEAD = 4096, NEAR_AHEAD = 256 };
+/* In bytes of the source. The shorter the runs, the more of them are read side by side. */
+INLINE int64_t prefetch_distance(int64_t length) {
+    return length <= 64 ? 256 : length <= 128 ? 1024 : 4096;
+}
 
 /* How many elements are converted at once. */
 INLINE int step_of(tsr_type to, tsr_type from) {
@@ -32,7 +34,7 @@ INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) 
     int to_bits = bits_of(to_type);
     int from_bits = bits_of(from_type);
     int step = step_of(to_type, from_type);
-    int64_t ahead = r.length > MX_BLOCK * 2 ? FAR_AHEAD : NEAR_AHEAD;
+    int64_t ahead = prefetch_distance(r.length);
     byte_places to = in_bytes(&r.to, to_bits);
     byte_places from = in_bytes(&r.from, from_bits);
     for (int64_t o = r.outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
@@ -41,8 +43,8 @@ INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) 
             char *f = from.start + i * from.inner;
             char *end = f + bytes_of(from_bits, r.length);
             do {
-                __builtin_prefetch(f + ahead, 0, 2);
-                if (step * from_bits > 512) __builtin_prefetch(f + ahead + 64, 0, 2);
+                __builtin_prefetch(f + ahead);
+                if (step * from_bits > 512) __builtin_prefetch(f + ahead + 64);
                 convert_step(to_type, t, from_type, f, &r);
                 t += step * to_bits / 8;
                 f += step * from_bits / 8;
@@ -93,15 +95,6 @@ static __attribute__((noinline)) void convert_short_runs(const runs *r) {
             convert_vectors(&convert);
             PER_ISA(copy_runs)(&scatter);
         }
-}
-
-/* `length` elements of each run, from `start` on. */
-INLINE runs part_of_runs(const runs *r, int64_t start, int64_t length) {
-    runs part = *r;
-    part.to.first += start;
-    part.from.first += start;
-    part.length = length;
-    return part;
 }
 
 /* Runs of a step or more start on a byte. Their last step overlaps the others. */

@@ -57,6 +57,15 @@ INLINE bool starts_on_bytes(const run_places *p) {
     return bits_of(p->type) > 4 || (p->first | p->inner | p->outer) % 2 == 0;
 }
 
+/* `length` elements of each run, from `start` on. */
+INLINE runs part_of_runs(const runs *r, int64_t start, int64_t length) {
+    runs part = *r;
+    part.to.first += start;
+    part.from.first += start;
+    part.length = length;
+    return part;
+}
+
 INLINE void swap(int64_t *a, int64_t *b) {
     int64_t kept = *a;
     *a = *b;
