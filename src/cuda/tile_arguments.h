@@ -5,8 +5,9 @@
 #include "tile/view.h"
 
 enum {
-    RUN = 8,         /* neighbouring elements that a thread takes at once: an f32 strip's width */
-    PATCH_SIDE = 64, /* of what a move passes through shared memory */
+    RUN = 8,          /* neighbouring elements that a thread takes at once: an f32 strip's width */
+    PATCH_SIDE = 64,  /* of what a move passes through shared memory */
+    UNIT_PATCHES = 4, /* in an item of move_units */
 
     /* A block works out SIDE columns of a product, in one of these numbers of rows. */
     SIDE = 128,
@@ -31,7 +32,7 @@ typedef struct {
     tile_view scales;
     int64_t items, patches_across;
     int top, left; /* where the first patch starts: at or before 0, so that its runs are aligned */
-    int runs_across; /* a patch of move_runs; a power of two */
+    int runs_across_log2; /* in a patch that has a run for each thread */
     move_job job;
     uint32_t code; /* to fill with */
     bool saturates, avoids_clipping;
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct {
     operand elements;
     tile_view scales;
+    tile_axis along_terms; /* one of the elements' two */
     int64_t rows, terms;
     bool aligned; /* every 16 bytes of a line can be loaded at once */
 } tile_factor;

@@ -20,51 +20,43 @@ static int64_t items_by_element(const operand *o) {
                      THREADS);
 }
 
+/* A unit is the widest load. */
+static int unit_length(const operand *o) { return 128 / bits_of(o->view.type); }
+
+/* Whether each line falls into aligned units. None of ZZ2 does, as its step down is 2. */
+static bool is_aligned(const operand *o) {
+    return (uintptr_t)o->view.data % 16 == 0 &&
+           (o->view.down.step | o->view.across.first) % unit_length(o) == 0;
+}
+
 /* ---- Moves ---- */
 
-static bool falls_into_pairs(const operand *o) {
-    int bits = bits_of(o->view.type);
-    return bits < 16 && o->view.across.group_log2 > 0 &&
-           (bits < 8 || (uintptr_t)o->view.data % 2 == 0) &&
-           (o->length | o->view.across.first | o->view.down.step) % 2 == 0;
+static void count_in_units(operand *o) {
+    int log2 = __builtin_ctz(unit_length(o));
+    o->length >>= log2;
+    o->view.down.step >>= log2;
+    o->view.across.first >>= log2;
+    o->view.across.group_step >>= log2;
+    o->view.across.group_log2 -= log2;
 }
 
-/* The same bits, as half as many elements of twice the size. */
-static void join_pairs(operand *o) {
-    tile_view *view = &o->view;
-    view->type = bits_of(view->type) == 4 ? TSR_I8 : TSR_BF16;
-    o->length /= 2;
-    view->down.step /= 2;
-    view->down.group_step /= 2;
-    view->across.first /= 2;
-    view->across.group_step /= 2;
-    view->across.group_log2--;
+/* A patch has 32 lines if there are as many, so that it takes long stretches of a strip. */
+static int64_t cut_runs(move_arguments *m, int length) {
+    m->left = -(int)(m->to.view.across.first % length);
+    int64_t runs = divide_up(m->to.length - m->left, length);
+    int across = 1;
+    while (across < runs && (across < THREADS / 32 || THREADS / across / 2 >= m->to.lines))
+        across *= 2;
+    m->runs_across_log2 = __builtin_ctz(across);
+    m->patches_across = divide_up(runs, across);
+    return divide_up(m->to.lines, THREADS / across) * m->patches_across;
 }
 
-/* Runs are 16 bytes if their elements can be joined. A patch has 4 lines or more if there are as
- * many, which in a strip are 128 bytes together. */
-static void cut_runs(move_arguments *m) {
-    while (m->job <= COPY && falls_into_pairs(&m->to) &&
-           (m->job == FILL || falls_into_pairs(&m->from))) {
-        m->code |= m->code << bits_of(m->to.view.type);
-        join_pairs(&m->to);
-        join_pairs(&m->from);
-    }
-    m->left = -(int)(m->to.view.across.first % RUN);
-    int64_t runs = divide_up(m->to.length - m->left, RUN);
-    m->runs_across = 1;
-    while (m->runs_across < runs && m->runs_across < THREADS &&
-           (m->runs_across < WARP / 4 || THREADS / m->runs_across / 2 >= m->to.lines))
-        m->runs_across *= 2;
-    m->patches_across = divide_up(runs, m->runs_across);
-    m->items = divide_up(m->to.lines, THREADS / m->runs_across) * m->patches_across;
-}
-
-static void cut_patches(move_arguments *m, int64_t rows, int64_t columns) {
+static int64_t cut_patches(move_arguments *m, int64_t rows, int64_t columns) {
     *(m->from.transposed ? &m->top : &m->left) = -(int)(m->from.view.across.first % RUN);
     *(m->to.transposed ? &m->top : &m->left) = -(int)(m->to.view.across.first % RUN);
     m->patches_across = divide_up(columns - m->left, PATCH_SIDE);
-    m->items = divide_up(rows - m->top, PATCH_SIDE) * m->patches_across;
+    return divide_up(rows - m->top, PATCH_SIDE) * m->patches_across;
 }
 
 static tsr_status launch_move(tsr_handle h, const char *routine, int64_t rows, int64_t columns,
@@ -77,9 +69,16 @@ static tsr_status launch_move(tsr_handle h, const char *routine, int64_t rows, i
         m.items = items_by_element(&m.to);
     } else if (m.job >= QUANTIZE || m.to.transposed != m.from.transposed) {
         kernel = MOVE_PATCHES;
-        cut_patches(&m, rows, columns);
+        m.items = cut_patches(&m, rows, columns);
+    } else if (m.job <= COPY && is_aligned(&m.to) && is_aligned(&m.from) &&
+               m.to.length % unit_length(&m.to) == 0) {
+        kernel = MOVE_UNITS;
+        for (int bits = bits_of(to.type); bits < 32; bits *= 2) m.code |= m.code << bits;
+        count_in_units(&m.to);
+        count_in_units(&m.from);
+        m.items = divide_up(cut_runs(&m, 1), UNIT_PATCHES);
     } else {
-        cut_runs(&m);
+        m.items = cut_runs(&m, RUN);
     }
     visit v;
     tsri_begin_product(&v, h->gpu, routine, 0);
@@ -112,11 +111,8 @@ static tsr_status dequantize(tsr_handle h, const block_scaling *s) {
 /* ---- The product ---- */
 
 static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms) {
-    tile_factor f = {operand_of(elements, rows, terms), scales, rows, terms, false};
-    const tile_view *view = &f.elements.view;
-    f.aligned =
-        (uintptr_t)view->data % 16 == 0 && view->down.step % (128 / bits_of(view->type)) == 0;
-    return f;
+    operand o = operand_of(elements, rows, terms);
+    return (tile_factor){o, scales, elements.across, rows, terms, is_aligned(&o)};
 }
 
 /* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as

@@ -35,6 +35,7 @@ const char *const tsri_kernel_names[KERNEL_COUNT] = {
     [MULTIPLY_NARROW_TILES] = "multiply_narrow_tiles",
     [FINISH_MATMUL] = "finish_matmul",
     [MOVE_RUNS] = "move_runs",
+    [MOVE_UNITS] = "move_units",
     [MOVE_PATCHES] = "move_patches",
     [MOVE_BYTES] = "move_bytes",
     [MULTIPLY_SKINNY_4] = "multiply_skinny_4",

@@ -9,41 +9,66 @@
 
 enum { CODES = 256 }; /* a thread decodes one for the table */
 
-/* The code of a block's scale; that of 1 where there is none. */
-DEVICE word scale_at(const tile_factor *f, int64_t row, int64_t term) {
-    if (!f->scales.data || row >= f->rows || term >= f->terms) return F32_BIAS;
-    return load_code(8, &f->scales, index_of(&f->scales, row, term / MX_BLOCK));
+/* A thread's place in the rows of a factor from `top` on. */
+typedef struct {
+    int64_t top;
+    position own;      /* its first run in a slice */
+    int64_t index;     /* of that run in the slice of term 0 */
+    int64_t scale_row; /* the index of the scales that it fetches, or -1 if there are none */
+} cursor;
+
+DEVICE int64_t scale_row_of(const tile_factor *f, int64_t row) {
+    return f->scales.data && row < f->rows ? index_along(&f->scales.down, row) : -1;
 }
 
-/* Whether this part of a factor can be loaded without looking at any run's bounds or address. */
+DEVICE cursor cursor_of(const tile_factor *f, int64_t top, position own, int own_scale_row) {
+    position corner = oriented(&f->elements, top, 0);
+    cursor c = {top, own, index_of(&f->elements.view, corner.i + own.i, corner.j + own.j),
+                scale_row_of(f, top + own_scale_row)};
+#ifdef __CUDACC__
+    asm volatile("" : "+l"(c.index)); /* or nvcc works it out again at every step */
+#endif
+    return c;
+}
+
+/* The code of a block's scale; that of 1 where there is none. */
+DEVICE word scale_at(const tile_factor *f, int64_t scale_row, int64_t term) {
+    if (scale_row < 0 || term >= f->terms) return F32_BIAS;
+    return load_code(8, &f->scales,
+                     scale_row + index_along(&f->scales.across, (uint64_t)term / MX_BLOCK));
+}
+
+/* Loads `count` runs that are `line_step` lines apart, `term` terms on from the cursor. A `whole`
+ * slice is inside an aligned factor. Its `term` has no set bit in common with the cursor's own, so
+ * their indices add up. Any other slice takes a rolled loop, which cannot index registers. */
+DEVICE void fetch_runs(int bits, int length, int count, const tile_factor *f, const cursor *c,
+                       int64_t term, int line_step, bool whole, run *runs) {
+    const operand *o = &f->elements;
+    if (whole) {
+        const char *from =
+            address_of(bits, &o->view, c->index + index_along(&f->along_terms, term));
+        int64_t step = (uint64_t)o->view.down.step * line_step * bits / 8;
+        UNROLLED (turn, count) runs[turn] = load_words(length * bits / 32, from + turn * step);
+        return;
+    }
+    position corner = oriented(o, c->top, term);
+    position at = {corner.i + c->own.i, corner.j + c->own.j};
+    ROLLED (int turn = 0; turn < count; turn++, at.i += line_step) {
+        UNROLLED (earlier, count - 1) runs[earlier] = runs[earlier + 1];
+        runs[count - 1] = load_run(bits, length, o, at);
+    }
+}
+
 DEVICE bool is_whole(const tile_factor *f, int64_t top, int rows, int64_t term, int terms) {
     return f->aligned && top + rows <= f->rows && term + terms <= f->terms;
 }
 
-DEVICE position moved_by(position at, position offset) {
-    position sum = {at.i + offset.i, at.j + offset.j};
-    return sum;
-}
-
-/* The run at corner + step + own, in a whole part. These three have no set bit in common, so their
- * indices add up; and only `own`, which no loop changes, differs within a block. */
-DEVICE run load_whole_run(int bits, int length, const tile_view *view, position corner,
-                          position step, position own) {
-    uint64_t index = index_of(view, corner.i, corner.j) + index_of(view, step.i, step.j) +
-                     index_of(view, own.i, own.j);
-    return load_words(length * bits / 32, view->data + (bits < 8 ? index / 2 : index * (bits / 8)));
-}
-
-/* For a rolled loop, which cannot index registers: the newest of `count` runs comes last. */
-DEVICE void push_run(int count, run *runs, run newest) {
-    UNROLLED (turn, count - 1) runs[turn] = runs[turn + 1];
-    runs[count - 1] = newest;
-}
-
-DEVICE void decode_run(int bits, tsr_type type, const run *r, const word *table, int table_step,
+/* The table has this many copies of each entry together, for different lanes. */
+DEVICE void decode_run(int bits, tsr_type type, const run *r, const word *table, int copies,
                        float x[RUN]) {
     if (bits <= 8)
-        UNROLLED (e, RUN) x[e] = as_floats(table[code_in(bits, r, e) * table_step]);
+        UNROLLED (e, RUN)
+            x[e] = as_floats(table[code_in(bits, r, e) * copies + threadIdx.x % copies]);
     else if (bits == 16 && type == TSR_F16)
         UNROLLED (e, RUN) x[e] = __half2float(__ushort_as_half((uint16_t)code_in(bits, r, e)));
     else if (bits == 32 && type == TSR_I32)

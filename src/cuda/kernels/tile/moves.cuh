@@ -26,18 +26,42 @@ DEVICE void store_destination(const move_arguments *p, position at, word x[RUN])
     WITH_BITS (bits, p->to.view.type) store_run(bits, &p->to, at, x);
 }
 
-/* Both sides have the same lines, so a run goes through registers alone. */
+/* Of this thread's run in a patch, if both sides have the same lines. */
+DEVICE position run_in_patch(const move_arguments *p, int64_t patch, int length) {
+    unsigned across = 1U << p->runs_across_log2;
+    position at = {patch / p->patches_across * (THREADS >> p->runs_across_log2) +
+                       (threadIdx.x >> p->runs_across_log2),
+                   p->left + (patch % p->patches_across * across + threadIdx.x % across) * length};
+    return at;
+}
+
+/* Such a run goes through registers alone. */
 KERNEL(move_runs, move_arguments, 4) {
-    int line = threadIdx.x / p.runs_across;
-    int place = p.left + threadIdx.x % p.runs_across * RUN;
-    int lines = THREADS / p.runs_across;
     EACH_ITEM (p) {
-        position at = {item / p.patches_across * lines + line,
-                       item % p.patches_across * p.runs_across * RUN + place};
+        position at = run_in_patch(&p, item, RUN);
         word x[RUN];
         UNROLLED (e, RUN) x[e] = p.code;
         if (p.job != FILL) load_source(&p, at, x);
         store_destination(&p, at, x);
+    }
+}
+
+/* A copy or fill whose operands count units of 16 bytes. All its loads are under way at once. */
+KERNEL(move_units, move_arguments, 4) {
+    EACH_ITEM (p) {
+        four_words units[UNIT_PATCHES];
+        four_words *to[UNIT_PATCHES];
+        UNROLLED (turn, UNIT_PATCHES) {
+            position at = run_in_patch(&p, item * UNIT_PATCHES + turn, 1);
+            bool inside = at.i < p.to.lines && at.j < p.to.length;
+            to[turn] =
+                inside ? (four_words *)p.to.view.data + index_of(&p.to.view, at.i, at.j) : NULL;
+            UNROLLED (w, 4) units[turn].words[w] = p.code;
+            if (inside && p.job == COPY)
+                units[turn] = ((four_words *)p.from.view.data)[index_of(&p.from.view, at.i, at.j)];
+        }
+        UNROLLED (turn, UNIT_PATCHES)
+            if (to[turn]) *to[turn] = units[turn];
     }
 }
 

@@ -41,13 +41,9 @@ DEVICE tiling tiling_of(int bits, int rows) {
     int warp = threadIdx.x / WARP;
     int terms = (rows == NARROW_ROWS && bits < 32 ? 1024 : 512) / bits;
     tiling narrow = {{bits, rows, terms}, {bits, SIDE, terms}, 1, 1, 1, 0, warp * FRAGMENT};
-    tiling wide = {narrow.left,
-                   narrow.right,
-                   2,
-                   MOST_DOWN,
-                   MOST_ACROSS,
-                   warp % 2 * HALF_ROWS,
-                   warp / 2 * MOST_ACROSS * FRAGMENT};
+    int top = warp % 2 * HALF_ROWS;
+    int column = warp / 2 * MOST_ACROSS * FRAGMENT;
+    tiling wide = {narrow.left, narrow.right, 2, MOST_DOWN, MOST_ACROSS, top, column};
     return rows == NARROW_ROWS ? narrow : wide;
 }
 
@@ -125,14 +121,16 @@ DEVICE void store_half(tiling t, int half, const tile_sums *sums, word *to) {
 DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, staging *shared,
                       tile_sums *sums) {
     int right_at = t.halves == 2 ? WIDE_SLICE_BYTES : NARROW_SLICE_BYTES;
+    cursor in_left = cursor_in(t.left, &p->left, a.top);
+    cursor in_right = cursor_in(t.right, &p->right, a.left);
     bool cut = false;
     int stage = 0;
     for (int64_t term = a.first_term; term < a.end_term + t.left.terms; term += t.left.terms) {
         slice left;
         slice right;
         if (term < a.end_term) {
-            fetch_slice(t.left, &p->left, a.top, term, &left);
-            fetch_slice(t.right, &p->right, a.left, term, &right);
+            left = fetch_slice(t.left, &p->left, &in_left, term);
+            right = fetch_slice(t.right, &p->right, &in_right, term);
         }
         if (term > a.first_term)
             multiply_slices(t, p, shared->stages[stage], shared->stages[stage] + right_at, sums);
@@ -155,8 +153,9 @@ DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, stagin
 }
 
 /* Gives up, with nothing written, if 16 bits have not held every number. */
-DEVICE bool multiply_tile(int bits, int rows, const product_arguments *p, assignment a,
+DEVICE bool multiply_tile(int bits, int rows, const product_arguments *p, int64_t item,
                           staging *shared) {
+    assignment a = assignment_of(p, rows, item);
     tiling t = tiling_of(bits, rows);
     tile_sums sums;
     UNROLLED (i, t.down) {
@@ -181,18 +180,17 @@ DEVICE bool multiply_tile(int bits, int rows, const product_arguments *p, assign
     return true;
 }
 
-DEVICE void multiply_tiles(bool in_integers, int rows, const product_arguments *p) {
+/* A block that has given up a tile goes on in f32. One loop for both would need more registers. */
+DEVICE void multiply_tiles(int bits, int rows, const product_arguments *p) {
     __shared__ staging shared;
-    EACH_ITEM (*p) {
-        assignment a = assignment_of(p, rows, item);
-        if (in_integers)
-            multiply_tile(8, rows, p, a, &shared);
-        else if (p->held == TSR_F32 || !multiply_tile(16, rows, p, a, &shared))
-            multiply_tile(32, rows, p, a, &shared);
-    }
+    int64_t item = blockIdx.x;
+    while (item < p->items && p->held != TSR_F32 && multiply_tile(bits, rows, p, item, &shared))
+        item += gridDim.x;
+    for (; item < p->items && bits > 8; item += gridDim.x)
+        multiply_tile(32, rows, p, item, &shared);
 }
 
-KERNEL(multiply_wide_floats, product_arguments, 1) { multiply_tiles(false, WIDE_ROWS, &p); }
-KERNEL(multiply_wide_integers, product_arguments, 1) { multiply_tiles(true, WIDE_ROWS, &p); }
-KERNEL(multiply_narrow_floats, product_arguments, 2) { multiply_tiles(false, NARROW_ROWS, &p); }
-KERNEL(multiply_narrow_integers, product_arguments, 2) { multiply_tiles(true, NARROW_ROWS, &p); }
+KERNEL(multiply_wide_floats, product_arguments, 1) { multiply_tiles(16, WIDE_ROWS, &p); }
+KERNEL(multiply_wide_integers, product_arguments, 1) { multiply_tiles(8, WIDE_ROWS, &p); }
+KERNEL(multiply_narrow_floats, product_arguments, 2) { multiply_tiles(16, NARROW_ROWS, &p); }
+KERNEL(multiply_narrow_integers, product_arguments, 2) { multiply_tiles(8, NARROW_ROWS, &p); }

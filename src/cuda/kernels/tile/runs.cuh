@@ -123,20 +123,24 @@ DEVICE void store_words(int count, void *to, const word *words) {
 typedef struct {
     int64_t index;
     int first, end;
-    char *whole; /* its address, if all of it is inside, unbroken and aligned */
+    bool is_whole; /* all of it is inside, unbroken and aligned */
 } run_place;
 
+/* Of an element that starts a byte. */
+DEVICE char *address_of(int bits, const tile_view *view, int64_t index) {
+    return view->data + (bits < 8 ? index >> 1 : index * (bits / 8));
+}
+
 DEVICE run_place find_run(int bits, int length, const operand *o, position at) {
-    run_place place = {0, 0, 0, NULL};
+    run_place place = {0, 0, 0, false};
     if (at.i < 0 || at.i >= o->lines || at.j >= o->length) return place;
     place.index = index_of(&o->view, at.i, at.j);
     place.first = at.j < 0 ? -(int)at.j : 0;
     place.end = (int)least(length, o->length - at.j);
-    if (place.end - place.first < length || left_in_group(&o->view.across, at.j) < length)
-        return place;
-    char *start = o->view.data + place.index * bits / 8;
-    if (place.index * bits % 8 == 0 && (uintptr_t)start % least(length * bits / 8, 16) == 0)
-        place.whole = start;
+    uint32_t low_bits = (uint32_t)(uintptr_t)o->view.data * 8 + (uint32_t)place.index * bits;
+    place.is_whole = place.end - place.first == length &&
+                     low_bits % least(length * bits, 128) == 0 &&
+                     left_in_group(&o->view.across, at.j) >= length;
     return place;
 }
 
@@ -149,7 +153,8 @@ DEVICE int64_t step_to(const tile_axis *across, int64_t j) {
 /* What is outside the operand gets code 0. */
 DEVICE run load_run(int bits, int length, const operand *o, position at) {
     run_place place = find_run(bits, length, o, at);
-    if (place.whole) return load_words(length * bits / 32, place.whole);
+    if (place.is_whole)
+        return load_words(length * bits / 32, address_of(bits, &o->view, place.index));
     run r = {{0}};
     if (place.end == 0) return r;
     UNROLLED (e, length) {
@@ -163,10 +168,10 @@ DEVICE run load_run(int bits, int length, const operand *o, position at) {
 /* A run of 4-bit elements starts on a byte. */
 DEVICE void store_run(int bits, const operand *o, position at, const word codes[RUN]) {
     run_place place = find_run(bits, RUN, o, at);
-    if (place.whole) {
+    if (place.is_whole) {
         run r = {{0}};
         UNROLLED (e, RUN) r.words[e * bits / 32] |= codes[e] << e * bits % 32;
-        store_words(RUN * bits / 32, place.whole, r.words);
+        store_words(RUN * bits / 32, address_of(bits, &o->view, place.index), r.words);
     } else if (place.end) {
         UNROLLED (e, RUN) {
             if (e >= place.first && e < place.end)

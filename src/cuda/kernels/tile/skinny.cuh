@@ -20,32 +20,17 @@ typedef struct __attribute__((aligned(16))) {
     float scales[SIDE / MX_BLOCK][SIDE];
 } skinny_staging;
 
-DEVICE void fetch_runs(int bits, const tile_factor *f, int64_t top, int64_t term, position own,
-                       run runs[RUN]) {
-    position corner = oriented(&f->elements, top, term);
-    if (is_whole(f, top, SIDE, term, SIDE)) {
-        UNROLLED (turn, RUN) {
-            position step = {turn * LINE_STEP, 0};
-            runs[turn] = load_whole_run(bits, RUN, &f->elements.view, corner, step, own);
-        }
-    } else {
-        position at = moved_by(corner, own);
-        ROLLED (int turn = 0; turn < RUN; turn++, at.i += LINE_STEP)
-            push_run(RUN, runs, load_run(bits, RUN, &f->elements, at));
-    }
-}
-
-DEVICE void stage_step(const product_arguments *p, assignment a, int rows, int64_t first_term,
-                       skinny_staging *shared) {
+DEVICE void stage_step(const product_arguments *p, const cursor *c, int64_t top, int rows,
+                       int64_t first_term, skinny_staging *shared) {
     const tile_factor *left = &p->left;
     int at = threadIdx.x % SIDE;
     int64_t term = first_term + at;
     ROLLED (int i = threadIdx.x / SIDE; i < SKINNY_ROWS; i += THREADS / SIDE) {
-        word right_scale = scale_at(&p->right, a.left + at, first_term + i * MX_BLOCK);
+        word right_scale = scale_at(&p->right, c->scale_row, first_term + i * MX_BLOCK);
         float x = 0;
         if (i < rows && term < left->terms) {
-            word scale = scale_at(left, a.top + i, term);
-            word code = code_at(&left->elements, a.top + i, term);
+            word scale = scale_at(left, scale_row_of(left, top + i), term);
+            word code = code_at(&left->elements, top + i, term);
             x = as_floats(decode(left->elements.view.type, code)) * as_floats(decode_e8m0(scale));
         }
         shared->rows[i][at] = as_word(x);
@@ -61,8 +46,7 @@ DEVICE void add_runs(int bits, bool transposed, int rows, const tile_factor *f, 
     UNROLLED (turn, RUN) {
         int line = (int)own.i + turn * LINE_STEP;
         float x[RUN];
-        decode_run(bits, f->elements.view.type, &runs[turn], &shared->table[0][threadIdx.x % WARP],
-                   WARP, x);
+        decode_run(bits, f->elements.view.type, &runs[turn], shared->table[0], WARP, x);
         if (f->scales.data)
             UNROLLED (e, RUN) x[e] *= shared->scales[block][transposed ? place + e : line];
         UNROLLED (i, rows)
@@ -107,12 +91,14 @@ DEVICE void multiply_skinny(int bits, const product_arguments *p) {
             word x = decode(f->elements.view.type, threadIdx.x);
             UNROLLED (copy, WARP) shared.table[threadIdx.x][copy ^ lane] = x;
         }
+        cursor c = cursor_of(f, a.left, own, threadIdx.x % SIDE);
         float sums[SKINNY_ROWS][RUN] = {{0}};
         for (int64_t term = a.first_term; term < a.end_term; term += SIDE) {
             run runs[RUN] = {{{0}}};
-            fetch_runs(bits, f, a.left, term, own, runs);
+            fetch_runs(bits, RUN, RUN, f, &c, term, LINE_STEP,
+                       is_whole(f, a.left, SIDE, term, SIDE), runs);
             __syncthreads();
-            stage_step(p, a, rows, term, &shared);
+            stage_step(p, &c, a.top, rows, term, &shared);
             __syncthreads();
             if (transposed && rows == 1) add_runs(bits, true, 1, f, runs, own, &shared, sums);
             if (!transposed && rows == 1) add_runs(bits, false, 1, f, runs, own, &shared, sums);

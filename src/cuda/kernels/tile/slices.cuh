@@ -5,7 +5,7 @@
 #include "cuda/kernels/tile/factors.cuh"
 #include "cuda/kernels/tile/tensor_cores.cuh"
 
-enum { MOST_RUNS = 4, MOST_RUNS_ACROSS = 8 };
+enum { MOST_RUNS = 4 };
 
 /* Constants. `bits` are an element's in shared memory. */
 typedef struct {
@@ -30,18 +30,20 @@ DEVICE bool takes_part(slice_shape s) {
     return runs_in(s) >= THREADS || (int)threadIdx.x < runs_in(s);
 }
 
-/* A warp takes at least 4 lines, which in a strip are 128 bytes together. */
-DEVICE position place_among(int lines, int runs, int length, unsigned number) {
-    int across = runs < MOST_RUNS_ACROSS ? runs : MOST_RUNS_ACROSS;
-    position at = {number / across % lines,
-                   (number / across / lines * across + number % across) * length};
+/* Neighbouring threads take neighbouring runs, and a turn later the same ones of a later line. */
+DEVICE int line_step(slice_shape s, bool transposed) {
+    return transposed ? THREADS * run_length(s) / s.rows : THREADS * run_length(s) / s.terms;
+}
+
+DEVICE position own_run(slice_shape s, bool transposed) {
+    unsigned first = threadIdx.x * run_length(s);
+    position at = {transposed ? first / s.rows : first / s.terms,
+                   transposed ? first % s.rows : first % s.terms};
     return at;
 }
 
-DEVICE position place_of(slice_shape s, bool transposed, unsigned number) {
-    int length = run_length(s);
-    return transposed ? place_among(s.terms, s.rows / length, length, number)
-                      : place_among(s.rows, s.terms / length, length, number);
+DEVICE cursor cursor_in(slice_shape s, const tile_factor *f, int64_t top) {
+    return cursor_of(f, top, own_run(s, f->elements.transposed), threadIdx.x % s.rows);
 }
 
 /* Lines are padded by 16 bytes to spread them over the banks. A fragment must start on 32 bytes,
@@ -67,31 +69,16 @@ DEVICE void fill_table(tsr_type held, const tile_factor *f, decoding *d) {
 
 DEVICE bool can_widen(slice_shape s, int bits) { return s.bits == 8 ? bits == 8 : bits <= s.bits; }
 
-DEVICE void fetch_slice(slice_shape s, const tile_factor *f, int64_t top, int64_t term, slice *to) {
-    const operand *o = &f->elements;
-    position corner = oriented(o, top, term);
-    UNROLLED (turn, turns_in(s)) to->runs[turn] = load_words(0, NULL);
-    if (takes_part(s) && is_whole(f, top, s.rows, term, s.terms)) {
-        WITH_BITS (bits, o->view.type)
-            UNROLLED (turn, turns_in(s))
-                if (can_widen(s, bits))
-                    to->runs[turn] = load_whole_run(bits, run_length(s), &o->view, corner,
-                                                    place_of(s, o->transposed, turn * THREADS),
-                                                    place_of(s, o->transposed, threadIdx.x));
-    } else if (takes_part(s)) {
-        ROLLED (int turn = 0; turn < turns_in(s); turn++) {
-            position at =
-                moved_by(corner, place_of(s, o->transposed, threadIdx.x + turn * THREADS));
-            run r = {{0}};
-            WITH_BITS (bits, o->view.type)
-                if (can_widen(s, bits)) r = load_run(bits, run_length(s), o, at);
-            push_run(turns_in(s), to->runs, r);
-        }
-    }
+DEVICE slice fetch_slice(slice_shape s, const tile_factor *f, const cursor *c, int64_t term) {
+    slice fetched = {{{{0}}}, F32_BIAS};
+    WITH_BITS (bits, f->elements.view.type)
+        if (can_widen(s, bits) && takes_part(s))
+            fetch_runs(bits, run_length(s), turns_in(s), f, c, term,
+                       line_step(s, f->elements.transposed),
+                       is_whole(f, c->top, s.rows, term, s.terms), fetched.runs);
     int block = threadIdx.x / s.rows * MX_BLOCK;
-    to->scale = s.bits > 8 && block < s.terms
-                    ? scale_at(f, top + threadIdx.x % s.rows, term + block)
-                    : F32_BIAS;
+    if (s.bits > 8 && block < s.terms) fetched.scale = scale_at(f, c->scale_row, term + block);
+    return fetched;
 }
 
 /* Terms past the last are 0, which no code of e8m0 is. */
@@ -116,7 +103,8 @@ DEVICE bool store_slice(slice_shape s, const tile_factor *f, const decoding *d, 
     if (!takes_part(s)) return false;
     word cut = 0;
     UNROLLED (turn, turns_in(s)) {
-        position at = place_of(s, transposed, threadIdx.x + turn * THREADS);
+        position at = own_run(s, transposed);
+        at.i += turn * line_step(s, transposed);
         int row = (int)(transposed ? at.j : at.i);
         int term = (int)(transposed ? at.i : at.j);
         char *to = shared + byte_of(s, transposed || s.bits == 32, row, term);

@@ -1,4 +1,5 @@
-/* WMMA on fragments of 16 by 16, in a form that C can call. The tests have a model of it.
+/* WMMA on fragments of 16 by 16 from shared memory, in a form that C can call. The tests have a
+ * model of it.
  *
  * A whole warp makes each call, with the same arguments. `type` is f16, bf16 or i8, and it and
  * `by_columns` are constants, so only one member of a fragment is ever used. */
@@ -14,15 +15,38 @@ enum { FRAGMENT = 16 };
 
 namespace wmma = nvcuda::wmma;
 
+template <typename use, typename number, typename order>
+using fragment_of = wmma::fragment<use, FRAGMENT, FRAGMENT, FRAGMENT, number, order>;
+
+template <typename use, typename number, typename order>
+DEVICE void load_shared(fragment_of<use, number, order> &f, const void *from, int pitch) {
+    wmma::load_matrix_sync(f, (const number *)from, pitch);
+}
+
+/* For bf16 alone, nvcc forgets that the address is in shared memory, and does without ldmatrix. */
+#define LOAD_BF16(use, order, form)                                                                \
+    DEVICE void load_shared(fragment_of<wmma::use, __nv_bfloat16, wmma::order> &f,                 \
+                            const void *from, int pitch) {                                         \
+        asm volatile("wmma.load." form ".m16n16k16.shared.bf16 {%0, %1, %2, %3}, [%4], %5;"        \
+                     : "=r"(((int *)f.x)[0]), "=r"(((int *)f.x)[1]), "=r"(((int *)f.x)[2]),        \
+                       "=r"(((int *)f.x)[3])                                                       \
+                     : "r"((int)__cvta_generic_to_shared(from)), "r"(pitch)                        \
+                     : "memory");                                                                  \
+    }
+LOAD_BF16(matrix_a, row_major, "a.sync.aligned.row")
+LOAD_BF16(matrix_a, col_major, "a.sync.aligned.col")
+LOAD_BF16(matrix_b, row_major, "b.sync.aligned.row")
+LOAD_BF16(matrix_b, col_major, "b.sync.aligned.col")
+
 template <typename use, typename number> struct either_order {
-    wmma::fragment<use, FRAGMENT, FRAGMENT, FRAGMENT, number, wmma::row_major> rows;
-    wmma::fragment<use, FRAGMENT, FRAGMENT, FRAGMENT, number, wmma::col_major> columns;
+    fragment_of<use, number, wmma::row_major> rows;
+    fragment_of<use, number, wmma::col_major> columns;
     bool by_columns;
 
     __device__ __forceinline__ void load(bool wanted_by_columns, const void *from, int pitch) {
         by_columns = wanted_by_columns;
-        if (by_columns) wmma::load_matrix_sync(columns, (const number *)from, pitch);
-        if (!by_columns) wmma::load_matrix_sync(rows, (const number *)from, pitch);
+        if (by_columns) load_shared(columns, from, pitch);
+        if (!by_columns) load_shared(rows, from, pitch);
     }
 };
 
@@ -35,8 +59,8 @@ template <typename use> struct factor_fragment {
 typedef factor_fragment<wmma::matrix_a> left_fragment;
 typedef factor_fragment<wmma::matrix_b> right_fragment;
 typedef struct {
-    wmma::fragment<wmma::accumulator, FRAGMENT, FRAGMENT, FRAGMENT, float> f32;
-    wmma::fragment<wmma::accumulator, FRAGMENT, FRAGMENT, FRAGMENT, int> i32;
+    fragment_of<wmma::accumulator, float, void> f32;
+    fragment_of<wmma::accumulator, int, void> i32;
 } sum_fragment;
 
 template <typename use>
