@@ -96,7 +96,7 @@ unavailable_test(hollow_driver unavailable_driver hollow
                  "driver too old" "tsr_create_cuda: the driver has no cu")
 
 add_library(on_stand_in OBJECT device_target.c first_gpu.c sanitizer_options.c)
-add_library(fixture STATIC fixture.c)
+add_library(fixture STATIC fixture.c tile_fixture.c)
 target_link_libraries(fixture PUBLIC process)
 
 # emulated_program(NAME SOURCE): the stand-in is loaded with it, so the library's dlopen finds that.
@@ -139,6 +139,10 @@ set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SK
 foreach(topic failures grids handles memory offsets operands routines streams strictness workspace)
   emulated_program(cuda_${topic} ${topic}.c fixture)
   tessera_test(cuda_${topic} cuda cuda_${topic})
+endforeach()
+foreach(topic conduct grids)
+  emulated_program(cuda_tile_${topic} tile_${topic}.c fixture)
+  tessera_test(tile_cuda_${topic} "tile;cuda" cuda_tile_${topic})
 endforeach()
 kernel_module(faulty_module faulty_kernels.cu)
 target_compile_definitions(cuda_strictness PRIVATE FAULTY_MODULE="$<TARGET_FILE:faulty_module>")

@@ -1,30 +1,7 @@
 /* Each driver call of each public call fails in turn. */
 #include "fixture.h"
 
-#include <stdio.h>
 #include <string.h>
-
-static bool is(const char *name, const char *other) { return strcmp(name, other) == 0; }
-
-/* Returns the driver call that failed, or null once every one has had its turn. */
-static const char *check_outcome(tsr_status status, const char *routine) {
-    const char *victim = stand_in_end_failure();
-    if (!victim) {
-        assert_ok(status);
-        return NULL;
-    }
-    tsr_status wanted = TSR_DEVICE_ERROR;
-    if (is(victim, "cuLaunchKernel")) wanted = TSR_LAUNCH_FAILED;
-    if (is(victim, "cuInit") || is(victim, "cuDriverGetVersion")) wanted = TSR_NO_DRIVER;
-    char message[64];
-    snprintf(message, sizeof message, "%s: cannot ...", routine);
-    assert_status(status, wanted, message);
-    assert_non_null(strstr(tsr_last_error(), "(CUDA error 999)"));
-    /* Nothing can restore the context if the driver will not. */
-    if (is(victim, "cuCtxPopCurrent_v2")) cuCtxPopCurrent_v2(NULL);
-    assert_int_equal(stand_in_context_depth(), 0);
-    return victim;
-}
 
 TEST(creating_a_handle) {
     const int resources = stand_in_resources();
@@ -74,8 +51,7 @@ static bool fail_product(struct test_case c, bool after_another, int turn) {
 
     stand_in_fail("cu", turn, CUDA_ERROR_UNKNOWN);
     const char *victim = check_outcome(call_library(&p.call), routine);
-    /* These two come after the last launch, which cannot be taken back. */
-    if (victim && !is(victim, "cuEventRecord") && !is(victim, "cuCtxPopCurrent_v2")) {
+    if (victim && !follows_last_launch(victim)) {
         assert_unwritten(&p);
         assert_ok(call_library(&p.call));
     }
@@ -121,7 +97,7 @@ TEST(freeing) {
         void *memory = new_memory(h, 8);
         stand_in_fail("cu", turn, CUDA_ERROR_UNKNOWN);
         victim = check_outcome(tsr_free(h, memory), "tsr_free");
-        if (victim && is(victim, "cuCtxPushCurrent_v2")) assert_ok(tsr_free(h, memory));
+        if (victim && strcmp(victim, "cuCtxPushCurrent_v2") == 0) assert_ok(tsr_free(h, memory));
         assert_int_equal(stand_in_resources(), resources);
     }
     assert_true(turn > 3);

@@ -57,3 +57,44 @@ KERNEL(exchange, floats, 1) {
     __syncthreads();
     p[threadIdx.x] = sums[255 - threadIdx.x];
 }
+
+KERNEL(share_a_byte, floats, 1) { CLAIM_BYTE((char *)p + blockIdx.x * 255 + threadIdx.x); }
+
+/* The last 8 of each row are padding. */
+typedef struct __attribute__((aligned(32))) {
+    uint16_t at[16][24];
+} bf16_matrix;
+
+/* Each warp squares twice a cyclic shift, with whatever mistakes the arguments bring. */
+static void square(floats p, tsr_type right_type, int offset, int pitch, bool clears,
+                   bool takes_part) {
+    __shared__ bf16_matrix matrix;
+    __shared__ __attribute__((aligned(32))) float sums[16][16];
+    const int i = threadIdx.x / 16, j = threadIdx.x % 16;
+    matrix.at[i][j] = j == (i + 1) % 16 ? 0x4000 : 0;
+    __syncthreads();
+    left_fragment a;
+    right_fragment b;
+    sum_fragment c = {{0}};
+    if (clears) clear_fragment(false, &c);
+    load_fragment(TSR_BF16, &a, false, (const char *)&matrix + offset, pitch);
+    load_fragment(right_type, &b, false, &matrix, 24);
+    if (takes_part) multiply_fragments(TSR_BF16, &c, &a, &b);
+    store_fragment(false, sums, 16, &c);
+    __syncthreads();
+    p[threadIdx.x] = sums[i][j];
+}
+
+KERNEL(square_soundly, floats, 1) { square(p, TSR_BF16, 0, 24, true, true); }
+KERNEL(mix_types, floats, 1) { square(p, TSR_F16, 0, 24, true, true); }
+KERNEL(misalign_a_matrix, floats, 1) { square(p, TSR_BF16, 16, 16, true, true); }
+KERNEL(load_past_a_matrix, floats, 1) { square(p, TSR_BF16, 32, 24, true, true); }
+KERNEL(differ_in_address, floats, 1) {
+    square(p, TSR_BF16, threadIdx.x == 9 ? 32 : 0, 16, true, true);
+}
+KERNEL(differ_in_pitch, floats, 1) {
+    square(p, TSR_BF16, 0, threadIdx.x == 9 ? 16 : 24, true, true);
+}
+KERNEL(use_an_uneven_pitch, floats, 1) { square(p, TSR_BF16, 0, 20, true, true); }
+KERNEL(forget_to_clear, floats, 1) { square(p, TSR_BF16, 0, 24, false, true); }
+KERNEL(skip_a_product, floats, 1) { square(p, TSR_BF16, 0, 24, true, threadIdx.x != 7); }

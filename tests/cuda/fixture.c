@@ -31,6 +31,36 @@ void check_status(tsr_status got, tsr_status wanted, const char *message, const 
              got ? tsr_last_error() : "", tsr_status_string(wanted), message ? message : "");
 }
 
+static bool is(const char *name, const char *other) { return strcmp(name, other) == 0; }
+
+const char *check_outcome(tsr_status status, const char *routine) {
+    const char *victim = stand_in_end_failure();
+    if (!victim) {
+        assert_ok(status);
+        return NULL;
+    }
+    tsr_status wanted = TSR_DEVICE_ERROR;
+    if (is(victim, "cuLaunchKernel")) wanted = TSR_LAUNCH_FAILED;
+    if (is(victim, "cuInit") || is(victim, "cuDriverGetVersion")) wanted = TSR_NO_DRIVER;
+    char message[64];
+    snprintf(message, sizeof message, "%s: cannot ...", routine);
+    assert_status(status, wanted, message);
+    assert_non_null(strstr(tsr_last_error(), "(CUDA error 999)"));
+    /* Nothing can restore the context if the driver will not. */
+    if (is(victim, "cuCtxPopCurrent_v2")) cuCtxPopCurrent_v2(NULL);
+    assert_int_equal(stand_in_context_depth(), 0);
+    return victim;
+}
+
+bool follows_last_launch(const char *victim) {
+    return is(victim, "cuEventRecord") || is(victim, "cuCtxPopCurrent_v2");
+}
+
+void assert_nothing_waited_or_copied(void) {
+    assert_int_equal(stand_in_calls("cuStreamSynchronize") + stand_in_calls("cuCtxSynchronize"), 0);
+    assert_int_equal(stand_in_calls("cuMemcpy") + stand_in_calls("cuMemFree"), 0);
+}
+
 tsr_handle new_handle(int device) {
     tsr_handle h = NULL;
     assert_ok(tsr_create_cuda(&h, device));

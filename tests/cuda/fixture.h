@@ -17,6 +17,13 @@ int end_cuda_test(void **state);
 void check_status(tsr_status got, tsr_status wanted, const char *message, const char *file,
                   int line);
 
+/* After a call under stand_in_fail with CUDA_ERROR_UNKNOWN: checks its status and message. Returns
+ * the driver call that failed, or null once every one has had its turn. */
+const char *check_outcome(tsr_status status, const char *routine);
+/* Such a failure comes too late to keep the output from being written. */
+bool follows_last_launch(const char *victim);
+void assert_nothing_waited_or_copied(void);
+
 tsr_handle new_handle(int device);
 void *new_memory(tsr_handle h, size_t bytes);
 

@@ -3,11 +3,6 @@
 
 enum { AMPLE = 1 << 20 };
 
-static void assert_nothing_waited_or_copied(void) {
-    assert_int_equal(stand_in_calls("cuStreamSynchronize") + stand_in_calls("cuCtxSynchronize"), 0);
-    assert_int_equal(stand_in_calls("cuMemcpy") + stand_in_calls("cuMemFree"), 0);
-}
-
 static void check_queued(struct test_case c) {
     for (c.device_scalars = 0; c.device_scalars < 2; c.device_scalars++) {
         tsr_handle h = new_handle(0);

@@ -59,6 +59,24 @@ TEST(a_faulty_kernel_ends_the_process) {
     assert_caught(run, "skip_a_barrier", "threads diverge");
     assert_caught(run, "meet_at_different_barriers", "threads diverge");
     assert_caught(run, "skip_a_shuffle", "threads diverge");
+    assert_caught(run, "share_a_byte", "two threads store to the halves of one byte");
+}
+
+TEST(fragments_are_multiplied_as_matrices) {
+    run("square_soundly");
+    for (int i = 0; i < THREADS; i++)
+        assert_true(result[i] == (i % 16 == (i / 16 + 2) % 16 ? 4 : 0));
+}
+
+TEST(a_misuse_of_fragments_ends_the_process) {
+    assert_caught(run, "mix_types", "is of another type");
+    assert_caught(run, "forget_to_clear", "was never set");
+    assert_caught(run, "misalign_a_matrix", "must be aligned to 32 bytes");
+    assert_caught(run, "use_an_uneven_pitch", "a multiple of 16 bytes");
+    assert_caught(run, "load_past_a_matrix", "reaches outside its memory");
+    assert_caught(run, "differ_in_address", "name different matrices");
+    assert_caught(run, "differ_in_pitch", "name different matrices");
+    assert_caught(run, "skip_a_product", "threads diverge");
 }
 
 TEST(a_misaligned_vector_ends_the_process) {
@@ -125,6 +143,8 @@ int main(void) {
         cmocka_unit_test(fresh_memory_is_nan),
         cmocka_unit_test(a_sound_kernel_is_right_in_every_order),
         cmocka_unit_test(a_faulty_kernel_ends_the_process),
+        cmocka_unit_test(fragments_are_multiplied_as_matrices),
+        cmocka_unit_test(a_misuse_of_fragments_ends_the_process),
         cmocka_unit_test(a_misaligned_vector_ends_the_process),
         cmocka_unit_test(memory_is_closed_to_the_host_and_guarded_in_front),
         cmocka_unit_test(a_race_shows_in_some_order),

@@ -1,0 +1,167 @@
+/* Shapes and numbers that a sample of the tile suites cannot be trusted to meet. */
+#include "cuda/gpu.h"
+#include "tile_fixture.h"
+
+#include <math.h>
+
+enum { ONE_MULTIPROCESSOR = 1 };
+
+static void check(tsr_handle h, struct tile_case c) {
+    struct tile_work work;
+    tile_work_init(&work, h, c);
+    const int before = stand_in_calls(c.kernel);
+    assert_ok(call_tiles(&work));
+    if (stand_in_calls(c.kernel) == before) fail_msg("%s has not run", c.kernel);
+    assert_tiles_right(&work);
+    tile_work_free(&work);
+}
+
+/* With a single block, every kernel steps through all of its items. Each product has both whole
+ * slices and edges, and its factors lie either way. */
+TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
+    static const struct tile_case cases[] = {
+        {"move_runs", TILE_COPY, 70, 70, .c = {TSR_HIF8}},
+        {"move_units", TILE_COPY, 144, 144, .c = {TSR_I8}, .b = {TSR_I8}},
+        {"move_patches", TILE_QUANTIZE, 70, 70, .c = {TSR_E4M3}},
+        {"move_bytes", TILE_COPY, 33, 33, .c = {TSR_E1M2}},
+        {"multiply_skinny_4", TILE_MATMUL, 1, 140, 140, .b = {TSR_E2M1}, .scaled = true},
+        {"multiply_skinny_8", TILE_MATMUL, 4, 140, 140, .b = {TSR_E4M3}, .a = {TSR_F16}},
+        {"multiply_skinny_16", TILE_MATMUL, 7, 140, 140, .b = {TSR_BF16}},
+        {"multiply_skinny_32", TILE_MATMUL, 2, 140, 140, .b = {TSR_I32}},
+        {"multiply_narrow_floats", TILE_MATMUL, 17, 140, 70, .b = {TSR_E2M1}, .a = {TSR_BF16},
+         .scaled = true},
+        {"multiply_narrow_floats", TILE_MATMUL, 17, 140, 20, .b = {TSR_F16}},
+        {"multiply_narrow_integers", TILE_MATMUL, 17, 140, 140, .b = {TSR_I8}, .a = {TSR_I8}},
+        {"multiply_wide_floats", TILE_MATMUL, 128, 140, 40, .b = {TSR_HIF8}, .a = {TSR_F16}},
+        {"multiply_wide_floats", TILE_MATMUL, 128, 140, 20, .b = {TSR_E5M2}, .scaled = true},
+        {"multiply_wide_integers", TILE_MATMUL, 128, 140, 70, .b = {TSR_I8}, .a = {TSR_I8}},
+        {"finish_product", TILE_MATMUL, 33, 33, 5, .c = {TSR_E2M1}},
+    };
+    stand_in_machine()->devices[ONE_MULTIPROCESSOR].most_blocks = 1;
+    tsr_handle h = new_handle(ONE_MULTIPROCESSOR);
+    for (int turn = 0; turn < 4 * COUNT(cases); turn++) {
+        struct tile_case c = cases[turn / 4];
+        c.a.layout = turn & 1 ? TSR_ZN : TSR_NZ;
+        c.b.layout = turn & 2 ? TSR_ZN : TSR_NZ;
+        c.c.layout = turn & 2 ? TSR_DN : TSR_ND;
+        stand_in_machine()->order = turn % ORDERS;
+        check(h, c);
+    }
+    for (int k = TYPED_KERNELS; k < KERNEL_COUNT; k++)
+        if (!stand_in_calls(tsri_kernel_names[k])) fail_msg("%s has not run", tsri_kernel_names[k]);
+    assert_ok(tsr_destroy(h));
+}
+
+TEST(every_shape_of_tile_splits_its_terms) {
+    tsr_handle h = new_handle(0);
+    const int64_t rows[] = {2, 9, 33};
+    for (int turn = 0; turn < 2 * COUNT(rows); turn++) {
+        const tsr_type a = turn % 2 ? TSR_I8 : TSR_BF16;
+        check(h, (struct tile_case){"finish_product", TILE_MATMUL, rows[turn / 2], 40, 1030,
+                                    .c = {TSR_I32}, .b = {TSR_I8, TSR_NZ}, .a = {a}});
+    }
+    assert_ok(tsr_destroy(h));
+}
+
+static bool is_wide(tsr_type type) { return type == TSR_F32 || type == TSR_I32; }
+
+TEST(the_tensor_cores_take_every_pair_that_they_can_hold) {
+    tsr_handle h = new_handle(0);
+    for (tsr_type a = TSR_F32; a <= TSR_E1M2; a++) {
+        for (tsr_type b = a; b <= TSR_E1M2; b++) {
+            const bool scaled = (a + b) % 3 == 0;
+            const bool beyond_f16 = b == TSR_BF16 || b == TSR_E8M0 || scaled;
+            stand_in_forget_calls();
+            check(h, (struct tile_case){"multiply_narrow", TILE_MATMUL, 9, 9, 9, .b = {b}, .a = {a},
+                                        .scaled = scaled});
+            assert_int_equal(stand_in_calls("wmma") == 0,
+                             is_wide(a) || is_wide(b) || (a == TSR_F16 && beyond_f16));
+        }
+    }
+    assert_ok(tsr_destroy(h));
+}
+
+static tsr_tile filled_tile(tsr_handle h, tsr_type type, int64_t rows, int64_t cols, double value) {
+    tsr_tile tile = {NULL, type, TSR_ND, rows, cols, cols};
+    tile.data = new_memory(h, tsr_tile_bytes(&tile));
+    assert_ok(tsr_tile_fill(h, &tile, value, TSR_FILL_VALID));
+    return tile;
+}
+
+/* 3 times 2^-9 times 2^-127 is below bf16's least number, and only one thread meets it. */
+TEST(a_scaled_number_that_bf16_cannot_hold_is_not_lost) {
+    enum { SIZE = 40 };
+    tsr_handle h = new_handle(0);
+    for (int64_t m = 9; m <= SIZE; m += SIZE - 9) {
+        const tsr_tile tiles[] = {
+            filled_tile(h, TSR_F32, m, SIZE, NAN), filled_tile(h, TSR_BF16, m, SIZE, 0x1p127),
+            filled_tile(h, TSR_E4M3, SIZE, SIZE, 0), filled_tile(h, TSR_E8M0, SIZE, 2, 0x1p-127),
+            filled_tile(h, TSR_E4M3, 1, 1, 0x3p-9)};
+        tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
+        options.b_scales = &tiles[3];
+        assert_ok(tsr_tile_insert(h, &tiles[2], 13, 21, &tiles[4], TSR_OVERFLOW_TO_INF));
+        assert_ok(tsr_tile_matmul(h, &tiles[0], &tiles[1], &tiles[2], &options));
+        float c[SIZE * SIZE];
+        assert_ok(tsr_download(h, c, tiles[0].data, m * SIZE * sizeof *c));
+        for (int at = 0; at < m * SIZE; at++) assert_true(c[at] == (at % SIZE == 21 ? 0x3p-9F : 0));
+        for (int i = 0; i < COUNT(tiles); i++) assert_ok(tsr_free(h, tiles[i].data));
+    }
+    assert_ok(tsr_destroy(h));
+}
+
+/* Moves the operands to pitches that spread them over more than 2^32 bytes, and back. */
+static bool check_spread_out(tsr_handle h, struct tile_case c) {
+    struct tile_work work;
+    tile_work_init(&work, h, c);
+    struct tile_work spread = work;
+    bool has_room = true;
+    for (int i = 0; i < TILE_SCALES; i++) {
+        tsr_tile *tile = &spread.on_device[i];
+        tile->pitch = (INT64_C(5) << 30) / (tile->layout == TSR_ND ? tile->rows - 1 : 32) * 2;
+        tile->pitch = tile->pitch / 32 * 32 + c.padding;
+        tile->data = NULL;
+        has_room &= tsr_malloc(h, &tile->data, tsr_tile_bytes(tile)) == TSR_SUCCESS;
+        if (has_room) assert_ok(tsr_tile_copy(h, tile, &work.on_device[i], TSR_OVERFLOW_TO_INF));
+    }
+    if (has_room) {
+        stand_in_forget_calls();
+        assert_ok(call_tiles(&spread));
+        assert_int_equal(stand_in_calls(c.kernel), 1);
+        assert_ok(tsr_tile_copy(h, &work.on_device[TILE_C], &spread.on_device[TILE_C],
+                                TSR_OVERFLOW_TO_INF));
+        assert_tiles_right(&work);
+    }
+    for (int i = 0; i < TILE_SCALES; i++) assert_ok(tsr_free(h, spread.on_device[i].data));
+    tile_work_free(&work);
+    return has_room;
+}
+
+TEST(offsets_are_64_bit) {
+    static const struct tile_case cases[] = {
+        {"move_runs", TILE_COPY, 9, 70, .c = {TSR_E2M1, TSR_NZ}, .b = {TSR_F16}},
+        {"move_units", TILE_COPY, 9, 64, .c = {TSR_I8, TSR_NZ}, .b = {TSR_I8}},
+        {"move_patches", TILE_QUANTIZE, 40, 70, .c = {TSR_E4M3, TSR_ZN}},
+        {"move_bytes", TILE_COPY, 9, 9, .c = {TSR_E2M1}, .padding = 1},
+        {"multiply_skinny_4", TILE_MATMUL, 2, 140, 140, .b = {TSR_E2M1, TSR_NZ}},
+        {"multiply_narrow_floats", TILE_MATMUL, 16, 140, 70, .b = {TSR_F16}, .a = {TSR_F16}},
+        {"finish_product", TILE_MATMUL, 9, 9, 9, .c = {TSR_E2M1}, .padding = 1},
+    };
+    tsr_handle h = new_handle(0);
+    bool has_room = true;
+    for (int i = 0; i < COUNT(cases) && has_room; i++) has_room = check_spread_out(h, cases[i]);
+    assert_ok(tsr_destroy(h));
+    if (has_room) return;
+    print_message("this system does not allow sparse mappings of 150 GiB\n");
+    skip();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CUDA_TEST(every_kernel_steps_through_more_items_than_the_grid_holds),
+        CUDA_TEST(every_shape_of_tile_splits_its_terms),
+        CUDA_TEST(the_tensor_cores_take_every_pair_that_they_can_hold),
+        CUDA_TEST(a_scaled_number_that_bf16_cannot_hold_is_not_lost),
+        CUDA_TEST(offsets_are_64_bit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
