@@ -1,7 +1,6 @@
 /* Appends rows to a cache in the NZ layout, and multiplies by it as it grows. After `make`:
  *
- *   cc examples/kv_cache.c -Iinclude build/lib/libtessera.a -lm -pthread -o kv_cache && ./kv_cache
- */
+ *   cc examples/kv_cache.c -Iinclude build/lib/libtessera.a -lm -pthread -o cache && ./cache */
 #include <stdio.h>
 #include <stdlib.h>
 #include <tessera.h>
