@@ -121,6 +121,8 @@ endfunction()
 tile_test_on(table_cases 0 --suite=table_cases)
 tile_test_on(table_formats 0 --suite=table_formats)
 tile_test_on(format 2 --suite=format)
+tile_test_on(arguments 1 --suite=arguments --percent=20)
+tile_test_on(nibbles 0 --suite=nibbles --percent=10)
 foreach(device 0 1 2)
   foreach(suite move scale product)
     tile_test_on(${suite}_${device} ${device} --suite=${suite} --seed=${device} --percent=10
