@@ -228,3 +228,42 @@ void try_product(struct trial *t) {
              matches_sgemm(t, &c, &old))
         matches_part(t, &c, &old);
 }
+
+/* What the draws seldom meet. A's numbers, and B's scales if it has any, are times a power of 2. */
+void try_rare_product(struct trial *t) {
+    static const struct rare_product {
+        struct sizes sizes;
+        tsr_type type_of_b;
+        tsr_layout layout_of_b;
+        int power_of_a, power_of_scales;
+    } cases[RARE_PRODUCTS] = {
+        {{3, 520, 270}, TSR_F32, TSR_DN, 0, 0},    /* f32 that does not go as sgemm does */
+        {{520, 8, 270}, TSR_F32, TSR_ND, 0, 0},    /* the same, transposed */
+        {{2, 70, 4400}, TSR_BF16, TSR_NZ, 0, 0},   /* A is decoded more than once */
+        {{2, 70, 4400}, TSR_E2M1, TSR_DN, 0, 1},   /* and so are the scales */
+        {{1540, 1540, 2}, TSR_F16, TSR_NZ, 0, 0},  /* patches in both directions */
+        {{2, 70, 12}, TSR_E4M3, TSR_NZ, 119, 0},   /* 256 times A would overflow */
+        {{2, 70, 40}, TSR_E4M3, TSR_NZ, -20, 121}, /* and 256 times a scale */
+    };
+    const struct rare_product *p = &cases[t->index];
+    const struct sizes s = p->sizes;
+    const int64_t elements = s.m * s.k + s.k * s.n + s.m * s.n;
+    if (!is_affordable(t, s.m * s.n * s.k + elements * WORK_OF_ELEMENT)) return;
+    struct tile_call c = draw_call(t, MATMUL);
+    c.alpha = 1;
+    c.operand[SRC] = draw_matrix_in(t, TSR_ND, TSR_F32, s.m, s.k, false);
+    c.operand[FACTOR_B] = draw_matrix_in(t, p->layout_of_b, p->type_of_b, s.k, s.n, false);
+    c.operand[DST] = draw_matrix_in(t, TSR_ND, TSR_F32, s.m, s.n, true);
+    draw_numbers(t, &c.operand[SRC], REALS, p->power_of_a);
+    draw_numbers(t, &c.operand[FACTOR_B], REALS, 0);
+    if (p->power_of_scales) {
+        c.operand[SCALES_OF_B] = draw_matrix(t, TSR_E8M0, s.n, round_up(s.k, 32) / 32, false);
+        draw_numbers(t, &c.operand[SCALES_OF_B], INTEGERS, p->power_of_scales);
+    }
+    const struct matrix old = c.operand[DST]; /* which is not read, as beta is 0 */
+    if (!run_call(t, &c)) return;
+    if (t->wants_digest)
+        t->digest = digest_of(&c.operand[DST]);
+    else if (matches_oracle(t, &c, &old, false) && t->target->is_cpu)
+        matches_sgemm(t, &c, &old);
+}

@@ -38,6 +38,7 @@ static const struct suite {
     {"product_small", try_product, 1500, SMALL, false},
     {"product_skinny", try_product, 600, SKINNY, false},
     {"product_large", try_product, 40, LARGE, false},
+    {"product_rare", try_rare_product, RARE_PRODUCTS, SMALL, true},
     {"nibbles_move", try_move, 300, NIBBLES, false},
     {"nibbles_fill", try_fill, 100, NIBBLES, false},
     {"nibbles_quantize", try_quantize, 60, NIBBLES, false},

@@ -8,6 +8,7 @@ void try_fill(struct trial *t);
 void try_quantize(struct trial *t);
 void try_dequantize(struct trial *t);
 void try_product(struct trial *t);
+void try_rare_product(struct trial *t);
 void try_overlap(struct trial *t);
 
 /* Each of these is one case. */
@@ -20,6 +21,7 @@ enum {
     CODE_CASES = FORMATS * FORMATS * 2,
     BOUNDARY_CASES = FORMATS * 2 * 2 * MODES,
     FILL_BOUNDARY_CASES = FORMATS,
+    RARE_PRODUCTS = 7,
 };
 void try_every_code(struct trial *t);
 void try_boundaries(struct trial *t);

@@ -10,7 +10,8 @@ typedef struct {
     int64_t row_parts, column_parts, tasks;
 } grid;
 
-/* A is decoded with more ado than B, and so is a C whose rows are not contiguous. */
+/* The short side of a skinny product goes down C. Otherwise the cost is an extra pass over A, and
+ * one over a C whose rows are not contiguous. */
 static bool is_better_transposed(const tile_product *p) {
     double area = (double)p->m * (double)p->n;
     if (min(p->m, p->n) <= SKINNY_ROWS && max(p->m, p->n) > SKINNY_ROWS) return p->n < p->m;

@@ -6,6 +6,7 @@ enum {
     STAGE_BYTES = 128 * PANEL, /* two cache lines' worth of each column's terms */
     TURN_BITS = 512,           /* of each column of NZ, before the next strip has its turn */
     STREAMS = 16,              /* rows of a row-major B that are read side by side */
+    SHORT_ROW = 1024,          /* bytes. Four times as many such rows span no more pages. */
 };
 
 static void copy_block(const tile_view *from, range rows, range columns, void *to, tsr_type type,
@@ -52,7 +53,7 @@ static void sweep_in_place(const tile_view *b, range terms, range columns,
     int bits = bits_of(b->type);
     bool in_strips = !is_ungrouped(&b->across);
     int64_t run = sweep->rows == 0 ? DEPTH : max(TURN_BITS / bits, MX_BLOCK);
-    if (!in_strips) run = STREAMS;
+    if (!in_strips) run = b->down.step * bits / 8 > SHORT_ROW ? STREAMS : 4 * STREAMS;
     panel_product part = *sweep;
     part.columns = length_of(columns);
     part.type = b->type;

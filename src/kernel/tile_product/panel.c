@@ -13,9 +13,9 @@ typedef struct {
 } shape;
 
 typedef struct {
+    vec scales[MOST_VECS];
     const char *codes, *wanted;
     int64_t term_step, strip_step, wanted_step;
-    vec scales[MOST_VECS];
     const float *a;
     int64_t lda;
     float *packed;
