@@ -32,7 +32,7 @@ static void transpose(product *w, const tile_product *p) {
 static void multiply_task(const void *context, int task) {
     const grid *g = context;
     for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
-        patch part = {even_part(g->w.p.m, 1, g->row_parts, i % g->row_parts),
+        patch part = {even_part(g->w.p.m, 2, g->row_parts, i % g->row_parts),
                       even_part(g->w.p.n, PANEL, g->column_parts, i / g->row_parts)};
         if (!(g->packs ? tsri_multiply_packed : tsri_multiply_skinny)(&g->w, part))
             tsri_multiply_on_stack(&g->w, part);
@@ -64,8 +64,15 @@ static void cut(grid *g, int threads) {
     g->tasks = min(down * across, MOST_TASKS);
 }
 
+/* The cuts are even, so they part two 4-bit elements of a byte only if the start or pitch is odd.
+ */
+INLINE bool cuts_split_bytes(const tile_view *c) {
+    return bits_of(c->type) == 4 && (index_of(c, 0, 0) | (c->down.step & c->across.step)) % 2;
+}
+
 static void multiply(tsr_handle h, const tile_product *p) {
-    grid g = {.w.p = *p};
+    pthread_mutex_t c_lock = PTHREAD_MUTEX_INITIALIZER;
+    grid g = {.w = {*p, .c_lock = cuts_split_bytes(&p->c) ? &c_lock : NULL}};
     if (is_better_transposed(p)) transpose(&g.w, p);
     g.packs = g.w.p.m > SKINNY_ROWS && p->k > 0;
     int64_t nanoseconds = time_to_multiply(g.w.p.m + 2, max(g.w.p.n, PANEL), p->k + 8);

@@ -117,8 +117,8 @@ INLINE void sweep(tsr_type type, bool scaled, int rows, const panel_product *p) 
 #define EACH_SWEEP(f)                                                                              \
     EACH_HEIGHT(f, F16, 0)                                                                         \
     EACH_HEIGHT(f, BF16, 0)                                                                        \
-    SCALED_OR_NOT(f, F32) SCALED_OR_NOT(f, I8) SCALED_OR_NOT(f, E4M3) SCALED_OR_NOT(f, E5M2)       \
-        SCALED_OR_NOT(f, E2M1)
+    SCALED_OR_NOT(f, F32)                                                                          \
+    SCALED_OR_NOT(f, I8) SCALED_OR_NOT(f, E4M3) SCALED_OR_NOT(f, E5M2) SCALED_OR_NOT(f, E2M1)
 EACH_SWEEP(DEFINE_SWEEP)
 static panel_kernel *const sweeps[TILE_TYPES][2][7] = {EACH_SWEEP(LIST_SWEEP)};
 
