@@ -35,7 +35,8 @@ tessera_test(tile_scarce tile tile_resources scarce --percent=5 --max-work=50000
 add_executable(tile_tasks tasks.c)
 target_include_directories(tile_tasks PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tile_tasks PRIVATE tile_harness harness tessera_static)
-target_link_options(tile_tasks PRIVATE LINKER:--wrap=tsri_run,--wrap=tsri_threads_worth)
+target_link_options(tile_tasks PRIVATE LINKER:--wrap=tsri_run,--wrap=tsri_threads_worth
+                    LINKER:--wrap=pthread_mutex_lock,--wrap=pthread_mutex_unlock)
 tessera_test(tile_tasks tile tile_tasks --suite=nibbles)
 
 # The digests are made and compared as those of the BLAS are.

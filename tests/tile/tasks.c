@@ -1,12 +1,15 @@
 /* The cases of `tiles`, cut for as many threads as they allow, however small they are. No two tasks
- * may change one byte: with 4-bit elements that would be a race, and too rare a one to wait for.
- * The linker's --wrap puts these functions in the place of the thread pool. */
+ * may change one byte, unless both hold a lock: with 4-bit elements that would be a race, and too
+ * rare a one to wait for. The linker's --wrap puts these functions in the place of the pool. */
 #include "harness/must.h"
 #include "runner.h"
 #include "runtime/pool.h"
 
+#include <pthread.h>
+
 __typeof__(tsri_run) __wrap_tsri_run;
 __typeof__(tsri_threads_worth) __wrap_tsri_threads_worth;
+__typeof__(pthread_mutex_lock) __wrap_pthread_mutex_lock, __wrap_pthread_mutex_unlock;
 
 /* A call's first output. Scales, which a quantize also writes, have whole bytes. */
 static struct {
@@ -34,26 +37,54 @@ int __wrap_tsri_threads_worth(tsr_handle h, int64_t nanoseconds) {
     return tsr_get_num_threads(h);
 }
 
+static struct {
+    int task;
+    int64_t size; /* 0 outside a job of several tasks */
+    struct history {
+        char value;
+        bool was_changed, was_shared, was_unlocked;
+        int task;
+    } * bytes;
+} running;
+
+static void note_changes(bool were_locked) {
+    for (int64_t at = 0; at < running.size; at++) {
+        struct history *byte = &running.bytes[at];
+        if (output.data[at] == byte->value) continue;
+        *byte =
+            (struct history){output.data[at], true,
+                             byte->was_shared || (byte->was_changed && byte->task != running.task),
+                             byte->was_unlocked || !were_locked, running.task};
+        if (!byte->was_shared || !byte->was_unlocked) continue;
+        fprintf(stderr, "FAILED: task %d changes byte %ld after another\n", running.task, (long)at);
+        abort();
+    }
+}
+
+int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex) {
+    (void)mutex;
+    note_changes(false);
+    return 0;
+}
+
+int __wrap_pthread_mutex_unlock(pthread_mutex_t *mutex) {
+    (void)mutex;
+    note_changes(true);
+    return 0;
+}
+
 void __wrap_tsri_run(tsr_handle h, const job *work) {
     (void)h;
-    const int64_t size = work->tasks > 1 ? output.size : 0;
-    char *before = must_allocate(size, 1);
-    bool *was_changed = must_allocate(size, sizeof *was_changed);
-    divided_jobs += size > 0;
-    for (int task = 0; task < work->tasks; task++) {
-        if (size) memcpy(before, output.data, size);
-        work->run(work->context, task);
-        for (int64_t at = 0; at < size; at++) {
-            if (output.data[at] == before[at]) continue;
-            if (was_changed[at]) {
-                fprintf(stderr, "FAILED: task %d changes byte %ld after another\n", task, (long)at);
-                abort();
-            }
-            was_changed[at] = true;
-        }
+    running.size = work->tasks > 1 ? output.size : 0;
+    running.bytes = must_allocate(running.size, sizeof *running.bytes);
+    for (int64_t at = 0; at < running.size; at++) running.bytes[at].value = output.data[at];
+    divided_jobs += running.size > 0;
+    for (running.task = 0; running.task < work->tasks; running.task++) {
+        work->run(work->context, running.task);
+        note_changes(false);
     }
-    free(before);
-    free(was_changed);
+    running.size = 0;
+    free(running.bytes);
 }
 
 int main(int argc, char **argv) {
