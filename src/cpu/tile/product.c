@@ -7,6 +7,7 @@ enum { LONGEST_SIDE = 1536, SKINNY_ROWS = 16, MOST_TASKS = 1 << 20 };
 typedef struct {
     product w;
     bool packs;
+    bool by_columns; /* the patches are numbered along the rows, so a task stays in its columns */
     int64_t row_parts, column_parts, tasks;
 } grid;
 
@@ -32,11 +33,26 @@ static void transpose(product *w, const tile_product *p) {
 static void multiply_task(const void *context, int task) {
     const grid *g = context;
     for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
-        patch part = {even_part(g->w.p.m, 2, g->row_parts, i % g->row_parts),
-                      even_part(g->w.p.n, PANEL, g->column_parts, i / g->row_parts)};
+        int64_t down = g->by_columns ? i / g->column_parts : i % g->row_parts;
+        int64_t across = g->by_columns ? i % g->column_parts : i / g->row_parts;
+        patch part = {even_part(g->w.p.m, 2, g->row_parts, down),
+                      even_part(g->w.p.n, PANEL, g->column_parts, across)};
         if (!(g->packs ? tsri_multiply_packed : tsri_multiply_skinny)(&g->w, part))
             tsri_multiply_on_stack(&g->w, part);
     }
+}
+
+/* No two tasks may share a byte of C. The cuts are even, so they split one only in a 4-bit C whose
+ * start or pitch is odd. A task then takes a band of whole rows, or of whole columns if those are
+ * contiguous; or everything, if a byte would still join two bands. */
+static void cut_into_bands(grid *g, int threads) {
+    const tile_product *p = &g->w.p;
+    g->by_columns = p->c.across.step != 1;
+    bool is_tight = g->by_columns ? p->c.across.step == p->m : p->c.down.step == p->n;
+    int64_t *bands = g->by_columns ? &g->column_parts : &g->row_parts;
+    int64_t most = g->by_columns ? divide_up(p->n, PANEL) : divide_up(p->m, SKINNY_ROWS);
+    *bands = min(round_up(*bands, threads), most);
+    g->tasks = (is_tight && index_of(&p->c, 0, 0) % 2) || *bands > MOST_TASKS ? 1 : *bands;
 }
 
 /* Squarish patches repeat the least decoding. A few of them must share out evenly. */
@@ -48,11 +64,15 @@ static void cut(grid *g, int threads) {
         widest = LONGEST_SIDE;
         highest = starts_from_zero(p) ? LONGEST_SIDE / 2 : LONGEST_SIDE;
     }
-    int64_t panels = divide_up(p->n, PANEL);
-    int64_t down = divide_up(p->m, highest);
-    int64_t across = divide_up(p->n, widest);
+    int64_t down = g->row_parts = divide_up(p->m, highest);
+    int64_t across = g->column_parts = divide_up(p->n, widest);
+    if (bits_of(p->c.type) == 4 &&
+        (index_of(&p->c, 0, 0) | (p->c.down.step & p->c.across.step)) % 2) {
+        cut_into_bands(g, threads);
+        return;
+    }
     while (down * across % threads && down * across < 4 * threads) {
-        if (across < panels && p->n / across >= p->m / down)
+        if (across * PANEL < p->n && p->n / across >= p->m / down)
             across++;
         else if (p->m / down >= 2 * TILE_COLUMNS)
             down++;
@@ -64,15 +84,8 @@ static void cut(grid *g, int threads) {
     g->tasks = min(down * across, MOST_TASKS);
 }
 
-/* The cuts are even, so they part two 4-bit elements of a byte only if the start or pitch is odd.
- */
-INLINE bool cuts_split_bytes(const tile_view *c) {
-    return bits_of(c->type) == 4 && (index_of(c, 0, 0) | (c->down.step & c->across.step)) % 2;
-}
-
 static void multiply(tsr_handle h, const tile_product *p) {
-    pthread_mutex_t c_lock = PTHREAD_MUTEX_INITIALIZER;
-    grid g = {.w = {*p, .c_lock = cuts_split_bytes(&p->c) ? &c_lock : NULL}};
+    grid g = {.w.p = *p};
     if (is_better_transposed(p)) transpose(&g.w, p);
     g.packs = g.w.p.m > SKINNY_ROWS && p->k > 0;
     int64_t nanoseconds = time_to_multiply(g.w.p.m + 2, max(g.w.p.n, PANEL), p->k + 8);

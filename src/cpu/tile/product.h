@@ -7,15 +7,12 @@
 #include "cpu/tile/tile.h"
 #include "kernel/tile_product/kernels.h"
 
-#include <pthread.h>
-
 KERNEL_FAMILY(tile_product_kernels)
 
 /* The product that was asked for, or its transpose. */
 typedef struct {
     tile_product p;
-    bool transposed;         /* so the column scales and the bias go by rows */
-    pthread_mutex_t *c_lock; /* null unless patches may share a byte of C */
+    bool transposed; /* so the column scales and the bias go by rows */
 } product;
 
 /* A rectangle of C, which one thread works out. */

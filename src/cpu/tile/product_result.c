@@ -40,10 +40,8 @@ static void move_piece(const gathering *g, patch piece, float *buffer, bool to_c
     if (gathers_in_c(p) || (!to_c && p->beta == 0)) return;
     tile_view ours = buffer_view(buffer, gives_integers(p) ? TSR_I32 : TSR_F32, g->ld);
     tile_view c = view_from(p->c, piece.rows.begin, piece.columns.begin);
-    if (g->w->c_lock) pthread_mutex_lock(g->w->c_lock);
     tsri_move_block(&(tile_move){length_of(piece.rows), length_of(piece.columns), to_c ? c : ours,
                                  to_c ? ours : c, .saturates = p->saturates});
-    if (g->w->c_lock) pthread_mutex_unlock(g->w->c_lock);
 }
 
 destination tsri_open_sums(const gathering *g, patch piece, range terms) {
