@@ -46,13 +46,17 @@ INLINE void take_term(shape s, const nibble_table *table, cursor *at, vec sums[]
     UNROLLED (pair, s.vecs / 2) {
         vec_pair decoded =
             v_decode_pair(s.type, table, at->codes, at->strip_step, pair, s.vecs / 2);
+        vec b[2] = {decoded.low, decoded.high};
         UNROLLED (half, 2) {
-            int v = 2 * pair + half;
-            vec b = half ? decoded.high : decoded.low;
-            if (s.type == TSR_E4M3 && s.rows == 0) b *= 256;
-            if (s.scaled) b *= at->scales[v];
-            if (s.rows == 0) v_store(at->packed + v * VEC, b);
-            UNROLLED (i, s.rows) sums[i][v] = v_fma(b, v_splat(at->a[i * at->lda]), sums[i][v]);
+            if (s.type == TSR_E4M3 && s.rows == 0) b[half] *= 256;
+            if (s.scaled) b[half] *= at->scales[2 * pair + half];
+            if (s.rows == 0) v_store(at->packed + (2 * pair + half) * VEC, b[half]);
+        }
+        UNROLLED (i, MOST_ROWS) {
+            if (i >= s.rows) continue;
+            vec a = v_splat(at->a[i * at->lda]);
+            UNROLLED (half, 2)
+                sums[i][2 * pair + half] = v_fma(b[half], a, sums[i][2 * pair + half]);
         }
     }
     at->codes += at->term_step;
