@@ -17,5 +17,6 @@ if installed "$1"; then exit; fi
 # nvcc's wheel accepts any version of its parts, but its ptxas refuses a newer compiler's PTX.
 python3 -m venv "$1"
 "$1/bin/pip" install --quiet --disable-pip-version-check 'nvidia-cuda-nvcc==13.0.*' \
-    'nvidia-nvvm==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-cuda-runtime==13.0.*' >&2
+    'nvidia-nvvm==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-cuda-runtime==13.0.*' \
+    'nvidia-cuda-cccl==13.0.*' >&2
 installed "$1"
