@@ -11,13 +11,13 @@ enum { TILE_C, TILE_A, TILE_B, TILE_SCALES, TILE_OPERANDS };
 struct tile_case {
     const char *kernel; /* that must run */
     enum tile_job job;
-    int64_t m, n, k;
+    int m, n, k;
     struct {
         tsr_type type;
         tsr_layout layout;
     } c, b, a;
     bool scaled;
-    int64_t padding;
+    int padding;
 };
 
 struct tile_work {

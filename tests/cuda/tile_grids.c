@@ -20,22 +20,27 @@ static void check(tsr_handle h, struct tile_case c) {
  * slices and edges, and its factors lie either way. */
 TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
     static const struct tile_case cases[] = {
-        {"move_runs", TILE_COPY, 70, 70, .c = {TSR_HIF8}},
-        {"move_units", TILE_COPY, 144, 144, .c = {TSR_I8}, .b = {TSR_I8}},
-        {"move_patches", TILE_QUANTIZE, 70, 70, .c = {TSR_E4M3}},
-        {"move_bytes", TILE_COPY, 33, 33, .c = {TSR_E1M2}},
-        {"multiply_skinny_4", TILE_MATMUL, 1, 140, 140, .b = {TSR_E2M1}, .scaled = true},
-        {"multiply_skinny_8", TILE_MATMUL, 4, 140, 140, .b = {TSR_E4M3}, .a = {TSR_F16}},
-        {"multiply_skinny_16", TILE_MATMUL, 7, 140, 140, .b = {TSR_BF16}},
-        {"multiply_skinny_32", TILE_MATMUL, 2, 140, 140, .b = {TSR_I32}},
-        {"multiply_narrow_floats", TILE_MATMUL, 17, 140, 70, .b = {TSR_E2M1}, .a = {TSR_BF16},
+        {"move_runs", TILE_COPY, 70, 70, .c = {TSR_HIF8, TSR_ND}},
+        {"move_units", TILE_COPY, 144, 144, .c = {TSR_I8, TSR_ND}, .b = {TSR_I8, TSR_ND}},
+        {"move_patches", TILE_QUANTIZE, 70, 70, .c = {TSR_E4M3, TSR_ND}},
+        {"move_bytes", TILE_COPY, 33, 33, .c = {TSR_E1M2, TSR_ND}},
+        {"multiply_skinny_4", TILE_MATMUL, 1, 140, 140, .b = {TSR_E2M1, TSR_ND}, .scaled = true},
+        {"multiply_skinny_8", TILE_MATMUL, 4, 140, 140, .b = {TSR_E4M3, TSR_ND},
+         .a = {TSR_F16, TSR_ND}},
+        {"multiply_skinny_16", TILE_MATMUL, 7, 140, 140, .b = {TSR_BF16, TSR_ND}},
+        {"multiply_skinny_32", TILE_MATMUL, 2, 140, 140, .b = {TSR_I32, TSR_ND}},
+        {"multiply_narrow_floats", TILE_MATMUL, 17, 140, 70, .b = {TSR_E2M1, TSR_ND},
+         .a = {TSR_BF16, TSR_ND}, .scaled = true},
+        {"multiply_narrow_floats", TILE_MATMUL, 17, 140, 20, .b = {TSR_F16, TSR_ND}},
+        {"multiply_narrow_integers", TILE_MATMUL, 17, 140, 140, .b = {TSR_I8, TSR_ND},
+         .a = {TSR_I8, TSR_ND}},
+        {"multiply_wide_floats", TILE_MATMUL, 128, 140, 40, .b = {TSR_HIF8, TSR_ND},
+         .a = {TSR_F16, TSR_ND}},
+        {"multiply_wide_floats", TILE_MATMUL, 128, 140, 20, .b = {TSR_E5M2, TSR_ND},
          .scaled = true},
-        {"multiply_narrow_floats", TILE_MATMUL, 17, 140, 20, .b = {TSR_F16}},
-        {"multiply_narrow_integers", TILE_MATMUL, 17, 140, 140, .b = {TSR_I8}, .a = {TSR_I8}},
-        {"multiply_wide_floats", TILE_MATMUL, 128, 140, 40, .b = {TSR_HIF8}, .a = {TSR_F16}},
-        {"multiply_wide_floats", TILE_MATMUL, 128, 140, 20, .b = {TSR_E5M2}, .scaled = true},
-        {"multiply_wide_integers", TILE_MATMUL, 128, 140, 70, .b = {TSR_I8}, .a = {TSR_I8}},
-        {"finish_product", TILE_MATMUL, 33, 33, 5, .c = {TSR_E2M1}},
+        {"multiply_wide_integers", TILE_MATMUL, 128, 140, 70, .b = {TSR_I8, TSR_ND},
+         .a = {TSR_I8, TSR_ND}},
+        {"finish_product", TILE_MATMUL, 33, 33, 5, .c = {TSR_E2M1, TSR_ND}},
     };
     stand_in_machine()->devices[ONE_MULTIPROCESSOR].most_blocks = 1;
     tsr_handle h = new_handle(ONE_MULTIPROCESSOR);
@@ -54,11 +59,12 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
 
 TEST(every_shape_of_tile_splits_its_terms) {
     tsr_handle h = new_handle(0);
-    const int64_t rows[] = {2, 9, 33};
+    const int rows[] = {2, 9, 33};
     for (int turn = 0; turn < 2 * COUNT(rows); turn++) {
         const tsr_type a = turn % 2 ? TSR_I8 : TSR_BF16;
-        check(h, (struct tile_case){"finish_product", TILE_MATMUL, rows[turn / 2], 40, 1030,
-                                    .c = {TSR_I32}, .b = {TSR_I8, TSR_NZ}, .a = {a}});
+        check(h,
+              (struct tile_case){"finish_product", TILE_MATMUL, rows[turn / 2], 40, 1030,
+                                 .c = {TSR_I32, TSR_ND}, .b = {TSR_I8, TSR_NZ}, .a = {a, TSR_ND}});
     }
     assert_ok(tsr_destroy(h));
 }
@@ -72,8 +78,8 @@ TEST(the_tensor_cores_take_every_pair_that_they_can_hold) {
             const bool scaled = (a + b) % 3 == 0;
             const bool beyond_f16 = b == TSR_BF16 || b == TSR_E8M0 || scaled;
             stand_in_forget_calls();
-            check(h, (struct tile_case){"multiply_narrow", TILE_MATMUL, 9, 9, 9, .b = {b}, .a = {a},
-                                        .scaled = scaled});
+            check(h, (struct tile_case){"multiply_narrow", TILE_MATMUL, 9, 9, 9, .b = {b, TSR_ND},
+                                        .a = {a, TSR_ND}, .scaled = scaled});
             assert_int_equal(stand_in_calls("wmma") == 0,
                              is_wide(a) || is_wide(b) || (a == TSR_F16 && beyond_f16));
         }
@@ -109,6 +115,31 @@ TEST(a_scaled_number_that_bf16_cannot_hold_is_not_lost) {
     assert_ok(tsr_destroy(h));
 }
 
+/* Each term is 1. Code 0 of e8m0 is not zero, and 2^-127 is far below f16's least number. */
+TEST(e8m0_keeps_its_range_and_pads_no_sum) {
+    enum { SIZE = 40 };
+    tsr_handle h = new_handle(0);
+    for (int turn = 0; turn < 6; turn++) {
+        const bool scaled = turn % 2;
+        const int64_t m = (int64_t[]){1, 9, SIZE}[turn / 2];
+        const tsr_tile tiles[] = {
+            filled_tile(h, TSR_F32, m, SIZE, NAN),
+            filled_tile(h, scaled ? TSR_E8M0 : TSR_F16, m, SIZE, scaled ? 0x1p-127 : 1),
+            filled_tile(h, TSR_E8M0, SIZE, SIZE, 0x1p-127), filled_tile(h, TSR_E8M0, m, 2, 0x1p127),
+            filled_tile(h, TSR_E8M0, SIZE, 2, 0x1p127)};
+        tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
+        options.alpha = scaled ? 1 : 0x1p127F;
+        options.a_scales = scaled ? &tiles[3] : NULL;
+        options.b_scales = scaled ? &tiles[4] : NULL;
+        assert_ok(tsr_tile_matmul(h, &tiles[0], &tiles[1], &tiles[2], &options));
+        float c[SIZE * SIZE];
+        assert_ok(tsr_download(h, c, tiles[0].data, m * SIZE * sizeof *c));
+        for (int at = 0; at < m * SIZE; at++) assert_true(c[at] == SIZE);
+        for (int i = 0; i < COUNT(tiles); i++) assert_ok(tsr_free(h, tiles[i].data));
+    }
+    assert_ok(tsr_destroy(h));
+}
+
 /* Moves the operands to pitches that spread them over more than 2^32 bytes, and back. */
 static bool check_spread_out(tsr_handle h, struct tile_case c) {
     struct tile_work work;
@@ -138,13 +169,14 @@ static bool check_spread_out(tsr_handle h, struct tile_case c) {
 
 TEST(offsets_are_64_bit) {
     static const struct tile_case cases[] = {
-        {"move_runs", TILE_COPY, 9, 70, .c = {TSR_E2M1, TSR_NZ}, .b = {TSR_F16}},
-        {"move_units", TILE_COPY, 9, 64, .c = {TSR_I8, TSR_NZ}, .b = {TSR_I8}},
+        {"move_runs", TILE_COPY, 9, 70, .c = {TSR_E2M1, TSR_NZ}, .b = {TSR_F16, TSR_ND}},
+        {"move_units", TILE_COPY, 9, 64, .c = {TSR_I8, TSR_NZ}, .b = {TSR_I8, TSR_ND}},
         {"move_patches", TILE_QUANTIZE, 40, 70, .c = {TSR_E4M3, TSR_ZN}},
-        {"move_bytes", TILE_COPY, 9, 9, .c = {TSR_E2M1}, .padding = 1},
+        {"move_bytes", TILE_COPY, 9, 9, .c = {TSR_E2M1, TSR_ND}, .padding = 1},
         {"multiply_skinny_4", TILE_MATMUL, 2, 140, 140, .b = {TSR_E2M1, TSR_NZ}},
-        {"multiply_narrow_floats", TILE_MATMUL, 16, 140, 70, .b = {TSR_F16}, .a = {TSR_F16}},
-        {"finish_product", TILE_MATMUL, 9, 9, 9, .c = {TSR_E2M1}, .padding = 1},
+        {"multiply_narrow_floats", TILE_MATMUL, 16, 140, 70, .b = {TSR_F16, TSR_ND},
+         .a = {TSR_F16, TSR_ND}},
+        {"finish_product", TILE_MATMUL, 9, 9, 9, .c = {TSR_E2M1, TSR_ND}, .padding = 1},
     };
     tsr_handle h = new_handle(0);
     bool has_room = true;
@@ -161,6 +193,7 @@ int main(void) {
         CUDA_TEST(every_shape_of_tile_splits_its_terms),
         CUDA_TEST(the_tensor_cores_take_every_pair_that_they_can_hold),
         CUDA_TEST(a_scaled_number_that_bf16_cannot_hold_is_not_lost),
+        CUDA_TEST(e8m0_keeps_its_range_and_pads_no_sum),
         CUDA_TEST(offsets_are_64_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

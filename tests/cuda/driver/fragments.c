@@ -9,10 +9,11 @@
 enum { SIDE = 16, ELEMENTS = SIDE * SIDE, MARK = 0x5eed00 };
 
 static int place_of(enum fragment_use use, int element) {
-    return ((threadIdx.x % LANES * LANE_ELEMENTS + element) * (37 + 46 * use) + 91) % ELEMENTS;
+    const int lane = (int)(threadIdx.x % LANES);
+    return ((lane * LANE_ELEMENTS + element) * (37 + 46 * (int)use) + 91) % ELEMENTS;
 }
 
-static int mark_of(enum fragment_use use, tsr_type type) { return MARK + 16 * use + type; }
+static int mark_of(enum fragment_use use, tsr_type type) { return MARK + (int)(16 * use + type); }
 static tsr_type sum_type(bool in_integers) { return in_integers ? TSR_I32 : TSR_F32; }
 
 static void require(const struct fragment *f, enum fragment_use use, tsr_type type,
