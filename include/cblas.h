@@ -86,7 +86,17 @@ typedef enum CBLAS_SIDE { CblasLeft = 141, CblasRight } CBLAS_SIDE;
         Int lda, Element *b, Int ldb); \
     void cblas_##t##trsm##w(CBLAS_LAYOUT layout, CBLAS_SIDE side, CBLAS_UPLO uplo, \
         CBLAS_TRANSPOSE trans, CBLAS_DIAG diag, Int m, Int n, Scalar alpha, const Element *a, \
-        Int lda, Element *b, Int ldb);
+        Int lda, Element *b, Int ldb); \
+    /* Batches, with MKL's arguments */ \
+    void cblas_##t##gemm_batch##w(CBLAS_LAYOUT layout, const CBLAS_TRANSPOSE *transa, \
+        const CBLAS_TRANSPOSE *transb, const Int *m, const Int *n, const Int *k, \
+        const Element *alpha, const Element **a, const Int *lda, const Element **b, \
+        const Int *ldb, const Element *beta, Element **c, const Int *ldc, Int group_count, \
+        const Int *group_size); \
+    void cblas_##t##gemm_batch_strided##w(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE transa, \
+        CBLAS_TRANSPOSE transb, Int m, Int n, Int k, Scalar alpha, const Element *a, Int lda, \
+        Int stride_a, const Element *b, Int ldb, Int stride_b, Scalar beta, Element *c, Int ldc, \
+        Int stride_c, Int count);
 
 #define TSR_CBLAS_REAL_TYPE(t, w, Int, Real) \
     TSR_CBLAS_ANY_TYPE(t, w, Int, Real, Real) \

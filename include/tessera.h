@@ -147,6 +147,7 @@ tsr_status tsr_synchronize(tsr_handle h);
 }
 #endif
 
+#include "tessera/batched.h"
 #include "tessera/extensions.h"
 #include "tessera/level1.h"
 #include "tessera/level2.h"

@@ -36,7 +36,7 @@ endfunction()
 
 add_objects(untyped ${untyped_sources})
 foreach(type ${types})
-  add_objects(typed_${type} ${entrance_sources} ${cpu_sources})
+  add_objects(typed_${type} ${entrance_sources} api/batch/members.c ${cpu_sources})
   target_compile_definitions(typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
   add_objects(wide_${type} ${entrance_sources})
   target_compile_definitions(wide_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type} WIDE_INTEGERS)

@@ -47,6 +47,7 @@ foreach(isa ${isas})
   endforeach()
 endforeach()
 
+add_subdirectory(batched)
 add_subdirectory(level1)
 add_subdirectory(tile)
 

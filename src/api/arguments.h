@@ -5,6 +5,7 @@
 #include "api/check.h"
 
 typedef enum { FULL, BAND, PACKED, DIAGONALS } storage;
+typedef enum { NO_GROUP, GROUP_TO_CHECK, GROUP_TO_RUN } group_stage;
 
 typedef struct {
     call call;
@@ -20,11 +21,18 @@ typedef struct {
     const scalar *alpha, *beta, *a, *b, *c, *x, *y, *z;
     bool real_alpha, real_beta; /* they then point at a real */
 
+    /* A batch's. If it is `listed`, its operands above are really lists of pointers. */
+    int64_t count, stride_a, stride_b, stride_c, stride_x, stride_y;
+    bool listed;
+    group_stage group;
+    int64_t members_before; /* in the earlier groups */
+
     /* Their positions in the Fortran routine, counted from 1; 0 if there is none. */
     struct {
         int side, uplo, trans, transa, transb, diag;
         int m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz;
         int alpha, beta, a, b, c, x, y, z;
+        int count, stride_a, stride_b, stride_c, stride_x, stride_y;
     } at;
 } arguments;
 
@@ -53,12 +61,15 @@ INLINE bool check_flags(const arguments *p) {
 
 INLINE bool check_sizes(const arguments *p) {
     return CHECK_SIZE(p, m) && CHECK_SIZE(p, n) && CHECK_SIZE(p, k) && CHECK_SIZE(p, kl) &&
-           CHECK_SIZE(p, ku);
+           CHECK_SIZE(p, ku) && CHECK_SIZE(p, count);
 }
 
 INLINE bool check_increments(const arguments *p) {
     return CHECK_INCREMENT(p, incx) && CHECK_INCREMENT(p, incy) && CHECK_INCREMENT(p, incz);
 }
+
+INLINE bool is_batch(const arguments *p) { return p->at.count; }
+INLINE bool is_empty_batch(const arguments *p) { return is_batch(p) && p->count == 0; }
 
 INLINE bool is_native(const arguments *p) { return p->call.entrance == NATIVE; }
 

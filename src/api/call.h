@@ -7,11 +7,21 @@
 
 typedef enum { NATIVE, FORTRAN, CBLAS_BY_COLUMNS, CBLAS_BY_ROWS, CBLAS_BAD_ORDER } entrance;
 
+/* The part of a batch that is being checked; -1 for none. */
+typedef struct {
+    int64_t group, member;
+    char text[96];
+} batch_part;
+
 typedef struct {
     entrance entrance;
     const char *name; /* the symbol that was called */
     tsr_handle handle;
+    batch_part *part; /* null unless it is a batch */
 } call;
+
+/* Such as "cblas_dgemm_batch: group 2, member 17", which tsri_refuse takes for a routine. */
+__attribute__((cold)) const char *tsri_name_with_part(const char *routine, batch_part *part);
 
 /* Tells the entrance's error handler that an argument is wrong, or for a native call keeps the
  * message. `position` counts the arguments of the Fortran routine from 1. */

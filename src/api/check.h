@@ -5,7 +5,10 @@
 #include "api/entrance.h"
 #include "api/footprint.h"
 
-#define REFUSE(c, position, ...) (tsri_refuse((c).entrance, (c).name, position, __VA_ARGS__), false)
+#define REFUSE(c, position, ...)                                                                   \
+    (tsri_refuse((c).entrance, (c).part ? tsri_name_with_part((c).name, (c).part) : (c).name,      \
+                 position, __VA_ARGS__),                                                           \
+     false)
 
 INLINE bool check_order(call c) { return c.entrance != CBLAS_BAD_ORDER || REFUSE(c, 0, "order"); }
 

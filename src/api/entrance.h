@@ -52,12 +52,12 @@ typedef scalar cblas_scalar;
 
 enum { CBLAS_ROW_MAJOR = 101, CBLAS_COL_MAJOR = 102 };
 
-INLINE call native_call(const char *name, tsr_handle h) { return (call){NATIVE, name, h}; }
-INLINE call fortran_call(const char *name) { return (call){FORTRAN, name, NULL}; }
+INLINE call native_call(const char *name, tsr_handle h) { return (call){NATIVE, name, h, NULL}; }
+INLINE call fortran_call(const char *name) { return (call){FORTRAN, name, NULL, NULL}; }
 
 INLINE call cblas_call(const char *name, int order) {
-    if (order == CBLAS_COL_MAJOR) return (call){CBLAS_BY_COLUMNS, name, NULL};
-    return (call){order == CBLAS_ROW_MAJOR ? CBLAS_BY_ROWS : CBLAS_BAD_ORDER, name, NULL};
+    if (order == CBLAS_COL_MAJOR) return (call){CBLAS_BY_COLUMNS, name, NULL, NULL};
+    return (call){order == CBLAS_ROW_MAJOR ? CBLAS_BY_ROWS : CBLAS_BAD_ORDER, name, NULL, NULL};
 }
 
 /* A row-major matrix is the transpose of a column-major one. */

@@ -39,3 +39,15 @@ static inline int64_t extent_bytes(footprint f, int64_t element_bytes) {
  * an operand that lies in a matrix's padding. */
 __attribute__((cold)) bool tsri_shares_memory(footprint one, footprint other,
                                               int64_t element_bytes);
+
+/* The outputs of a batch, one group after another. `describe` returns the number of a group's
+ * members, and gives their footprint; it has no runs if they are not written. */
+typedef struct {
+    const void *const *starts;
+    int64_t groups, element_bytes;
+    const void *context;
+    int64_t (*describe)(const void *context, int64_t group, footprint *each);
+} output_list;
+
+/* A member that shares a byte with an earlier one, or -1. */
+int64_t tsri_find_overlap(const output_list *outputs);

@@ -2,6 +2,7 @@
 
 #include "runtime/status.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,16 +22,29 @@ static void call_xerbla(const char *symbol, int position) {
         xerbla_(name, &position, length);
 }
 
-/* A twin's handler too is given the name without its _64. */
+/* A twin's handler too is given the name without its _64. A batch's part is the message. */
 static void call_cblas_xerbla(const char *symbol, int position) {
     const char *suffix = strstr(symbol, "_64");
-    if (suffix) {
-        char name[32] = "";
-        memcpy(name, symbol, suffix - symbol);
-        cblas_xerbla_64(position, name, "");
-    } else {
-        cblas_xerbla(position, symbol, "");
-    }
+    const char *colon = strchr(symbol, ':');
+    const char *format = colon ? "%s" : "";
+    const char *part = colon ? colon + strlen(": ") : "";
+    char name[32] = "";
+    memcpy(name, symbol, suffix ? (size_t)(suffix - symbol) : strcspn(symbol, ":"));
+    if (suffix)
+        cblas_xerbla_64(position, name, format, part);
+    else
+        cblas_xerbla(position, colon ? name : symbol, format, part);
+}
+
+const char *tsri_name_with_part(const char *routine, batch_part *part) {
+    char group[32] = "";
+    char member[32] = "";
+    if (part->group >= 0) (void)snprintf(group, sizeof group, ": group %" PRId64, part->group);
+    if (part->member >= 0)
+        (void)snprintf(member, sizeof member, "%c member %" PRId64, *group ? ',' : ':',
+                       part->member);
+    (void)snprintf(part->text, sizeof part->text, "%s%s%s", routine, group, member);
+    return part->text;
 }
 
 void tsri_refuse(entrance through, const char *routine, int position, const char *format, ...) {

@@ -24,6 +24,9 @@
     int64_t, x,   blas_int, x,   const blas_int *, *x,   " " #x "=%" PRId64, , given.x)
 #define IN_KIND(use, x)     use(x, const scalar *, x,   const scalar *, x,   const scalar *, x, "", )
 #define OUT_KIND(use, x)    use(x, scalar *, x,   scalar *, x,   scalar *, x, "", )
+#define LIST_KIND(use, x, type) use(x, type, (const void *)x,   type, NULL,   type, NULL, "", )
+#define INS_KIND(use, x)    LIST_KIND(use, x, const scalar *const *)
+#define OUTS_KIND(use, x)   LIST_KIND(use, x, scalar *const *)
 #define FACTOR_KIND(use, x) use(x, \
     const scalar *, x,   cblas_scalar, ADDRESS_OF(x),   const scalar *, x, "", )
 #define REAL_KIND(use, x) use(x, \
@@ -65,11 +68,14 @@
         return function(&given); \
     }
 
-#define STANDARD_ENTRANCES(name, LIST, function, ...) \
+#define CBLAS_ENTRANCE(name, LIST, function, ...) \
     EXPORTED void CBLAS_NAME(name)(int order LIST(CBLAS_PARAMETER)) { \
         GATHER(cblas_call(__func__, order), LIST, CBLAS_VALUE, __VA_ARGS__); \
         function(&given); \
-    } \
+    }
+
+#define STANDARD_ENTRANCES(name, LIST, function, ...) \
+    CBLAS_ENTRANCE(name, LIST, function, __VA_ARGS__) \
     EXPORTED void FORTRAN_NAME(name)(AFTER_COMMA(LIST(FORTRAN_PARAMETER))) { \
         GATHER(fortran_call(__func__), LIST, FORTRAN_VALUE, __VA_ARGS__); \
         function(&given); \
@@ -81,6 +87,8 @@
 #define MATRIX(_, use, a) _(use, a) _(INT, ld##a)
 #define VECTOR(_, use, x) _(use, x) _(INT, inc##x)
 #define TRIANGLE(_)       _(UPLO, uplo) _(TRANS, trans) _(DIAG, diag)
+#define MATRICES(_, use, a) MATRIX(_, use, a) _(INT, stride_##a)
+#define VECTORS(_, use, x)  VECTOR(_, use, x) _(INT, stride_##x)
 
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -5,21 +5,28 @@
 
 #include "runtime/log.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 __attribute__((weak)) int RowMajorStrg;
 /* Only for programs that refer to it: no CBLAS call here goes through a Fortran one. */
 EXPORTED __attribute__((weak)) int CBLAS_CallFromC;
 
-static void report(const char *routine, size_t length, int position) {
-    tsri_print_line("%.*s: argument %d has an illegal value", (int)length, routine, position);
+static void report(const char *routine, size_t length, int position, const char *part) {
+    tsri_print_line("%.*s: argument %d has an illegal value%s%s", (int)length, routine, position,
+                    *part ? " in " : "", part);
+}
+
+/* A batch's message names its group or member. Other messages only repeat the position. */
+static bool names_part(const char *routine, const char *format) {
+    return strstr(routine, "_batch") && format && strcmp(format, "%s") == 0;
 }
 
 __attribute__((weak)) void xerbla_(const char *routine, const int *position,
                                    size_t routine_length) {
     size_t length = strnlen(routine, routine_length < 32 ? routine_length : 32);
     while (length > 0 && routine[length - 1] == ' ') length--;
-    report(routine, length, *position);
+    report(routine, length, *position, "");
 }
 
 /* The arguments that trade places when a row-major call becomes a column-major one. */
@@ -46,9 +53,12 @@ static int position_in_row_major_call(const char *routine, int position) {
 
 __attribute__((weak)) void cblas_xerbla(int position, const char *routine, const char *format,
                                         ...) {
-    (void)format;
+    va_list values;
+    va_start(values, format);
+    const char *part = names_part(routine, format) ? va_arg(values, const char *) : "";
+    va_end(values);
     if (RowMajorStrg) position = position_in_row_major_call(routine, position);
-    report(routine, strlen(routine), position);
+    report(routine, strlen(routine), position, part);
 }
 
 /* The twins pass their errors on, so that one handler of a program's can hear of them all. */
@@ -60,6 +70,9 @@ __attribute__((weak)) void xerbla_64_(const char *routine, const int64_t *positi
 
 __attribute__((weak)) void cblas_xerbla_64(int64_t position, const char *routine,
                                            const char *format, ...) {
-    (void)format;
-    cblas_xerbla((int)position, routine, "");
+    va_list values;
+    va_start(values, format);
+    const char *part = names_part(routine, format) ? va_arg(values, const char *) : "";
+    va_end(values);
+    cblas_xerbla((int)position, routine, *part ? "%s" : "", part);
 }

@@ -20,6 +20,8 @@ typedef struct {
     tsr_status (*matvec_batch)(tsr_handle h, const matvec *product, const batch *members);
     tsr_status (*matmul_batch)(tsr_handle h, const matmul *product, const batch *members);
     tsr_status (*solve_batch)(tsr_handle h, const triangular_matmul *system, const batch *members);
+    /* Without this, the groups run one after another. */
+    tsr_status (*matmul_groups)(tsr_handle h, const group_list *groups);
     tsr_status (*add_matrices)(tsr_handle h, const matrix_sum *sum);
     tsr_status (*multiply_diagonal)(tsr_handle h, const diagonal_product *product);
     tsr_status (*copy_triangle)(tsr_handle h, const triangle_copy *copy);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/view.h"
+#include "runtime/handle.h"
 
 /* Member i's pointer is the view's plus i*stride. With a list it is list[i] + offset instead, and
  * the view's is null. */
@@ -16,3 +17,16 @@ typedef struct {
     int64_t count; /* above 0 */
     spread a, b, c;
 } batch;
+
+/* Batches of general products, each with a shape of its own. A group may be empty. */
+typedef struct {
+    int64_t m, n, k, count;
+} group_shape;
+
+typedef struct {
+    int64_t count;
+    const void *context;
+    group_shape (*shape_of)(const void *context, int64_t group);
+    /* Hands a group to h's matmul_batch. The groups before it have `before` members in all. */
+    tsr_status (*run)(const void *context, tsr_handle h, int64_t group, int64_t before);
+} group_list;

@@ -1,3 +1,4 @@
+#include "cpu/batch.h"
 #include "cpu/vector.h"
 
 const backend cpu_backend = {
@@ -13,4 +14,8 @@ const backend cpu_backend = {
     .matmul = cpu_matmul,
     .multiply_triangular = cpu_multiply_triangular,
     .solve_matrix = cpu_solve_matrix,
+    .matvec_batch = cpu_matvec_batch,
+    .matmul_batch = cpu_matmul_batch,
+    .solve_batch = cpu_solve_batch,
+    .matmul_groups = cpu_matmul_groups,
 };

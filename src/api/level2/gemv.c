@@ -1,4 +1,5 @@
 /* z = alpha op(A) x + beta y, with A general, symmetric or Hermitian, in any storage. */
+#include "api/batch.h"
 #include "api/signature.h"
 #include "api/storage.h"
 
@@ -16,7 +17,7 @@ INLINE tsr_status gemv(arguments *p) {
     }
     if (!(check_flags(p) && check_sizes(p) && check_lda(p) && check_increments(p)))
         return TSR_INVALID_ARGUMENT;
-    if (rows_of_a(p) == 0 || p->n == 0) return TSR_SUCCESS;
+    if (rows_of_a(p) == 0 || p->n == 0 || is_empty_batch(p)) return TSR_SUCCESS;
     if (!check_factors(p)) return TSR_INVALID_ARGUMENT;
 
     bool reads_a = !alpha_is_zero(p);
@@ -49,8 +50,15 @@ INLINE tsr_status gemv(arguments *p) {
     };
     product.a.transposed = transposed;
     product.a.conjugated = p->structure == HERMITIAN ? by_rows(c) : conjugates(p->trans);
-    return RUN(c, matvec, &product);
+    if (!is_batch(p)) return RUN(c, matvec, &product);
+    footprint x = vector_footprint("x", p->x, x_length, p->incx);
+    return run_matvec_batch(BATCH_OF(p), &product,
+                            (batch_operand[]){{footprint_of_a(p), reads_a, p->stride_a, p->at.a},
+                                              {x, reads_a, p->stride_x, p->at.x},
+                                              {output, true, p->stride_y, p->at.y}});
 }
+
+NOT_INLINE tsr_status gemv_batch(arguments *p) { return gemv(p); }
 
 // clang-format off
 #define X_BETA_Y(_, use) VECTOR(_, IN, x) _(FACTOR, beta) VECTOR(_, use, y)
@@ -62,13 +70,24 @@ INLINE tsr_status gemv(arguments *p) {
 #define SPMV(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) _(IN, a) X_BETA_Y(_, OUT)
 #define SYMV_INTO(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, IN) \
                      VECTOR(_, OUT, z)
+#define LISTS(_) _(FACTOR, alpha) MATRIX(_, INS, a) VECTOR(_, INS, x) _(FACTOR, beta) \
+                 VECTOR(_, OUTS, y) _(INT, count)
+#define STRIDES(_) _(FACTOR, alpha) MATRICES(_, IN, a) VECTORS(_, IN, x) _(FACTOR, beta) \
+                   VECTORS(_, OUT, y) _(INT, count)
+#define GEMV_LISTED(_)  _(TRANS, trans) _(INT, m) _(INT, n) LISTS(_)
+#define GEMV_STRIDED(_) _(TRANS, trans) _(INT, m) _(INT, n) STRIDES(_)
+#define SYMV_STRIDED(_) _(UPLO, uplo) _(INT, n) STRIDES(_)
 // clang-format on
 
 ENTRANCES(gemv, GEMV, gemv, .structure = GENERAL)
 ENTRANCES(gbmv, GBMV, gemv, .structure = GENERAL, .form = BAND)
 NATIVE_ENTRANCE(symv, SYMV, gemv, .structure = SYMMETRIC)
 NATIVE_ENTRANCE(spmv, SPMV, gemv, .structure = SYMMETRIC, .form = PACKED)
+NATIVE_ENTRANCE(gemv_batched, GEMV_LISTED, gemv_batch, .structure = GENERAL, .listed = true)
+NATIVE_ENTRANCE(gemv_strided_batched, GEMV_STRIDED, gemv_batch, .structure = GENERAL)
+NATIVE_ENTRANCE(symv_strided_batched, SYMV_STRIDED, gemv_batch, .structure = SYMMETRIC)
 #if IS_COMPLEX
+NATIVE_ENTRANCE(hemv_strided_batched, SYMV_STRIDED, gemv_batch, .structure = HERMITIAN)
 ENTRANCES(hemv, SYMV, gemv, .structure = HERMITIAN)
 ENTRANCES(hbmv, SBMV, gemv, .structure = HERMITIAN, .form = BAND)
 ENTRANCES(hpmv, SPMV, gemv, .structure = HERMITIAN, .form = PACKED)

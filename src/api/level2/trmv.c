@@ -1,4 +1,5 @@
 /* y = op(A) x and x = inverse(op(A)) x, with A triangular, in any storage. */
+#include "api/batch.h"
 #include "api/signature.h"
 #include "api/storage.h"
 
@@ -13,7 +14,7 @@ INLINE tsr_status trmv(arguments *p) {
     if (!(check_flags(p) && check_sizes(p) && check_lda(p) && check_increments(p)))
         return TSR_INVALID_ARGUMENT;
     int64_t n = p->n;
-    if (n == 0) return TSR_SUCCESS;
+    if (n == 0 || is_empty_batch(p)) return TSR_SUCCESS;
 
     bool identity = p->diag == TSR_UNIT && (n == 1 || (p->at.k && p->k == 0));
     footprint output = vector_footprint(into ? "y" : "x", p->y, n, p->incy);
@@ -42,8 +43,14 @@ INLINE tsr_status trmv(arguments *p) {
         .beta = NULL,
         .routine = c.name,
     };
-    return RUN(c, matvec, &product);
+    if (!is_batch(p)) return RUN(c, matvec, &product);
+    batch_operand x = {output, true, p->stride_x, p->at.x};
+    return run_matvec_batch(
+        BATCH_OF(p), &product,
+        (batch_operand[]){{footprint_of_a(p), !identity, p->stride_a, p->at.a}, x, x});
 }
+
+NOT_INLINE tsr_status trmv_batch(arguments *p) { return trmv(p); }
 
 // clang-format off
 #define TRMV(_) TRIANGLE(_) _(INT, n) MATRIX(_, IN, a) VECTOR(_, OUT, x)
@@ -52,6 +59,9 @@ INLINE tsr_status trmv(arguments *p) {
 #define TRMV_INTO(_) TRIANGLE(_) _(INT, n) MATRIX(_, IN, a) VECTOR(_, IN, x) VECTOR(_, OUT, y)
 #define TBMV_INTO(_) TRIANGLE(_) _(INT, n) _(INT, k) MATRIX(_, IN, a) VECTOR(_, IN, x) \
                      VECTOR(_, OUT, y)
+#define STRIDES(_) MATRICES(_, IN, a) VECTORS(_, OUT, x) _(INT, count)
+#define TRMV_STRIDED(_) TRIANGLE(_) _(INT, n) STRIDES(_)
+#define TBMV_STRIDED(_) TRIANGLE(_) _(INT, n) _(INT, k) STRIDES(_)
 // clang-format on
 
 ENTRANCES(trmv, TRMV, trmv, .form = FULL)
@@ -63,3 +73,5 @@ ENTRANCES(tpsv, TPMV, trmv, .form = PACKED, .solves = true)
 NATIVE_ENTRANCE(trmv_into, TRMV_INTO, trmv, .form = FULL)
 NATIVE_ENTRANCE(tbmv_into, TBMV_INTO, trmv, .form = BAND)
 NATIVE_ENTRANCE(tbmv_dia, TBMV_INTO, trmv, .form = DIAGONALS)
+NATIVE_ENTRANCE(trmv_strided_batched, TRMV_STRIDED, trmv_batch, .form = FULL)
+NATIVE_ENTRANCE(tbmv_strided_batched, TBMV_STRIDED, trmv_batch, .form = BAND)

@@ -1,5 +1,6 @@
 /* C = alpha op(A) op(B) + beta C: the general product, and those with a symmetric or Hermitian
  * factor or result. */
+#include "api/batch.h"
 #include "api/signature.h"
 
 /* A factor of the product: op(X) is rows by columns. */
@@ -12,7 +13,7 @@ INLINE footprint footprint_of(const char *name, const matrix *x, int64_t rows, i
 INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix left,
                            const char *right_name, matrix right, structure of_c) {
     call c = p->call;
-    if (p->m == 0 || p->n == 0) return TSR_SUCCESS;
+    if (p->m == 0 || p->n == 0 || is_empty_batch(p)) return TSR_SUCCESS;
     if (!check_factors(p)) return TSR_INVALID_ARGUMENT;
     bool multiplies = p->k > 0 && !alpha_is_zero(p);
     if (!multiplies && beta_is(p, 1)) return TSR_SUCCESS;
@@ -48,7 +49,11 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
         .beta = p->beta,
         .routine = c.name,
     };
-    return RUN(c, matmul, &product);
+    if (!is_batch(p)) return RUN(c, matmul, &product);
+    return run_matmul_batch(BATCH_OF(p), &product,
+                            (batch_operand[]){{a, multiplies, p->stride_a, p->at.a},
+                                              {b, multiplies, p->stride_b, p->at.b},
+                                              {output, true, p->stride_c, p->at.c}});
 }
 
 /* gemm, and gemmtr, which has no m and fills one triangle of C. */
@@ -101,8 +106,7 @@ INLINE tsr_status syrk(arguments *p) {
            REFUSE(c, p->at.trans, "trans is %d, must be TSR_NO_TRANS or %s", (int)p->trans,
                   hermitian ? "TSR_CONJ_TRANS" : "TSR_TRANS")) &&
           CHECK_FLAG(p, TRANS, trans) && check_sizes(p) && CHECK_LEADING(p, lda, rows_name, rows) &&
-          (!p->at.b || CHECK_LEADING(p, ldb, rows_name, rows)) &&
-          CHECK_LEADING(p, ldc, "n", p->n)))
+          (!p->at.b || CHECK_LEADING(p, ldb, rows_name, rows)) && CHECK_LEADING(p, ldc, "n", p->n)))
         return TSR_INVALID_ARGUMENT;
     p->m = p->n;
 
@@ -111,6 +115,15 @@ INLINE tsr_status syrk(arguments *p) {
                             transposed ? TSR_NO_TRANS : mirror);
     return multiply(p, "a", a, p->at.b ? "b" : "a", b, p->structure);
 }
+
+NOT_INLINE tsr_status symm_batch(arguments *p) { return symm(p); }
+
+#ifndef WIDE_INTEGERS
+tsr_status run_gemm_batch(arguments *p) {
+    turn_to_columns(p);
+    return gemm(p);
+}
+#endif
 
 // clang-format off
 #define A_AND_B(_) _(FACTOR, alpha) MATRIX(_, IN, a) MATRIX(_, IN, b)
@@ -125,6 +138,13 @@ INLINE tsr_status syrk(arguments *p) {
 #define HERK(_)   RANK_K(_) _(REAL, alpha) MATRIX(_, IN, a) BETA_C(_, REAL)
 #define SYR2K(_)  RANK_K(_) A_AND_B(_) BETA_C(_, FACTOR)
 #define HER2K(_)  RANK_K(_) A_AND_B(_) BETA_C(_, REAL)
+#define LISTS(_)   _(FACTOR, alpha) MATRIX(_, INS, a) MATRIX(_, INS, b) _(FACTOR, beta) \
+                   MATRIX(_, OUTS, c) _(INT, count)
+#define STRIDES(_) _(FACTOR, alpha) MATRICES(_, IN, a) MATRICES(_, IN, b) _(FACTOR, beta) \
+                   MATRICES(_, OUT, c) _(INT, count)
+#define GEMM_LISTED(_)  _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) _(INT, k) LISTS(_)
+#define GEMM_STRIDED(_) _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) _(INT, k) STRIDES(_)
+#define SYMM_STRIDED(_) _(SIDE, side) _(UPLO, uplo) _(INT, m) _(INT, n) STRIDES(_)
 // clang-format on
 
 ENTRANCES(gemm, GEMM, gemm, .structure = GENERAL)
@@ -134,7 +154,12 @@ ENTRANCES(symm, SYMM, symm, .structure = SYMMETRIC)
 ENTRANCES(syrk, SYRK, syrk, .structure = SYMMETRIC)
 ENTRANCES(syr2k, SYR2K, syrk, .structure = SYMMETRIC, .adds_mirror = true)
 NATIVE_ENTRANCE(syrkx, SYR2K, syrk, .structure = TRIANGULAR)
+NATIVE_ENTRANCE(gemm_batched, GEMM_LISTED, run_gemm_batch, .structure = GENERAL, .listed = true)
+NATIVE_ENTRANCE(gemm_strided_batched, GEMM_STRIDED, run_gemm_batch, .structure = GENERAL)
+CBLAS_ENTRANCE(gemm_batch_strided, GEMM_STRIDED, run_gemm_batch, .structure = GENERAL)
+NATIVE_ENTRANCE(symm_strided_batched, SYMM_STRIDED, symm_batch, .structure = SYMMETRIC)
 #if IS_COMPLEX
+NATIVE_ENTRANCE(hemm_strided_batched, SYMM_STRIDED, symm_batch, .structure = HERMITIAN)
 NATIVE_ENTRANCE(herkx, HER2K, syrk, .structure = HERMITIAN, .real_beta = true)
 ENTRANCES(hemm, SYMM, symm, .structure = HERMITIAN)
 ENTRANCES(herk, HERK, syrk, .structure = HERMITIAN, .real_alpha = true, .real_beta = true)

@@ -1,4 +1,5 @@
 /* C = alpha op(A) B or alpha B op(A), with A triangular, and the solves with its inverse. */
+#include "api/batch.h"
 #include "api/signature.h"
 
 INLINE tsr_status trmm(arguments *p) {
@@ -13,14 +14,14 @@ INLINE tsr_status trmm(arguments *p) {
     if (!(check_flags(p) && check_sizes(p) && CHECK_LEADING(p, lda, left ? "m" : "n", order) &&
           CHECK_LEADING(p, ldb, "m", p->m) && CHECK_LEADING(p, ldc, "m", p->m)))
         return TSR_INVALID_ARGUMENT;
-    if (p->m == 0 || p->n == 0) return TSR_SUCCESS;
+    if (p->m == 0 || p->n == 0 || is_empty_batch(p)) return TSR_SUCCESS;
     if (!check_factors(p)) return TSR_INVALID_ARGUMENT;
 
     bool unit = p->diag == TSR_UNIT;
+    footprint output = matrix_footprint(p->at.c ? "c" : "b", p->c, p->m, p->n, p->ldc);
+    footprint a = matrix_footprint("a", p->a, order, order, p->lda);
     if (is_native(p)) {
         bool into = p->c != p->b || p->ldc != p->ldb;
-        footprint output = matrix_footprint(p->at.c ? "c" : "b", p->c, p->m, p->n, p->ldc);
-        footprint a = matrix_footprint("a", p->a, order, order, p->lda);
         footprint b = matrix_footprint("b", p->b, p->m, p->n, p->ldb);
         if (!(check_operand(c, output) &&
               (alpha_is_zero(p) || (((unit && order == 1) || check_input(c, a, p->at.c, output)) &&
@@ -46,6 +47,12 @@ INLINE tsr_status trmm(arguments *p) {
     product.a.structure = TRIANGULAR;
     product.a.lower = stores_lower(c, p->uplo);
     product.a.unit = unit;
+    if (is_batch(p)) {
+        bool reads_a = !alpha_is_zero(p) && !(unit && order == 1);
+        batch_operand b = {output, true, p->stride_b, p->at.b};
+        return run_solve_batch(BATCH_OF(p), &product,
+                               (batch_operand[]){{a, reads_a, p->stride_a, p->at.a}, b, b});
+    }
     return p->solves ? RUN(c, solve_matrix, &product) : RUN(c, multiply_triangular, &product);
 }
 
@@ -53,8 +60,11 @@ INLINE tsr_status trmm(arguments *p) {
 #define ALPHA_A(_) _(SIDE, side) TRIANGLE(_) _(INT, m) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a)
 #define TRMM(_)      ALPHA_A(_) MATRIX(_, OUT, b)
 #define TRMM_INTO(_) ALPHA_A(_) MATRIX(_, IN, b) MATRIX(_, OUT, c)
+#define TRSM_LISTED(_) _(SIDE, side) TRIANGLE(_) _(INT, m) _(INT, n) _(FACTOR, alpha) \
+                       MATRIX(_, INS, a) MATRIX(_, OUTS, b) _(INT, count)
 // clang-format on
 
 NATIVE_ENTRANCE(trmm, TRMM_INTO, trmm, .solves = false)
 STANDARD_ENTRANCES(trmm, TRMM, trmm, .solves = false)
 ENTRANCES(trsm, TRMM, trmm, .solves = true)
+NATIVE_ENTRANCE(trsm_batched, TRSM_LISTED, trmm, .solves = true, .listed = true)

@@ -1,0 +1,62 @@
+/* A batch goes through the single call's checks and views, as if it were its first member. What is
+ * here follows them. */
+#pragma once
+
+#include "api/arguments.h"
+
+/* Batches can afford to share one copy of a routine's checks. */
+#define NOT_INLINE static __attribute__((noinline, unused))
+
+/* A copy of these arguments. Were the whole's address passed on, even in a branch that folds away,
+ * each single call would build it in memory. */
+typedef struct {
+    call call;
+    int64_t count, members_before;
+    bool listed;
+    group_stage group;
+} batch_call;
+
+#define BATCH_OF(p)                                                                                \
+    (&(batch_call){(p)->call, (p)->count, (p)->members_before, (p)->listed, (p)->group})
+
+typedef struct {
+    footprint first; /* which starts at the list, if there is one */
+    bool used;
+    int64_t stride;
+    int position; /* its stride comes two places later */
+} batch_operand;
+
+#define run_matvec_batch TYPED(run_matvec_batch)
+#define run_matmul_batch TYPED(run_matmul_batch)
+#define run_solve_batch TYPED(run_solve_batch)
+#define check_outputs TYPED(check_outputs)
+#define run_gemm_batch TYPED(run_gemm_batch)
+
+/* These check the other members, and run them all. The operands come in the call's order, with the
+ * output third, even if it is the second too. */
+tsr_status run_matvec_batch(const batch_call *p, matvec *product, const batch_operand *operands);
+tsr_status run_matmul_batch(const batch_call *p, matmul *product, const batch_operand *operands);
+tsr_status run_solve_batch(const batch_call *p, triangular_matmul *system,
+                           const batch_operand *operands);
+
+/* No two of them may overlap. */
+bool check_outputs(call c, int position, const char *name, const output_list *outputs);
+
+/* A batch of general products, or one group of a batch. */
+tsr_status run_gemm_batch(arguments *p);
+
+/* (A B)^T = B^T A^T. The positions trade places too: handlers know how to trade them back for the
+ * standard routines alone. */
+INLINE void turn_to_columns(arguments *p) {
+    if (!by_rows(p->call)) return;
+    p->call.entrance = CBLAS_BY_COLUMNS;
+#define TRADE(one, other)                                                                          \
+    SWAP(p->one, p->other);                                                                        \
+    SWAP(p->at.one, p->at.other)
+    TRADE(m, n);
+    TRADE(transa, transb);
+    TRADE(a, b);
+    TRADE(lda, ldb);
+    TRADE(stride_a, stride_b);
+#undef TRADE
+}

@@ -1,0 +1,93 @@
+/* One batch. A member goes the way of the single call, whose bits no thread count changes. */
+#include "cpu/batch.h"
+
+typedef struct plan plan;
+typedef void member_loop(tsr_handle h, const plan *s, range members);
+
+struct plan {
+    member_loop *loop;
+    const void *view;
+    const batch *members;
+    int64_t shared; /* the members that go to tasks */
+    int tasks;
+    tsr_handle handle; /* for those */
+};
+
+static void run_task(const void *context, int task) {
+    const plan *s = context;
+    s->loop(s->handle, s, even_part(s->shared, 1, s->tasks, task));
+}
+
+/* The members that do not fill a last round of the threads take turns on them all, if that is
+ * sooner done than the round. */
+static tsr_status run_members(tsr_handle h, plan s, int64_t each) {
+    enum { HANDOVER_NS = 2000, TASK_NS = 2000, MOST_TASKS = 4096 };
+    int64_t count = s.members->count;
+    int64_t nanoseconds = time_of_many(count, each);
+    int threads = tsri_threads_worth(h, nanoseconds);
+    int64_t left = count % threads;
+    if (left * (each / tsri_threads_worth(h, each) + HANDOVER_NS) > each && count > 1) left = 0;
+
+    struct tsr_context alone = on_one_thread(h);
+    s.handle = &alone;
+    s.shared = count - left;
+    s.tasks = (int)min(round_up(clamp(nanoseconds / TASK_NS, 1, MOST_TASKS), threads), s.shared);
+    tsri_run(h, &(job){run_task, &s, s.tasks, nanoseconds, .sweep = true});
+    if (left) s.loop(h, &s, (range){s.shared, count});
+    return TSR_SUCCESS;
+}
+
+INLINE scalar *member_of(const scalar *first, const spread *s, int64_t i) {
+    if (s->list) return (scalar *)s->list[i] + s->offset;
+    return (scalar *)(first ? first + i * s->stride : NULL);
+}
+
+static void matvec_loop(tsr_handle h, const plan *s, range members) {
+    const matvec *first = s->view;
+    matvec p = *first;
+    for (int64_t i = members.begin; i < members.end; i++) {
+        p.a.base = member_of(first->a.base, &s->members->a, i);
+        p.x.first = member_of(first->x.first, &s->members->b, i);
+        p.y.first = member_of(first->y.first, &s->members->c, i);
+        p.z.first = member_of(first->z.first, &s->members->c, i);
+        cpu_matvec(h, &p);
+    }
+}
+
+static void matmul_loop(tsr_handle h, const plan *s, range members) {
+    const matmul *first = s->view;
+    matmul p = *first;
+    for (int64_t i = members.begin; i < members.end; i++) {
+        p.a.base = member_of(first->a.base, &s->members->a, i);
+        p.b.base = member_of(first->b.base, &s->members->b, i);
+        p.c = member_of(first->c, &s->members->c, i);
+        cpu_matmul(h, &p);
+    }
+}
+
+static void solve_loop(tsr_handle h, const plan *s, range members) {
+    const triangular_matmul *first = s->view;
+    triangular_matmul p = *first;
+    for (int64_t i = members.begin; i < members.end; i++) {
+        p.a.base = member_of(first->a.base, &s->members->a, i);
+        p.b = p.c = member_of(first->c, &s->members->c, i);
+        cpu_solve_matrix(h, &p);
+    }
+}
+
+enum { CALL_NS = 20 };
+
+tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members) {
+    int64_t each = time_of_product(min(p->m, diagonals_held(&p->a) + 1), 1, p->n);
+    return run_members(h, (plan){.loop = matvec_loop, p, members}, CALL_NS + each);
+}
+
+tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
+    return run_members(h, (plan){.loop = matmul_loop, p, members},
+                       CALL_NS + time_of_product(p->m, p->n, p->k));
+}
+
+tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {
+    int64_t each = time_of_product(p->m, p->n, (p->from_right ? p->n : p->m) / 2 + 8);
+    return run_members(h, (plan){.loop = solve_loop, p, members}, CALL_NS + each);
+}

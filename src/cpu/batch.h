@@ -1,0 +1,33 @@
+/* Batches: members are the tasks, unless they are few and large. */
+#pragma once
+
+#include "cpu/cpu.h"
+
+#define cpu_matvec_batch TYPED(cpu_matvec_batch)
+#define cpu_matmul_batch TYPED(cpu_matmul_batch)
+#define cpu_solve_batch TYPED(cpu_solve_batch)
+#define cpu_matmul_groups TYPED(cpu_matmul_groups)
+
+tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members);
+tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members);
+tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members);
+tsr_status cpu_matmul_groups(tsr_handle h, const group_list *groups);
+
+/* For the calls that a task makes. They then keep off the pool, and the scratch areas that they use
+ * are their own thread's, of which the batch holds none. */
+INLINE struct tsr_context on_one_thread(tsr_handle h) {
+    return (struct tsr_context){.threads = 1, .batch_invariant = is_batch_invariant(h)};
+}
+
+/* Short of overflow even when many are added up, and long enough for every thread. */
+INLINE int64_t time_of_many(int64_t count, int64_t each) {
+    enum { LONGEST = 1 << 30 };
+    return min(min(count, LONGEST) * min(each, LONGEST), LONGEST);
+}
+
+/* A batch's operands rarely lie in the nearest caches. */
+INLINE int64_t time_of_product(int64_t m, int64_t n, int64_t k) {
+    enum { LONGEST_SIDE = 1 << 20 };
+    m = min(m, LONGEST_SIDE), n = min(n, LONGEST_SIDE), k = min(k, LONGEST_SIDE);
+    return 1 + time_to_multiply(m, n, k) + time_to_read(m * k + k * n + m * n);
+}

@@ -1,0 +1,17 @@
+include(sources.cmake)
+add_library(batched_harness OBJECT ${batched_sources})
+target_link_libraries(batched_harness PUBLIC harness)
+add_executable(batches main.c)
+target_link_libraries(batches PRIVATE batched_harness harness tessera)
+
+foreach(isa ${isas})
+  # Slow code gets a sample of the cases, without the largest.
+  set(sample)
+  if(TESSERA_SANITIZE OR CMAKE_CROSSCOMPILING)
+    set(sample --percent=15 --max-work=500000)
+  elseif(isa MATCHES "generic|nofma")
+    set(sample --percent=40 --max-work=3000000)
+  endif()
+  tessera_test(batched_${isa} batched batches ${sample})
+  set_property(TEST batched_${isa} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
+endforeach()
