@@ -25,13 +25,6 @@ enum {
     WIDEST_BAND = THREADS + 1, /* in diagonals */
     THIN_BAND = 7,
     DIAGONAL_ROWS = 4, /* for each thread */
-
-    /* Level 3 */
-    TILE_ROWS = SCALAR_BYTES == 16 ? 64 : 128,
-    WIDE_COLUMNS = 128 / PARTS,
-    MIDDLE_COLUMNS = WIDE_COLUMNS / 2,
-    NARROW_COLUMNS = 16,
-    TILE_TERMS = SCALAR_BYTES == 4 ? 16 : 8,
 };
 
 /* alpha or beta: `value`, unless it lies on the device. */
@@ -67,25 +60,3 @@ typedef struct {
     bool lower, unit, transposed, conjugated;
     bool adds, dots; /* a stored element multiplies the x of its column, of its row, or both */
 } matvec_arguments;
-
-/* A factor of a level-3 product, with the terms as its columns: so the right one is transposed. */
-typedef struct {
-    const number *base;
-    int64_t step, rows;
-    structure shape;
-    bool lower, transposed, conjugated;
-} factor;
-
-/* C(i, j) = alpha (the sum over k of left(i, k) right(j, k)) + beta C(i, j). */
-typedef struct {
-    multiplier alpha, beta;
-    factor left, right;
-    number *c;
-    int64_t c_row_step, c_column_step;
-    int64_t items, tiles, tiles_across;
-    /* With several splits, each sums `split_terms` terms into its own matrix in the workspace. */
-    int64_t splits;
-    int split_terms;
-    int terms; /* the order of a square matrix whose extent fits in 63 bits is below 2^31 */
-    number *workspace;
-} matmul_arguments;

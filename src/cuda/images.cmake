@@ -39,7 +39,7 @@ endfunction()
 file(GLOB tile_files CONFIGURE_DEPENDS cuda/kernels/tile/*.cuh tile/*.h)
 add_image(tile cuda/tile_kernels.cu -I${PROJECT_SOURCE_DIR}/include
           cuda/tile_arguments.h ${PROJECT_SOURCE_DIR}/include/tessera/tile.h ${tile_files})
-file(GLOB kernel_files CONFIGURE_DEPENDS cuda/kernels/*.cuh)
+file(GLOB kernel_files CONFIGURE_DEPENDS cuda/kernels/*.cuh cuda/*arguments.h)
 foreach(type ${types})
   add_image(${type} cuda/kernels.cu -DTYPE_${type} cuda/arguments.h core/type.h ${kernel_files})
 endforeach()

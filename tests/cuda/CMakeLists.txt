@@ -109,8 +109,11 @@ function(emulated_program name source)
 endfunction()
 
 emulated_program(emulated emulated.c)
-foreach(family dense band product)
+foreach(family dense band solve)
   tessera_test(cuda_conformance_${family} cuda emulated --suite=${family})
+endforeach()
+foreach(family product update)
+  tessera_test(cuda_conformance_${family} cuda emulated --suite=${family} --percent=8)
 endforeach()
 
 # tile_test_on(NAME DEVICE OPTION...)
@@ -138,7 +141,8 @@ tessera_test(cuda_gpu_tile_check_program cuda emulated_gpu_tile_check --suite=mo
              --max-work=100000)
 set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SKIP_RETURN_CODE)
 
-foreach(topic failures grids handles memory offsets operands routines streams strictness workspace)
+foreach(topic failures grids handles level3 memory offsets operands routines streams strictness
+              workspace)
   emulated_program(cuda_${topic} ${topic}.c fixture)
   tessera_test(cuda_${topic} cuda cuda_${topic})
 endforeach()

@@ -155,6 +155,9 @@ void for_each_sample(void (*visit)(struct test_case c)) {
         {TBMV_DIA, TYPE_D, .n = 40, .k = 3},
         {SYMM, TYPE_S, .m = 130, .n = 3},
         {HEMM, TYPE_Z, .m = 9, .n = 7},
+        {GEMM, TYPE_C, .m = 3, .n = 5, .k = 130},
+        {SYRK, TYPE_D, .n = 9, .k = 4},
+        {TRSM, TYPE_S, .m = 9, .n = 7},
     };
     for (int i = 0; i < COUNT(samples); i++) {
         struct test_case c = plain_case(samples[i].routine, samples[i].type, samples[i].n);

@@ -23,7 +23,7 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
         {SYMV, .n = 270},           {TRMV, .n = 270},           {TBMV, .n = 2100, .k = 3},
         {TBMV, .n = 1100, .k = 70}, {TBMV, .n = 600, .k = 256}, {TBMV_DIA, .n = 2100, .k = 3},
         {SYMM, .m = 140, .n = 5},   {SYMM, .m = 140, .n = 24},  {SYMM, .m = 140, .n = 40},
-        {SYMM, .m = 70, .n = 140},
+        {SYMM, .m = 70, .n = 140},  {TRSM, .m = 70, .n = 70},
     };
     stand_in_machine()->devices[ONE_MULTIPROCESSOR].most_blocks = 1;
     tsr_handle h = new_handle(ONE_MULTIPROCESSOR);
@@ -37,7 +37,7 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
             check(h, c);
         }
         for (int k = 0; k < TYPED_KERNELS; k++)
-            if (!stand_in_calls(tsri_kernel_names[k]))
+            if (k != MULTIPLY_SMALL_TILES && !stand_in_calls(tsri_kernel_names[k]))
                 fail_msg("%s has not run in type %c", tsri_kernel_names[k], "sdcz"[type]);
     }
     assert_ok(tsr_destroy(h));

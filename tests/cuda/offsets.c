@@ -1,5 +1,6 @@
 /* Operands spread over more than 2^32 elements of sparse device memory. */
 #include "fixture.h"
+#include "harness/draw.h"
 
 #include <stdlib.h>
 
@@ -10,10 +11,20 @@ static size_t operand_bytes(int64_t type) { return (span + (1 << 20)) * element_
 /* A multiple of 4 allows vector loads, and an odd one does not. */
 static int64_t stride_for(int64_t lines, bool odd) { return span / (lines - 1) / 4 * 4 - odd; }
 
+static int64_t pad_for(const struct test_case *c, enum role role, bool odd) {
+    return stride_for(shape_of(c, role).columns, odd) - layout_of(c, role).stride;
+}
+
 static struct test_case spread_out(struct test_case c, bool odd) {
+    if (traits_of(&c)->level3) {
+        const struct test_case tight = c;
+        c.pad_a = pad_for(&tight, ROLE_A, odd);
+        c.pad_b = pad_for(&tight, ROLE_X, odd);
+        c.pad_c = pad_for(&tight, ROLE_OUT, odd);
+        return c;
+    }
     const int64_t lines_of_a = traits_of(&c)->storage == DIAGONALS ? c.k + 1 : order_of(&c);
     c.pad_a = stride_for(lines_of_a, odd) - layout_of(&c, ROLE_A).stride;
-    c.pad_b = c.pad_c = stride_for(c.n, odd) - c.m;
     c.incx = c.incz = odd ? -stride_for(c.n, odd) : stride_for(c.n, odd);
     c.incy = -c.incx;
     return c;
@@ -51,9 +62,8 @@ static void check_routine(tsr_handle h, void *const memory[ROLES], struct test_c
         c.m = shapes[i].m;
         c.n = shapes[i].n;
         c.k = shapes[i].k;
-        c.uplo = random_between(&random, 0, 1);
+        set_flags(&c, random_between(&random, 0, FLAG_CYCLE - 1));
         c.side = c.m < c.n ? TSR_RIGHT : TSR_LEFT;
-        c.trans = random_between(&random, 0, 2);
         c.seed = i;
         if (work_of(&c) > 1000000) continue;
         const struct test_case spread = spread_out(c, random_between(&random, 0, 1));
@@ -68,7 +78,8 @@ TEST(offsets_are_64_bit) {
     for (enum type type = 0; type < TYPES && has_room; type++) {
         for (enum role role = 0; role < ROLES; role++)
             has_room &= tsr_malloc(h, &memory[role], operand_bytes(type)) == TSR_SUCCESS;
-        for (enum routine routine = 0; routine < GPU_ROUTINES && has_room; routine++) {
+        for (enum routine routine = 0; routine < ALL_ROUTINES && has_room; routine++) {
+            if (routine >= GPU_ROUTINES && !routine_traits[routine].level3) continue;
             const struct test_case c = plain_case(routine, type, 0);
             if (case_exists(&c)) check_routine(h, memory, c);
         }

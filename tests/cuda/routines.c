@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 static bool runs_on_gpu(enum routine routine) {
-    return routine < GPU_ROUTINES || routine == SBMV || routine == HBMV;
+    return routine < GPU_ROUTINES || routine == SBMV || routine == HBMV ||
+           routine_traits[routine].level3;
 }
 
 static void check_unsupported(tsr_handle h, struct test_case c) {

@@ -149,11 +149,12 @@ static bool is_named(const struct suite *suite, const char *prefix) {
 }
 
 void for_each_case(const struct selection *selection, case_visitor *visit, void *context) {
-    const enum routine routines = selection->cpu ? ALL_ROUTINES : GPU_ROUTINES;
     for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
         const char *prefix = selection->suite ? selection->suite : "";
         if (!is_named(suite, prefix) || (selection->cpu && is_named(suite, "device"))) continue;
-        for (enum routine routine = 0; routine < routines; routine++) {
+        for (enum routine routine = 0; routine < ALL_ROUTINES; routine++) {
+            if (!selection->cpu && routine >= GPU_ROUTINES && !routine_traits[routine].level3)
+                continue;
             for (enum type type = 0; type < TYPES; type++) {
                 const struct test_case base = plain_case(routine, type, 0);
                 if (suite->routines >> routine & suite->types >> type & 1 && case_exists(&base))

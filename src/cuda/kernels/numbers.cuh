@@ -60,7 +60,13 @@ DEVICE number value_of(multiplier m) {
 }
 
 DEVICE const number *member_at(const location *l, int64_t member) {
-    return (l->list ? l->list[member] : l->base + member * l->stride) + l->offset;
+    const number *first = (l->list ? l->list[member] : l->base + member * l->stride) + l->offset;
+#ifdef __CUDACC__ /* it cannot know that a pointer from a list is to global memory */
+    size_t address = __cvta_generic_to_global(first);
+    asm("" : "+l"(address));
+    first = (const number *)__cvta_global_to_generic(address);
+#endif
+    return first;
 }
 
 /* alpha sum + beta old, the last step of a product. A factor of 0 leaves its term out. */
