@@ -27,9 +27,10 @@ reason=$("$build/gpu_probe") || give_up "there is no GPU to run on: $reason"
 if [ ! -f "$build/CMakeCache.txt" ] && command -v ninja >/dev/null; then set -- -G Ninja "$@"; fi
 cmake -S . -B "$build" --log-level=WARNING -DTESSERA_GPU_CHECK=ON -DTESSERA_CUDA=ON \
     -DTESSERA_NVCC="$nvcc" "$@"
-cmake --build "$build" --parallel "$jobs" --target tessera_cli cuda_conformance cuda_tile_conformance
+cmake --build "$build" --parallel "$jobs" --target tessera_cli cuda_level1_conformance \
+    cuda_conformance cuda_tile_conformance
 
-for program in cuda_conformance cuda_tile_conformance; do
+for program in cuda_level1_conformance cuda_conformance cuda_tile_conformance; do
     "$build/tests/gpu/$program" || {
         status=$?
         [ "$status" -ne 77 ] || give_up 'Tessera cannot use this GPU'

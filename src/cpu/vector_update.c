@@ -1,12 +1,9 @@
 /* Level 1: routines that write vectors. */
+#include "core/overlap.h"
 #include "cpu/vector_short.h"
 
 /* A copy this long would evict itself from an L3 cache, so it need not fetch what it overwrites. */
 enum { BEYOND_CACHES = (24 << 20) / SCALAR_BYTES };
-
-INLINE uint64_t distance_between(const scalar *a, const scalar *b) {
-    return a > b ? (uintptr_t)a - (uintptr_t)b : (uintptr_t)b - (uintptr_t)a;
-}
 
 INLINE int form_of(const vector_update *u) {
     if (u->y.inc != 1 || (u->x.inc != 1 && u->kind != FILL)) return STRIDED;
@@ -14,26 +11,6 @@ INLINE int form_of(const vector_update *u) {
         return CONTIGUOUS;
     bool reads_its_own = u->kind == COPY ? u->x.first < u->y.first : u->x.first != u->y.first;
     return reads_its_own && u->kind != FILL ? STRIDED : CONTIGUOUS;
-}
-
-INLINE uintptr_t lowest_byte(out_vector v, int64_t n) {
-    return (uintptr_t)(v.inc < 0 ? v.first + (n - 1) * v.inc : v.first);
-}
-
-INLINE uintptr_t end_byte(out_vector v, int64_t n) {
-    return (uintptr_t)(v.inc > 0 ? v.first + (n - 1) * v.inc : v.first) + SCALAR_BYTES;
-}
-
-/* Whether the elements may be taken in any order. Two rows of one matrix may. */
-static bool is_order_free(const vector_update *u) {
-    if (u->y.inc == 0 || (u->x.inc == 0 && u->kind >= SWAP)) return false;
-    if (end_byte(u->x, u->n) <= lowest_byte(u->y, u->n) ||
-        end_byte(u->y, u->n) <= lowest_byte(u->x, u->n))
-        return true;
-    if (u->x.inc != u->y.inc) return false;
-    uint64_t period = (uint64_t)max(u->y.inc, -u->y.inc) * SCALAR_BYTES;
-    uint64_t offset = distance_between(u->x.first, u->y.first) % period;
-    return u->x.first == u->y.first || (offset >= SCALAR_BYTES && offset <= period - SCALAR_BYTES);
 }
 
 typedef struct {

@@ -25,6 +25,14 @@ enum {
     WIDEST_BAND = THREADS + 1, /* in diagonals */
     THIN_BAND = 7,
     DIAGONAL_ROWS = 4, /* for each thread */
+
+    /* Level 2 by patches. A thread has a pack of rows in a few columns at once. */
+    PATCH_COLUMNS = 4,
+    PATCH_BLOCKS = SCALAR_BYTES == 16 ? 2 : 3, /* on a multiprocessor */
+
+    /* A block solves a panel of up to THREADS rows, or a narrow band, some columns at a time. */
+    STAGE_COLUMNS = 128 / SCALAR_BYTES,
+    WIDEST_SOLVED_REACH = THREADS - STAGE_COLUMNS,
 };
 
 /* alpha or beta: `value`, unless it lies on the device. */
@@ -42,13 +50,21 @@ typedef struct {
     int64_t stride, offset;
 } location;
 
-/* The fields that core/view.h also has mean the same here. */
+/* The fields that core/view.h also has mean the same here. A solve has z for x. */
 typedef struct {
     multiplier alpha, beta;
     const number *a, *x, *y;
     number *z, *workspace;
-    int64_t n, step, below, above, incx, incy, incz;
-    int64_t items; /* of work, one block's at a time */
+    int64_t m, n, step, below, above, incx, incy, incz;
+    int64_t inputs, outputs; /* the lengths of x and z */
+    int64_t items;           /* of work, one block's at a time */
+    /* A batch has these, and a null z. Each member has as many items and as much workspace. */
+    location a_members, x_members, z_members;
+    int64_t members, member_items, member_workspace;
+    /* By patches: a team of threads, 2^down by 2^across, takes one of `places` along the outputs,
+     * and one of `splits` along the terms. */
+    int64_t places, splits, split_terms;
+    int down, across;
     /* By cells: A is `cells` squares across, and a column of them holds up to `distances`. */
     int64_t cells, distances;
     int side;
@@ -57,6 +73,8 @@ typedef struct {
     int64_t first_term, terms, reach;
     int rows_per_item;
     structure shape;
+    int curve;
     bool lower, unit, transposed, conjugated;
+    bool x_conjugated, y_conjugated, adds_mirror; /* of a rank update */
     bool adds, dots; /* a stored element multiplies the x of its column, of its row, or both */
 } matvec_arguments;

@@ -9,6 +9,13 @@
 /* Each type's module has the first TYPED_KERNELS, and the tiles' has the rest.
  * tsri_kernel_names gives their names. */
 typedef enum {
+    UPDATE_VECTORS,
+    REDUCE_VECTORS,
+    FINISH_REDUCTION,
+    SET_UP_ROTATION,
+    MULTIPLY_PATCHES,
+    UPDATE_PATCHES,
+    SOLVE_PANEL,
     MULTIPLY_CELLS,
     FINISH_MATVEC,
     SAVE_BORDERS,
@@ -100,6 +107,11 @@ void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t workspace
 /* One block for each item, as far as the grid allows. */
 void tsri_launch(visit *v, int module, kernel_id kernel, int64_t items, void *arguments);
 tsr_status tsri_end_product(visit *v);
+
+/* The same beginning for a call with a result on the host, which it leaves in the workspace and
+ * then fetches. That waits for the stream, so a capture refuses it. A query fetches nothing. */
+void *tsri_begin_for_host(visit *v, gpu *g, const char *routine, size_t workspace_bytes);
+void tsri_fetch(visit *v, void *to_host, const void *from, size_t bytes);
 
 /* For calls that only a CUDA handle takes. */
 static inline tsr_status require_gpu(tsr_handle h, const char *routine) {

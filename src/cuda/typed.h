@@ -7,6 +7,14 @@
 
 #include <string.h>
 
+#define launch_copy TYPED(launch_copy)
+#define cuda_update_vectors TYPED(cuda_update_vectors)
+#define cuda_reduce_vectors TYPED(cuda_reduce_vectors)
+#define cuda_set_up_rotation TYPED(cuda_set_up_rotation)
+#define cuda_set_up_transform TYPED(cuda_set_up_transform)
+#define cuda_solve_vector TYPED(cuda_solve_vector)
+#define cuda_update_rank TYPED(cuda_update_rank)
+#define cuda_matvec_batch TYPED(cuda_matvec_batch)
 #define cuda_matvec TYPED(cuda_matvec)
 #define cuda_matmul TYPED(cuda_matmul)
 #define cuda_matmul_batch TYPED(cuda_matmul_batch)
@@ -14,6 +22,15 @@
 #define cuda_solve_matrix TYPED(cuda_solve_matrix)
 #define cuda_solve_batch TYPED(cuda_solve_batch)
 
+void launch_copy(visit *v, int64_t n, out_vector from, out_vector to);
+
+tsr_status cuda_update_vectors(tsr_handle h, const vector_update *u);
+tsr_status cuda_reduce_vectors(tsr_handle h, const vector_reduction *r);
+tsr_status cuda_set_up_rotation(tsr_handle h, const rotation_setup *g);
+tsr_status cuda_set_up_transform(tsr_handle h, const transform_setup *g);
+tsr_status cuda_solve_vector(tsr_handle h, const vector_solve *p);
+tsr_status cuda_update_rank(tsr_handle h, const rank_update *p);
+tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members);
 tsr_status cuda_matvec(tsr_handle h, const matvec *p);
 tsr_status cuda_matmul(tsr_handle h, const matmul *p);
 tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members);

@@ -24,6 +24,13 @@ tsr_status tsri_leave(visit *v) {
 }
 
 const char *const tsri_kernel_names[KERNEL_COUNT] = {
+    [UPDATE_VECTORS] = "update_vectors",
+    [REDUCE_VECTORS] = "reduce_vectors",
+    [FINISH_REDUCTION] = "finish_reduction",
+    [SET_UP_ROTATION] = "set_up_rotation",
+    [MULTIPLY_PATCHES] = "multiply_patches",
+    [UPDATE_PATCHES] = "update_patches",
+    [SOLVE_PANEL] = "solve_panel",
     [MULTIPLY_CELLS] = "multiply_cells",
     [FINISH_MATVEC] = "finish_matvec",
     [SAVE_BORDERS] = "save_borders",

@@ -56,6 +56,23 @@ void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t bytes) {
     return memory;
 }
 
+void *tsri_begin_for_host(visit *v, gpu *g, const char *routine, size_t bytes) {
+    void *memory = tsri_begin_product(v, g, routine, bytes);
+    if (!v->capture) return memory;
+    v->uses_workspace = false;
+    v->status = tsri_fail(TSR_INVALID_ARGUMENT, routine,
+                          "the pointer mode is TSR_POINTER_MODE_HOST, must be "
+                          "TSR_POINTER_MODE_DEVICE while the stream is being captured: a result "
+                          "on the host takes a wait");
+    return NULL;
+}
+
+void tsri_fetch(visit *v, void *to_host, const void *from, size_t bytes) {
+    if (v->gpu->workspace.querying) return;
+    TRY(v, "copy the result", cuMemcpyDtoHAsync_v2, to_host, from, bytes, v->gpu->stream);
+    TRY(v, "wait for the result", cuStreamSynchronize, v->gpu->stream);
+}
+
 tsr_status tsri_end_product(visit *v) {
     gpu *g = v->gpu;
     if (v->uses_workspace) {

@@ -116,6 +116,10 @@ foreach(family product update)
   tessera_test(cuda_conformance_${family} cuda emulated --suite=${family} --percent=8)
 endforeach()
 
+add_library(level1_cases OBJECT level1_cases.c)
+emulated_program(emulated_level1 emulated_level1.c level1_cases level1_harness)
+tessera_test(cuda_conformance_level1 cuda emulated_level1 --percent=10)
+
 # tile_test_on(NAME DEVICE OPTION...)
 emulated_program(emulated_tiles emulated_tiles.c tile_harness)
 function(tile_test_on name device)
@@ -136,13 +140,16 @@ endforeach()
 # The programs for a real GPU, as they are.
 emulated_program(emulated_gpu_check conformance.c)
 tessera_test(cuda_gpu_check_program cuda emulated_gpu_check --percent=1 --max-work=100000)
+emulated_program(emulated_gpu_level1_check level1_conformance.c level1_cases level1_harness)
+tessera_test(cuda_gpu_level1_check_program cuda emulated_gpu_level1_check --percent=1)
+set_property(TEST cuda_gpu_level1_check_program PROPERTY SKIP_RETURN_CODE)
 emulated_program(emulated_gpu_tile_check tile_conformance.c tile_harness)
 tessera_test(cuda_gpu_tile_check_program cuda emulated_gpu_tile_check --suite=move --percent=1
              --max-work=100000)
 set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SKIP_RETURN_CODE)
 
-foreach(topic failures grids handles level3 memory offsets operands routines streams strictness
-              workspace)
+foreach(topic failures grids handles level2 level3 memory offsets operands streams strictness
+              vectors workspace)
   emulated_program(cuda_${topic} ${topic}.c fixture)
   tessera_test(cuda_${topic} cuda cuda_${topic})
 endforeach()

@@ -40,7 +40,7 @@ static bool fail_product(struct test_case c, bool after_another, int turn) {
     CUstream stream = stand_in_new_stream();
     struct product p;
     if (after_another) {
-        product_init(&p, h, plain_case(SYMV, TYPE_S, 1));
+        product_init(&p, h, plain_case(SYMV, TYPE_S, 40));
         assert_ok(call_library(&p.call));
         product_free(&p);
     }

@@ -14,7 +14,8 @@ static void check(tsr_handle h, struct test_case c) {
     if (!passed(&verdict)) fail_msg("%s: %s", text, verdict.problem);
 }
 
-/* With a single block, every kernel steps through all of its items. */
+/* With a single block, every kernel steps through all of its items. level2.c and
+ * emulated_level1.c have those before MULTIPLY_CELLS. */
 TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
     static const struct {
         enum routine routine;
@@ -36,7 +37,7 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
             c.uplo = (i + type) % 2;
             check(h, c);
         }
-        for (int k = 0; k < TYPED_KERNELS; k++)
+        for (int k = MULTIPLY_CELLS; k < TYPED_KERNELS; k++)
             if (k != MULTIPLY_SMALL_TILES && !stand_in_calls(tsri_kernel_names[k]))
                 fail_msg("%s has not run in type %c", tsri_kernel_names[k], "sdcz"[type]);
     }

@@ -15,18 +15,22 @@ static int64_t pad_for(const struct test_case *c, enum role role, bool odd) {
     return stride_for(shape_of(c, role).columns, odd) - layout_of(c, role).stride;
 }
 
-static struct test_case spread_out(struct test_case c, bool odd) {
-    if (traits_of(&c)->level3) {
-        const struct test_case tight = c;
-        c.pad_a = pad_for(&tight, ROLE_A, odd);
-        c.pad_b = pad_for(&tight, ROLE_X, odd);
-        c.pad_c = pad_for(&tight, ROLE_OUT, odd);
-        return c;
-    }
-    const int64_t lines_of_a = traits_of(&c)->storage == DIAGONALS ? c.k + 1 : order_of(&c);
-    c.pad_a = stride_for(lines_of_a, odd) - layout_of(&c, ROLE_A).stride;
-    c.incx = c.incz = odd ? -stride_for(c.n, odd) : stride_for(c.n, odd);
+static struct test_case spread_out_level2(struct test_case c, bool odd) {
+    const int64_t longest = takes(&c, 'm') ? larger(c.m, c.n) : c.n;
+    c.incx = c.incz = odd ? -stride_for(longest, odd) : stride_for(longest, odd);
     c.incy = -c.incx;
+    if (traits_of(&c)->storage == PACKED) return c;
+    const int64_t lines = traits_of(&c)->storage == DIAGONALS ? c.k + 1 : c.n;
+    c.pad_a = stride_for(lines, odd) - layout_of(&c, matrix_role(&c)).stride;
+    return c;
+}
+
+static struct test_case spread_out(struct test_case c, bool odd) {
+    if (!traits_of(&c)->level3) return spread_out_level2(c, odd);
+    const struct test_case tight = c;
+    c.pad_a = pad_for(&tight, ROLE_A, odd);
+    c.pad_b = pad_for(&tight, ROLE_X, odd);
+    c.pad_c = pad_for(&tight, ROLE_OUT, odd);
     return c;
 }
 
@@ -61,11 +65,13 @@ static void check_routine(tsr_handle h, void *const memory[ROLES], struct test_c
     for (int i = 0; i < COUNT(shapes); i++) {
         c.m = shapes[i].m;
         c.n = shapes[i].n;
-        c.k = shapes[i].k;
+        c.k = c.ku = shapes[i].k;
         set_flags(&c, random_between(&random, 0, FLAG_CYCLE - 1));
         c.side = c.m < c.n ? TSR_RIGHT : TSR_LEFT;
         c.seed = i;
-        if (work_of(&c) > 1000000) continue;
+        /* Each far element takes a page, so the routines that share kernels share the shapes. */
+        const bool is_shared_out = c.routine >= GEMV && !traits_of(&c)->level3;
+        if (work_of(&c) > 1000000 || (is_shared_out && (c.routine + c.type) % TYPES != i)) continue;
         const struct test_case spread = spread_out(c, random_between(&random, 0, 1));
         check_spread_out(h, memory, &spread);
     }
@@ -79,7 +85,6 @@ TEST(offsets_are_64_bit) {
         for (enum role role = 0; role < ROLES; role++)
             has_room &= tsr_malloc(h, &memory[role], operand_bytes(type)) == TSR_SUCCESS;
         for (enum routine routine = 0; routine < ALL_ROUTINES && has_room; routine++) {
-            if (routine >= GPU_ROUTINES && !routine_traits[routine].level3) continue;
             const struct test_case c = plain_case(routine, type, 0);
             if (case_exists(&c)) check_routine(h, memory, c);
         }

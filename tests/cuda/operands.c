@@ -98,7 +98,7 @@ static void check_misaligned(struct test_case c) {
     if (c.device_scalars) {
         struct call call = p.call;
         call.beta = (const char *)call.beta + half;
-        assert_refused(&call, ": beta is misaligned");
+        if (takes(&c, 'b')) assert_refused(&call, ": beta is misaligned");
         call.alpha = call.beta;
         assert_refused(&call, ": alpha is misaligned");
     }
@@ -113,7 +113,7 @@ static void check_arguments(struct test_case c) {
     struct product p;
     product_init(&p, h, c);
     struct call call = p.call;
-    call.stride[ROLE_A] = 0;
+    call.stride[is_update(&c) && !traits_of(&c)->level3 ? ROLE_OUT : ROLE_A] = 0;
     assert_refused(&call, ": lda is 0, must be at least ");
     if (traits_of(&c)->into) {
         call = p.call;

@@ -47,7 +47,7 @@ TEST(a_query_gives_the_most_that_its_calls_need) {
     tsr_handle h = new_handle(0);
     struct product large, small;
     product_init(&large, h, plain_case(SYMV, TYPE_Z, 90));
-    product_init(&small, h, plain_case(SYMV, TYPE_S, 9));
+    product_init(&small, h, plain_case(SYMV, TYPE_S, 40));
     const size_t most = needed_by(&large.call);
     assert_in_range(needed_by(&small.call), 1, most - 1);
 

@@ -7,8 +7,7 @@
 /* clang-format off */
 enum routine {
     SYMV, SYMV_INTO, TRMV, TRMV_INTO, TBMV, TBMV_INTO, TBMV_DIA, SYMM, HEMM,
-    GPU_ROUTINES, /* those that every back end has; the rest are the CPU's alone */
-    GEMV = GPU_ROUTINES, GBMV, SBMV, HBMV, SPMV, HPMV, COMPLEX_SYMV, TPMV, TRSV, TBSV, TPSV,
+    GEMV, GBMV, SBMV, HBMV, SPMV, HPMV, COMPLEX_SYMV, TPMV, TRSV, TBSV, TPSV,
     GER, GERU, GERC, SYR, HER, SYR2, HER2,
     SPR, HPR, SPR2, HPR2, /* in the order of their full forms */
     GEMM, GEMMTR, GEMMT, SYRK, HERK, SYR2K, HER2K, TRMM, TRMM_INTO, TRSM,

@@ -153,8 +153,6 @@ void for_each_case(const struct selection *selection, case_visitor *visit, void 
         const char *prefix = selection->suite ? selection->suite : "";
         if (!is_named(suite, prefix) || (selection->cpu && is_named(suite, "device"))) continue;
         for (enum routine routine = 0; routine < ALL_ROUTINES; routine++) {
-            if (!selection->cpu && routine >= GPU_ROUTINES && !routine_traits[routine].level3)
-                continue;
             for (enum type type = 0; type < TYPES; type++) {
                 const struct test_case base = plain_case(routine, type, 0);
                 if (suite->routines >> routine & suite->types >> type & 1 && case_exists(&base))

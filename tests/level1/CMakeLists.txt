@@ -1,4 +1,5 @@
-add_library(level1_harness OBJECT call.c draw.c oracle.c symbols.c trial.c)
+include(sources.cmake)
+add_library(level1_harness OBJECT ${level1_sources})
 target_include_directories(level1_harness PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(level1_harness PUBLIC m)
 foreach(program arguments conformance digest rotations)

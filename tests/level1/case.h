@@ -27,6 +27,9 @@ struct test_case {
     bool shared;   /* y lies in x's array, */
     int64_t shift; /* this many elements after x */
     int rounding;
+    /* With a CUDA handle, the call is native, and is made on copies in its device's memory. */
+    tsr_handle gpu;
+    bool device_scalars, given_workspace;
 };
 
 /* A case with vectors of their own and increments other than 0. Long ones are cut into tasks. */
@@ -56,7 +59,16 @@ struct cell oracle(const struct test_case *c, struct cell *x, struct cell *y);
  * results into that instead of judging them. */
 const char *try_case(const struct test_case *given, uint64_t *digest);
 
+/* The bytes of an operand's array, with any margins. */
+struct bytes {
+    char *low, *high;
+};
+enum { RESULT_BYTES = 2 * sizeof(double) };
+/* Makes the call on the case's GPU, and copies back all that it could have written. */
+tsr_status call_on_gpu(const struct test_case *c, const struct call *call, struct bytes x,
+                       struct bytes y);
+
 /* Runs `count` cases of each routine and type, and `long_count` long ones, or the share that
  * --percent=P asks for. Returns the exit status: 77 if TESSERA_ISA cannot be had here. */
-int run_cases(int argc, char **argv, int count, int long_count,
-              const char *(*run)(struct test_case *c));
+int run_vector_cases(int argc, char **argv, int count, int long_count,
+                     const char *(*run)(struct test_case *c));

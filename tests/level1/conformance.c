@@ -9,4 +9,4 @@ static const char *judge_case(struct test_case *c) {
     return try_case(c, NULL);
 }
 
-int main(int argc, char **argv) { return run_cases(argc, argv, 1000, 10, judge_case); }
+int main(int argc, char **argv) { return run_vector_cases(argc, argv, 1000, 10, judge_case); }

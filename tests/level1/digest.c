@@ -29,4 +29,4 @@ static const char *digest_and_vary(struct test_case *c) {
     return NULL;
 }
 
-int main(int argc, char **argv) { return run_cases(argc, argv, 100, 3, digest_and_vary); }
+int main(int argc, char **argv) { return run_vector_cases(argc, argv, 100, 3, digest_and_vary); }

@@ -77,6 +77,8 @@ void print_case(const struct test_case *c) {
            " placement=%d threads=%d",
            symbol, c->n, (int)c->data, c->seed, c->incx, c->incy, (int)c->placement, c->threads);
     if (c->shared) printf(" shift=%" PRId64, c->shift);
+    if (c->gpu)
+        printf(" device_scalars=%d given_workspace=%d", c->device_scalars, c->given_workspace);
     printf("\n");
 }
 
@@ -134,8 +136,8 @@ struct number factor_of(const struct test_case *c, int which) {
                            has_imaginary * draw_real(c->type, hash_pair(bits, 0))};
 }
 
-int run_cases(int argc, char **argv, int count, int long_count,
-              const char *(*run)(struct test_case *c)) {
+int run_vector_cases(int argc, char **argv, int count, int long_count,
+                     const char *(*run)(struct test_case *c)) {
     const char *option = "--percent=";
     long percent = 100;
     if (argc > 1)
@@ -153,17 +155,19 @@ int run_cases(int argc, char **argv, int count, int long_count,
     }
     const long shorts = (count * percent + 99) / 100, longs = (long_count * percent + 99) / 100;
     int cases = 0, failures = 0;
+    bool on_gpu = false;
     for (int pair = 0; pair < ROUTINES * TYPES; pair++) {
         for (long i = -longs; i < shorts && routines[pair / TYPES].names[pair % TYPES];
              i++, cases++) {
             struct test_case c =
                 draw_case(pair / TYPES, pair % TYPES, hash_pair(pair, i) >> 32, i < 0);
             const char *problem = run(&c);
+            on_gpu = c.gpu;
             if (!problem || ++failures > 20) continue;
             printf("FAILED: %s: ", problem);
             print_case(&c);
         }
     }
-    printf("%d cases on %s, %d failed\n", cases, tsr_isa(), failures);
+    printf("%d cases on %s, %d failed\n", cases, on_gpu ? "the device" : tsr_isa(), failures);
     return failures > 0;
 }

@@ -147,7 +147,13 @@ static uint64_t digest_of(const struct test_case *c, const struct call *call) {
 }
 
 /* Returns the flags that it raised. */
-static int call_in_mode(const struct test_case *c, const struct call *call) {
+static int call_in_mode(const struct test_case *c, const struct call *call, const struct array *x,
+                        const struct array *y) {
+    if (c->gpu) {
+        if (call_on_gpu(c, call, (struct bytes){x->low, x->high}, (struct bytes){y->low, y->high}))
+            give_up(tsr_last_error());
+        return 0;
+    }
     tsr_set_num_threads(NULL, c->threads);
     fesetround(c->rounding);
     feclearexcept(FE_ALL_EXCEPT);
@@ -164,7 +170,7 @@ static const char *judge(const struct test_case *c, const struct call *call, str
     const int64_t size = element_bytes(c->type);
     const struct cell wanted = oracle(c, x->cells + ((char *)call->x - x->start) / size,
                                       y->cells + ((char *)call->y - y->start) / size);
-    const int raised = call_in_mode(c, call);
+    const int raised = call_in_mode(c, call, x, y);
 
     const enum type gives = result_type(c->routine, c->type);
     const char *problem = judge_array(c, x);
@@ -206,7 +212,7 @@ const char *try_case(const struct test_case *given, uint64_t *digest) {
     fill_operands(&c, &call);
     fill_factors(&c, alpha, beta);
     if (!digest) return judge(&c, &call, &x, c.shared ? &x : &y);
-    call_in_mode(&c, &call);
+    call_in_mode(&c, &call, &x, &y);
     *digest = digest_of(&c, &call);
     return NULL;
 }

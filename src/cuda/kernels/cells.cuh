@@ -6,7 +6,7 @@
  * rows, if there are any, and then those down columns. */
 #pragma once
 
-#include "cuda/kernels/numbers.cuh"
+#include "cuda/kernels/matvec.cuh"
 
 /* A warp's share of a strip of rows: this lane's pack of them. */
 typedef struct {
@@ -14,29 +14,25 @@ typedef struct {
     pack x, sums;
 } strip;
 
-DEVICE bool holds(const matvec_arguments *p, int64_t i, int64_t j) {
-    return i < p->n && j < p->n && i - j <= p->below && j - i <= p->above;
-}
-
 /* The edges' elements are left out one by one: a zero in their place would turn Inf into NaN. */
 DEVICE void multiply_edge(const matvec_arguments *p, strip *s, int64_t j, number *dots) {
-    bool symmetric = p->shape != TRIANGULAR;
+    bool mirrored = p->shape != TRIANGULAR;
+    bool hermitian = p->shape == HERMITIAN;
     pack a[GROUP_COLUMNS];
     UNROLLED (c, GROUP_COLUMNS)
         UNROLLED (e, PACK)
-            a[c].e[e] = holds(p, s->i + e, j + c) ? p->a[s->i + e + (j + c) * p->step] : zero();
+            a[c].e[e] =
+                holds(p, s->i + e, j + c) ? p->a[s->i + e + column_offset(p, j, c)] : zero();
     UNROLLED (c, GROUP_COLUMNS) {
         number x = p->adds && j + c < p->n ? p->x[(j + c) * p->incx] : zero();
         UNROLLED (e, PACK) {
             if (!holds(p, s->i + e, j + c)) continue;
             number element = conjugated_if(p->conjugated, a[c].e[e]);
-            if (symmetric && s->i + e == j + c) {
-                s->sums.e[e] = multiply_add_real(element, x, s->sums.e[e]);
-                continue;
-            }
+            bool diagonal = mirrored && s->i + e == j + c;
+            if (diagonal && hermitian) element = real_part(element);
             if (p->adds) s->sums.e[e] = multiply_add(element, x, s->sums.e[e]);
-            if (p->dots)
-                dots[c] = multiply_add(conjugated_if(symmetric, element), s->x.e[e], dots[c]);
+            if (p->dots && !diagonal)
+                dots[c] = multiply_add(conjugated_if(hermitian, element), s->x.e[e], dots[c]);
         }
     }
 }
@@ -45,7 +41,7 @@ DEVICE void multiply_edge(const matvec_arguments *p, strip *s, int64_t j, number
 DEVICE void multiply_whole(bool aligned, const matvec_arguments *p, strip *s, int64_t j,
                            number *dots) {
     pack a[GROUP_COLUMNS];
-    UNROLLED (c, GROUP_COLUMNS) a[c] = load_pack(aligned, p->a + s->i + (j + c) * p->step);
+    UNROLLED (c, GROUP_COLUMNS) a[c] = load_pack(aligned, p->a + (s->i + column_offset(p, j, c)));
     if (p->adds) {
         UNROLLED (c, GROUP_COLUMNS) {
             number x = p->x[(j + c) * p->incx];
@@ -84,7 +80,7 @@ DEVICE number fold_dots(number *dots, int lane) {
 /* The warps take turns at the cell's groups of columns. Each of `column_sums` has one lane. */
 DEVICE void multiply_strip(const matvec_arguments *p, strip *s, int64_t left, number *column_sums) {
     int lane = threadIdx.x % WARP;
-    bool aligned = packs_are_aligned(p->a, p->step);
+    bool aligned = columns_are_aligned(p);
     for (int group = threadIdx.x / WARP * GROUP_COLUMNS; group < p->side;
          group += WARPS * GROUP_COLUMNS) {
         int64_t j = left + group;
@@ -113,19 +109,17 @@ DEVICE int64_t cells_in_line(const matvec_arguments *p, int64_t cell, bool in_co
     return least(p->lower == in_column ? p->cells - cell : cell + 1, p->distances);
 }
 
-DEVICE bool reads_a(const matvec_arguments *p) {
-    return p->shape == TRIANGULAR || !equals(value_of(p->alpha), 0);
-}
-
 KERNEL(multiply_cells, matvec_arguments, 2) {
     __shared__ pack row_sums[WARPS][WARP];
     __shared__ number column_sums[LARGEST_SIDE];
     if (!reads_a(&p)) return;
     int thread = threadIdx.x;
     EACH_ITEM (p) {
-        int64_t distance = item % p.distances;
-        int64_t cell = item / p.distances;
-        if (distance >= cells_in_line(&p, cell, true)) continue;
+        int64_t part = 0;
+        matvec_arguments own = member_for(&p, item, &part);
+        int64_t distance = part % p.distances;
+        int64_t cell = part / p.distances;
+        if (distance >= cells_in_line(&own, cell, true)) continue;
         int64_t left = cell * p.side;
         int64_t top = (p.lower ? cell + distance : cell - distance) * p.side;
         for (int c = thread; c < p.side; c += THREADS) column_sums[c] = zero();
@@ -135,10 +129,10 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
         for (s.top = top; s.top < least(top + p.side, p.n); s.top += STRIP_ROWS) {
             s.i = s.top + thread % WARP * PACK;
             UNROLLED (e, PACK) {
-                s.x.e[e] = p.dots && s.i + e < p.n ? p.x[(s.i + e) * p.incx] : zero();
+                s.x.e[e] = p.dots && s.i + e < p.n ? own.x[(s.i + e) * p.incx] : zero();
                 s.sums.e[e] = zero();
             }
-            multiply_strip(&p, &s, left, column_sums);
+            multiply_strip(&own, &s, left, column_sums);
             if (!p.adds) continue;
             row_sums[thread / WARP][thread % WARP] = s.sums;
             __syncthreads();
@@ -146,7 +140,7 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
                 number sum = zero();
                 UNROLLED (warp, WARPS)
                     sum = add(sum, row_sums[warp][thread / PACK].e[thread % PACK]);
-                p.workspace[distance * p.n + s.top + thread] = sum;
+                own.workspace[distance * p.n + s.top + thread] = sum;
             }
             __syncthreads();
         }
@@ -154,7 +148,7 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
         if (!p.adds) __syncthreads();
         int64_t slot = p.adds ? p.distances + distance : distance;
         for (int c = thread; p.dots && c < p.side && left + c < p.n; c += THREADS)
-            p.workspace[slot * p.n + left + c] = column_sums[c];
+            own.workspace[slot * p.n + left + c] = column_sums[c];
     }
 }
 
@@ -162,33 +156,36 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
 DEVICE number add_slots(const matvec_arguments *p, int64_t first, int64_t count, int64_t i,
                         number sum) {
     for (int64_t slot = first + threadIdx.x / WARP; slot < first + count; slot += WARPS)
-        sum = add(sum, p->workspace[slot * p->n + i]);
+        sum = add(sum, p->workspace[slot * p->outputs + i]);
     return sum;
 }
 
-/* A block takes a warp's width of rows, and its warps share out their sums. With no distances, this
- * alone scales y or copies x. */
+/* A block takes a warp's width of rows, and its warps share out their sums, which are those of
+ * cells or of patches. With none, this alone scales y or copies x. */
 KERNEL(finish_matvec, matvec_arguments, 4) {
     __shared__ number warp_sums[WARPS][WARP];
     int lane = threadIdx.x % WARP;
     int warp = threadIdx.x / WARP;
     bool multiplied = reads_a(&p);
     EACH_ITEM (p) {
-        int64_t i = item * WARP + lane;
-        int64_t cell = item * WARP / p.side;
+        int64_t part = 0;
+        matvec_arguments own = member_for(&p, item, &part);
+        int64_t i = part * WARP + lane;
         number sum = zero();
-        if (multiplied && i < p.n && p.adds)
-            sum = add_slots(&p, 0, cells_in_line(&p, cell, false), i, sum);
-        if (multiplied && i < p.n && p.dots)
-            sum = add_slots(&p, p.adds ? p.distances : 0, cells_in_line(&p, cell, true), i, sum);
+        if (multiplied && i < p.outputs && p.shape == GENERAL) {
+            sum = add_slots(&own, 0, p.splits, i, sum);
+        } else if (multiplied && i < p.outputs) {
+            int64_t cell = part * WARP / p.side;
+            if (p.adds) sum = add_slots(&own, 0, cells_in_line(&p, cell, false), i, sum);
+            if (p.dots)
+                sum = add_slots(&own, p.adds ? p.distances : 0, cells_in_line(&p, cell, true), i,
+                                sum);
+        }
         warp_sums[warp][lane] = sum;
         __syncthreads();
-        if (warp == 0 && i < p.n) {
+        if (warp == 0 && i < p.outputs) {
             UNROLLED (other, WARPS - 1) sum = add(sum, warp_sums[other + 1][lane]);
-            if (p.unit) sum = add(sum, p.x[i * p.incx]);
-            if (p.shape != TRIANGULAR)
-                sum = updated(value_of(p.alpha), sum, value_of(p.beta), p.y, i * p.incy);
-            p.z[i * p.incz] = sum;
+            own.z[i * p.incz] = result_of(&own, i, sum);
         }
         __syncthreads();
     }

@@ -1,0 +1,95 @@
+/* Dividing by a triangle's diagonal, for the CPU and the GPU's kernels alike. The operations are
+ * plain ones, so that the bits depend on neither the compiler's library nor the instruction set. */
+#pragma once
+
+#include "core/type.h"
+
+#include <math.h>
+#include <string.h>
+
+#if REAL_BYTES == 4
+typedef uint32_t real_bits;
+#define LIBM(name) name##f
+enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127, SAFE_EXPONENT = 60 };
+#else
+typedef uint64_t real_bits;
+#define LIBM(name) name
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, SAFE_EXPONENT = 500 };
+#endif
+
+typedef struct {
+    real re, im;
+} real_pair;
+
+/* Magnitudes are compared by their bits, since a NaN would raise a flag. */
+INLINE real_bits magnitude_bits(real x) {
+    real_bits bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return bits << 1 >> 1;
+}
+
+/* Those of the larger part; a NaN is the largest. */
+INLINE real_bits largest_part_bits(real_pair x) {
+    real_bits first = magnitude_bits(x.re);
+    real_bits second = IS_COMPLEX ? magnitude_bits(x.im) : 0;
+    return first > second ? first : second;
+}
+
+INLINE int biased_exponent(real_pair x) { return (int)(largest_part_bits(x) >> FRACTION_BITS); }
+
+/* Whether the square of |d|, and its reciprocal, are normal numbers. Not so for 0, Inf and NaN. */
+INLINE bool is_safe_divisor(real_pair d) {
+    return (unsigned)(biased_exponent(d) - (EXPONENT_BIAS - SAFE_EXPONENT)) < 2 * SAFE_EXPONENT;
+}
+
+#if !IS_COMPLEX
+
+INLINE real_pair pair_reciprocal(real_pair d) { return (real_pair){1 / d.re, 0}; }
+INLINE real_pair pair_quotient(real_pair x, real_pair d) { return (real_pair){x.re / d.re, 0}; }
+
+#else
+
+/* clang would divide the parts of a complex float in a whole vector, whose spare lanes raise flags.
+ */
+INLINE real kept_scalar(real x) {
+#if defined __clang__ && defined __x86_64__ && !defined __CUDACC__
+    __asm__("" : "+x"(x));
+#endif
+    return x;
+}
+
+INLINE real_pair parts_over(real real_part, real imaginary_part, real d) {
+    d = kept_scalar(d);
+    return (real_pair){kept_scalar(real_part / d), imaginary_part / d};
+}
+
+/* 1/d, if is_safe_divisor(d). */
+INLINE real_pair pair_reciprocal(real_pair d) {
+    return parts_over(d.re, -d.im, d.re * d.re + d.im * d.im);
+}
+
+INLINE real_pair times_power_of_two(real_pair x, int exponent) {
+    return (real_pair){LIBM(scalbn)(x.re, exponent), LIBM(scalbn)(x.im, exponent)};
+}
+
+/* That of the larger part, or 0 for 0, Inf and NaN. */
+INLINE int exponent_of(real_pair x) {
+    real_bits bits = largest_part_bits(x);
+    if (bits == 0 || biased_exponent(x) > 2 * EXPONENT_BIAS) return 0;
+    return LIBM(ilogb)(bits == magnitude_bits(x.re) ? x.re : x.im);
+}
+
+/* x/d over the whole range, as x conj(d) / |d|^2 with both scaled to about 1. x/x is exactly 1. */
+INLINE real_pair pair_quotient(real_pair x, real_pair d) {
+    if (d.im == 0 || (isinf(d.re) && isfinite(d.im))) return parts_over(x.re, x.im, d.re);
+    if (d.re == 0 || (isinf(d.im) && isfinite(d.re))) return parts_over(x.im, -x.re, d.im);
+    int x_exponent = exponent_of(x);
+    int d_exponent = exponent_of(d);
+    x = times_power_of_two(x, -x_exponent);
+    d = times_power_of_two(d, -d_exponent);
+    real square = d.re * d.re + d.im * d.im;
+    real_pair ratio = parts_over(x.re * d.re + x.im * d.im, x.im * d.re - x.re * d.im, square);
+    return times_power_of_two(ratio, x_exponent - d_exponent);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* What a reduction of any number type carries from thread to thread and from block to block. */
+#pragma once
+
+#include <stdint.h>
+
+enum { TALLY_SUMS = 3, TALLIES_PER_MULTIPROCESSOR = 4 };
+
+/* All zeros is that of no elements. */
+typedef struct {
+    double sums[TALLY_SUMS];
+    uint64_t key;  /* the highest in a search, */
+    int64_t place; /* and the first element that has it, from 1 */
+} tally;

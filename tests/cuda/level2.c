@@ -1,0 +1,106 @@
+/* Each way through the kernels of level 2, which a sample of the suites might not meet. */
+#include "fixture.h"
+#include "harness/draw.h"
+
+enum { AS_AN_H100, ONE_MULTIPROCESSOR, THREE_BLOCKS };
+
+struct shape_to_try {
+    enum routine routine;
+    int device;
+    int64_t m, n, k, trans;
+    const char *kernel;
+    int launches; /* in all */
+};
+
+/* The flags, the strides and the order of threads vary with the turn. */
+static void check(const struct shape_to_try *s, enum type type, int turn) {
+    struct test_case c = plain_case(s->routine, type, s->n);
+    if (c.routine == SBMV && is_complex(type)) c.routine = HBMV;
+    if (c.routine == SYR2 && is_complex(type)) c.routine = HER2;
+    if (c.routine == GER && is_complex(type)) c.routine = GERC;
+    uint64_t random = c.seed = hash_pair(s->n, turn) % 1000;
+    set_flags(&c, turn + type);
+    if (traits_of(&c)->general) c.trans = s->trans;
+    c.m = s->m;
+    c.k = s->k;
+    c.kl = s->k / 3;
+    c.ku = s->k - c.kl;
+    c.data = is_solve(&c) ? DATA_REALS : DATA_INTEGERS;
+    c.device_scalars = takes(&c, 'a') && turn % 2;
+    if (turn % 2) draw_strides(&c, &random);
+
+    stand_in_machine()->order = (turn + type) % ORDERS;
+    tsr_handle h = new_handle(s->device);
+    struct product p;
+    product_init(&p, h, c);
+    stand_in_forget_calls();
+    assert_ok(call_library(&p.call));
+    assert_true(stand_in_calls(s->kernel) > 0);
+    assert_int_equal(stand_in_calls("cuLaunchKernel"), s->launches);
+    assert_right(&p);
+    product_free(&p);
+    assert_ok(tsr_destroy(h));
+}
+
+static void check_all(const struct shape_to_try *shapes, int count) {
+    for (int i = 0; i < count; i++)
+        for (enum type type = 0; type < TYPES; type++)
+            for (int turn = 0; turn < 2; turn++) check(&shapes[i], type, 5 * turn + 2 * i);
+}
+
+TEST(general_products_take_one_launch_or_two_if_they_have_few_outputs) {
+    static const struct shape_to_try shapes[] = {
+        {GEMV, AS_AN_H100, 3, 9000, 0, TSR_NO_TRANS, "multiply_patches", 2},
+        {GEMV, AS_AN_H100, 9000, 3, 0, TSR_CONJ_TRANS, "multiply_patches", 2},
+        {GEMV, THREE_BLOCKS, 2100, 7, 0, TSR_NO_TRANS, "multiply_patches", 1},
+        {GEMV, THREE_BLOCKS, 2, 2100, 0, TSR_TRANS, "multiply_patches", 1},
+        {GEMV, THREE_BLOCKS, 601, 70, 0, TSR_NO_TRANS, "multiply_patches", 1},
+        {GEMV, THREE_BLOCKS, 132, 300, 0, TSR_TRANS, "multiply_patches", 1},
+        {GBMV, AS_AN_H100, 610, 700, 520, TSR_NO_TRANS, "multiply_patches", 2},
+        {GBMV, THREE_BLOCKS, 300, 400, 40, TSR_TRANS, "multiply_patches", 1},
+    };
+    check_all(shapes, COUNT(shapes));
+}
+
+TEST(narrow_bands_take_one_launch) {
+    static const struct shape_to_try shapes[] = {
+        {GBMV, THREE_BLOCKS, 3300, 3200, 5, TSR_NO_TRANS, "multiply_thin_band", 1},
+        {GBMV, ONE_MULTIPROCESSOR, 300, 520, 70, TSR_TRANS, "multiply_band", 1},
+        {SBMV, THREE_BLOCKS, 0, 3100, 3, 0, "multiply_thin_band", 1},
+        {SBMV, THREE_BLOCKS, 0, 800, 4, 0, "multiply_band", 1},
+        {SBMV, ONE_MULTIPROCESSOR, 0, 300, 128, 0, "multiply_band", 1},
+        {SBMV, ONE_MULTIPROCESSOR, 0, 300, 129, 0, "multiply_cells", 2},
+    };
+    check_all(shapes, COUNT(shapes));
+}
+
+/* The widest band that one block solves reaches from 224 to 248 rows, by the type. */
+TEST(solves_take_one_launch_or_two_for_each_panel) {
+    static const struct shape_to_try shapes[] = {
+        {TRSV, AS_AN_H100, 0, 256, 0, 0, "solve_panel", 1},
+        {TBSV, AS_AN_H100, 0, 600, 224, 0, "solve_panel", 1},
+        {TBSV, AS_AN_H100, 0, 600, 249, 0, "solve_panel", 7},
+        {TPSV, THREE_BLOCKS, 0, 513, 0, 0, "solve_panel", 7},
+    };
+    check_all(shapes, COUNT(shapes));
+}
+
+TEST(rank_updates_take_one_launch) {
+    static const struct shape_to_try shapes[] = {
+        {GER, THREE_BLOCKS, 3100, 3, 0, 0, "update_patches", 1},
+        {GER, THREE_BLOCKS, 3, 3100, 0, 0, "update_patches", 1},
+        {SYR2, THREE_BLOCKS, 0, 140, 0, 0, "update_patches", 1},
+        {SPR, THREE_BLOCKS, 0, 140, 0, 0, "update_patches", 1},
+    };
+    check_all(shapes, COUNT(shapes));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CUDA_TEST(general_products_take_one_launch_or_two_if_they_have_few_outputs),
+        CUDA_TEST(narrow_bands_take_one_launch),
+        CUDA_TEST(solves_take_one_launch_or_two_for_each_panel),
+        CUDA_TEST(rank_updates_take_one_launch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
