@@ -116,6 +116,9 @@ ROUTINE(cublas_tbmv, cublasCtbmv_v2);
 ROUTINE(cublas_symm, cublasSsymm_v2);
 ROUTINE(cublas_symm, cublasZhemm_v2);
 ROUTINE(cublas_gemm, cublasDgemm_v2);
+ROUTINE(cublas_syrk, cublasCsyrk_v2);
+ROUTINE(cublas_syrk, cublasZherk_v2);
+ROUTINE(cublas_trsm, cublasStrsm_v2);
 
 CONSTANT(DATA_F32, CUDA_R_32F);
 CONSTANT(DATA_F16, CUDA_R_16F);

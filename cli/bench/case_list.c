@@ -36,7 +36,7 @@ _Noreturn static void reject(const struct reader *reader, const char *line, cons
 }
 
 /* Each worker has operands of its own, and the limit is measured on as many bytes as are read.
- * Of a GPU's operands, the host holds only tiles and the output in full. */
+ * Of a GPU's operands, the host holds only tiles, a solve's and the output in full. */
 static double memory_needed(const struct problem *problem, const struct options *options) {
     enum rival rival = problem->rival;
     if (is_tile_case(problem)) {
@@ -47,7 +47,8 @@ static double memory_needed(const struct problem *problem, const struct options 
                                         : rival != RIVAL_NONE;
         return bytes_allocated(problem) + rivals * bytes_allocated(&plain) + bytes_read(problem);
     }
-    if (options->on_gpu) return bytes_written(problem);
+    bool solves = problem->routine->operation->formula == SOLVE;
+    if (options->on_gpu) return solves ? bytes_allocated(problem) : bytes_written(problem);
     int copies = 1 + (rival == RIVAL_PEERS ? options->peer_count : rival == RIVAL_STREAM);
     return copies * bytes_allocated(problem) + bytes_read(problem);
 }
@@ -59,8 +60,8 @@ static void add_case(struct reader *reader, const char *line) {
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
     if (reader->options->on_gpu && !runs_on_gpu(problem.routine))
         reject(reader, line,
-               "on a GPU there are only real symv, hemv, sbmv, hbmv, trmv, tbmv, symm, hemm and "
-               "tiles");
+               "on a GPU there are only cases of real symv, hemv, sbmv, hbmv, trmv, tbmv, gemm, "
+               "symm, hemm, syrk, herk, trsm and tiles");
     /* There a conversion has the bandwidth to go by, and the only sgemm is cuBLAS's. */
     if (reader->options->on_gpu && is_python(problem.rival)) problem.rival = RIVAL_NONE;
     if (reader->options->on_gpu && problem.rival == RIVAL_SGEMM) problem.rival = RIVAL_F32_PEERS;

@@ -57,18 +57,21 @@ static const struct operation
     spr2 = {"u",   "n",  "n a Ai Bi C",       UPDATE_TWICE, SYMMETRIC, PACKED},
     hpr2 = {"u",   "n",  "n a Ai Bi C",       UPDATE_TWICE, HERMITIAN, PACKED},
 
-    gemm   = {"ab",   "mnk", "mnk a Al Bl b Cl", UPDATE},
+    gemm   = {"ab",   "mnk", "mnk a Al Bl b Cl", UPDATE, .call_cublas = call_cublas_gemm},
     gemmtr = {"uab",  "nk",  "nk a Al Bl b Cl",  UPDATE, TRIANGULAR},
     symm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, SYMMETRIC,
               .call_cublas = call_cublas_symm},
     hemm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, HERMITIAN,
               .call_cublas = call_cublas_symm},
-    syrk   = {"uT",   "nk",  "nk a Al b Cl",     UPDATE, SYMMETRIC},
-    herk   = {"uC",   "nk",  "nk a Al b Cl",     UPDATE, HERMITIAN},
+    syrk   = {"uT",   "nk",  "nk a Al b Cl",     UPDATE, SYMMETRIC,
+              .call_cublas = call_cublas_syrk},
+    herk   = {"uC",   "nk",  "nk a Al b Cl",     UPDATE, HERMITIAN,
+              .call_cublas = call_cublas_syrk},
     syr2k  = {"uT",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, SYMMETRIC},
     her2k  = {"uC",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, HERMITIAN},
     trmm   = {"sutd", "mn",  "mn a Al Cl",       PRODUCT, TRIANGULAR},
-    trsm   = {"sutd", "mn",  "mn a Al Cl",       SOLVE, TRIANGULAR},
+    trsm   = {"sutd", "mn",  "mn a Al Cl",       SOLVE, TRIANGULAR,
+              .call_cublas = call_cublas_trsm},
 
     native_symv = {"u", "n", "n a Al Bi b Ci", PRODUCT, SYMMETRIC,         .rival = RIVAL_NONE},
     native_spmv = {"u", "n", "n a A Bi b Ci",  PRODUCT, SYMMETRIC, PACKED, .rival = RIVAL_NONE},
@@ -112,11 +115,11 @@ static const struct operation
     REAL(X, ger) CZ(X, geru, ger) COMPLEX(X, gerc)                                                 \
     REAL(X, syr) COMPLEX(X, her) REAL(X, spr) COMPLEX(X, hpr)                                      \
     REAL(X, syr2) COMPLEX(X, her2) REAL(X, spr2) COMPLEX(X, hpr2)                                  \
-    ALL(X, gemm) ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr)                          \
-    ALL(X, syrk) COMPLEX(X, herk) ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trmm) ALL(X, trsm)
+    ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr)                                       \
+    ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trmm)
 #define ON_GPU_TOO(X)                                                                              \
     REAL(X, symv) COMPLEX(X, hemv) REAL(X, sbmv) COMPLEX(X, hbmv) ALL(X, trmv) ALL(X, tbmv)        \
-    ALL(X, symm) COMPLEX(X, hemm)
+    ALL(X, gemm) ALL(X, symm) COMPLEX(X, hemm) ALL(X, syrk) COMPLEX(X, herk) ALL(X, trsm)
 
 #define DECLARE(name, type, operation) void name##_(void);
 ON_CPU(DECLARE)
@@ -153,6 +156,7 @@ const struct routine *standard_form(const struct routine *routine) {
 }
 
 bool runs_on_gpu(const struct routine *routine) {
+    if (routine->operation->rival == RIVAL_USUAL_MODE) return false;
     return count_tiles(routine->operation) || standard_form(routine)->operation->call_cublas;
 }
 

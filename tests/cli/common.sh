@@ -61,8 +61,13 @@ every_gpu_case() {
             echo "$routine L$uplo 9 5"
             echo "$routine R$uplo 9 5"
         done
+        for routine in ssyrk dsyrk csyrk zsyrk cherk zherk; do echo "$routine ${uplo}N 9 5"; done
+        echo "dsyrk ${uplo}T 5 9"
+        echo "cherk ${uplo}C 5 9"
         for letters in "${uplo}NN" "${uplo}TU" "${uplo}CN"; do
             for type in s d c z; do
+                echo "${type}trsm L$letters 9 5"
+                echo "${type}trsm R$letters 9 5"
                 echo "${type}trmv $letters 19"
                 echo "${type}trmv_into $letters 19"
                 for form in '' _into _dia; do echo "${type}tbmv$form $letters 19 3"; done
@@ -72,6 +77,9 @@ every_gpu_case() {
         echo "dtbmv_dia ${uplo}NU 3 7"
         echo "stbmv_dia ${uplo}NU 1 0"
         echo "stbmv_dia ${uplo}TU 5001 21"
+    done
+    for letters in NN NT CN TC; do
+        for type in s d c z; do echo "${type}gemm $letters 9 5 40"; done
     done
 }
 

@@ -9,6 +9,7 @@ matches out '^CUDA: +Mock GPU 0$'
 every_gpu_case | grep -v zsymm >list
 # Each array of these is longer than the pattern that the host makes.
 printf 'ssymv U 1501\nstbmv LTN 1100000 1\ndsymm RL 70000 16\n' >>list
+printf 'sgemm TN 16 17 70000\nstrsm LLNN 1030 2\n' >>list
 on_mock 0 list
 is_empty err
 holds out 'was checked and is right'

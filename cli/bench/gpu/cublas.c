@@ -73,7 +73,22 @@ int call_cublas_symm(entrance routine, const struct operands *o) {
 }
 
 int call_cublas_gemm(entrance routine, const struct operands *o) {
-    int n = o->problem.n;
-    return ((cublas_gemm *)routine)(o->handle, TSR_NO_TRANS, TSR_NO_TRANS, n, n, n, &o->alpha, o->a,
-                                    n, o->input, n, &o->beta, o->output, n);
+    const struct problem *p = &o->problem;
+    return ((cublas_gemm *)routine)(
+        o->handle, enumerator('t', p->letters[0]), enumerator('t', p->letters[1]), p->m, p->n, p->k,
+        &o->alpha, o->a, (int)p->a.ld, o->input, (int)p->input.ld, &o->beta, o->output, p->m);
+}
+
+int call_cublas_syrk(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_syrk *)routine)(o->handle, enumerator('u', p->uplo), enumerator('t', p->trans),
+                                    p->n, p->k, &o->alpha, o->a, (int)p->a.ld, &o->beta, o->output,
+                                    p->n);
+}
+
+int call_cublas_trsm(entrance routine, const struct operands *o) {
+    const struct problem *p = &o->problem;
+    return ((cublas_trsm *)routine)(o->handle, enumerator('s', p->side), enumerator('u', p->uplo),
+                                    enumerator('t', p->trans), enumerator('d', p->diag), p->m, p->n,
+                                    &o->alpha, o->a, (int)p->a.ld, o->output, p->m);
 }

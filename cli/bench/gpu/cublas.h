@@ -23,8 +23,6 @@ struct label cublas_symbol(char type, const char *routine);
 
 /* Each serves all four types, and returns cuBLAS's status. */
 cublas_caller call_cublas_symv, call_cublas_sbmv, call_cublas_trmv, call_cublas_tbmv,
-    call_cublas_symm;
-/* Takes the operands of a square symm, and uses all of A. */
-cublas_caller call_cublas_gemm;
+    call_cublas_symm, call_cublas_gemm, call_cublas_syrk, call_cublas_trsm;
 
 #endif

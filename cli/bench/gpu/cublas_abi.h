@@ -22,6 +22,10 @@ typedef int cublas_symm(void *handle, tsr_side, tsr_uplo, int m, int n, const vo
 typedef int cublas_gemm(void *handle, tsr_op, tsr_op, int m, int n, int k, const void *alpha,
                         const void *a, int lda, const void *b, int ldb, const void *beta, void *c,
                         int ldc);
+typedef int cublas_syrk(void *handle, tsr_uplo, tsr_op, int n, int k, const void *alpha,
+                        const void *a, int lda, const void *beta, void *c, int ldc);
+typedef int cublas_trsm(void *handle, tsr_side, tsr_uplo, tsr_op, tsr_diag, int m, int n,
+                        const void *alpha, const void *a, int lda, void *b, int ldb);
 
 enum { DATA_F32 = 0, DATA_F16 = 2, DATA_I8 = 3, DATA_I32 = 10, DATA_BF16 = 14 };
 enum { COMPUTE_F32 = 68, COMPUTE_I32 = 72, DEFAULT_ALGORITHM = -1 };

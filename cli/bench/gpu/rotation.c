@@ -39,20 +39,29 @@ void *create_copies(size_t copies, size_t bytes, const void *pattern, size_t pat
     return array;
 }
 
+/* The triangle of a solve needs a dominant diagonal, which no repeated pattern has. */
+static size_t period_of(const struct problem *problem) {
+    bool solves = problem->routine->operation->formula == SOLVE;
+    return solves ? (size_t)fmax(elements_allocated(&problem->a), PERIOD) : PERIOD;
+}
+
 void create_rotation(struct rotation *rotation, const struct problem *problem) {
     struct operands *host = &rotation->host, *first = &rotation->first;
-    if (!create_periodic_operands(host, problem, PERIOD)) abandon_device("no memory on the host");
-    size_t a_bytes = (size_t)elements_allocated(&problem->a) * element_bytes(problem);
+    if (!create_periodic_operands(host, problem, period_of(problem)))
+        abandon_device("no memory on the host");
+    size_t element = element_bytes(problem);
+    size_t a_bytes = (size_t)elements_allocated(&problem->a) * element;
+    size_t input_bytes = (size_t)elements_allocated(&problem->input) * element;
     rotation->a_pitch = pitch_for(a_bytes);
+    rotation->input_pitch = pitch_for(input_bytes);
     rotation->pitch = pitch_for(host->output_bytes);
     rotation->copies = count_copies(problem);
     rotation->next = 0;
 
-    size_t copies = rotation->copies, bytes = host->output_bytes,
-           period = PERIOD * element_bytes(problem);
+    size_t copies = rotation->copies, bytes = host->output_bytes, period = host->period * element;
     *first = *host;
     first->a = create_copies(copies, a_bytes, host->a, period);
-    first->input = create_copies(copies, bytes, host->input, period);
+    if (host->input) first->input = create_copies(copies, input_bytes, host->input, period);
     if (host->addend) first->addend = create_copies(copies, bytes, host->addend, period);
     first->output = create_copies(copies, bytes, NULL, 0);
 }
@@ -70,7 +79,7 @@ struct operands next_copy(struct rotation *rotation) {
     struct operands copy = rotation->first;
     size_t offset = rotation->next * rotation->pitch;
     copy.a = (char *)copy.a + rotation->next * rotation->a_pitch;
-    copy.input = (char *)copy.input + offset;
+    if (copy.input) copy.input = (char *)copy.input + rotation->next * rotation->input_pitch;
     if (copy.addend) copy.addend = (char *)copy.addend + offset;
     copy.output = (char *)copy.output + offset;
     rotation->next = (rotation->next + 1) % rotation->copies;

@@ -7,7 +7,7 @@
 struct rotation {
     struct operands host;  /* periodic; what a check compares with */
     struct operands first; /* on the device; each array is followed by its other copies */
-    size_t a_pitch, pitch; /* bytes from copy to copy: of A, and of the other arrays */
+    size_t a_pitch, input_pitch, pitch; /* bytes from copy to copy; the last is the output's */
     size_t copies, next;
 };
 

@@ -44,13 +44,13 @@ void open_gpu(struct options *options, struct report *report) {
     if (options->peer_count == 0) adopt_installed_cublas(options);
 }
 
-/* A square symm has the operands and the flops of a gemm. It shrinks to suit a small GPU. */
+/* It shrinks to suit a small GPU. */
 static struct problem square_product(const struct gpu_survey *gpu, int type, int order) {
-    char name[] = "?symm";
+    char name[] = "?gemm";
     name[0] = TYPE_LETTERS[type];
     for (;; order /= 2) {
         struct problem problem = {
-            .routine = find_routine(name), .letters = "LL", .sizes = {order, order}};
+            .routine = find_routine(name), .letters = "NN", .sizes = {order, order, order}};
         derive_shape(&problem);
         if (order == 1 || bytes_allocated(&problem) <= gpu->memory / 4) return problem;
     }

@@ -26,10 +26,9 @@ struct step {
 
 static struct step cublas_step(const struct request *request, const struct routine *routine) {
     char reason[PATH_MAX];
-    bool gemm = request->task == TASK_GEMM;
-    struct step step = {.call = gemm ? call_cublas_gemm : routine->operation->call_cublas,
+    struct step step = {.call = routine->operation->call_cublas,
                         .cublas = load_cublas(request->peer, reason),
-                        .symbol = cublas_symbol(routine->type, gemm ? "gemm" : routine->name + 1)};
+                        .symbol = cublas_symbol(routine->type, routine->name + 1)};
     if (!step.cublas) abandon_device("%s", reason);
     step.routine = (entrance)dlsym(step.cublas->library, step.symbol.text);
     return step;

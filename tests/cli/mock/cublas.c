@@ -1,4 +1,5 @@
-/* libcublas.so.13. A gemm runs at 1 Gflop/s, and any other call takes 100 microseconds. */
+/* libcublas.so.13. A call takes 100 microseconds, but for a gemm with over 60,000 elements in C.
+ * That computes nothing, at 1 Gflop/s. */
 #include "../../../cli/bench/gpu/cublas_abi.h"
 #include "mock.h"
 
@@ -111,10 +112,23 @@ int cublasGemmEx(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const v
         return finish(#name, h, a, c,                                                              \
                       ours(NULL, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc));          \
     }
-#define GEMM(name, parts)                                                                          \
+#define GEMM(name, ours, parts)                                                                    \
     int name(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const void *alpha,            \
              const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) { \
-        return multiply(parts, m, n, k);                                                           \
+        if ((double)m * n > 60000) return multiply(parts, m, n, k);                                \
+        return finish(#name, h, a, c,                                                              \
+                      ours(NULL, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));       \
+    }
+#define SYRK(name, ours)                                                                           \
+    int name(void *h, tsr_uplo uplo, tsr_op op, int n, int k, const void *alpha, const void *a,    \
+             int lda, const void *beta, void *c, int ldc) {                                        \
+        return finish(#name, h, a, c, ours(NULL, uplo, op, n, k, alpha, a, lda, beta, c, ldc));    \
+    }
+#define TRSM(name, ours)                                                                           \
+    int name(void *h, tsr_side side, tsr_uplo uplo, tsr_op op, tsr_diag diag, int m, int n,        \
+             const void *alpha, const void *a, int lda, void *b, int ldb) {                        \
+        return finish(#name, h, a, b,                                                              \
+                      ours(NULL, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb));              \
     }
 
 /* zsymm is left out, to be missed. */
@@ -139,11 +153,17 @@ SYMM(cublasDsymm_v2, tsr_dsymm)
 SYMM(cublasCsymm_v2, tsr_csymm)
 SYMM(cublasChemm_v2, tsr_chemm)
 SYMM(cublasZhemm_v2, tsr_zhemm)
-
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-/* NOLINTBEGIN(misc-unused-parameters) */
-GEMM(cublasSgemm_v2, 1)
-GEMM(cublasDgemm_v2, 1)
-GEMM(cublasCgemm_v2, 2)
-GEMM(cublasZgemm_v2, 2)
-/* NOLINTEND(misc-unused-parameters) */
+GEMM(cublasSgemm_v2, tsr_sgemm, 1)
+GEMM(cublasDgemm_v2, tsr_dgemm, 1)
+GEMM(cublasCgemm_v2, tsr_cgemm, 2)
+GEMM(cublasZgemm_v2, tsr_zgemm, 2)
+SYRK(cublasSsyrk_v2, tsr_ssyrk)
+SYRK(cublasDsyrk_v2, tsr_dsyrk)
+SYRK(cublasCsyrk_v2, tsr_csyrk)
+SYRK(cublasZsyrk_v2, tsr_zsyrk)
+SYRK(cublasCherk_v2, tsr_cherk)
+SYRK(cublasZherk_v2, tsr_zherk)
+TRSM(cublasStrsm_v2, tsr_strsm)
+TRSM(cublasDtrsm_v2, tsr_dtrsm)
+TRSM(cublasCtrsm_v2, tsr_ctrsm)
+TRSM(cublasZtrsm_v2, tsr_ztrsm)
