@@ -13,5 +13,6 @@ const backend cuda_backend = {
     .solve_matrix = cuda_solve_matrix,
     .matvec_batch = cuda_matvec_batch,
     .matmul_batch = cuda_matmul_batch,
+    .matmul_groups = cuda_matmul_groups,
     .solve_batch = cuda_solve_batch,
 };

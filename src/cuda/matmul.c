@@ -2,6 +2,11 @@
  * split, so it needs no workspace. */
 #include "cuda/matmul.h"
 
+/* TSR_LAUNCH_FAILED promises an untouched output. */
+static tsr_status status_after(bool has_written, tsr_status status) {
+    return has_written && status == TSR_LAUNCH_FAILED ? TSR_DEVICE_ERROR : status;
+}
+
 tsr_status run_launches(tsr_handle h, const char *routine, const batch *members,
                         void (*queue)(launches *l, const void *work), const void *work) {
     launches l = {.handle = h, .members = members, .measuring = true};
@@ -9,8 +14,7 @@ tsr_status run_launches(tsr_handle h, const char *routine, const batch *members,
     l.workspace = tsri_begin_product(&l.visit, h->gpu, routine, l.workspace_bytes);
     l.measuring = false;
     queue(&l, work);
-    /* That status would promise an untouched output. */
-    if (l.has_written && l.visit.status == TSR_LAUNCH_FAILED) l.visit.status = TSR_DEVICE_ERROR;
+    l.visit.status = status_after(l.has_written, l.visit.status);
     return tsri_end_product(&l.visit);
 }
 
@@ -141,3 +145,25 @@ tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members
 }
 
 tsr_status cuda_matmul(tsr_handle h, const matmul *p) { return cuda_matmul_batch(h, p, NULL); }
+
+static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
+    bool has_written = false;
+    for (int64_t group = 0, before = 0; group < groups->count; group++) {
+        tsr_status status = groups->run(groups->context, h, group, before);
+        if (status) return status_after(has_written, status);
+        group_shape shape = groups->shape_of(groups->context, group);
+        has_written |= shape.m && shape.n && shape.count;
+        before += shape.count;
+    }
+    return TSR_SUCCESS;
+}
+
+/* A query goes first, so that a misaligned argument is refused before any group runs. */
+tsr_status cuda_matmul_groups(tsr_handle h, const group_list *groups) {
+    bool *querying = &h->gpu->workspace.querying;
+    bool only_queries = *querying;
+    *querying = true;
+    tsr_status status = run_each_group(h, groups);
+    *querying = only_queries;
+    return status || only_queries ? status : run_each_group(h, groups);
+}

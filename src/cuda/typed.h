@@ -18,6 +18,7 @@
 #define cuda_matvec TYPED(cuda_matvec)
 #define cuda_matmul TYPED(cuda_matmul)
 #define cuda_matmul_batch TYPED(cuda_matmul_batch)
+#define cuda_matmul_groups TYPED(cuda_matmul_groups)
 #define cuda_multiply_triangular TYPED(cuda_multiply_triangular)
 #define cuda_solve_matrix TYPED(cuda_solve_matrix)
 #define cuda_solve_batch TYPED(cuda_solve_batch)
@@ -34,6 +35,7 @@ tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members
 tsr_status cuda_matvec(tsr_handle h, const matvec *p);
 tsr_status cuda_matmul(tsr_handle h, const matmul *p);
 tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members);
+tsr_status cuda_matmul_groups(tsr_handle h, const group_list *groups);
 tsr_status cuda_multiply_triangular(tsr_handle h, const triangular_matmul *p);
 tsr_status cuda_solve_matrix(tsr_handle h, const triangular_matmul *p);
 tsr_status cuda_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members);

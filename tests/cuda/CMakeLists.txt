@@ -137,7 +137,17 @@ foreach(device 0 1 2)
   endforeach()
 endforeach()
 
+emulated_program(emulated_batches emulated_batches.c batched_harness)
+foreach(suite product solve)
+  tessera_test(batched_cuda_${suite} "batched;cuda" emulated_batches --suite=${suite} --percent=20
+               --max-work=1500000)
+endforeach()
+
 # The programs for a real GPU, as they are.
+emulated_program(emulated_gpu_batch_check batch_conformance.c batched_harness)
+tessera_test(batched_cuda_gpu_check_program "batched;cuda" emulated_gpu_batch_check --percent=2
+             --max-work=100000)
+set_property(TEST batched_cuda_gpu_check_program PROPERTY SKIP_RETURN_CODE)
 emulated_program(emulated_gpu_check conformance.c)
 tessera_test(cuda_gpu_check_program cuda emulated_gpu_check --percent=1 --max-work=100000)
 emulated_program(emulated_gpu_level1_check level1_conformance.c level1_cases level1_harness)

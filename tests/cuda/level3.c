@@ -1,5 +1,5 @@
 /* What is peculiar to level 3 on the device: calls of many launches, factors of 0 that the host
- * cannot see, and the batch-invariant mode. */
+ * cannot see, the batch-invariant mode, and the launches of a batch. */
 #include "fixture.h"
 #include "harness/draw.h"
 #include "harness/equivalent.h"
@@ -169,6 +169,86 @@ TEST(a_batch_invariant_element_ignores_the_other_rows_and_columns) {
     assert_ok(tsr_destroy(h));
 }
 
+/* Each member has the identity for A, and ones in B and C. */
+enum { MEMBERS = 500, ORDER = 4, SIZE = ORDER * ORDER };
+struct stacks {
+    float numbers[3][MEMBERS][SIZE];
+    float *lists[3][MEMBERS];
+};
+
+static struct stacks *new_stacks(tsr_handle h) {
+    static struct stacks host;
+    struct stacks *s = new_memory(h, sizeof *s);
+    for (int role = 0; role < 3; role++) {
+        for (int i = 0; i < MEMBERS; i++) {
+            host.lists[role][i] = s->numbers[role][i];
+            for (int e = 0; e < SIZE; e++)
+                host.numbers[role][i][e] = (float)(role > 0 || e % (ORDER + 1) == 0);
+        }
+    }
+    assert_ok(tsr_upload(h, s, &host, sizeof host));
+    return s;
+}
+
+static void assert_outputs(tsr_handle h, const struct stacks *s, int begin, int end, float value) {
+    static float c[MEMBERS][SIZE];
+    assert_ok(tsr_download(h, c, s->numbers[2], sizeof c));
+    for (int i = begin * SIZE; i < end * SIZE; i++) assert_true(c[i / SIZE][i % SIZE] == value);
+}
+
+static const float twos[] = {2, 2};
+#define INPUTS(s, role) ((const float *const *)(s)->lists[role])
+
+TEST(a_batch_is_one_launch_without_a_workspace) {
+    tsr_handle h = new_handle(0);
+    struct stacks *s = new_stacks(h);
+    stand_in_forget_calls();
+    assert_ok(tsr_sgemm_batched(h, TSR_NO_TRANS, TSR_NO_TRANS, ORDER, ORDER, ORDER, twos,
+                                INPUTS(s, 0), ORDER, INPUTS(s, 1), ORDER, twos, s->lists[2], ORDER,
+                                MEMBERS));
+    assert_ok(tsr_strsm_batched(h, TSR_LEFT, TSR_LOWER, TSR_NO_TRANS, TSR_NON_UNIT, ORDER, ORDER,
+                                twos, INPUTS(s, 0), ORDER, s->lists[2], ORDER, MEMBERS));
+    assert_int_equal(stand_in_calls("cuLaunchKernel"), 2);
+    assert_int_equal(stand_in_calls("multiply_small_tiles"), 1);
+    assert_int_equal(stand_in_calls("cuMem"), 0);
+    assert_outputs(h, s, 0, MEMBERS, 8);
+
+    /* A single call of this shape would split its terms. */
+    const float *a = s->numbers[0][0];
+    size_t bytes = SIZE_MAX;
+    assert_ok(tsr_begin_workspace_query(h));
+    assert_ok(tsr_sgemm_strided_batched(h, TSR_NO_TRANS, TSR_TRANS, 1, 1, 1000, twos, a, 1, 0, a, 1,
+                                        0, twos, s->numbers[2][0], 1, 1, 1));
+    assert_ok(tsr_end_workspace_query(h, &bytes));
+    assert_int_equal(bytes, 0);
+    assert_ok(tsr_free(h, s));
+    assert_ok(tsr_destroy(h));
+}
+
+/* Of two members each. The first group has no terms, and only doubles C. */
+static tsr_status run_two_groups(tsr_handle h, struct stacks *s, const void *list_of_a) {
+    const tsr_op plain[] = {TSR_NO_TRANS, TSR_NO_TRANS};
+    const int64_t n[] = {ORDER, ORDER}, k[] = {0, ORDER}, sizes[] = {2, 2};
+    return tsr_sgemm_grouped_batched(h, plain, plain, n, n, k, twos, list_of_a, n, INPUTS(s, 1), n,
+                                     twos, s->lists[2], n, 2, sizes);
+}
+
+TEST(only_a_device_error_leaves_groups_half_done) {
+    tsr_handle h = new_handle(0);
+    struct stacks *s = new_stacks(h);
+    assert_status(run_two_groups(h, s, (char *)s->lists[0] + 4), TSR_INVALID_ARGUMENT,
+                  "tsr_sgemm_grouped_batched: a is misaligned, must be aligned to 8 bytes...");
+    stand_in_fail("cuLaunchKernel", 0, CUDA_ERROR_UNKNOWN);
+    assert_status(run_two_groups(h, s, s->lists[0]), TSR_LAUNCH_FAILED, NULL);
+    assert_outputs(h, s, 0, MEMBERS, 1);
+    stand_in_fail("cuLaunchKernel", 1, CUDA_ERROR_UNKNOWN);
+    assert_status(run_two_groups(h, s, s->lists[0]), TSR_DEVICE_ERROR, NULL);
+    assert_outputs(h, s, 0, 2, 2);
+    assert_outputs(h, s, 2, MEMBERS, 1);
+    assert_ok(tsr_free(h, s));
+    assert_ok(tsr_destroy(h));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(a_launch_refused_after_the_output_was_written_is_a_device_error),
@@ -177,6 +257,8 @@ int main(void) {
         CUDA_TEST(real_factors_on_the_device_are_read_as_reals),
         CUDA_TEST(the_number_of_terms_is_64_bit),
         CUDA_TEST(a_batch_invariant_element_ignores_the_other_rows_and_columns),
+        CUDA_TEST(a_batch_is_one_launch_without_a_workspace),
+        CUDA_TEST(only_a_device_error_leaves_groups_half_done),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
