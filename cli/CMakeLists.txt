@@ -32,6 +32,7 @@ add_library(tessera_command STATIC
   bench/team.c
   bench/tile/check.c
   bench/tile/formats.c
+  bench/tile/geam.c
   bench/tile/operands.c
   bench/tile/problem.c
   bench/tile/python.c

@@ -23,7 +23,7 @@ static void print_routines(bool on_tiles) {
         struct label form = describe_arguments(routines[first].operation);
         size_t i = 0;
         while (!has_form(i, &form)) i++;
-        if (i < first || on_tiles != (count_tiles(routines[first].operation) > 0)) continue;
+        if (i < first || on_tiles != works_on_tiles(routines[first].operation)) continue;
         for (int width = printf("  %-*s", INDENT - 2, form.text); i < routine_count; i++) {
             if (!has_form(i, &form)) continue;
             if (width + 1 + (int)strlen(routines[i].name) > LINE_WIDTH)
@@ -62,7 +62,7 @@ void print_help(void) {
         printf("  %-13s %s\n", suites[i].name, suites[i].purpose);
     printf("\nLetters and sizes, and the routines that take them:\n");
     print_routines(false);
-    printf("\nTile routines, as in tessera bench matmul f32 f32 bf16:NZ 1 4096 4096:\n");
+    printf("\nTile routines and geam, as in tessera bench matmul f32 f32 bf16:NZ 1 4096 4096:\n");
     print_routines(true);
     printf(
         "An operand is TYPE[:LAYOUT], and an mx type may add :LAYOUT for its scales.\n  types:  ");

@@ -27,14 +27,13 @@ reason=$("$build/gpu_probe") || give_up "there is no GPU to run on: $reason"
 if [ ! -f "$build/CMakeCache.txt" ] && command -v ninja >/dev/null; then set -- -G Ninja "$@"; fi
 cmake -S . -B "$build" --log-level=WARNING -DTESSERA_GPU_CHECK=ON -DTESSERA_CUDA=ON \
     -DTESSERA_NVCC="$nvcc" "$@"
-cmake --build "$build" --parallel "$jobs" --target tessera_cli cuda_level1_conformance \
-    cuda_conformance cuda_tile_conformance
+cmake --build "$build" --parallel "$jobs" --target tessera_cli gpu_tests
 
-for program in cuda_level1_conformance cuda_conformance cuda_tile_conformance; do
-    "$build/tests/gpu/$program" || {
+for program in "$build"/tests/gpu/cuda_*conformance; do
+    "$program" || {
         status=$?
         [ "$status" -ne 77 ] || give_up 'Tessera cannot use this GPU'
-        give_up "the cases of $program failed (exit status $status)"
+        give_up "the cases of ${program##*/} failed (exit status $status)"
     }
 done
 
@@ -42,4 +41,5 @@ done
 toolkit=$(dirname "$(realpath "$nvcc")")/..
 export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$toolkit/lib64:$toolkit/lib"
 "$build/bin/tessera" bench gpu --device cuda
+"$build/bin/tessera" bench geam --device cuda
 exec "$build/bin/tessera" bench tiles --device cuda

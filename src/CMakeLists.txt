@@ -20,7 +20,7 @@ file(GLOB tile_kernel_sources CONFIGURE_DEPENDS kernel/tile*/*.c)
 list(FILTER kernel_sources EXCLUDE REGEX "/kernel/tile[^/]*/[^/]*$")
 set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/tiles.c cuda/visit.c
     cuda/workspace.c)
-set(cuda_typed_sources cuda/backend.c cuda/matmul.c cuda/matvec.c cuda/patches.c
+set(cuda_typed_sources cuda/backend.c cuda/elements.c cuda/matmul.c cuda/matvec.c cuda/patches.c
     cuda/substitution.c cuda/triangular.c cuda/vectors.c)
 
 set(objects)

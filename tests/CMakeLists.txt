@@ -48,6 +48,7 @@ foreach(isa ${isas})
 endforeach()
 
 add_subdirectory(batched)
+add_subdirectory(extensions)
 add_subdirectory(level1)
 add_subdirectory(tile)
 

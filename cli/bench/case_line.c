@@ -92,7 +92,7 @@ bool parse_case(const char *line, struct problem *problem, struct cause *cause) 
         if (!parse_size(word, name, from_zero ? 0 : 1, &problem->sizes[i], cause)) return false;
     }
     if (word) return refuse_form(routine, "too many words", cause);
-    if (tile_count) {
+    if (works_on_tiles(operation)) {
         const char *fault = derive_tile_shape(problem);
         return !fault || refuse(cause, "%s", fault);
     }

@@ -60,7 +60,7 @@ static void print_case(const struct result *result, int peer_count) {
     print_string(", \"letters\": ", problem->letters);
     for (int i = 0; i < count_tiles(operation); i++)
         print_string(i ? ", " : ", \"operands\": [", spell_tile_operand(&problem->tiles[i]).text);
-    printf("%s, \"sizes\": [", is_tile_case(problem) ? "]" : "");
+    printf("%s, \"sizes\": [", count_tiles(operation) ? "]" : "");
     for (int i = 0; operation->sizes[i]; i++) printf("%s%d", i ? ", " : "", problem->sizes[i]);
     printf("], \"flops\": %.0f, \"bytes\": %.0f", flops(problem), bytes_read(problem));
 

@@ -86,6 +86,7 @@ static const struct operation
                  .rival = RIVAL_STREAM},
     gemm_invariant = {"ab", "mnk", "mnk a Al Bl b Cl", UPDATE, .rival = RIVAL_USUAL_MODE},
 
+    geam          = {"aB", "mn",  "", GEAM,            .rival = RIVAL_MEMCPY},
     insert        = {"",  "mnij", "", TILE_INSERT,     .rival = RIVAL_MEMCPY},
     extract       = {"",  "mnij", "", TILE_EXTRACT,    .rival = RIVAL_MEMCPY},
     tile_copy     = {"",  "mn",   "", TILE_COPY,       .rival = RIVAL_MEMCPY},
@@ -128,6 +129,7 @@ ON_GPU_TOO(DECLARE)
 #define FORTRAN(name, type, operation) {#name, type, &(operation), name##_, NULL},
 #define NATIVE(name, type, operation) {#name, type, &(operation), NULL, (entrance)tsr_##name},
 #define BOTH(name, type, operation) {#name, type, &(operation), name##_, (entrance)tsr_##name},
+#define NAMED(name, type, operation) {#name, type, &(operation), NULL, NULL},
 #define INVARIANT(name, type, plain) {#name "_invariant", type, &plain##_invariant, name##_, NULL},
 
 const struct routine routines[] = {
@@ -136,6 +138,7 @@ const struct routine routines[] = {
     CZ(NATIVE, syr, native_syr) CZ(NATIVE, spr, native_spr)
     REAL(NATIVE, symv_into) COMPLEX(NATIVE, hemv_into) ALL(NATIVE, trmv_into)
     ALL(NATIVE, tbmv_into) ALL(NATIVE, tbmv_dia) ALL(INVARIANT, gemm)
+    ALL(NAMED, geam)
     {"insert", 's', &insert}, {"extract", 's', &extract}, {"copy", 's', &tile_copy},
     {"quantize", 's', &quantize}, {"dequantize", 's', &dequantize}, {"matmul", 's', &matmul},
     {"matmul_sgemm", 's', &matmul_sgemm}, {"matmul_narrow", 's', &matmul_narrow}
@@ -157,8 +160,10 @@ const struct routine *standard_form(const struct routine *routine) {
 
 bool runs_on_gpu(const struct routine *routine) {
     if (routine->operation->rival == RIVAL_USUAL_MODE) return false;
-    return count_tiles(routine->operation) || standard_form(routine)->operation->call_cublas;
+    return works_on_tiles(routine->operation) || standard_form(routine)->operation->call_cublas;
 }
+
+bool works_on_tiles(const struct operation *operation) { return operation->formula >= GEAM; }
 
 int count_tiles(const struct operation *operation) {
     return operation->formula < TILE_INSERT ? 0 : operation->formula == TILE_PRODUCT ? 3 : 2;
@@ -178,7 +183,8 @@ const struct letter_kind *find_letter_kind(char code) {
     static const struct letter_kind letter_kinds[] = {
         {'s', "side", "LR"},    {'u', "uplo", "UL"},    {'d', "diag", "NU"},
         {'t', "trans", "NTC"},  {'T', "trans", "NT"},   {'C', "trans", "NC"},
-        {'a', "transa", "NTC"}, {'b', "transb", "NTC"}, {'x', "axis", "RC"}};
+        {'a', "transa", "NTC"}, {'b', "transb", "NTC"}, {'x', "axis", "RC"},
+        {'B', "transb", "NTC0"}};
     const struct letter_kind *kind = letter_kinds;
     while (kind->code != code) kind++;
     return kind;

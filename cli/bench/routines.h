@@ -23,6 +23,7 @@ enum formula {
     NRM2,
     ASUM,
     IAMAX,
+    GEAM,        /* alpha op(A) + beta op(B); see tile/geam.h */
     TILE_INSERT, /* this and the rest are calls on tiles */
     TILE_EXTRACT,
     TILE_COPY,
@@ -92,7 +93,8 @@ const struct routine *find_routine(const char *name);
 /* The routine that this one is a form of, such as ssymv for ssymv_into. */
 const struct routine *standard_form(const struct routine *routine);
 bool runs_on_gpu(const struct routine *routine);
-/* 0 for a routine of the BLAS. */
+/* Whether its operands are held as tiles, and how many of those a case names. */
+bool works_on_tiles(const struct operation *operation);
 int count_tiles(const struct operation *operation);
 bool takes(const struct operation *operation, char argument);
 

@@ -353,6 +353,20 @@ static const char gpu[] = "ssymv L 1024\n"
     "matmul_narrow " types ":NZ 1 4096 4096\n"    "matmul_narrow " types ":NZ 4 4096 4096\n"       \
     "matmul_narrow " types ":NZ 1024 1024 1024\n" "matmul_narrow " types "    2048 2048 2048\n"
 #define NARROW NARROW_IN("f32 bf16 bf16") NARROW_IN("i32 i8 i8")
+
+/* In the L2 cache, in the L3 and beyond, at a power of two and at an odd size. */
+#define GEAMS(name, small, middle, large)                                                          \
+    name " T0 " small "\n" name " TN " small "\n" name " T0 " middle "\n" name " TT " middle "\n"  \
+    name " T0 " large "\n" name " NT " large "\n"
+#define TRANSPOSES                                                                                 \
+    GEAMS("sgeam", "128 128", "1024 1024", "4096 4096")                                            \
+    GEAMS("sgeam", "181 203", "1001 967", "4099 3901")                                             \
+    GEAMS("dgeam", "128 128", "512 1024", "4096 2048")                                             \
+    GEAMS("dgeam", "101 91", "701 733", "2901 3003")                                               \
+    GEAMS("cgeam", "128 128", "1024 512", "2048 4096")                                             \
+    GEAMS("cgeam", "91 101", "733 701", "3003 2901")                                               \
+    GEAMS("zgeam", "64 64", "512 512", "2048 2048")                                                \
+    GEAMS("zgeam", "75 83", "501 489", "2001 2051")
 /* clang-format on */
 
 const struct suite suites[] = {
@@ -363,6 +377,7 @@ const struct suite suites[] = {
     {"variety", "the same four at other sizes, mostly odd, in every type and letter", variety},
     {"forms", "the _into, _dia and _invariant forms, beside their baselines", forms},
     {"gpu", "the GPU's routines at sizes that fill it (the default for --device cuda)", gpu},
+    {"geam", "transposes and sums from 64 KiB to 64 MiB, beside memcpy", TRANSPOSES},
     {"tiles", "the five suites below", INSERTS CONVERSIONS WEIGHTS SQUARES NARROW},
     {"tiles-insert", "aligned inserts from 64 KiB to 64 MiB, beside memcpy", INSERTS},
     {"tiles-convert", "f32 to and from 8- and 4-bit types, beside ml_dtypes; quantize",

@@ -90,7 +90,8 @@ static struct label spell_rate(const struct result *result) {
     if (problem->k)
         snprintf(label.text, sizeof label.text, "%.1f Gflop/s", flops(problem) / nanoseconds);
     else if (problem->rival == RIVAL_MEMCPY)
-        snprintf(label.text, sizeof label.text, "%.1f GB/s   ", bytes_read(problem) / nanoseconds);
+        snprintf(label.text, sizeof label.text, "%.1f GB/s   ",
+                 (bytes_read(problem) + bytes_written(problem)) / 2 / nanoseconds);
     else
         snprintf(label.text, sizeof label.text, "%.2f Gelem/s", giga_elements_per_second(result));
     return label;
@@ -137,7 +138,9 @@ static void print_tally(const char *title, const struct tally *tally, struct lab
 static struct label name_group(const struct problem *problem) {
     const struct tile_operand *tiles = problem->tiles;
     struct label label;
-    if (problem->rival == RIVAL_MEMCPY)
+    if (problem->routine->operation->formula == GEAM)
+        snprintf(label.text, sizeof label.text, "  %s", problem->routine->name);
+    else if (problem->rival == RIVAL_MEMCPY)
         snprintf(label.text, sizeof label.text, "  %s to %s", layout_names[tiles[TILE_A].layout],
                  layout_names[tiles[TILE_OUT].layout]);
     else if (problem->k)

@@ -18,4 +18,7 @@ const backend cpu_backend = {
     .matmul_batch = cpu_matmul_batch,
     .solve_batch = cpu_solve_batch,
     .matmul_groups = cpu_matmul_groups,
+    .add_matrices = cpu_add_matrices,
+    .multiply_diagonal = cpu_multiply_diagonal,
+    .copy_triangle = cpu_copy_triangle,
 };

@@ -14,6 +14,9 @@
 #define cpu_matmul TYPED(cpu_matmul)
 #define cpu_multiply_triangular TYPED(cpu_multiply_triangular)
 #define cpu_solve_matrix TYPED(cpu_solve_matrix)
+#define cpu_add_matrices TYPED(cpu_add_matrices)
+#define cpu_multiply_diagonal TYPED(cpu_multiply_diagonal)
+#define cpu_copy_triangle TYPED(cpu_copy_triangle)
 
 tsr_status cpu_matvec(tsr_handle h, const matvec *p);
 tsr_status cpu_solve_vector(tsr_handle h, const vector_solve *p);
@@ -21,6 +24,9 @@ tsr_status cpu_update_rank(tsr_handle h, const rank_update *p);
 tsr_status cpu_matmul(tsr_handle h, const matmul *p);
 tsr_status cpu_multiply_triangular(tsr_handle h, const triangular_matmul *p);
 tsr_status cpu_solve_matrix(tsr_handle h, const triangular_matmul *p);
+tsr_status cpu_add_matrices(tsr_handle h, const matrix_sum *p);
+tsr_status cpu_multiply_diagonal(tsr_handle h, const diagonal_product *p);
+tsr_status cpu_copy_triangle(tsr_handle h, const triangle_copy *p);
 
 #if defined __x86_64__
 #define EACH_ISA(f, family)                                                                        \

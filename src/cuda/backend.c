@@ -15,4 +15,7 @@ const backend cuda_backend = {
     .matmul_batch = cuda_matmul_batch,
     .matmul_groups = cuda_matmul_groups,
     .solve_batch = cuda_solve_batch,
+    .add_matrices = cuda_add_matrices,
+    .multiply_diagonal = cuda_multiply_diagonal,
+    .copy_triangle = cuda_copy_triangle,
 };

@@ -2,6 +2,7 @@
 #include "cuda/kernels/band.cuh"
 #include "cuda/kernels/cells.cuh"
 #include "cuda/kernels/diagonals.cuh"
+#include "cuda/kernels/elements.cuh"
 #include "cuda/kernels/patches.cuh"
 #include "cuda/kernels/reductions.cuh"
 #include "cuda/kernels/small_tiles.cuh"

@@ -15,6 +15,9 @@
 #define cuda_solve_vector TYPED(cuda_solve_vector)
 #define cuda_update_rank TYPED(cuda_update_rank)
 #define cuda_matvec_batch TYPED(cuda_matvec_batch)
+#define cuda_add_matrices TYPED(cuda_add_matrices)
+#define cuda_multiply_diagonal TYPED(cuda_multiply_diagonal)
+#define cuda_copy_triangle TYPED(cuda_copy_triangle)
 #define cuda_matvec TYPED(cuda_matvec)
 #define cuda_matmul TYPED(cuda_matmul)
 #define cuda_matmul_batch TYPED(cuda_matmul_batch)
@@ -32,6 +35,9 @@ tsr_status cuda_set_up_transform(tsr_handle h, const transform_setup *g);
 tsr_status cuda_solve_vector(tsr_handle h, const vector_solve *p);
 tsr_status cuda_update_rank(tsr_handle h, const rank_update *p);
 tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members);
+tsr_status cuda_add_matrices(tsr_handle h, const matrix_sum *p);
+tsr_status cuda_multiply_diagonal(tsr_handle h, const diagonal_product *p);
+tsr_status cuda_copy_triangle(tsr_handle h, const triangle_copy *p);
 tsr_status cuda_matvec(tsr_handle h, const matvec *p);
 tsr_status cuda_matmul(tsr_handle h, const matmul *p);
 tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members);

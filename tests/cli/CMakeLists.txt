@@ -11,7 +11,7 @@ target_link_libraries(faulty_tessera PRIVATE tessera_command)
 target_link_options(faulty_tessera PRIVATE
   LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia
   LINKER:--wrap=tsr_tile_insert,--wrap=tsr_tile_copy,--wrap=tsr_tile_matmul
-  LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize)
+  LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize,--wrap=tsr_zgeam)
 set_target_properties(faulty_tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The command on a make-believe GPU. The loader finds its two libraries in mock/.

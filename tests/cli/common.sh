@@ -106,6 +106,9 @@ every_tile_case() {
         done
         echo "matmul f32 $type $type 5 35 70"
     done
+    for letters in N0 T0 NC TN CT; do
+        printf "%sgeam $letters 19 35\n" s d c z
+    done
 }
 
 # on_mock STATUS ARGUMENT...: bench, on the make-believe GPU of mock/.

@@ -1,4 +1,4 @@
-/* Stands between the command and the library, and spoils every tile call but extract. */
+/* Stands between the command and the library, and spoils zgeam and every tile call but extract. */
 #include <tessera.h>
 
 __typeof__(tsr_tile_insert) __real_tsr_tile_insert, __wrap_tsr_tile_insert;
@@ -6,6 +6,16 @@ __typeof__(tsr_tile_copy) __real_tsr_tile_copy, __wrap_tsr_tile_copy;
 __typeof__(tsr_tile_quantize) __real_tsr_tile_quantize, __wrap_tsr_tile_quantize;
 __typeof__(tsr_tile_dequantize) __real_tsr_tile_dequantize, __wrap_tsr_tile_dequantize;
 __typeof__(tsr_tile_matmul) __real_tsr_tile_matmul, __wrap_tsr_tile_matmul;
+__typeof__(tsr_zgeam) __real_tsr_zgeam, __wrap_tsr_zgeam;
+
+/* B is not conjugated. */
+tsr_status __wrap_tsr_zgeam(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m, int64_t n,
+                            const tsr_cdouble *alpha, const tsr_cdouble *a, int64_t lda,
+                            const tsr_cdouble *beta, const tsr_cdouble *b, int64_t ldb,
+                            tsr_cdouble *c, int64_t ldc) {
+    if (transb == TSR_CONJ_TRANS) transb = TSR_TRANS;
+    return __real_tsr_zgeam(h, transa, transb, m, n, alpha, a, lda, beta, b, ldb, c, ldc);
+}
 
 /* The last row is left out. */
 tsr_status __wrap_tsr_tile_insert(tsr_handle h, const tsr_tile *dst, int64_t row, int64_t col,

@@ -53,14 +53,15 @@ quantize R mxfp8 f32 9 640
 dequantize R f32 mxfp8 9 64
 matmul f32 f32 bf16:NZ 2 300 4096
 matmul i32 i8 i8 2 3 4096
+zgeam NC 9 5
 extract f16 f16:NZ 9 9 1 2
 END
 run 1 "$FAULTY_TESSERA" bench list --rounds 1 --seconds 1e-6
 holds err 'insert f16 f16:NZ 9 9 1 2: Tessera gave a wrong result: element (9, 2) is nan, should be'
 holds err '9 640: Tessera gave a wrong result: the scale of element ('
 holds err '9 64: Tessera failed: tsr_tile_dequantize: '
-[ "$(grep -c ' wrong ' out)" -eq 8 ] || fail 'a wrong result was missed'
-holds out 'FAILED: 9 of 10 cases'
+[ "$(grep -c ' wrong ' out)" -eq 9 ] || fail 'a wrong result was missed'
+holds out 'FAILED: 10 of 11 cases'
 
 bad_case() { refused "'$1': $2" bench "$1"; }
 bad_case 'copy f32 9 9' 'too few operands; the form is copy DST SRC m n'
@@ -86,7 +87,7 @@ bad_case 'copy f32 f32 2000000 2000000' 'needs '
 bad_case 'insert f32 f32 2147483646 2147483646 2147483646 2147483646' 'needs '
 
 # A suite is read whole before any peer is loaded.
-for suite in tiles tiles-insert tiles-convert tiles-weights tiles-square tiles-narrow; do
+for suite in geam tiles tiles-insert tiles-convert tiles-weights tiles-square tiles-narrow; do
     refused 'cannot load the peer ./absent.so' bench "$suite" --peer ./absent.so
 done
 

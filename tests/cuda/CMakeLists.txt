@@ -156,6 +156,9 @@ set_property(TEST cuda_gpu_level1_check_program PROPERTY SKIP_RETURN_CODE)
 emulated_program(emulated_gpu_tile_check tile_conformance.c tile_harness)
 tessera_test(cuda_gpu_tile_check_program cuda emulated_gpu_tile_check --suite=move --percent=1
              --max-work=100000)
+emulated_program(emulated_extensions extension_conformance.c extension_harness)
+tessera_test(cuda_extension_conformance cuda emulated_extensions --percent=8 --max-work=40000)
+set_property(TEST cuda_extension_conformance PROPERTY SKIP_RETURN_CODE)
 set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SKIP_RETURN_CODE)
 
 foreach(topic failures grids handles level2 level3 memory offsets operands streams strictness
@@ -167,6 +170,8 @@ foreach(topic conduct grids)
   emulated_program(cuda_tile_${topic} tile_${topic}.c fixture)
   tessera_test(tile_cuda_${topic} "tile;cuda" cuda_tile_${topic})
 endforeach()
+emulated_program(cuda_extensions extensions.c extension_harness fixture)
+tessera_test(cuda_extensions cuda cuda_extensions)
 kernel_module(faulty_module faulty_kernels.cu)
 target_compile_definitions(cuda_strictness PRIVATE FAULTY_MODULE="$<TARGET_FILE:faulty_module>")
 add_dependencies(cuda_strictness faulty_module)

@@ -1,6 +1,6 @@
 /* Compares a tile's elements with the definitions. */
 #include "bench/check.h"
-#include "operands.h"
+#include "geam.h"
 
 #include <float.h>
 #include <math.h>
@@ -122,6 +122,10 @@ static bool is_right(const void *context, size_t place) {
 
 void check_tile_output(const struct tile_operands *operands, struct reply *reply) {
     const struct problem *p = &operands->problem;
+    if (is_geam(p)) {
+        check_geam(operands, reply);
+        return;
+    }
     /* To check a rounding takes as long as many products. */
     size_t cost = (size_t)p->k + (p->tiles[TILE_OUT].format == p->tiles[TILE_A].format ? 2 : 32);
     find_wrong_sample((size_t)p->m, (size_t)p->m * (size_t)p->n, cost, is_right,

@@ -1,5 +1,7 @@
 #include "problem.h"
 
+#include "geam.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -49,6 +51,7 @@ static tsr_tile tile_of(tsr_type type, tsr_layout layout, int64_t rows, int64_t 
 void shape_tiles(const struct problem *p, tsr_tile tiles[TILE_COUNT]) {
     enum formula formula = p->routine->operation->formula;
     memset(tiles, 0, TILE_COUNT * sizeof *tiles);
+    if (is_geam(p)) shape_geam(p, tiles);
     for (int i = 0; i < count_tiles(p->routine->operation); i++) {
         const struct tile_operand *operand = &p->tiles[i];
         int64_t rows = i == TILE_B ? p->k : p->m;
@@ -98,6 +101,7 @@ const char *derive_tile_shape(struct problem *p) {
     p->row = multiplies ? 0 : p->sizes[2];
     p->col = p->sizes[3];
     p->rival = p->routine->operation->rival;
+    if (is_geam(p)) p->tiles[TILE_OUT].format = p->tiles[TILE_A].format = &formats[TSR_F32];
     if (p->rival == RIVAL_MEMCPY) p->rival = rival_of_move(p);
 
     tsr_tile tiles[TILE_COUNT];
@@ -107,8 +111,9 @@ const char *derive_tile_shape(struct problem *p) {
         const tsr_tile *tile = &tiles[i];
         if (tile->rows == 0) continue;
         int64_t bytes = tsr_tile_bytes(tile);
-        double used =
-            multiplies || i >= SCALES ? (double)(tile->rows * tile->cols) : 1.0 * p->m * p->n;
+        double used = multiplies || i >= SCALES || is_geam(p)
+                          ? (double)tile->rows * (double)tile->cols
+                          : 1.0 * p->m * p->n;
         used *= formats[tile->type].bits / 8.0;
         /* The library has no size for a tile that no memory could hold. */
         p->tile_bytes.allocated += bytes < 0 ? (double)INT64_MAX : (double)bytes;
@@ -118,7 +123,7 @@ const char *derive_tile_shape(struct problem *p) {
 }
 
 struct problem rival_problem(const struct problem *problem) {
-    struct problem plain = *problem;
+    struct problem plain = is_geam(problem) ? copy_like_geam(problem) : *problem;
     plain.is_rivals = true;
     plain.sizes[2] = problem->k; /* which takes a move's offsets away */
     plain.sizes[3] = 0;
