@@ -152,6 +152,7 @@ tsr_status tsr_synchronize(tsr_handle h);
 #include "tessera/level1.h"
 #include "tessera/level2.h"
 #include "tessera/level3.h"
+#include "tessera/mixed.h"
 #include "tessera/tile.h"
 
 #endif

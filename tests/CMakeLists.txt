@@ -51,6 +51,7 @@ add_subdirectory(batched)
 add_subdirectory(extensions)
 add_subdirectory(level1)
 add_subdirectory(tile)
+add_subdirectory(mixed)
 
 # The rest needs the target machine's own packages.
 if(CMAKE_CROSSCOMPILING)

@@ -20,12 +20,16 @@ typedef enum tsr_type {
     TSR_BF16 = 2,
     TSR_I32 = 3,
     TSR_I8 = 4,
-    TSR_E4M3 = 5, /* OCP 8-bit: up to 448, with NaN but no Inf */
-    TSR_E5M2 = 6, /* OCP 8-bit: up to 57344 */
-    TSR_HIF8 = 7, /* HiFloat8: up to 32768, with 3 to 0 mantissa bits and one zero */
-    TSR_E8M0 = 8, /* the powers of two from 2^-127 to 2^127, and NaN */
-    TSR_E2M1 = 9, /* OCP 4-bit: up to 6 */
-    TSR_E1M2 = 10 /* 4-bit: up to 1.75, in steps of 0.25 */
+    TSR_E4M3 = 5,  /* OCP 8-bit: up to 448, with NaN but no Inf */
+    TSR_E5M2 = 6,  /* OCP 8-bit: up to 57344 */
+    TSR_HIF8 = 7,  /* HiFloat8: up to 32768, with 3 to 0 mantissa bits and one zero */
+    TSR_E8M0 = 8,  /* the powers of two from 2^-127 to 2^127, and NaN */
+    TSR_E2M1 = 9,  /* OCP 4-bit: up to 6 */
+    TSR_E1M2 = 10, /* 4-bit: up to 1.75, in steps of 0.25 */
+    /* For mixed.h alone. No tile has these. */
+    TSR_F64 = 11,
+    TSR_C32 = 12, /* tsr_cfloat */
+    TSR_C64 = 13  /* tsr_cdouble */
 } tsr_type;
 
 /* The index of element (i, j), with w the number of elements in 32 bytes. */

@@ -29,6 +29,7 @@ typedef struct {
 #define run_matvec_batch TYPED(run_matvec_batch)
 #define run_matmul_batch TYPED(run_matmul_batch)
 #define run_solve_batch TYPED(run_solve_batch)
+#define check_members TYPED(check_members)
 #define check_outputs TYPED(check_outputs)
 #define run_gemm_batch TYPED(run_gemm_batch)
 
@@ -38,6 +39,9 @@ tsr_status run_matvec_batch(const batch_call *p, matvec *product, const batch_op
 tsr_status run_matmul_batch(const batch_call *p, matmul *product, const batch_operand *operands);
 tsr_status run_solve_batch(const batch_call *p, triangular_matmul *system,
                            const batch_operand *operands);
+
+/* Those checks alone. */
+bool check_members(const batch_call *p, const batch_operand *operands);
 
 /* No two of them may overlap. */
 bool check_outputs(call c, int position, const char *name, const output_list *outputs);

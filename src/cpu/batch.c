@@ -1,26 +1,14 @@
 /* One batch. A member goes the way of the single call, whose bits no thread count changes. */
 #include "cpu/batch.h"
 
-typedef struct plan plan;
-typedef void member_loop(tsr_handle h, const plan *s, range members);
-
-struct plan {
-    member_loop *loop;
-    const void *view;
-    const batch *members;
-    int64_t shared; /* the members that go to tasks */
-    int tasks;
-    tsr_handle handle; /* for those */
-};
-
 static void run_task(const void *context, int task) {
-    const plan *s = context;
+    const batch_plan *s = context;
     s->loop(s->handle, s, even_part(s->shared, 1, s->tasks, task));
 }
 
 /* The members that do not fill a last round of the threads take turns on them all, if that is
  * sooner done than the round. */
-static tsr_status run_members(tsr_handle h, plan s, int64_t each) {
+tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) {
     enum { HANDOVER_NS = 2000, TASK_NS = 2000, MOST_TASKS = 4096 };
     int64_t count = s.members->count;
     int64_t nanoseconds = time_of_many(count, each);
@@ -42,7 +30,7 @@ INLINE scalar *member_of(const scalar *first, const spread *s, int64_t i) {
     return (scalar *)(first ? first + i * s->stride : NULL);
 }
 
-static void matvec_loop(tsr_handle h, const plan *s, range members) {
+static void matvec_loop(tsr_handle h, const batch_plan *s, range members) {
     const matvec *first = s->view;
     matvec p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
@@ -54,7 +42,7 @@ static void matvec_loop(tsr_handle h, const plan *s, range members) {
     }
 }
 
-static void matmul_loop(tsr_handle h, const plan *s, range members) {
+static void matmul_loop(tsr_handle h, const batch_plan *s, range members) {
     const matmul *first = s->view;
     matmul p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
@@ -65,7 +53,7 @@ static void matmul_loop(tsr_handle h, const plan *s, range members) {
     }
 }
 
-static void solve_loop(tsr_handle h, const plan *s, range members) {
+static void solve_loop(tsr_handle h, const batch_plan *s, range members) {
     const triangular_matmul *first = s->view;
     triangular_matmul p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
@@ -79,15 +67,15 @@ enum { CALL_NS = 20 };
 
 tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members) {
     int64_t each = time_of_product(min(p->m, diagonals_held(&p->a) + 1), 1, p->n);
-    return run_members(h, (plan){.loop = matvec_loop, p, members}, CALL_NS + each);
+    return run_members(h, (batch_plan){.loop = matvec_loop, p, members}, CALL_NS + each);
 }
 
 tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
-    return run_members(h, (plan){.loop = matmul_loop, p, members},
+    return run_members(h, (batch_plan){.loop = matmul_loop, p, members},
                        CALL_NS + time_of_product(p->m, p->n, p->k));
 }
 
 tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {
     int64_t each = time_of_product(p->m, p->n, (p->from_right ? p->n : p->m) / 2 + 8);
-    return run_members(h, (plan){.loop = solve_loop, p, members}, CALL_NS + each);
+    return run_members(h, (batch_plan){.loop = solve_loop, p, members}, CALL_NS + each);
 }

@@ -3,6 +3,7 @@
 
 #include "cpu/cpu.h"
 
+#define run_members TYPED(run_members)
 #define cpu_matvec_batch TYPED(cpu_matvec_batch)
 #define cpu_matmul_batch TYPED(cpu_matmul_batch)
 #define cpu_solve_batch TYPED(cpu_solve_batch)
@@ -12,6 +13,21 @@ tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members)
 tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members);
 tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members);
 tsr_status cpu_matmul_groups(tsr_handle h, const group_list *groups);
+
+typedef struct batch_plan batch_plan;
+typedef void member_loop(tsr_handle h, const batch_plan *s, range members);
+
+struct batch_plan {
+    member_loop *loop;
+    const void *view;
+    const batch *members;
+    int64_t shared; /* the members that go to tasks */
+    int tasks;
+    tsr_handle handle; /* for those */
+};
+
+/* The caller sets the first three. `each` is a member's time. */
+tsr_status run_members(tsr_handle h, batch_plan s, int64_t each);
 
 /* For the calls that a task makes. They then keep off the pool, and the scratch areas that they use
  * are their own thread's, of which the batch holds none. */

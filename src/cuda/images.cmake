@@ -36,7 +36,8 @@ function(add_image name source option)
   set(images ${images} ${image} PARENT_SCOPE)
 endfunction()
 
-file(GLOB tile_files CONFIGURE_DEPENDS cuda/kernels/tile/*.cuh tile/*.h)
+file(GLOB tile_files CONFIGURE_DEPENDS cuda/kernels/tile/*.cuh cuda/kernels/tally.cuh cuda/tally.h
+     tile/*.h)
 add_image(tile cuda/tile_kernels.cu -I${PROJECT_SOURCE_DIR}/include
           cuda/tile_arguments.h ${PROJECT_SOURCE_DIR}/include/tessera/tile.h ${tile_files})
 file(GLOB kernel_files CONFIGURE_DEPENDS cuda/kernels/*.cuh)

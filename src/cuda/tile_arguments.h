@@ -1,8 +1,9 @@
 /* What the launch code tells the tile kernels, and the shapes that both must agree on. */
 #pragma once
 
+#include "cuda/tally.h"
 #include "cuda/threads.h"
-#include "tile/view.h"
+#include "tile/mixed.h"
 
 enum {
     RUN = 8,          /* neighbouring elements that a thread takes at once: an f32 strip's width */
@@ -14,6 +15,9 @@ enum {
     SKINNY_ROWS = 4,
     NARROW_ROWS = 16,
     WIDE_ROWS = SIDE,
+
+    VECTOR_RUNS = 2,
+    NARROW_ITEM = VECTOR_RUNS * RUN * THREADS,
 };
 
 /* A matrix the way that it lies in memory: `lines` of `length` elements, with a step of 1 across.
@@ -54,9 +58,16 @@ typedef struct {
     const float *column_scales, *bias;
     /* If there is one, each split sums `split_terms` terms into its own matrix there. */
     uint32_t *workspace;
-    int64_t items, tiles, tiles_across, splits, split_terms;
-    float alpha, beta;
+    int64_t items, member_items, tiles, tiles_across, splits, split_terms;
+    int64_t left_stride, right_stride, c_stride; /* in bytes, between the members of a batch */
+    scalar_pair factors;
     tsr_type held; /* what the factors are widened to: i8, f16, bf16 or f32 */
     bool rectifies, saturates;
     bool bias_by_line; /* the caller's columns are c's lines */
 } product_arguments;
+
+typedef struct {
+    narrow_vectors vectors;
+    tally *tallies; /* one for each item of a sum, if there are several */
+    int64_t items;
+} narrow_arguments;

@@ -3,6 +3,8 @@
 #include "cuda/tile_arguments.h"
 #include "tile/operations.h"
 
+#include <string.h>
+
 static int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 static operand operand_of(tile_view view, int64_t rows, int64_t columns) {
@@ -110,9 +112,11 @@ static tsr_status dequantize(tsr_handle h, const block_scaling *s) {
 
 /* ---- The product ---- */
 
-static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms) {
+static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms,
+                             int64_t stride) {
     operand o = operand_of(elements, rows, terms);
-    return (tile_factor){o, scales, elements.across, rows, terms, is_aligned(&o)};
+    return (tile_factor){o,    scales, elements.across,
+                         rows, terms,  is_aligned(&o) && stride % 16 == 0};
 }
 
 /* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as
@@ -128,19 +132,24 @@ static tsr_type held_type(const tile_product *p) {
 }
 
 /* Only a tile's rows can be few, so a product with few columns is done as its transpose. */
-static product_arguments arguments_for(const tile_product *p) {
-    tile_factor a = factor_of(p->a, p->a_scales, p->m, p->k);
-    tile_factor b = factor_of(view_transposed(p->b), p->b_scales, p->n, p->k);
+static product_arguments arguments_for(const tile_product *p, const member_strides *members) {
+    tile_factor a = factor_of(p->a, p->a_scales, p->m, p->k, members->a);
+    tile_factor b = factor_of(view_transposed(p->b), p->b_scales, p->n, p->k, members->b);
     operand c = operand_of(p->c, p->m, p->n);
     bool transposed = p->n < p->m && p->n < WIDE_ROWS;
+    scalar_pair factors = p->factors;
+    if (factors.type != TSR_I32)
+        memcpy(factors.bits, (float[]){p->alpha, p->beta}, sizeof factors.bits);
     return (product_arguments){
         .left = transposed ? b : a,
         .right = transposed ? a : b,
         .c = {c.view, c.lines, c.length, c.transposed != transposed},
         .column_scales = p->column_scales,
         .bias = p->bias,
-        .alpha = p->alpha,
-        .beta = p->beta,
+        .left_stride = transposed ? members->b : members->a,
+        .right_stride = transposed ? members->a : members->b,
+        .c_stride = members->c,
+        .factors = factors,
         .held = held_type(p),
         .rectifies = p->rectifies,
         .saturates = p->saturates,
@@ -172,35 +181,62 @@ static tile_shape shape_for(const product_arguments *m) {
 }
 
 /* A split is a whole number of every kernel's steps. */
-static void cut_tiles(product_arguments *m, tile_shape shape, int multiprocessors) {
+static void cut_tiles(product_arguments *m, tile_shape shape, int64_t count, int multiprocessors) {
     int64_t terms = m->left.terms;
     m->tiles_across = divide_up(m->right.rows, SIDE);
     m->tiles = divide_up(m->left.rows, shape.rows) * m->tiles_across;
-    int64_t wanted = (int64_t)shape.blocks * multiprocessors / m->tiles;
+    int64_t wanted = (int64_t)shape.blocks * multiprocessors / (m->tiles * count);
     if (wanted > terms / shape.fewest_terms) wanted = terms / shape.fewest_terms;
     m->split_terms = divide_up(terms, (wanted ? wanted : 1) * SIDE) * SIDE;
     m->splits = divide_up(terms, m->split_terms);
 }
 
-static void launch(visit *v, kernel_id kernel, int64_t items, product_arguments *arguments) {
-    arguments->items = items;
-    tsri_launch(v, TILE_MODULE, kernel, items, arguments);
+static void launch(visit *v, kernel_id kernel, int64_t count, int64_t each,
+                   product_arguments *arguments) {
+    arguments->member_items = each;
+    arguments->items = count * each;
+    tsri_launch(v, TILE_MODULE, kernel, arguments->items, arguments);
 }
 
 /* Where two tiles would share a byte of C, their sums go through the workspace as splits do. */
-static tsr_status multiply(tsr_handle h, const tile_product *p) {
-    product_arguments m = arguments_for(p);
+static tsr_status multiply(tsr_handle h, const tile_product *p, const member_strides *members) {
+    int64_t count = members->count;
+    product_arguments m = arguments_for(p, members);
     tile_shape shape = shape_for(&m);
-    if (p->k) cut_tiles(&m, shape, h->gpu->multiprocessors);
+    if (p->k) cut_tiles(&m, shape, count, h->gpu->multiprocessors);
     bool shares_bytes =
         has_odd_pitch(&m.c) || (bits_of(p->c.type) == 4 && m.c.view.across.first % 2);
     bool finishes = m.splits != 1 || shares_bytes;
     visit v;
-    m.workspace = tsri_begin_product(&v, h->gpu, p->routine,
-                                     finishes ? sizeof *m.workspace * m.splits * p->m * p->n : 0);
-    if (p->k) launch(&v, shape.kernel, m.splits * m.tiles, &m);
-    if (finishes) launch(&v, FINISH_PRODUCT, items_by_element(&m.c), &m);
+    m.workspace =
+        tsri_begin_product(&v, h->gpu, p->routine,
+                           finishes ? sizeof *m.workspace * m.splits * p->m * p->n * count : 0);
+    if (p->k) launch(&v, shape.kernel, count, m.splits * m.tiles, &m);
+    if (finishes) launch(&v, FINISH_PRODUCT, count, items_by_element(&m.c), &m);
     return tsri_end_product(&v);
 }
 
-const tile_backend tsri_cuda_tiles = {move, fill, quantize, dequantize, multiply};
+/* ---- Narrow vectors ---- */
+
+/* The number of a sum's items fixes its order. A result for the host goes through the workspace. */
+static tsr_status run_vectors(tsr_handle h, const narrow_vectors *given) {
+    enum { RESULT_ROOM = 16 };
+    narrow_arguments m = {*given, .items = given->in_order ? 1 : (given->n - 1) / NARROW_ITEM + 1};
+    bool sums = given->kind >= NARROW_DOT;
+    bool to_host = sums && !h->scalars_on_device;
+    int most_tallies = TALLIES_PER_MULTIPROCESSOR * h->gpu->multiprocessors;
+    if (sums && m.items > most_tallies) m.items = most_tallies;
+    bool finishes = sums && m.items > 1;
+    size_t bytes = finishes ? RESULT_ROOM + m.items * sizeof(tally) : to_host ? RESULT_ROOM : 0;
+    visit v;
+    char *workspace =
+        (to_host ? tsri_begin_for_host : tsri_begin_product)(&v, h->gpu, given->routine, bytes);
+    if (workspace) m.tallies = (tally *)(workspace + RESULT_ROOM);
+    if (to_host) m.vectors.result = workspace;
+    tsri_launch(&v, TILE_MODULE, sums ? REDUCE_NARROW : UPDATE_NARROW, m.items, &m);
+    if (finishes) tsri_launch(&v, TILE_MODULE, FINISH_NARROW, 1, &m);
+    if (to_host) tsri_fetch(&v, given->result, workspace, bits_of(given->result_type) / 8);
+    return tsri_end_product(&v);
+}
+
+const tile_backend tsri_cuda_tiles = {move, fill, quantize, dequantize, multiply, run_vectors};

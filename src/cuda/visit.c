@@ -59,6 +59,9 @@ const char *const tsri_kernel_names[KERNEL_COUNT] = {
     [MULTIPLY_WIDE_FLOATS] = "multiply_wide_floats",
     [MULTIPLY_WIDE_INTEGERS] = "multiply_wide_integers",
     [FINISH_PRODUCT] = "finish_product",
+    [UPDATE_NARROW] = "update_narrow",
+    [REDUCE_NARROW] = "reduce_narrow",
+    [FINISH_NARROW] = "finish_narrow",
 };
 
 void tsri_launch(visit *v, int module, kernel_id kernel, int64_t items, void *arguments) {

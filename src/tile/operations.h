@@ -2,7 +2,7 @@
  * they say otherwise, data is aligned to its elements, and no output overlaps an input. */
 #pragma once
 
-#include "tile/view.h"
+#include "tile/mixed.h"
 
 /* to = from */
 typedef struct {
@@ -36,6 +36,8 @@ typedef struct {
     tile_view a_scales, b_scales;
     const float *column_scales, *bias;
     float alpha, beta;
+    /* These replace those two if they are on the device, or are i32. */
+    scalar_pair factors;
     bool in_integers, rectifies, saturates;
     const char *routine;
 } tile_product;
@@ -45,7 +47,9 @@ typedef struct {
     tsr_status (*fill)(tsr_handle h, const tile_fill *fill);
     tsr_status (*quantize)(tsr_handle h, const block_scaling *scaling);
     tsr_status (*dequantize)(tsr_handle h, const block_scaling *scaling);
-    tsr_status (*multiply)(tsr_handle h, const tile_product *product);
+    tsr_status (*multiply)(tsr_handle h, const tile_product *product,
+                           const member_strides *members);
+    tsr_status (*run_vectors)(tsr_handle h, const narrow_vectors *vectors);
 } tile_backend;
 
 extern __attribute__((visibility("hidden"))) const tile_backend tsri_cpu_tiles, tsri_cuda_tiles;

@@ -17,8 +17,8 @@
 enum {
     TILE_TYPES = TSR_E1M2 + 1,
     STRIP_BITS = 256, /* across a strip of NZ or ZN */
-    MX_BLOCK = 32,  /* elements that share a scale */
-    UNGROUPED = 62, /* the group_log2 of an axis that is one group */
+    MX_BLOCK = 32,    /* elements that share a scale */
+    UNGROUPED = 62,   /* the group_log2 of an axis that is one group */
 };
 
 PORTABLE int bits_of(tsr_type type) {

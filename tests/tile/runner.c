@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include "mixed/suites.h"
 #include "suites.h"
 
 #include <inttypes.h>
@@ -49,6 +50,16 @@ static const struct suite {
     {"offsets_quantize", try_quantize, 30, SPREAD_OUT, false},
     {"offsets_dequantize", try_dequantize, 30, SPREAD_OUT, false},
     {"offsets_product", try_product, 100, SPREAD_OUT, false},
+    {"mixed_arguments_types", try_mixed_types, 1, SMALL, true},
+    {"mixed_arguments_refused", try_mixed_refusals, 1, SMALL, true},
+    {"mixed_arguments_log", try_mixed_log, 1, SMALL, true},
+    {"mixed_uniform", try_mixed_uniform, 128, SMALL, false},
+    {"mixed_narrow_update_small", try_mixed_update, 800, SMALL, false},
+    {"mixed_narrow_update_large", try_mixed_update, 24, LARGE, false},
+    {"mixed_narrow_sum_small", try_mixed_sum, 600, SMALL, false},
+    {"mixed_narrow_sum_large", try_mixed_sum, 24, LARGE, false},
+    {"mixed_narrow_gemm", try_mixed_gemm, 300, SMALL, false},
+    {"mixed_narrow_batch", try_mixed_batch, 300, SMALL, false},
 };
 
 struct run {

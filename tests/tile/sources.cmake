@@ -1,7 +1,8 @@
-# The tests of tiles, for any back end. They also need harness/sources.cmake.
+# The tests of tiles and of mixed precision, for any back end. They also need harness/sources.cmake.
 set(tile_sources
     arguments.c conversions.c formats.c matrix.c moves.c placement.c product_oracle.c products.c
-    runner.c scaling.c tables.c trial.c)
+    runner.c scaling.c tables.c trial.c
+    ../mixed/arguments.c ../mixed/call.c ../mixed/products.c ../mixed/uniform.c ../mixed/vectors.c)
 list(TRANSFORM tile_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 
 set(TESSERA_TILE_TABLES ${PROJECT_SOURCE_DIR}/../shared CACHE PATH

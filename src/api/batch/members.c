@@ -57,7 +57,7 @@ static int64_t describe_all(const void *context, int64_t group, footprint *each)
     return g->count;
 }
 
-static bool check_members(const batch_call *p, const batch_operand *operands) {
+bool check_members(const batch_call *p, const batch_operand *operands) {
     call c = p->call;
     batch_part part;
     part.group = c.part ? c.part->group : -1;

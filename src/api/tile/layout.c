@@ -6,9 +6,9 @@
 enum { LAYOUTS = TSR_ZZ2 + 1, ZZ2_ROWS = 16, ZZ2_COLUMNS = 2 };
 
 const char *tsri_type_name(tsr_type type) {
-    static const char *const names[TILE_TYPES] = {"f32",  "f16",  "bf16", "i32",  "i8",  "e4m3",
-                                                  "e5m2", "hif8", "e8m0", "e2m1", "e1m2"};
-    return (unsigned)type < TILE_TYPES ? names[type] : "?";
+    static const char *const names[] = {"f32",  "f16",  "bf16", "i32",  "i8",  "e4m3", "e5m2",
+                                        "hif8", "e8m0", "e2m1", "e1m2", "f64", "c32",  "c64"};
+    return (unsigned)type <= TSR_C64 ? names[type] : "?";
 }
 
 static const char *layout_name(tsr_layout layout) {
@@ -71,6 +71,9 @@ static bool check_layout(const char *routine, const char *name, const char *dot,
 
 bool tsri_check_tile(const char *routine, const char *name, const tsr_tile *t) {
     if (!t) return REFUSE_IN(routine, "%s is null, must point to a tile", name);
+    if (t->type >= TSR_F64 && t->type <= TSR_C64)
+        return REFUSE_IN(routine, "%s.type is %s, must be one of TSR_F32 to TSR_E1M2", name,
+                         tsri_type_name(t->type));
     if ((unsigned)t->type >= TILE_TYPES)
         return REFUSE_IN(routine, "%s.type is %d, must be one of TSR_F32 to TSR_E1M2", name,
                          (int)t->type);

@@ -61,12 +61,12 @@ static bool take_factors(tile_product *p, const tsr_tile *a, const tsr_tile *b,
            check_row(p->routine, "column_scales", o->column_scales, result);
 }
 
-static bool check_integer_terms(const char *routine, int64_t k) {
+bool tsri_check_integer_terms(const char *routine, const char *name, int64_t k) {
     return k <= MOST_INTEGER_TERMS ||
            REFUSE_IN(routine,
-                     "a.cols is %" PRId64 ", must be at most %d so that i32 holds a sum of i8 "
+                     "%s is %" PRId64 ", must be at most %d so that i32 holds a sum of i8 "
                      "products",
-                     k, MOST_INTEGER_TERMS);
+                     name, k, MOST_INTEGER_TERMS);
 }
 
 tsr_status tsr_tile_matmul(tsr_handle h, const tsr_tile *c, const tsr_tile *a, const tsr_tile *b,
@@ -82,7 +82,7 @@ tsr_status tsr_tile_matmul(tsr_handle h, const tsr_tile *c, const tsr_tile *a, c
     region result = {"c", c, o->row, o->col, a->rows, b->cols};
     bool in_integers = a->type == TSR_I8 && b->type == TSR_I8 && !o->a_scales && !o->b_scales;
     if (!tsri_check_bounds(__func__, result) ||
-        (in_integers && !check_integer_terms(__func__, a->cols)))
+        (in_integers && !tsri_check_integer_terms(__func__, "a.cols", a->cols)))
         return TSR_INVALID_ARGUMENT;
     if (is_empty(result)) return TSR_SUCCESS;
     tile_product p = {
@@ -99,5 +99,5 @@ tsr_status tsr_tile_matmul(tsr_handle h, const tsr_tile *c, const tsr_tile *a, c
     if (!tsri_check_data(__func__, result) || !take_factors(&p, a, b, o, result) ||
         !check_row(__func__, "bias", o->bias, result))
         return TSR_INVALID_ARGUMENT;
-    return tiles_of(h)->multiply(h, &p);
+    return tiles_of(h)->multiply(h, &p, &(member_strides){.count = 1});
 }

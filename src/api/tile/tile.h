@@ -46,6 +46,7 @@ bool tsri_check_shape(const char *routine, const char *name, const tsr_tile *til
 bool tsri_check_scales(const char *routine, const char *name, const tsr_tile *scales, int64_t lines,
                        int64_t length);
 bool tsri_check_bounds(const char *routine, region r);
+bool tsri_check_integer_terms(const char *routine, const char *name, int64_t k);
 
 /* These two are for regions that the call will touch. */
 bool tsri_check_data(const char *routine, region r);

@@ -73,6 +73,7 @@ static void end_piece(const gathering *g, patch piece, float *sums, float *spare
         .by_rows = g->w->transposed,
         .alpha = p->alpha,
         .beta = p->beta,
+        .integer_factors = p->factors.type == TSR_I32 ? p->factors.bits : NULL,
         .rectifies = p->rectifies,
         .gives_integers = gives_integers(p),
     };

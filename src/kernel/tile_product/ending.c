@@ -72,6 +72,11 @@ INLINE void end_integer_vector(const product_ending *e, int64_t i, int64_t j, in
     int64_t at = i * e->ld + j;
     vec sums = e->sums ? v_load((const float *)e->sums + at) : v_zero();
     vec old = e->beta != 0 ? v_load_first((const float *)e->old + at, count) : v_zero();
+    if (e->integer_factors) {
+        word x = as_word(sums) * e->integer_factors[0] + as_word(old) * e->integer_factors[1];
+        v_store(e->out + at, as_floats(x));
+        return;
+    }
     vec scales = e->scales ? load_for(e, e->scales, i, j, count) : v_splat(1);
     vec bias = e->bias ? load_for(e, e->bias, i, j, count) : v_zero();
     UNROLLED (half, 2) {

@@ -75,6 +75,7 @@ typedef struct {
     const float *scales, *bias; /* either may be null */
     bool by_rows;               /* these two have a number for each row instead of each column */
     float alpha, beta;
+    const uint32_t *integer_factors; /* if not null, alpha and beta, for arithmetic modulo 2^32 */
     bool rectifies;
     bool gives_integers; /* `old` and `out` hold i32 */
 } product_ending;

@@ -25,6 +25,8 @@
     ((__typeof__(value))warp_exchange(lanes, value, lane_mask, PLACE_AT(__LINE__)))
 #define __ushort_as_half(code) (code)
 #define __half2float float_of_f16
+#define __half_as_ushort(code) (code)
+#define __float2half_rn(x) encode(TSR_F16, as_word(x), false)
 #define CLAIM_BYTE claim_byte
 
 /* What src/cuda/kernels/tile/tensor_cores.cuh gives under nvcc. */

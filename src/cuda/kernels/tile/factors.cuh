@@ -25,9 +25,7 @@ DEVICE cursor cursor_of(const tile_factor *f, int64_t top, position own, int own
     position corner = oriented(&f->elements, top, 0);
     cursor c = {top, own, index_of(&f->elements.view, corner.i + own.i, corner.j + own.j),
                 scale_row_of(f, top + own_scale_row)};
-#ifdef __CUDACC__
-    asm volatile("" : "+l"(c.index)); /* or nvcc works it out again at every step */
-#endif
+    c.index = opaque(c.index);
     return c;
 }
 

@@ -153,8 +153,10 @@ DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, stagin
 }
 
 /* Gives up, with nothing written, if 16 bits have not held every number. */
-DEVICE bool multiply_tile(int bits, int rows, const product_arguments *p, int64_t item,
+DEVICE bool multiply_tile(int bits, int rows, const product_arguments *all, int64_t item,
                           staging *shared) {
+    product_arguments own = member_of(all, item);
+    const product_arguments *p = &own;
     assignment a = assignment_of(p, rows, item);
     tiling t = tiling_of(bits, rows);
     tile_sums sums;
@@ -170,6 +172,9 @@ DEVICE bool multiply_tile(int bits, int rows, const product_arguments *p, int64_
     __syncthreads();
     bool cut = sum_terms(t, p, a, shared, &sums);
     if (bits == 16 && p->held == TSR_BF16 && __syncthreads_or(cut)) return false;
+    item = opaque(item); /* the loop had no registers to spare for where the sums go */
+    own = member_of(all, item);
+    a = assignment_of(p, rows, item);
     UNROLLED (half, t.halves) {
         if (half) __syncthreads();
         store_half(t, half, &sums, (word *)shared->stages);

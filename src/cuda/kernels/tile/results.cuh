@@ -5,45 +5,75 @@
 
 enum { SUMS_PITCH = SIDE + 4 };
 
+/* The arguments of the member of a batch that has this item. */
+DEVICE product_arguments member_of(const product_arguments *p, int64_t item) {
+    product_arguments own = *p;
+    int64_t member = item / p->member_items;
+    own.c.view.data += member * p->c_stride;
+    if (p->splits == 0) return own; /* there are no factors */
+    own.left.elements.view.data += member * p->left_stride;
+    own.right.elements.view.data += member * p->right_stride;
+    if (p->workspace) own.workspace += member * p->splits * p->c.lines * p->c.length;
+    return own;
+}
+
 /* What one block works out. */
 typedef struct {
     int64_t top, left, split, first_term, end_term;
 } assignment;
 
 DEVICE assignment assignment_of(const product_arguments *p, int rows, int64_t item) {
-    int64_t split = item / p->tiles;
+    int64_t split = item % p->member_items / p->tiles;
     int64_t first = split * p->split_terms;
     assignment a = {item % p->tiles / p->tiles_across * rows, item % p->tiles_across * SIDE, split,
                     first, least(first + p->split_terms, p->left.terms)};
     return a;
 }
 
-DEVICE word integer_result(const product_arguments *p, word sum, word old, int64_t column) {
+typedef struct {
+    word alpha, beta;
+} factor_bits;
+
+DEVICE factor_bits factors_of(const product_arguments *p) {
+    factor_bits f = {scalar_bits(&p->factors, 0), scalar_bits(&p->factors, 1)};
+    return f;
+}
+
+DEVICE word integer_result(const product_arguments *p, factor_bits f, word sum, word old,
+                           int64_t column) {
+    if (p->factors.type == TSR_I32) return f.alpha * sum + f.beta * old;
     tsr_type type = p->c.view.type;
-    double x = (double)p->alpha * (int32_t)sum;
+    float beta = as_floats(f.beta);
+    double x = (double)as_floats(f.alpha) * (int32_t)sum;
     if (p->column_scales) x *= p->column_scales[column];
-    if (p->beta != 0)
-        x += p->beta * (type == TSR_I32 ? (double)(int32_t)old : as_floats(decode(type, old)));
+    if (beta != 0)
+        x += beta * (type == TSR_I32 ? (double)(int32_t)old : as_floats(decode(type, old)));
     if (p->bias) x += p->bias[column];
     if (p->rectifies && x <= 0) x = 0;
     if (type != TSR_I32) return as_word((float)x);
     return isnan(x) ? 0 : (int32_t)rint(fmin(fmax(x, (double)INT32_MIN), (double)INT32_MAX));
 }
 
-DEVICE word float_result(const product_arguments *p, word sum, word old, int64_t column) {
-    float x = p->beta != 0 ? p->beta * as_floats(decode(p->c.view.type, old)) : 0;
+DEVICE word float_result(const product_arguments *p, factor_bits f, word sum, word old,
+                         int64_t column) {
+    float alpha = as_floats(f.alpha);
+    float beta = as_floats(f.beta);
+    float x = beta != 0 ? beta * as_floats(decode(p->c.view.type, old)) : 0;
     float scaled = p->column_scales ? as_floats(sum) * p->column_scales[column] : as_floats(sum);
-    if (p->alpha != 0) x = fmaf(p->alpha, scaled, x);
+    if (alpha != 0) x = fmaf(alpha, scaled, x);
     if (p->bias) x += p->bias[column];
     return p->rectifies && x <= 0 ? 0 : as_word(x);
 }
 
-DEVICE void update_c(bool in_integers, const product_arguments *p, position at, word sum) {
+DEVICE void update_c(bool in_integers, const product_arguments *p, factor_bits f, position at,
+                     word sum) {
     const tile_view *c = &p->c.view;
     int64_t column = p->bias_by_line ? at.i : at.j;
     int64_t index = index_of(c, at.i, at.j);
-    word old = p->beta != 0 ? load_code(bits_of(c->type), c, index) : 0;
-    word x = in_integers ? integer_result(p, sum, old, column) : float_result(p, sum, old, column);
+    bool reads_c = p->factors.type == TSR_I32 ? f.beta != 0 : as_floats(f.beta) != 0;
+    word old = reads_c ? load_code(bits_of(c->type), c, index) : 0;
+    word x =
+        in_integers ? integer_result(p, f, sum, old, column) : float_result(p, f, sum, old, column);
     if (!in_integers || c->type != TSR_I32) x = encode(c->type, x, p->saturates);
     store_code(bits_of(c->type), c, index, x);
 }
@@ -63,6 +93,7 @@ DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assi
     int first = threadIdx.x % threads_across * together;
     int end = (int)least(first + together, p->c.length - corner.j);
     int lines = (int)least(size.i, p->c.lines - corner.i);
+    factor_bits f = factors_of(p);
     ROLLED (int place = first; place < end; place++) {
         ROLLED (int i = threadIdx.x / threads_across; i < lines; i += THREADS / threads_across) {
             position at = {corner.i + i, corner.j + place};
@@ -70,7 +101,7 @@ DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assi
             if (p->workspace)
                 *partial_sum(p, a.split, at) = sum;
             else
-                update_c(in_integers, p, at, sum);
+                update_c(in_integers, p, f, at, sum);
         }
     }
 }
@@ -78,16 +109,19 @@ DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assi
 /* Adds the splits in order. With none, this alone updates C. */
 KERNEL(finish_product, product_arguments, 4) {
     bool in_integers = p.held == TSR_I8;
+    factor_bits f = factors_of(&p);
     EACH_ITEM (p) {
+        const product_arguments own = member_of(&p, item);
         ROLLED (int half = 0; half < 2; half++) {
             position at;
-            if (!find_half(&p.c, item * THREADS + threadIdx.x, half, &at)) continue;
+            if (!find_half(&p.c, item % p.member_items * THREADS + threadIdx.x, half, &at))
+                continue;
             word sum = 0;
             for (int64_t split = 0; split < p.splits; split++) {
-                word part = *partial_sum(&p, split, at);
+                word part = *partial_sum(&own, split, at);
                 sum = in_integers ? sum + part : as_word(as_floats(sum) + as_floats(part));
             }
-            update_c(in_integers, &p, at, sum);
+            update_c(in_integers, &own, f, at, sum);
         }
     }
 }

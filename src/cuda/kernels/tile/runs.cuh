@@ -19,6 +19,15 @@
 #define WITH_BITS(bits, type)                                                                      \
     _Pragma("unroll") for (int bits = 4; (bits) <= 32; (bits) *= 2) if ((bits) == bits_of(type))
 
+/* Hides where a number came from, so that nvcc neither works it out again nor keeps what follows
+ * from it. */
+DEVICE int64_t opaque(int64_t x) {
+#ifdef __CUDACC__
+    asm volatile("" : "+l"(x));
+#endif
+    return x;
+}
+
 typedef struct {
     int64_t i, j;
 } position;
@@ -45,6 +54,15 @@ DEVICE void store_code(int bits, const tile_view *view, int64_t at, word code) {
     uint8_t *byte = (uint8_t *)view->data + (at >> 1);
     CLAIM_BYTE(byte);
     *byte = (uint8_t)(at & 1 ? (*byte & 0xf) | code << 4 : (*byte & 0xf0) | code);
+}
+
+/* As an f32, or as an i32 if it is one. */
+DEVICE word scalar_bits(const scalar_pair *pair, int which) {
+    const void *given = pair->on_device[which];
+    if (!given) return pair->bits[which];
+    if (bits_of(pair->type) == 32) return *(const word *)given;
+    word code = *(const uint16_t *)given;
+    return pair->type == TSR_F16 ? decode(TSR_F16, code) : decode(TSR_BF16, code);
 }
 
 /* By the matrix's row and column. */

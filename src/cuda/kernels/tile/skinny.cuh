@@ -77,14 +77,15 @@ DEVICE void add_parts(bool transposed, int rows, position own, float sums[SKINNY
     __syncthreads();
 }
 
-DEVICE void multiply_skinny(int bits, const product_arguments *p) {
+DEVICE void multiply_skinny(int bits, const product_arguments *all) {
     __shared__ skinny_staging shared;
-    const tile_factor *f = &p->right;
-    bool transposed = f->elements.transposed;
+    bool transposed = all->right.elements.transposed;
     unsigned warp = threadIdx.x / WARP;
     unsigned lane = threadIdx.x % WARP;
     position own = {warp / 2 * MX_BLOCK + lane / 8, (warp % 2 * 8 + lane % 8) * RUN};
-    EACH_ITEM (*p) {
+    EACH_ITEM (*all) {
+        const product_arguments member = member_of(all, item), *p = &member;
+        const tile_factor *f = &p->right;
         assignment a = assignment_of(p, SKINNY_ROWS, item);
         int rows = (int)least(p->left.rows - a.top, SKINNY_ROWS);
         if (bits <= 8 && threadIdx.x < (bits == 4 ? 16 : CODES)) {

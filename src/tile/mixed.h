@@ -1,0 +1,35 @@
+/* What the calls of tessera/mixed.h hand to both back ends and their kernels. */
+#pragma once
+
+#include "tile/view.h"
+
+/* alpha and beta, or c and s. One that is not on the device is in `bits`, as an i32 if its type is
+ * that, and otherwise as an f32. */
+typedef struct {
+    const void *on_device[2];
+    uint32_t bits[2];
+    tsr_type type;
+} scalar_pair;
+
+/* A strided batch of products. The strides count bytes. */
+typedef struct {
+    int64_t count, a, b, c;
+} member_strides;
+
+typedef enum { NARROW_SCALE, NARROW_AXPY, NARROW_ROTATE, NARROW_DOT, NARROW_NORM } narrow_kind;
+
+/* Level 1 on f16 or bf16, by the rules of core/vector.h. x and y point at element 0. */
+typedef struct {
+    narrow_kind kind;
+    tsr_type type, result_type;
+    bool in_order; /* an update depends on those before it */
+    int64_t n, incx, incy;
+    uint16_t *x, *y;
+    scalar_pair factors;
+    void *result;
+    const char *routine;
+} narrow_vectors;
+
+PORTABLE bool has_two_vectors(narrow_kind kind) {
+    return kind != NARROW_SCALE && kind != NARROW_NORM;
+}
