@@ -35,11 +35,10 @@ typedef int32_t blas_int;
 #define CBLAS_NAME(routine) CBLAS_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
 #define FORTRAN_NAME(routine) FORTRAN_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
 
-/* Hands the arguments to an operation of the call's back end. Only the GPU's table has gaps. */
+/* Hands the arguments to an operation of the call's back end. */
 #define RUN(c, operation, ...)                                                                     \
-    (!gpu_of((c).handle)      ? cpu_backend.operation((c).handle, __VA_ARGS__)                     \
-     : cuda_backend.operation ? cuda_backend.operation((c).handle, __VA_ARGS__)                    \
-                              : tsri_not_on_gpu((c).name))
+    (gpu_of((c).handle) ? cuda_backend.operation((c).handle, __VA_ARGS__)                          \
+                        : cpu_backend.operation((c).handle, __VA_ARGS__))
 
 /* CBLAS passes a real scalar by value and a complex one by address. */
 #if IS_COMPLEX

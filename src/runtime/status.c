@@ -16,11 +16,6 @@ tsr_status tsri_fail(tsr_status status, const char *routine, const char *format,
     return status;
 }
 
-tsr_status tsri_not_on_gpu(const char *routine) {
-    return tsri_fail(TSR_NOT_SUPPORTED, routine,
-                     "h is a CUDA handle, must be a CPU one: the GPU lacks this routine");
-}
-
 const char *tsr_last_error(void) {
     thread_state *state = tsri_thread_state();
     return state ? state->error : "tessera: no memory to keep an error message";

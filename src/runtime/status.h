@@ -5,6 +5,3 @@
 /* Makes "ROUTINE: TEXT" this thread's last error, and returns `status`. */
 __attribute__((cold, format(printf, 3, 4))) tsr_status
 tsri_fail(tsr_status status, const char *routine, const char *format, ...);
-
-/* Fails with TSR_NOT_SUPPORTED. */
-__attribute__((cold)) tsr_status tsri_not_on_gpu(const char *routine);
