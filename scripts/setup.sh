@@ -45,6 +45,7 @@ for job; do
         ;;
     ci)
         need_program make
+        need_program ccache
         need_program gcc
         need_program g++
         need_program clang
