@@ -4,6 +4,9 @@ add_library(tessera_command STATIC
   info.c
   machine.c
   message.c
+  bench/batch/calls.c
+  bench/batch/members.c
+  bench/batch/worker.c
   bench/bench.c
   bench/calls.c
   bench/case_line.c

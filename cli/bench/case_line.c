@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -98,5 +99,10 @@ bool parse_case(const char *line, struct problem *problem, struct cause *cause) 
     }
     derive_shape(problem);
     if (problem->a.ld > INT_MAX) return refuse(cause, "lda, 2k + 1, must be at most %d", INT_MAX);
+    double largest =
+        fmax(fmax(elements_allocated(&problem->a), elements_allocated(&problem->input)),
+             elements_allocated(&problem->output));
+    if (is_batch_case(problem) && largest > INT_MAX)
+        return refuse(cause, "a member's matrix must have at most %d elements", INT_MAX);
     return true;
 }

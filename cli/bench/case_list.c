@@ -50,6 +50,7 @@ static double memory_needed(const struct problem *problem, const struct options 
     bool solves = problem->routine->operation->formula == SOLVE;
     if (options->on_gpu) return solves ? bytes_allocated(problem) : bytes_written(problem);
     int copies = 1 + (rival == RIVAL_PEERS ? options->peer_count : rival == RIVAL_STREAM);
+    if (is_batch_case(problem)) copies += options->peer_count; /* for their loops */
     return copies * bytes_allocated(problem) + bytes_read(problem);
 }
 

@@ -53,6 +53,12 @@ static void print_timing(const char *before, const struct timing *timing) {
     putchar('}');
 }
 
+static void print_timings(const char *name, const struct timing *timings, int count) {
+    printf(", \"%s\": [", name);
+    for (int i = 0; i < count; i++) print_timing(i ? ", {" : "{", &timings[i]);
+    putchar(']');
+}
+
 static void print_case(const struct result *result, int peer_count) {
     const struct problem *problem = &result->problem;
     const struct operation *operation = problem->routine->operation;
@@ -65,10 +71,12 @@ static void print_case(const struct result *result, int peer_count) {
     printf("], \"flops\": %.0f, \"bytes\": %.0f", flops(problem), bytes_read(problem));
 
     print_timing(", \"tessera\": {", &result->tessera);
-    printf(", \"peers\": [");
-    for (int i = 0; i < peer_count && is_peers(problem->rival); i++)
-        print_timing(i ? ", {" : "{", &result->peers[i]);
-    printf("], \"baseline\": ");
+    print_timings("peers", result->peers, is_peers(problem->rival) ? peer_count : 0);
+    if (is_batch_case(problem)) {
+        print_timings("batch_calls", result->batch_calls, peer_count);
+        print_timings("loops", result->loops, peer_count);
+    }
+    printf(", \"baseline\": ");
     if (result->baseline.outcome == OUTCOME_NOT_RUN) {
         printf("null");
     } else {

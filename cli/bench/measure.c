@@ -16,7 +16,7 @@ struct contender {
 };
 
 /* Tessera, then the peers or the baseline, then the limit. */
-enum { MAX_CONTENDERS = MAX_PEERS + 2 };
+enum { MAX_CONTENDERS = 2 * MAX_PEERS + 2 };
 
 /* How many workers each slot has had. */
 static int starts[SLOT_COUNT];
@@ -36,7 +36,9 @@ void start_gpu_worker(int gpu_number, struct reply *reply) {
 static void start_worker(const struct options *options, int slot, struct reply *reply) {
     struct request request = {.command = slot == SLOT_YARDSTICK ? BECOME_YARDSTICK : BECOME_LIBRARY,
                               .threads = options->threads};
-    if (slot >= SLOT_FIRST_PEER) request.peer = options->peers[slot - SLOT_FIRST_PEER];
+    if (slot >= SLOT_FIRST_LOOP) request.command = BECOME_LOOP;
+    if (slot >= SLOT_FIRST_PEER)
+        request.peer = options->peers[(slot - SLOT_FIRST_PEER) % MAX_PEERS];
     if (slot == SLOT_PYTHON)
         request = (struct request){.command = BECOME_PYTHON, .peer = options->python};
     if (slot == SLOT_GPU)
@@ -86,6 +88,9 @@ static int list_contenders(const struct options *options, struct result *result,
             *next = entry(options->peers[i], on_gpu ? SLOT_GPU : SLOT_FIRST_PEER + i, TASK_CALL,
                           &result->peers[i]);
             next->peer = options->peers[i];
+            if (!is_batch_case(&result->problem)) continue;
+            next++->timing = &result->batch_calls[i];
+            *next = entry(options->peers[i], SLOT_FIRST_LOOP + i, TASK_LOOP, &result->loops[i]);
         }
         break;
     case RIVAL_COPY:
@@ -120,8 +125,12 @@ static int list_contenders(const struct options *options, struct result *result,
 static void record_outcome(const struct contender *contender, const struct problem *problem,
                            const struct reply *reply) {
     contender->timing->outcome = reply->outcome;
-    if (reply->outcome != OUTCOME_OK)
-        complain("%s: %s %s", name_case(problem).text, contender->name, reply->text);
+    bool loops = contender->task == TASK_LOOP;
+    /* Batch calls are no part of the standard. */
+    bool excused = is_batch_case(problem) && !loops && reply->outcome == OUTCOME_MISSING;
+    if (reply->outcome != OUTCOME_OK && !excused)
+        complain("%s: %s%s %s", name_case(problem).text, loops ? "a loop over " : "",
+                 contender->name, reply->text);
     if (reply->outcome == OUTCOME_FAILED && contender->slot == SLOT_GPU) end_process(SLOT_GPU);
 }
 
@@ -172,9 +181,17 @@ static void race(const struct options *options, struct contender *contenders, in
     }
 }
 
+static struct timing better_of(struct timing call, struct timing loop) {
+    bool wins =
+        call.outcome == OUTCOME_OK && (loop.outcome != OUTCOME_OK || call.seconds < loop.seconds);
+    return wins ? call : loop;
+}
+
 void measure(const struct options *options, struct result *result) {
     struct contender contenders[MAX_CONTENDERS];
     race(options, contenders, list_contenders(options, result, contenders), &result->problem);
+    for (int i = 0; i < options->peer_count && is_batch_case(&result->problem); i++)
+        result->peers[i] = better_of(result->batch_calls[i], result->loops[i]);
 }
 
 double measure_gpu_task(const struct options *options, enum task task,

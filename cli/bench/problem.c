@@ -92,6 +92,7 @@ static void choose_scalars(struct problem *p) {
     p->alpha = takes(operation, 'a') && p->has_addend ? 1.5 : 1;
     p->beta = takes(operation, 'b') ? 0.5 : p->has_addend && operation->formula != COPY;
     if (operation->formula == SCALE) p->alpha = -1;
+    if (letter_or(p, "z", 'B') == '0') p->beta = 0;
 }
 
 void derive_shape(struct problem *problem) {
@@ -108,11 +109,14 @@ void derive_shape(struct problem *problem) {
     problem->n = size_or(problem, 'n', 1);
     problem->m = size_or(problem, 'm', problem->n);
     problem->k = size_or(problem, 'k', 1);
+    problem->members = size_or(problem, 'c', 1);
     shape_operands(problem);
     choose_scalars(problem);
 }
 
 bool is_tile_case(const struct problem *problem) { return problem->tiles[0].format; }
+
+bool is_batch_case(const struct problem *problem) { return problem->routine->operation->batch; }
 
 struct label name_case(const struct problem *problem) {
     struct label label;
@@ -143,7 +147,9 @@ double bytes_allocated(const struct problem *problem) {
     double elements = elements_allocated(&problem->a) +
                       problem->has_input * elements_allocated(&problem->input) +
                       (1 + problem->has_addend) * elements_allocated(&problem->output);
-    return elements * (double)element_bytes(problem);
+    /* A batch has three lists too. */
+    double lists = is_batch_case(problem) ? 3 * sizeof(void *) : 0;
+    return (elements * (double)element_bytes(problem) + lists) * problem->members;
 }
 
 double bytes_read(const struct problem *problem) {
@@ -152,12 +158,12 @@ double bytes_read(const struct problem *problem) {
     double elements = elements_used(&problem->a) +
                       problem->has_input * elements_used(&problem->input) +
                       reads_addend * elements_used(&problem->output);
-    return elements * (double)element_bytes(problem);
+    return elements * (double)element_bytes(problem) * problem->members;
 }
 
 double bytes_written(const struct problem *problem) {
     if (is_tile_case(problem)) return problem->tile_bytes.written;
-    return elements_used(&problem->output) * (double)element_bytes(problem);
+    return elements_used(&problem->output) * (double)element_bytes(problem) * problem->members;
 }
 
 /* Of two elements. A real number times a complex one is half of a complex one. */
@@ -181,5 +187,5 @@ static double multiply_adds(const struct problem *p) {
 /* A multiply-add is 2 flops, and a complex one is four real ones. */
 double flops(const struct problem *problem) {
     if (is_tile_case(problem)) return 2.0 * problem->m * problem->n * problem->k;
-    return 2 * multiply_adds(problem) * problem->parts * problem->parts;
+    return 2 * multiply_adds(problem) * problem->parts * problem->parts * problem->members;
 }

@@ -24,6 +24,7 @@ struct problem {
     enum rival rival;
     char side, uplo, trans, diag;
     int m, n, k;
+    int members;                    /* of a batch, or 1; the operands here are one member's */
     struct matrix a, input, output; /* an addend is shaped like the output */
     bool has_input, has_addend;     /* without an input of its own, syrk takes A for it */
     double alpha, beta;
@@ -41,6 +42,7 @@ struct problem {
 
 void derive_shape(struct problem *problem);
 bool is_tile_case(const struct problem *problem);
+bool is_batch_case(const struct problem *problem);
 
 /* The case as a list would spell it. */
 struct label name_case(const struct problem *problem);

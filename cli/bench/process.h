@@ -12,7 +12,8 @@ enum {
     SLOT_GPU,
     SLOT_PYTHON,
     SLOT_FIRST_PEER,
-    SLOT_COUNT = SLOT_FIRST_PEER + MAX_PEERS
+    SLOT_FIRST_LOOP = SLOT_FIRST_PEER + MAX_PEERS, /* the peers again, for TASK_LOOP */
+    SLOT_COUNT = SLOT_FIRST_LOOP + MAX_PEERS
 };
 
 void start_process(int slot);

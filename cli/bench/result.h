@@ -17,6 +17,8 @@ struct timing {
 struct result {
     struct problem problem;
     struct timing tessera, peers[MAX_PEERS], baseline, limit;
+    /* A peer has two ways to do a batch, and the better is its timing above. */
+    struct timing batch_calls[MAX_PEERS], loops[MAX_PEERS];
     const char *bound; /* on a GPU, what sets the limit: "bandwidth" or "peak" */
 };
 

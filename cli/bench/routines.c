@@ -2,6 +2,7 @@
 
 #include "gpu/cublas.h"
 
+#include <cblas.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -86,6 +87,12 @@ static const struct operation
                  .rival = RIVAL_STREAM},
     gemm_invariant = {"ab", "mnk", "mnk a Al Bl b Cl", UPDATE, .rival = RIVAL_USUAL_MODE},
 
+    gemm_batched         = {"abz", "mnkc", "a A B b C", UPDATE, .batch = BATCH_LISTED},
+    gemm_strided_batched = {"abz", "mnkc", "a A B b C", UPDATE, .batch = BATCH_STRIDED},
+    gemm_grouped_batched = {"abz", "mnkc", "a A B b C", UPDATE, .batch = BATCH_GROUPED},
+    gemm_batch           = {"abz", "mnkc", "a A B b C", UPDATE, .batch = BATCH_CBLAS},
+    gemm_batch_strided   = {"abz", "mnkc", "a A B b C", UPDATE, .batch = BATCH_CBLAS_STRIDED},
+
     geam          = {"aB", "mn",  "", GEAM,            .rival = RIVAL_MEMCPY},
     insert        = {"",  "mnij", "", TILE_INSERT,     .rival = RIVAL_MEMCPY},
     extract       = {"",  "mnij", "", TILE_EXTRACT,    .rival = RIVAL_MEMCPY},
@@ -129,6 +136,7 @@ ON_GPU_TOO(DECLARE)
 #define FORTRAN(name, type, operation) {#name, type, &(operation), name##_, NULL},
 #define NATIVE(name, type, operation) {#name, type, &(operation), NULL, (entrance)tsr_##name},
 #define BOTH(name, type, operation) {#name, type, &(operation), name##_, (entrance)tsr_##name},
+#define CBLAS(name, type, operation) {#name, type, &(operation), NULL, (entrance)cblas_##name},
 #define NAMED(name, type, operation) {#name, type, &(operation), NULL, NULL},
 #define INVARIANT(name, type, plain) {#name "_invariant", type, &plain##_invariant, name##_, NULL},
 
@@ -138,6 +146,8 @@ const struct routine routines[] = {
     CZ(NATIVE, syr, native_syr) CZ(NATIVE, spr, native_spr)
     REAL(NATIVE, symv_into) COMPLEX(NATIVE, hemv_into) ALL(NATIVE, trmv_into)
     ALL(NATIVE, tbmv_into) ALL(NATIVE, tbmv_dia) ALL(INVARIANT, gemm)
+    ALL(NATIVE, gemm_batched) ALL(NATIVE, gemm_strided_batched) ALL(NATIVE, gemm_grouped_batched)
+    ALL(CBLAS, gemm_batch) ALL(CBLAS, gemm_batch_strided)
     ALL(NAMED, geam)
     {"insert", 's', &insert}, {"extract", 's', &extract}, {"copy", 's', &tile_copy},
     {"quantize", 's', &quantize}, {"dequantize", 's', &dequantize}, {"matmul", 's', &matmul},
@@ -159,7 +169,7 @@ const struct routine *standard_form(const struct routine *routine) {
 }
 
 bool runs_on_gpu(const struct routine *routine) {
-    if (routine->operation->rival == RIVAL_USUAL_MODE) return false;
+    if (routine->operation->rival == RIVAL_USUAL_MODE || routine->operation->batch) return false;
     return works_on_tiles(routine->operation) || standard_form(routine)->operation->call_cublas;
 }
 
@@ -181,10 +191,10 @@ bool takes(const struct operation *operation, char argument) {
 
 const struct letter_kind *find_letter_kind(char code) {
     static const struct letter_kind letter_kinds[] = {
-        {'s', "side", "LR"},    {'u', "uplo", "UL"},    {'d', "diag", "NU"},
-        {'t', "trans", "NTC"},  {'T', "trans", "NT"},   {'C', "trans", "NC"},
-        {'a', "transa", "NTC"}, {'b', "transb", "NTC"}, {'x', "axis", "RC"},
-        {'B', "transb", "NTC0"}};
+        {'s', "side", "LR"},     {'u', "uplo", "UL"},    {'d', "diag", "NU"},
+        {'t', "trans", "NTC"},   {'T', "trans", "NT"},   {'C', "trans", "NC"},
+        {'a', "transa", "NTC"},  {'b', "transb", "NTC"}, {'x', "axis", "RC"},
+        {'B', "transb", "NTC0"}, {'z', "beta", "B0"}};
     const struct letter_kind *kind = letter_kinds;
     while (kind->code != code) kind++;
     return kind;

@@ -34,6 +34,16 @@ enum formula {
 
 enum returns { RETURNS_STATUS, RETURNS_ELEMENT, RETURNS_REAL, RETURNS_DOUBLE, RETURNS_INDEX };
 
+/* How a batch of gemms is given. The last two have MKL's names. */
+enum batch_form {
+    NOT_BATCHED,
+    BATCH_LISTED,
+    BATCH_STRIDED,
+    BATCH_GROUPED,
+    BATCH_CBLAS,
+    BATCH_CBLAS_STRIDED
+};
+
 /* What a routine's time is compared with. */
 enum rival {
     RIVAL_PEERS,
@@ -75,6 +85,7 @@ struct operation {
     bool conjugates; /* in dotc and gerc */
     enum returns returns;
     enum rival rival;
+    enum batch_form batch;      /* its arguments are then those of a member */
     cublas_caller *call_cublas; /* for the standard routines that run on a GPU */
 };
 

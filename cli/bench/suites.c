@@ -367,6 +367,21 @@ static const char gpu[] = "ssymv L 1024\n"
     GEAMS("cgeam", "91 101", "733 701", "3003 2901")                                               \
     GEAMS("zgeam", "64 64", "512 512", "2048 2048")                                                \
     GEAMS("zgeam", "75 83", "501 489", "2001 2051")
+
+/* Each type meets each order, and each form each type. Then come shapes like those. */
+#define BATCH(call, letters, n) call " " letters " " #n " " #n " " #n " 10000\n"
+#define BATCHES_IN(t, first, second, third, fourth)                                                \
+    BATCH(t first, "NNB", 4) BATCH(t second, "NNB", 8) BATCH(t third, "NNB", 16)                   \
+    BATCH(t fourth, "NNB", 32)
+#define BATCHES                                                                                    \
+    BATCHES_IN("s", "gemm_batched", "gemm_strided_batched", "gemm_grouped_batched", "gemm_batch")  \
+    BATCHES_IN("d", "gemm_grouped_batched", "gemm_batch", "gemm_batch_strided", "gemm_batched")    \
+    BATCHES_IN("c", "gemm_batch", "gemm_batch_strided", "gemm_batched", "gemm_strided_batched")    \
+    BATCHES_IN("z", "gemm_strided_batched", "gemm_batched", "gemm_batch", "gemm_grouped_batched")  \
+    BATCH("sgemm_batch_strided", "TN0", 5)   BATCH("sgemm_batched", "NT0", 23)                     \
+    BATCH("dgemm_strided_batched", "NT0", 3) BATCH("dgemm_batch", "TTB", 13)                       \
+    BATCH("cgemm_grouped_batched", "CN0", 7) BATCH("cgemm_batched", "NCB", 19)                     \
+    BATCH("zgemm_batch_strided", "TN0", 6)   BATCH("zgemm_batched", "NN0", 11)
 /* clang-format on */
 
 const struct suite suites[] = {
@@ -377,6 +392,7 @@ const struct suite suites[] = {
     {"variety", "the same four at other sizes, mostly odd, in every type and letter", variety},
     {"forms", "the _into, _dia and _invariant forms, beside their baselines", forms},
     {"gpu", "the GPU's routines at sizes that fill it (the default for --device cuda)", gpu},
+    {"batches", "10,000 gemms of order 3 to 32, beside the peers' batch calls and loops", BATCHES},
     {"geam", "transposes and sums from 64 KiB to 64 MiB, beside memcpy", TRANSPOSES},
     {"tiles", "the five suites below", INSERTS CONVERSIONS WEIGHTS SQUARES NARROW},
     {"tiles-insert", "aligned inserts from 64 KiB to 64 MiB, beside memcpy", INSERTS},

@@ -1,6 +1,6 @@
-/* Threads for the yardsticks, apart from the library's so that they cannot share its faults.
- * They never sleep, which keeps a hand-over under a microsecond; their process is stopped
- * whenever something else is timed. */
+/* Threads for the yardsticks and the loops over a peer, apart from the library's so that they
+ * cannot share its faults. They never sleep, which keeps a hand-over under a microsecond; their
+ * process is stopped whenever something else is timed. */
 #ifndef CLI_TEAM_H
 #define CLI_TEAM_H
 

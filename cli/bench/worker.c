@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "batch/worker.h"
 #include "calls.h"
 #include "check.h"
 #include "peer.h"
@@ -41,6 +42,11 @@ static void become_library(const struct request *request, struct reply *reply) {
 static void become_yardstick(const struct request *request, struct reply *reply) {
     worker.threads = request->threads;
     if (!start_team(request->threads)) report_failure(reply, "could not start its threads");
+}
+
+static void become_loop(const struct request *request, struct reply *reply) {
+    become_library(&(struct request){.peer = request->peer, .threads = 1}, reply);
+    if (reply->outcome == OUTCOME_OK) become_yardstick(request, reply);
 }
 
 /* One repetition of a task. */
@@ -115,23 +121,30 @@ static double time_task(enum task task, double seconds) {
 void serve(const struct request *request, struct reply *reply) {
     *reply = (struct reply){.outcome = OUTCOME_OK};
     bool on_tiles = is_tile_case(&request->problem) && request->task != TASK_LIMIT;
-    if (on_tiles) tsr_set_batch_invariant(NULL, worker.batch_invariant);
+    bool on_batch =
+        request->problem.routine && is_batch_case(&request->problem) && request->task != TASK_LIMIT;
+    if (on_tiles || on_batch) tsr_set_batch_invariant(NULL, worker.batch_invariant);
     switch (request->command) {
     case BECOME_LIBRARY: become_library(request, reply); break;
+    case BECOME_LOOP: become_loop(request, reply); break;
     case BECOME_YARDSTICK: become_yardstick(request, reply); break;
     case BECOME_PYTHON: start_python(request->peer, reply); break;
     case PREPARE:
         if (on_tiles)
             prepare_tiles(request, worker.peer, reply);
+        else if (on_batch)
+            prepare_batch(request, worker.peer, reply);
         else
             prepare(request->task, &request->problem, reply);
         break;
     case TIME:
-        reply->seconds =
-            on_tiles ? time_tiles(request) : time_task(request->task, request->seconds);
+        reply->seconds = on_tiles   ? time_tiles(request)
+                         : on_batch ? time_batch_call(request->seconds)
+                                    : time_task(request->task, request->seconds);
         break;
     case RELEASE:
         release_tiles();
+        release_members();
         destroy_operands(&worker.operands);
         destroy_limit(&worker.limit);
         break;

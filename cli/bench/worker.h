@@ -10,6 +10,7 @@
 
 enum command {
     BECOME_LIBRARY,   /* peer, threads; the reply's text is a peer's real path */
+    BECOME_LOOP,      /* peer, threads: that many call the peer, which itself has one */
     BECOME_YARDSTICK, /* threads */
     BECOME_PYTHON,    /* peer, which is the program; the reply's text names its libraries */
     BECOME_GPU,       /* gpu_number; the reply has the device's name and memory */
@@ -21,6 +22,7 @@ enum command {
 
 enum task {
     TASK_CALL,          /* a library's */
+    TASK_LOOP,          /* a peer's single calls, for a batch */
     TASK_COPY_AND_CALL, /* Tessera's */
     TASK_USUAL_MODE,    /* Tessera's call, with batch invariance off */
     TASK_STREAM,        /* a yardstick's */

@@ -9,7 +9,7 @@ set_target_properties(faulty_peer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CU
 add_executable(faulty_tessera ${PROJECT_SOURCE_DIR}/cli/main.c faulty_tessera.c faulty_tiles.c)
 target_link_libraries(faulty_tessera PRIVATE tessera_command)
 target_link_options(faulty_tessera PRIVATE
-  LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia
+  LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia,--wrap=tsr_dgemm_strided_batched
   LINKER:--wrap=tsr_tile_insert,--wrap=tsr_tile_copy,--wrap=tsr_tile_matmul
   LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize,--wrap=tsr_zgeam)
 set_target_properties(faulty_tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -37,7 +37,7 @@ set(environment
   ML_DTYPES_VENV=${PROJECT_BINARY_DIR}/ml_dtypes
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
-foreach(topic usage case_lists routines results faults json processes tiles python gpu gpu_faults gpu_tiles)
+foreach(topic usage case_lists routines results faults json processes batches tiles python gpu gpu_faults gpu_tiles)
   add_test(NAME cli_${topic}
     COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)

@@ -1,4 +1,4 @@
-/* Stands between the command and the library, and spoils four routines. */
+/* Stands between the command and the library, and spoils five routines. */
 #include "fortran.h"
 
 #include <signal.h>
@@ -7,6 +7,8 @@
 fortran_trmv __real_dtrmv_, __wrap_dtrmv_;
 fortran_symm __real_zhemm_, __wrap_zhemm_;
 __typeof__(tsr_stbmv_dia) __real_tsr_stbmv_dia, __wrap_tsr_stbmv_dia;
+__typeof__(tsr_dgemm_strided_batched) __real_tsr_dgemm_strided_batched,
+    __wrap_tsr_dgemm_strided_batched;
 
 /* One element is off in its eleventh decimal. */
 void __wrap_dtrmv_(const char *uplo, const char *trans, const char *diag, const int *n,
@@ -34,6 +36,17 @@ tsr_status __wrap_tsr_stbmv_dia(tsr_handle h, tsr_uplo uplo, tsr_op trans, tsr_d
     tsr_status status = __real_tsr_stbmv_dia(h, uplo, trans, diag, n, k, a, lda, x, incx, y, incy);
     y[n / 3] = found;
     return status;
+}
+
+/* The last member is left out. */
+tsr_status __wrap_tsr_dgemm_strided_batched(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m,
+                                            int64_t n, int64_t k, const double *alpha,
+                                            const double *a, int64_t lda, int64_t stride_a,
+                                            const double *b, int64_t ldb, int64_t stride_b,
+                                            const double *beta, double *c, int64_t ldc,
+                                            int64_t stride_c, int64_t count) {
+    return __real_tsr_dgemm_strided_batched(h, transa, transb, m, n, k, alpha, a, lda, stride_a, b,
+                                            ldb, stride_b, beta, c, ldc, stride_c, count - 1);
 }
 
 void __wrap_ssymv_(void) { raise(SIGKILL); }

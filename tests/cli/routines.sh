@@ -4,9 +4,10 @@
 . "$(dirname "$0")/common.sh"
 
 # Expands the list at the end of --help. m, n and k differ, so that no two can be mixed up.
+# batches.sh has the batches.
 run 0 "$TESSERA" --help
 sed -n '/^Letters and sizes/,/^$/p' out | awk '
-    BEGIN { size["m"] = 9; size["n"] = 19; size["k"] = 3 }
+    BEGIN { size["m"] = 9; size["n"] = 19; size["k"] = 3; size["c"] = 2 }
     function expand(routine, chosen, rest,    end, i) {
         if (rest == "" || rest == "-") { print routine, chosen rest sizes; return }
         end = index(rest, "]")
@@ -17,7 +18,7 @@ sed -n '/^Letters and sizes/,/^$/p' out | awk '
             if ($field ~ /^[-[]/) { letters = $field; sizes = "" }
             else if ($field in size) sizes = sizes " " size[$field]
             else expand($field, "", letters)
-    }' >list
+    }' | grep -v _batch >list
 for case in 'drotg -' 'idamax - 19' 'zgbmv C 19 3' 'ctrsm RLCU 9 19' 'sgemm_invariant TN 9 19 3'; do
     matches list "^$case\$"
 done
