@@ -5,19 +5,25 @@ GPU_BUILD ?= build-gpu
 # Options for CMake, such as -DTESSERA_WERROR=ON, and for ctest, such as -L behaviour.
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+# `make install` takes PREFIX, by default /usr/local, and DESTDIR.
 
 JOBS ?= $(shell nproc)
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 ctest = ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
 
-.PHONY: all run test conformance lint gpu-check clean
+.PHONY: all install run test conformance lint gpu-check clean
 .NOTPARALLEL:
 
 all:
 	@scripts/setup.sh build
 	$(configure)
 	$(compile) --target tessera tessera_static blas tessera_cli
+
+# The shell reads PREFIX, so that it may hold any character. Not every shell has expanded its ~.
+install: all
+	case $$PREFIX in \~/*) PREFIX=$$HOME$${PREFIX#?} ;; esac; \
+	cmake --install $(BUILD) $${PREFIX:+--prefix "$$PREFIX"}
 
 run:
 	@scripts/setup.sh build run

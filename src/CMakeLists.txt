@@ -76,15 +76,23 @@ add_library(tessera SHARED ${objects})
 add_library(tessera_static STATIC ${objects})
 set_target_properties(tessera PROPERTIES SOVERSION 0)
 set_target_properties(tessera_static PROPERTIES OUTPUT_NAME tessera)
+add_library(tessera::tessera ALIAS tessera)
+add_library(tessera::tessera_static ALIAS tessera_static)
+set(shared_libraries tessera)
 # The same library under the system BLAS's name, alone in a folder that a loader's path can name.
-add_library(blas SHARED ${objects})
-set_target_properties(blas PROPERTIES SOVERSION 3
-                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)
-foreach(library tessera blas)
+# An enclosing project may have a target of this name.
+if(top_level OR TESSERA_TESTS)
+  add_library(blas SHARED ${objects})
+  set_target_properties(blas PROPERTIES SOVERSION 3
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)
+  list(APPEND shared_libraries blas)
+endif()
+foreach(library ${shared_libraries})
   # dlclose must leave the code in place: workers and thread destructors still point into it.
   target_link_options(${library} PRIVATE LINKER:-z,nodelete)
 endforeach()
-foreach(library tessera tessera_static blas)
-  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+foreach(library ${shared_libraries} tessera_static)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  # Not Threads::Threads, which a project in Fortran alone cannot look for.
+  target_link_libraries(${library} PRIVATE pthread m ${CMAKE_DL_LIBS})
 endforeach()

@@ -1,0 +1,35 @@
+# What `cmake --install` puts under a prefix. No installed file names the prefix, so it can be moved.
+include(CMakePackageConfigHelpers)
+
+set(header ${PROJECT_SOURCE_DIR}/include/tessera.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(STRINGS ${header} version REGEX "^#define TSR_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+
+# Other packages have a cblas.h and a libblas.so.3 too. Ours are where nothing looks unless asked.
+set(cblas_folder tessera/cblas)
+install(FILES include/tessera.h TYPE INCLUDE)
+install(DIRECTORY include/tessera TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+install(FILES include/cblas.h include/cblas_64.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${cblas_folder})
+install(TARGETS tessera tessera_static EXPORT tessera
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${cblas_folder} ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET blas)
+  install(TARGETS blas LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera/blas)
+endif()
+if(TESSERA_CLI)
+  install(TARGETS tessera_cli)
+endif()
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tessera)
+
+# The package has no dependencies to find, so the exported targets are all of it.
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tessera)
+install(EXPORT tessera NAMESPACE tessera:: FILE tesseraConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(tesseraConfigVersion.cmake
+  VERSION ${version} COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/tesseraConfigVersion.cmake DESTINATION ${package_folder})
+
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/tessera.pc.in tessera.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tessera.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
