@@ -121,8 +121,8 @@ static double time_task(enum task task, double seconds) {
 void serve(const struct request *request, struct reply *reply) {
     *reply = (struct reply){.outcome = OUTCOME_OK};
     bool on_tiles = is_tile_case(&request->problem) && request->task != TASK_LIMIT;
-    bool on_batch =
-        request->problem.routine && is_batch_case(&request->problem) && request->task != TASK_LIMIT;
+    bool has_problem = request->command == PREPARE || request->command == TIME;
+    bool on_batch = has_problem && is_batch_case(&request->problem) && request->task != TASK_LIMIT;
     if (on_tiles || on_batch) tsr_set_batch_invariant(NULL, worker.batch_invariant);
     switch (request->command) {
     case BECOME_LIBRARY: become_library(request, reply); break;

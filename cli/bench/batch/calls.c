@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { WIDEST_ELEMENT = sizeof(double _Complex) };
+
 /* What the signatures are made of. */
 #define PRODUCT_OF(Int) int, int, Int, Int, Int
 #define LISTED_OPERAND void **, int64_t
@@ -57,7 +59,7 @@ bool bind_batch(struct batch_call *call, entrance routine, enum batch_form form,
     *call = (struct batch_call){
         .routine = routine, .form = form, .members = members, .group_count = groups};
     for (int which = 0; which < GROUP_ARRAYS; which++) {
-        call->groups[which] = malloc((size_t)groups * sizeof(double _Complex));
+        call->groups[which] = malloc((size_t)groups * WIDEST_ELEMENT);
         if (!call->groups[which]) return false;
     }
     for (int group = 0; group < groups; group++)
