@@ -382,6 +382,21 @@ static const char gpu[] = "ssymv L 1024\n"
     BATCH("dgemm_strided_batched", "NT0", 3) BATCH("dgemm_batch", "TTB", 13)                       \
     BATCH("cgemm_grouped_batched", "CN0", 7) BATCH("cgemm_batched", "NCB", 19)                     \
     BATCH("zgemm_batch_strided", "TN0", 6)   BATCH("zgemm_batched", "NN0", 11)
+
+/* Curves for plots: n goes up by 1, 2, 5, 10 and so on, until the operands leave the caches. */
+#define STEPS(CASE, zeros) CASE("1" zeros) CASE("2" zeros) CASE("5" zeros)
+#define TO_2000(CASE) CASE("5") STEPS(CASE, "0") STEPS(CASE, "00") CASE("1000") CASE("2000")
+#define TO_10000(CASE) TO_2000(CASE) CASE("5000") CASE("10000")
+#define SYMV(n)        "ssymv L " n "\n"
+#define TRMV(n)        "dtrmv UNN " n "\n"
+#define TBMV(n)        "stbmv LNN " n " 4\n"
+#define SKINNY_SYMM(n) "ssymm LL " n " 8\n"
+#define SKINNY_GEMM(n) "sgemm TN " n " 4 " n "\n"
+#define GEMM(n)        "dgemm NN " n " " n " " n "\n"
+#define SIZES                                                                                      \
+    TO_10000(SYMV) TO_2000(TRMV) TRMV("5000")                                                      \
+    TO_10000(TBMV) TBMV("20000") TBMV("50000") STEPS(TBMV, "00000") STEPS(TBMV, "000000")          \
+    TO_2000(SKINNY_SYMM) SKINNY_SYMM("5000") TO_2000(SKINNY_GEMM) SKINNY_GEMM("5000") TO_2000(GEMM)
 /* clang-format on */
 
 const struct suite suites[] = {
@@ -390,6 +405,7 @@ const struct suite suites[] = {
     {"blas", "all three levels, from tiny sizes to beyond the caches", blas},
     {"operators", "symv, trmv, tbmv and symm, from tiny sizes to beyond the caches", operators},
     {"variety", "the same four at other sizes, mostly odd, in every type and letter", variety},
+    {"sizes", "six kinds of product, each from n = 5 to beyond the caches, for plots", SIZES},
     {"forms", "the _into, _dia and _invariant forms, beside their baselines", forms},
     {"gpu", "the GPU's routines at sizes that fill it (the default for --device cuda)", gpu},
     {"batches", "10,000 gemms of order 3 to 32, beside the peers' batch calls and loops", BATCHES},

@@ -57,6 +57,6 @@ for routine in dot axpy gemv symv trsv ger gemm syrk trsm; do
 done
 
 # A suite is read whole before any peer is loaded, so this shows cheaply that its lines are good.
-for suite in blas operators variety forms; do
+for suite in blas operators variety forms sizes; do
     refused 'cannot load the peer ./absent.so' bench "$suite" --peer ./absent.so
 done
