@@ -1,5 +1,9 @@
-/* One batch. A member goes the way of the single call, whose bits no thread count changes. */
+/* One batch. Small products have a kernel of their own, and other members go as single calls. */
 #include "cpu/batch.h"
+
+#include "kernel/batch/kernels.h"
+
+KERNEL_FAMILY(batch_kernels)
 
 static void run_task(const void *context, int task) {
     const batch_plan *s = context;
@@ -9,7 +13,7 @@ static void run_task(const void *context, int task) {
 /* The members that do not fill a last round of the threads take turns on them all, if that is
  * sooner done than the round. */
 tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) {
-    enum { HANDOVER_NS = 2000, TASK_NS = 2000, MOST_TASKS = 4096 };
+    enum { HANDOVER_NS = 2000, TASK_NS = 10000, MOST_TASKS = 4096 };
     int64_t count = s.members->count;
     int64_t nanoseconds = time_of_many(count, each);
     int threads = tsri_threads_worth(h, nanoseconds);
@@ -23,11 +27,6 @@ tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) {
     tsri_run(h, &(job){run_task, &s, s.tasks, nanoseconds, .sweep = true});
     if (left) s.loop(h, &s, (range){s.shared, count});
     return TSR_SUCCESS;
-}
-
-INLINE scalar *member_of(const scalar *first, const spread *s, int64_t i) {
-    if (s->list) return (scalar *)s->list[i] + s->offset;
-    return (scalar *)(first ? first + i * s->stride : NULL);
 }
 
 static void matvec_loop(tsr_handle h, const batch_plan *s, range members) {
@@ -53,6 +52,22 @@ static void matmul_loop(tsr_handle h, const batch_plan *s, range members) {
     }
 }
 
+static void small_loop(tsr_handle h, const batch_plan *s, range members) {
+    (void)h;
+    const matmul *p = s->view;
+    bool narrows = process_settings()->isa == ISA_AVX512 && p->m < LINE;
+    (narrows ? batch_kernels_by_isa[ISA_AVX2] : active_batch_kernels())
+        ->multiply_small(p, s->members, members);
+}
+
+/* Its A stays in the L1 cache, and the single call would sum it by chains too. */
+INLINE bool is_small(tsr_handle h, const matmul *p) {
+    return max(max(p->m, p->n), p->k) <= LONGEST_SMALL &&
+           round_up(p->m, LINE) * round_up(p->k, LINE) <= MOST_PACKED && p->k > 0 &&
+           *p->alpha != 0 && !has_mirror(&p->a) && !has_mirror(&p->b) &&
+           (!would_dot(p) || is_batch_invariant(h));
+}
+
 static void solve_loop(tsr_handle h, const batch_plan *s, range members) {
     const triangular_matmul *first = s->view;
     triangular_matmul p = *first;
@@ -71,8 +86,9 @@ tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members)
 }
 
 tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
-    return run_members(h, (batch_plan){.loop = matmul_loop, p, members},
-                       CALL_NS + time_of_product(p->m, p->n, p->k));
+    bool small = members->count > 1 && is_small(h, p);
+    return run_members(h, (batch_plan){.loop = small ? small_loop : matmul_loop, p, members},
+                       (small ? 0 : CALL_NS) + time_of_product(p->m, p->n, p->k));
 }
 
 tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {

@@ -8,11 +8,13 @@
 #define cpu_matmul_batch TYPED(cpu_matmul_batch)
 #define cpu_solve_batch TYPED(cpu_solve_batch)
 #define cpu_matmul_groups TYPED(cpu_matmul_groups)
+#define would_dot TYPED(would_dot)
 
 tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members);
 tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members);
 tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members);
 tsr_status cpu_matmul_groups(tsr_handle h, const group_list *groups);
+bool would_dot(const matmul *p); /* in a single call of gemm, but for batch invariance */
 
 typedef struct batch_plan batch_plan;
 typedef void member_loop(tsr_handle h, const batch_plan *s, range members);

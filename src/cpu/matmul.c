@@ -1,5 +1,6 @@
 /* Level 3: the choice of how to sum, which follows from the shape alone. */
 #include "cpu/matmul.h"
+#include "cpu/batch.h"
 
 /* With more columns, arithmetic hides the cost of packing. From the right, the packed core would
  * leave its vectors part empty with fewer, so the skinny path takes over at a smaller order. */
@@ -18,6 +19,8 @@ INLINE bool suits_dots(const matmul *p) {
     return p->k >= FEWEST_TERMS && p->c_structure == GENERAL &&
            (dots_rows_of_a(p) || (!p->b.transposed && p->m <= LINE / 2));
 }
+
+bool would_dot(const matmul *p) { return suits_dots(p); }
 
 void scale_matrix(const matmul *p) {
     diagonal_range held = diagonals_of_c(p);

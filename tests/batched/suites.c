@@ -30,6 +30,7 @@ static const struct suite {
     {"solve_small", R(TRSM), 48, {0, 40}, {0, 40}, {0, 0}, {0, 12}, {1, 1}, false},
     {"solve_many", R(TRSM), 4, {1, 9}, {1, 9}, {0, 0}, {300, 1500}, {1, 1}, false},
     {"solve_large", R(TRSM), 6, {65, 200}, {1, 90}, {0, 0}, {1, 5}, {1, 1}, false},
+    {"product_packed", R(GEMM), 4, {28, 66}, {1, 12}, {28, 66}, {2, 3}, {1, 1}, false},
 };
 
 static int64_t draw(struct bounds b, uint64_t *random) {
@@ -65,9 +66,33 @@ static void draw_case(const struct suite *suite, bool cpu, struct batch_case *b,
     if (c->entrance == NATIVE) c->wide = false;
 }
 
+/* Each tile of the CPU's kernel for small products, with each kind of beta. For any width of
+ * vector, the heights give a part of one, half of one, and 1 to 4, with and without an overlap. */
+static void for_each_tile(const struct selection *selection, batch_visitor *visit, void *context) {
+    static const int64_t heights[] = {1, 2, 3, 4, 5, 7, 8, 11, 16, 23, 32, 41, 63};
+    static const int64_t widths[] = {1, 2, 3, 4, 5, 6, 11};
+    static const int64_t betas[] = {SCALAR_ZERO, SCALAR_ONE, SCALAR_ANY};
+    static const struct suite rest = {.k = {1, 9}, .count = {2, 5}, .groups = {1, 1}};
+    for (int64_t i = 0; i < (int64_t)(TYPES * COUNT(heights) * COUNT(widths) * COUNT(betas)); i++) {
+        uint64_t random = hash_pair(selection->seed, i);
+        struct batch_case b = {plain_case(GEMM, i % TYPES, 0),
+                               .form = random_between(&random, 0, FORMS - 1)};
+        draw_case(&rest, true, &b, &random);
+        b.c.beta = betas[i / TYPES % COUNT(betas)];
+        b.c.n = widths[i / TYPES / COUNT(betas) % COUNT(widths)];
+        b.c.m = heights[i / TYPES / COUNT(betas) / COUNT(widths)];
+        b.c.alpha = SCALAR_ANY;
+        b.c.data = DATA_REALS;
+        if (b.c.entrance == CBLAS_ROWS) b.c.entrance = NATIVE, b.c.wide = false;
+        visit(&b, context);
+    }
+}
+
 void for_each_batch(const struct selection *selection, batch_visitor *visit, void *context) {
     const char *prefix = selection->suite ? selection->suite : "";
     const int64_t rounds = (selection->percent + 99) / 100;
+    if (selection->cpu && strncmp("product_tiles", prefix, strlen(prefix)) == 0)
+        for_each_tile(selection, visit, context);
     for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
         if (strncmp(suite->name, prefix, strlen(prefix)) != 0) continue;
         for (int64_t kind = 0; kind < (int64_t)ALL_ROUTINES * TYPES * FORMS; kind++) {
