@@ -31,7 +31,7 @@ for job; do
     run) need_packages libblas3 ;;
     test)
         need_header cmocka.h libcmocka-dev
-        need_packages libblas3 libblas-test python3-venv
+        need_packages libblas3 libblas-test python3-dev python3-venv
         ;;
     conformance)
         need_packages liblapack3 liblapack-test python3-numpy python3-scipy python3-pytest \

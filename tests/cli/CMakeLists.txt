@@ -34,7 +34,7 @@ set(environment
   CC=${CMAKE_C_COMPILER}
   REFERENCE_BLAS=/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3
   SCRIPTS=${PROJECT_SOURCE_DIR}/scripts
-  ML_DTYPES_VENV=${PROJECT_BINARY_DIR}/ml_dtypes
+  PYTHON_VENV=${PROJECT_BINARY_DIR}/venv
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
 foreach(topic usage case_lists routines results faults json processes batches tiles python gpu gpu_faults gpu_tiles)

@@ -27,9 +27,9 @@ holds err 'copy f32 e2m1 9 9: ./mortal died of signal 9'
 matches out "^copy f32 e2m1 9 9 +$time +failed +- "
 holds out 'was checked and is right'
 
-if ! python=$("$SCRIPTS/ml_dtypes_python.sh" "$ML_DTYPES_VENV"); then
-    echo "skipped: the real conversions, since ml_dtypes cannot be installed into $ML_DTYPES_VENV"
-    [ -n "${TESSERA_NEEDS_ML_DTYPES:-}" ] || exit 77
+if ! python=$("$SCRIPTS/python_env.sh" "$PYTHON_VENV"); then
+    echo "skipped: the real conversions, since ml_dtypes cannot be installed into $PYTHON_VENV"
+    [ -n "${TESSERA_NEEDS_PYTHON:-}" ] || exit 77
     exit 1
 fi
 for type in f16 bf16 i32 i8 e4m3 e5m2 hif8 e8m0 e2m1 e1m2; do

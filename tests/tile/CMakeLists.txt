@@ -65,5 +65,5 @@ else()
   set_property(TEST tile_same_bits_generic PROPERTY FIXTURES_SETUP tile_generic_digest)
   tessera_test(tile_scratch tile tile_resources scratch)
   tessera_test(tile_ml_dtypes tile sh ${CMAKE_CURRENT_SOURCE_DIR}/against_ml_dtypes.sh
-    ${PROJECT_BINARY_DIR}/ml_dtypes $<TARGET_FILE:tessera>)
+    ${PROJECT_BINARY_DIR}/venv $<TARGET_FILE:tessera>)
 endif()

@@ -5,9 +5,9 @@
 set -eu
 here=$(dirname "$0")
 
-if ! python=$("$here/../../scripts/ml_dtypes_python.sh" "$1"); then
+if ! python=$("$here/../../scripts/python_env.sh" "$1"); then
     echo "skipped: ml_dtypes cannot be installed into $1"
-    [ -n "${TESSERA_NEEDS_ML_DTYPES:-}" ] || exit 77
+    [ -n "${TESSERA_NEEDS_PYTHON:-}" ] || exit 77
     exit 1
 fi
 exec "$python" -I "$here/against_ml_dtypes.py" "$2"

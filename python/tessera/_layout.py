@@ -1,0 +1,119 @@
+"""A tile's memory and how it is laid out: what the library is given."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+
+import numpy as np
+
+from . import _core, _types
+from ._context import Context
+from ._tensor import Tensor
+
+LAYOUTS = ("nd", "dn", "nz", "zn", "zz2")  # by tsr_layout
+BLOCK = 32
+ALIGNMENT = 64
+
+
+@dataclasses.dataclass(frozen=True)
+class Layout:
+    memory: Tensor
+    dtype: str
+    name: str
+    rows: int
+    cols: int
+    pitch: int
+    scales: Layout | None = None
+    axis: int = 0  # along which the blocks of a scale run
+
+    def members(self) -> _core._Tile:
+        code, layout = _types.LIBRARY[self.dtype].code, LAYOUTS.index(self.name)
+        return self.memory.address, code, layout, self.rows, self.cols, self.pitch
+
+    def corner(self, rows: int, cols: int) -> Layout:
+        scales = self.scales and self.scales.corner(*shape_of_scales(rows, cols, self.axis))
+        return dataclasses.replace(self, rows=rows, cols=cols, scales=scales)
+
+    def transposed(self) -> Layout:
+        """Each of nd, dn, nz and zn has its transpose's name backwards."""
+        sizes = self.cols, self.rows, self.pitch
+        return Layout(self.memory, self.dtype, self.name[::-1], *sizes, self.scales, 1 - self.axis)
+
+
+def shape_of_scales(rows: int, cols: int, axis: int) -> tuple[int, int]:
+    lines, length = (cols, rows) if axis == 0 else (rows, cols)
+    return lines, -(-length // BLOCK)
+
+
+def zeroed(context: Context, rows: int, cols: int, dtype: str, name: str) -> Layout:
+    """The padding is cleared too, so that equal tiles have equal bytes."""
+    code = _types.LIBRARY[dtype].code
+    pitch, size = _core.tile_size((0, code, LAYOUTS.index(name), rows, cols, 0))
+    if context.on_cpu:
+        room = np.zeros(size + ALIGNMENT, np.uint8)
+        memory = Tensor.from_numpy(room[-room.ctypes.data % ALIGNMENT :][:size], "uint8")
+    else:
+        memory = context.empty((size,), "uint8")
+        _core.tile_clear(context.place, Layout(memory, "int8", "nd", 1, size, size).members())
+    return Layout(memory, dtype, name, rows, cols, pitch)
+
+
+def in_place(x: Tensor, rows: int, cols: int) -> Layout | None:
+    """x as a matrix of that shape, if a layout describes it where it lies."""
+    axes = [(n, stride // x.itemsize) for n, stride in zip(x.shape, x.strides) if n != 1]
+    if rows * cols <= 1:
+        return Layout(x, x.dtype, "nd", rows, cols, cols)
+    across = 1 if cols == 1 else axes.pop()[1]
+    down = axes[-1][1] if axes else 0
+    if any(outer != n * inner for (_, outer), (n, inner) in zip(axes, axes[1:])):
+        return None
+    if across == 1 and (rows == 1 or down >= cols):
+        return Layout(x, x.dtype, "nd", rows, cols, max(down, cols))
+    if (rows == 1 or down == 1) and across >= rows:
+        return Layout(x, x.dtype, "dn", rows, cols, across)
+    return None
+
+
+def of_array(context: Context, name: str, x: Tensor, is_column: bool = False) -> Layout:
+    """A vector is a row, or a column. A stack's rows follow each other."""
+    if _types.is_complex(x.dtype):
+        raise TypeError(context.about(name, f"has dtype {x.dtype}, must be real"))
+    rows, cols = (x.shape[0], 1) if is_column else (math.prod(x.shape[:-1]), x.shape[-1])
+    x = context.cast(name, x, x.dtype if x.dtype in _types.SHARED else "float32")
+    return as_matrix(context, name, x, rows, cols)
+
+
+def as_matrix(context: Context, name: str, x: Tensor, rows: int, cols: int) -> Layout:
+    layout = in_place(x, rows, cols)
+    return layout or Layout(context.copy(name, x, x.dtype), x.dtype, "nd", rows, cols, cols)
+
+
+def store(context: Context, to: Layout, source: Layout, saturate: bool = False) -> Layout:
+    """Gives `to` the values of a source of the same shape."""
+    if source.scales:
+        scales, along_columns = source.scales.members(), source.axis == 0
+        _core.tile_scale(
+            context.place, to.members(), source.members(), scales, along_columns, False, saturate
+        )
+    else:
+        _core.tile_move(context.place, to.members(), source.members(), 0, 0, True, saturate)
+    return to
+
+
+def unscaled(context: Context, x: Layout) -> Layout:
+    return store(context, zeroed(context, x.rows, x.cols, "float32", "nd"), x) if x.scales else x
+
+
+def apart(context: Context, x: Layout, output: Layout) -> Layout:
+    """x, or a copy of it if it may share memory with the output."""
+    if x.scales and x.scales.memory.overlaps(output.memory):
+        x = dataclasses.replace(x, scales=apart(context, x.scales, output))
+    return clone(context, x) if x.memory.overlaps(output.memory) else x
+
+
+def clone(context: Context, x: Layout) -> Layout:
+    """A copy of its elements, with the same scales."""
+    copied = zeroed(context, x.rows, x.cols, x.dtype, x.name)
+    store(context, copied, dataclasses.replace(x, scales=None))
+    return dataclasses.replace(copied, scales=x.scales, axis=x.axis)
