@@ -12,7 +12,7 @@ configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 ctest = ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
 
-.PHONY: all install run test conformance lint gpu-check clean
+.PHONY: all install deb cluster-check run test conformance lint gpu-check clean
 .NOTPARALLEL:
 
 all:
@@ -24,6 +24,10 @@ all:
 install: all
 	case $$PREFIX in \~/*) PREFIX=$$HOME$${PREFIX#?} ;; esac; \
 	cmake --install $(BUILD) $${PREFIX:+--prefix "$$PREFIX"}
+
+deb: all
+	@scripts/setup.sh deb
+	scripts/deb/build.sh $(BUILD) $(BUILD)
 
 run:
 	@scripts/setup.sh build run
@@ -42,6 +46,15 @@ conformance:
 	$(configure) -DTESSERA_TESTS=ON
 	$(compile) --target blas
 	cd $(BUILD) && $(ctest) -C long -L 'lapack|scipy|numpy'
+
+# ScaLAPACK's PBLAS testers and HPL over MPI. Takes OPENBLAS, HPL_N and HPL_ROUNDS.
+cluster_libraries = $(BUILD)/lib/blas/libblas.so.3 /usr/lib/$(shell uname -m)-linux-gnu
+cluster-check:
+	@scripts/setup.sh build cluster
+	$(configure)
+	$(compile) --target blas
+	@tests/cluster/pblas.sh $(cluster_libraries)
+	@tests/cluster/hpl.sh $(cluster_libraries)
 
 lint:
 	@scripts/setup.sh build test lint

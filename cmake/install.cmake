@@ -23,12 +23,19 @@ if(TESSERA_CLI)
 endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tessera)
 
-# The package has no dependencies to find, so the exported targets are all of it.
+# gfortran's runtime calls these through weak references once a program has pthread_key_create.
+# With -static they would be null, unless the linker is asked for them.
+set(keep_threads cond_broadcast cond_destroy cond_init cond_wait join mutex_destroy mutex_init)
+list(TRANSFORM keep_threads PREPEND -u,pthread_)
+list(JOIN keep_threads , keep_threads)
+target_link_options(tessera_static INTERFACE $<INSTALL_INTERFACE:LINKER:${keep_threads}>)
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tessera)
-install(EXPORT tessera NAMESPACE tessera:: FILE tesseraConfig.cmake DESTINATION ${package_folder})
+install(EXPORT tessera NAMESPACE tessera:: FILE tesseraTargets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(tesseraConfigVersion.cmake
   VERSION ${version} COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/tesseraConfigVersion.cmake DESTINATION ${package_folder})
+install(FILES cmake/tesseraConfig.cmake ${PROJECT_BINARY_DIR}/tesseraConfigVersion.cmake
+        DESTINATION ${package_folder})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/tessera.pc.in tessera.pc @ONLY)

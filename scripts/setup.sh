@@ -2,7 +2,7 @@
 # Installs the Debian or Ubuntu packages that the given jobs need and this machine lacks.
 # Where it may not install, it names them and fails.
 #
-#   scripts/setup.sh build|run|test|conformance|lint|ci...
+#   scripts/setup.sh build|run|test|conformance|deb|cluster|lint|ci...
 set -eu
 
 missing=
@@ -32,11 +32,15 @@ for job; do
     test)
         need_header cmocka.h libcmocka-dev
         need_packages libblas3 libblas-test python3-dev python3-venv
+        need_packages g++ gfortran dpkg-dev
+        has_program pkg-config || need_packages pkgconf
         ;;
     conformance)
         need_packages liblapack3 liblapack-test python3-numpy python3-scipy python3-pytest \
             python3-hypothesis
         ;;
+    deb) need_program dpkg-shlibdeps dpkg-dev ;;
+    cluster) need_packages liblapack3 openmpi-bin scalapack-mpi-test hpcc ;;
     lint)
         need_program clang-format
         need_program clang-tidy
@@ -54,7 +58,7 @@ for job; do
         need_packages libc6-dev-arm64-cross
         ;;
     *)
-        echo "usage: $0 build|run|test|conformance|lint|ci..." >&2
+        echo "usage: $0 build|run|test|conformance|deb|cluster|lint|ci..." >&2
         exit 2
         ;;
     esac

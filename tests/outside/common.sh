@@ -38,6 +38,6 @@ run_on() {
         "$@" >report 2>&1 || status=$?
     mapped=$(sed -n 's/.*calling init: //p' trace.* | sort -u |
         grep -E '/lib[^/]*(blas|lapack|blis|mkl|atlas|tessera)[^/]*$' |
-        grep -vxF "$lapack_dir/liblapack.so.3") || true
+        grep -vxF "$lapack_dir/liblapack.so.3" | grep -v '/libscalapack[^/]*$') || true
     [ "$mapped" = "$blas" ] || fail "the BLAS should be $blas alone, and is: ${mapped:-none}"
 }
