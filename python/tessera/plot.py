@@ -28,7 +28,7 @@ def load_drawing() -> Callable[[Report, list[Curves | Rows], str], bytes]:
     try:
         import matplotlib
 
-        if matplotlib.__version_info__[:2] < OLDEST_MATPLOTLIB:
+        if getattr(matplotlib, "__version_info__", ())[:2] < OLDEST_MATPLOTLIB:
             raise ImportError(f"this is version {matplotlib.__version__}")
         if TYPE_CHECKING or __package__:
             from ._plot.drawing import draw

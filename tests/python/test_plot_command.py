@@ -6,6 +6,7 @@ import resource
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -115,7 +116,7 @@ def test_bad_input(refused, message, content):
 def test_bad_names(refused):
     Path("folder.svg").mkdir()
     os.link("run.json", "same.svg")
-    refused("cannot read ab\ufffdsent: No such file", "ab\nsent", "new.png")
+    refused("cannot read ab sent: No such file", "ab\nsent", "new.png")
     refused("cannot read folder.svg: Is a directory", "folder.svg", "new.png")
     refused("run.json: the output's name must end in .png, .svg or .pdf", "old.png", "run.json")
     refused("cannot write absent/new.svg: No such file", "run.json", "absent/new.svg")
@@ -137,6 +138,7 @@ def test_a_failed_write_keeps_the_old_picture(refused):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-def test_without_matplotlib(refused, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
+@pytest.mark.parametrize("module", [None, SimpleNamespace(__version__="3.3.4")], ids=["no", "old"])
+def test_without_a_usable_matplotlib(refused, monkeypatch, module):
+    monkeypatch.setitem(sys.modules, "matplotlib", module)
     refused("needs matplotlib 3.6 or later (pip install matplotlib)", "run.json", "old.png")

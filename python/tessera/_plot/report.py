@@ -53,7 +53,7 @@ def field(parent: Any, name: str, *kinds: type) -> Any:
 
 
 def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else "\ufffd" for c in text)
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
 
 
 def shortened(text: str) -> str:
