@@ -4,7 +4,11 @@
 #include "core/type.h"
 #include "cuda/threads.h"
 
-#if IS_COMPLEX
+/* In the launch code a complex number is C's, which CUDA C++ lacks. */
+#ifndef __device__
+#include "core/scalar.h"
+typedef scalar number;
+#elif IS_COMPLEX
 typedef struct __attribute__((aligned(SCALAR_BYTES))) {
     real re, im;
 } number;
@@ -24,7 +28,8 @@ enum {
     /* Level 2 by rows. A thread has one row of a band, or a pack of rows of a thin one. */
     WIDEST_BAND = THREADS + 1, /* in diagonals */
     THIN_BAND = 7,
-    DIAGONAL_ROWS = 4, /* for each thread */
+    DIAGONAL_ROWS = SCALAR_BYTES == 4 ? 8 : 4, /* for each thread */
+    DIAGONAL_ITEM = DIAGONAL_ROWS * THREADS,
 
     /* Level 2 by patches. A thread has a pack of rows in a few columns at once. */
     PATCH_COLUMNS = 4,
@@ -37,7 +42,7 @@ enum {
 
 /* alpha or beta: `value`, unless it lies on the device. */
 typedef struct {
-    number value;
+    number value __attribute__((aligned(SCALAR_BYTES)));
     const void *on_device;
     bool is_real; /* only a real lies there */
 } multiplier;

@@ -1,21 +1,4 @@
 #include "cuda/typed.h"
 
-const backend cuda_backend = {
-    .update_vectors = cuda_update_vectors,
-    .reduce_vectors = cuda_reduce_vectors,
-    .set_up_rotation = cuda_set_up_rotation,
-    .set_up_transform = cuda_set_up_transform,
-    .matvec = cuda_matvec,
-    .solve_vector = cuda_solve_vector,
-    .update_rank = cuda_update_rank,
-    .matmul = cuda_matmul,
-    .multiply_triangular = cuda_multiply_triangular,
-    .solve_matrix = cuda_solve_matrix,
-    .matvec_batch = cuda_matvec_batch,
-    .matmul_batch = cuda_matmul_batch,
-    .matmul_groups = cuda_matmul_groups,
-    .solve_batch = cuda_solve_batch,
-    .add_matrices = cuda_add_matrices,
-    .multiply_diagonal = cuda_multiply_diagonal,
-    .copy_triangle = cuda_copy_triangle,
-};
+#define ENTRY(operation) .operation = CUDA(operation),
+const backend cuda_backend = {OPERATIONS(ENTRY)};

@@ -27,43 +27,41 @@ enum {
     CU_PER_THREAD_STREAM = 2,
 };
 
-/* Each is named as its symbol. Device addresses are passed as pointers, which they are in size. */
+/* X(symbol, parameters). Device addresses are passed as pointers, which they are in size. */
+/* clang-format off */
+#define DRIVER_CALLS(X)                                                                            \
+    X(cuDriverGetVersion, int *version)                                                            \
+    X(cuGetErrorString, cu_result result, const char **text)                                       \
+    X(cuInit, unsigned flags)                                                                      \
+    X(cuDeviceGetCount, int *count)                                                                \
+    X(cuDeviceGet, int *device, int ordinal)                                                       \
+    X(cuDeviceGetAttribute, int *value, int attribute, int device)                                 \
+    X(cuDevicePrimaryCtxRetain, cu_context *context, int device)                                   \
+    X(cuDevicePrimaryCtxRelease_v2, int device)                                                    \
+    X(cuCtxPushCurrent_v2, cu_context context)                                                     \
+    X(cuCtxPopCurrent_v2, cu_context *context)                                                     \
+    X(cuCtxSynchronize, void)                                                                      \
+    X(cuModuleLoadData, cu_module *module, const void *image)                                      \
+    X(cuModuleUnload, cu_module module)                                                            \
+    X(cuModuleGetFunction, cu_function *function, cu_module module, const char *name)              \
+    X(cuLaunchKernel, cu_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z,     \
+      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,                 \
+      cu_stream stream, void **parameters, void **extra)                                           \
+    X(cuMemAlloc_v2, void **memory, size_t bytes)                                                  \
+    X(cuMemFree_v2, void *memory)                                                                  \
+    X(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t bytes, cu_stream stream)            \
+    X(cuMemcpyDtoHAsync_v2, void *to, const void *from, size_t bytes, cu_stream stream)            \
+    X(cuStreamSynchronize, cu_stream stream)                                                       \
+    X(cuStreamWaitEvent, cu_stream stream, cu_event event, unsigned flags)                         \
+    X(cuStreamGetCaptureInfo_v2, cu_stream stream, int *status, uint64_t *id, void *graph,         \
+      void *dependencies, size_t *dependency_count)                                                \
+    X(cuEventCreate, cu_event *event, unsigned flags)                                              \
+    X(cuEventRecord, cu_event event, cu_stream stream)                                             \
+    X(cuEventDestroy_v2, cu_event event)
+/* clang-format on */
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the symbol is being declared */
+#define POINTER_TO_CALL(symbol, ...) cu_result (*symbol)(__VA_ARGS__);
 typedef struct {
-    cu_result (*cuDriverGetVersion)(int *version);
-    cu_result (*cuGetErrorString)(cu_result result, const char **text);
-    cu_result (*cuInit)(unsigned flags);
-    cu_result (*cuDeviceGetCount)(int *count);
-    cu_result (*cuDeviceGet)(int *device, int ordinal);
-    cu_result (*cuDeviceGetAttribute)(int *value, int attribute, int device);
-    cu_result (*cuDevicePrimaryCtxRetain)(cu_context *context, int device);
-    cu_result (*cuDevicePrimaryCtxRelease_v2)(int device);
-    cu_result (*cuCtxPushCurrent_v2)(cu_context context);
-    cu_result (*cuCtxPopCurrent_v2)(cu_context *context);
-    cu_result (*cuCtxSynchronize)(void);
-    cu_result (*cuModuleLoadData)(cu_module *module, const void *image);
-    cu_result (*cuModuleUnload)(cu_module module);
-    cu_result (*cuModuleGetFunction)(cu_function *function, cu_module module, const char *name);
-    cu_result (*cuLaunchKernel)(cu_function function, unsigned grid_x, unsigned grid_y,
-                                unsigned grid_z, unsigned block_x, unsigned block_y,
-                                unsigned block_z, unsigned shared_bytes, cu_stream stream,
-                                void **parameters, void **extra);
-    cu_result (*cuMemAlloc_v2)(void **memory, size_t bytes);
-    cu_result (*cuMemFree_v2)(void *memory);
-    cu_result (*cuMemcpyHtoDAsync_v2)(void *to, const void *from, size_t bytes, cu_stream stream);
-    cu_result (*cuMemcpyDtoHAsync_v2)(void *to, const void *from, size_t bytes, cu_stream stream);
-    cu_result (*cuStreamSynchronize)(cu_stream stream);
-    cu_result (*cuStreamWaitEvent)(cu_stream stream, cu_event event, unsigned flags);
-    cu_result (*cuStreamGetCaptureInfo_v2)(cu_stream stream, int *status, uint64_t *id, void *graph,
-                                           void *dependencies, size_t *dependency_count);
-    cu_result (*cuEventCreate)(cu_event *event, unsigned flags);
-    cu_result (*cuEventRecord)(cu_event event, cu_stream stream);
-    cu_result (*cuEventDestroy_v2)(cu_event event);
+    DRIVER_CALLS(POINTER_TO_CALL)
 } cuda_driver;
-
-/* Loads and starts the driver. It stays loaded, because it has threads of its own. */
-tsr_status tsri_open_driver(cuda_driver *driver, const char *routine);
-
-/* Turns a driver call's result into a status, `usual` unless it has one of its own, and on a
- * failure keeps a message that says what was being done. */
-tsr_status tsri_driver_status(const cuda_driver *driver, cu_result result, tsr_status usual,
-                              const char *routine, const char *doing);

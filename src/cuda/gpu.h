@@ -3,55 +3,13 @@
 
 #include "cuda/driver.h"
 #include "cuda/images.h"
+#include "cuda/tally.h"
 #include "runtime/handle.h"
 #include "runtime/status.h"
 
-/* Each type's module has the first TYPED_KERNELS, and the tiles' has the rest.
- * tsri_kernel_names gives their names. */
-typedef enum {
-    UPDATE_VECTORS,
-    REDUCE_VECTORS,
-    FINISH_REDUCTION,
-    SET_UP_ROTATION,
-    MULTIPLY_PATCHES,
-    UPDATE_PATCHES,
-    SOLVE_PANEL,
-    ADD_MATRICES,
-    MULTIPLY_BY_DIAGONAL,
-    COPY_TRIANGLE,
-    MULTIPLY_CELLS,
-    FINISH_MATVEC,
-    SAVE_BORDERS,
-    MULTIPLY_BAND,
-    MULTIPLY_THIN_BAND,
-    MULTIPLY_DIAGONALS,
-    MULTIPLY_WIDE_TILES,
-    MULTIPLY_MIDDLE_TILES,
-    MULTIPLY_NARROW_TILES,
-    MULTIPLY_SMALL_TILES,
-    FINISH_MATMUL,
-    APPLY_TRIANGLE,
-    TYPED_KERNELS,
-    MOVE_RUNS = TYPED_KERNELS,
-    MOVE_UNITS,
-    MOVE_PATCHES,
-    MOVE_BYTES,
-    MULTIPLY_SKINNY_4,
-    MULTIPLY_SKINNY_8,
-    MULTIPLY_SKINNY_16,
-    MULTIPLY_SKINNY_32,
-    MULTIPLY_NARROW_FLOATS,
-    MULTIPLY_NARROW_INTEGERS,
-    MULTIPLY_WIDE_FLOATS,
-    MULTIPLY_WIDE_INTEGERS,
-    FINISH_PRODUCT,
-    UPDATE_NARROW,
-    REDUCE_NARROW,
-    FINISH_NARROW,
-    KERNEL_COUNT
-} kernel_id;
-
-extern const char *const tsri_kernel_names[KERNEL_COUNT];
+/* Those of each type's module, and those of the tiles'. A null ends each list. */
+enum { MOST_KERNELS = 24 };
+extern const char *const tsri_kernel_names[2][MOST_KERNELS];
 
 /* The latest call that used a workspace. */
 typedef struct {
@@ -79,45 +37,61 @@ typedef struct gpu {
     int device, multiprocessors, most_blocks;
     cu_context context;
     cu_module modules[CUDA_MODULES];
-    cu_function kernels[CUDA_MODULES][KERNEL_COUNT];
+    cu_function kernels[CUDA_MODULES][MOST_KERNELS];
     cu_stream stream;
     workspace_state workspace;
 } gpu;
 
-/* A run of driver calls for one public call. The first failure is kept, and ends the run. */
+/* The checks and driver calls of one public call. The first failure is kept, and whatever follows
+ * does nothing. The handle's context is current from the first driver call until tsri_leave. */
 typedef struct {
+    tsr_handle handle;
     gpu *gpu;
     const char *routine;
-    tsr_status status;
-    bool in_context, uses_workspace;
+    int module;
+    size_t *most_needed; /* in a query, which only notes the workspace's size there */
+    void *workspace;
     uint64_t capture;
+    tsr_status status;
+    bool in_context;
+    bool has_written; /* the output, so that TSR_LAUNCH_FAILED would promise too much */
 } visit;
 
-/* Makes the handle's context current until tsri_leave, which returns the visit's status. */
-visit tsri_enter(gpu *g, const char *routine);
+visit tsri_visit(tsr_handle h, const char *routine, int module);
+/* Returns the visit's status. */
 tsr_status tsri_leave(visit *v);
 
-/* Keeps a driver call's failure, unless there is an earlier one. Returns whether there is none. */
+/* Loads and starts the driver. It stays loaded, because it has threads of its own. */
+void tsri_open_driver(visit *v);
+
+/* These two return whether all is still well. A driver call's failure has the status `usual`,
+ * unless it has one of its own, and its message says what was being done. */
+bool tsri_enter(visit *v);
 bool tsri_check(visit *v, cu_result result, tsr_status usual, const char *doing);
 
+#define FAIL(v, why, ...)                                                                          \
+    ((v)->status = (v)->status ? (v)->status : tsri_fail(why, (v)->routine, __VA_ARGS__))
 /* Calls the driver whether or not the visit has failed, as tidying up must. */
 #define ALWAYS(v, doing, function, ...)                                                            \
     tsri_check(v, (v)->gpu->driver.function(__VA_ARGS__), TSR_DEVICE_ERROR, doing)
-#define TRY(v, doing, function, ...)                                                               \
-    tsri_check(v, (v)->status ? CU_SUCCESS : (v)->gpu->driver.function(__VA_ARGS__),               \
-               TSR_DEVICE_ERROR, doing)
+#define TRY(v, ...) (tsri_enter(v) ? ALWAYS(v, __VA_ARGS__) : false)
 
-/* A visit for a product. Returns its workspace, which is safe to use on the handle's stream. In a
- * query it only notes the size, and its launches do nothing. */
-void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t workspace_bytes);
-/* One block for each item, as far as the grid allows. */
-void tsri_launch(visit *v, int module, kernel_id kernel, int64_t items, void *arguments);
-tsr_status tsri_end_product(visit *v);
+/* One block for each item, as far as the grid allows. LAUNCH also tells the kernel their number. */
+void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments);
+#define LAUNCH(v, kernel, count, arguments)                                                        \
+    tsri_launch(v, kernel, (arguments)->items = (count), arguments)
 
-/* The same beginning for a call with a result on the host, which it leaves in the workspace and
- * then fetches. That waits for the stream, so a capture refuses it. A query fetches nothing. */
-void *tsri_begin_for_host(visit *v, gpu *g, const char *routine, size_t workspace_bytes);
-void tsri_fetch(visit *v, void *to_host, const void *from, size_t bytes);
+/* Memory that is safe to use on the handle's stream; null if there is a failure or a query, or no
+ * bytes. Asking again gives the same, so the largest size must come first. */
+void *tsri_workspace(visit *v, size_t bytes);
+/* The same for a result on the host, which a call leaves in the workspace and then fetches. That
+ * waits for the stream, so a capture refuses it. */
+void *tsri_workspace_for_host(visit *v, size_t bytes);
+bool tsri_fetch(visit *v, void *to_host, size_t bytes);
+
+/* Both stages of a reduction of so many pieces. `stage` lies in the kernel's arguments. */
+void tsri_reduce(visit *v, const char *kernel, int64_t pieces, void *arguments,
+                 reduction_stage *stage, size_t result_bytes);
 
 /* For calls that only a CUDA handle takes. */
 static inline tsr_status require_gpu(tsr_handle h, const char *routine) {

@@ -7,9 +7,8 @@ static void find_device(visit *v, int number) {
     gpu *g = v->gpu;
     int count = 0;
     if (TRY(v, "count the devices", cuDeviceGetCount, &count) && number >= count)
-        v->status =
-            tsri_fail(TSR_NO_DEVICE, v->routine,
-                      "device is %d, must be less than the %d that there are", number, count);
+        FAIL(v, TSR_NO_DEVICE, "device is %d, must be less than the %d that there are", number,
+             count);
     TRY(v, "find the device", cuDeviceGet, &g->device, number);
 
     int major = 0;
@@ -19,10 +18,10 @@ static void find_device(visit *v, int number) {
     TRY(v, asking, cuDeviceGetAttribute, &g->most_blocks, CU_MAX_GRID_DIM_X, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &major, CU_COMPUTE_CAPABILITY_MAJOR, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &minor, CU_COMPUTE_CAPABILITY_MINOR, g->device);
-    if (!v->status && major < 8)
-        v->status = tsri_fail(TSR_DEVICE_TOO_OLD, v->routine,
-                              "device %d has compute capability %d.%d, must have 8.0 or later",
-                              number, major, minor);
+    if (major < 8)
+        FAIL(v, TSR_DEVICE_TOO_OLD,
+             "device %d has compute capability %d.%d, must have 8.0 or later", number, major,
+             minor);
 }
 
 /* All at once: a kernel that the driver loaded at its first launch could stall or spoil a capture.
@@ -33,10 +32,9 @@ static void load_kernels(visit *v) {
         cu_module module = NULL;
         if (TRY(v, "load the kernels", cuModuleLoadData, &module, tsri_cuda_images[m]))
             g->modules[m] = module;
-        int end = m == TILE_MODULE ? KERNEL_COUNT : TYPED_KERNELS;
-        for (int k = m == TILE_MODULE ? TYPED_KERNELS : 0; k < end; k++)
-            TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[m][k], module,
-                tsri_kernel_names[k]);
+        const char *const *names = tsri_kernel_names[m == TILE_MODULE];
+        for (int k = 0; names[k]; k++)
+            TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[m][k], module, names[k]);
     }
 }
 
@@ -60,8 +58,8 @@ static tsr_status release(visit *v) {
 }
 
 static tsr_status close_gpu(gpu *g, const char *routine) {
-    visit v = tsri_enter(g, routine);
-    if (v.in_context)
+    visit v = {.gpu = g, .routine = routine};
+    if (tsri_enter(&v))
         tsri_check(&v, g->driver.cuCtxSynchronize(), TSR_DEVICE_ERROR, "wait for the device");
     return release(&v);
 }
@@ -69,13 +67,12 @@ static tsr_status close_gpu(gpu *g, const char *routine) {
 static tsr_status open_gpu(tsr_handle h, int number, const char *routine) {
     gpu *g = calloc(1, sizeof *g);
     if (!g) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
-    visit v = {.gpu = g, .routine = routine, .status = tsri_open_driver(&g->driver, routine)};
+    visit v = {.gpu = g, .routine = routine};
+    tsri_open_driver(&v);
     find_device(&v, number);
     cu_context context = NULL;
-    if (TRY(&v, "open the device's context", cuDevicePrimaryCtxRetain, &context, g->device)) {
+    if (TRY(&v, "open the device's context", cuDevicePrimaryCtxRetain, &context, g->device))
         g->context = context;
-        v = tsri_enter(g, routine);
-    }
     load_kernels(&v);
     cu_event event = NULL;
     for (int i = 0; i < 2; i++)

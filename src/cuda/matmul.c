@@ -2,30 +2,8 @@
  * split, so it needs no workspace. */
 #include "cuda/matmul.h"
 
-/* TSR_LAUNCH_FAILED promises an untouched output. */
-static tsr_status status_after(bool has_written, tsr_status status) {
-    return has_written && status == TSR_LAUNCH_FAILED ? TSR_DEVICE_ERROR : status;
-}
-
-tsr_status run_launches(tsr_handle h, const char *routine, const batch *members,
-                        void (*queue)(launches *l, const void *work), const void *work) {
-    launches l = {.handle = h, .members = members, .measuring = true};
-    queue(&l, work);
-    l.workspace = tsri_begin_product(&l.visit, h->gpu, routine, l.workspace_bytes);
-    l.measuring = false;
-    queue(&l, work);
-    l.visit.status = status_after(l.has_written, l.visit.status);
-    return tsri_end_product(&l.visit);
-}
-
-void queue_kernel(launches *l, kernel_id kernel, int64_t items, void *arguments) {
-    if (l->measuring) return;
-    tsri_launch(&l->visit, MODULE, kernel, items, arguments);
-    l->has_written |= !l->visit.status;
-}
-
 typedef struct {
-    kernel_id kernel;
+    const char *kernel;
     int columns;
     int blocks;       /* that it takes to keep a multiprocessor busy */
     int fewest_terms; /* that are worth a split */
@@ -33,84 +11,66 @@ typedef struct {
 
 static tile_shape shape_for(int64_t columns) {
     if (columns <= min(2 * NARROW_COLUMNS, MIDDLE_COLUMNS / 2))
-        return (tile_shape){MULTIPLY_NARROW_TILES, NARROW_COLUMNS, 6, 64};
+        return (tile_shape){"multiply_narrow_tiles", NARROW_COLUMNS, 6, 64};
     if (columns <= MIDDLE_COLUMNS)
-        return (tile_shape){MULTIPLY_MIDDLE_TILES, MIDDLE_COLUMNS, 4, 128};
-    return (tile_shape){MULTIPLY_WIDE_TILES, WIDE_COLUMNS, SCALAR_BYTES == 4 ? 2 : 1, 256};
+        return (tile_shape){"multiply_middle_tiles", MIDDLE_COLUMNS, 4, 128};
+    return (tile_shape){"multiply_wide_tiles", WIDE_COLUMNS, SCALAR_BYTES == 4 ? 2 : 1, 256};
 }
 
-static int64_t splits_wanted(const launches *l, const matmul_arguments *m, tile_shape shape) {
-    if (l->members || is_batch_invariant(l->handle)) return 1;
+static int64_t splits_wanted(const visit *v, const matmul_arguments *m, tile_shape shape) {
+    if (m->in_batch || is_batch_invariant(v->handle)) return 1;
     int64_t tiles = m->tiles_down * m->tiles_across;
     if (m->c_shape != GENERAL) tiles = min((tiles + m->tiles_across + 1) / 2, tiles);
-    int64_t blocks = (int64_t)shape.blocks * l->handle->gpu->multiprocessors;
+    int64_t blocks = (int64_t)shape.blocks * v->gpu->multiprocessors;
     return max(min(blocks / tiles, m->terms / shape.fewest_terms), 1);
 }
 
-static void queue_by_threads(launches *l, kernel_id kernel, int64_t threads, matmul_arguments *m) {
-    m->items = divide_up(threads * m->members, THREADS);
-    queue_kernel(l, kernel, m->items, m);
-}
-
-static void queue_tiles(launches *l, matmul_arguments m) {
+static void queue_tiles(visit *v, matmul_arguments *m) {
     /* The narrow tiles have few columns. A complex product rounds differently as its transpose. */
-    if (m.left.rows < m.right.rows && m.left.rows <= MIDDLE_COLUMNS &&
-        !(IS_COMPLEX && is_batch_invariant(l->handle)))
-        m = transposed_product(m);
-    tile_shape shape = shape_for(m.right.rows);
-    m.tiles_down = divide_up(m.left.rows, TILE_ROWS);
-    m.tiles_across = divide_up(m.right.rows, shape.columns);
-    m.split_terms = round_up(divide_up(m.terms, splits_wanted(l, &m, shape)), TILE_TERMS);
-    m.splits = divide_up(m.terms, m.split_terms);
-    m.items = m.members * m.splits * m.tiles_down * m.tiles_across;
-    int64_t elements = m.left.rows * m.right.rows;
-    if (m.splits == 1) {
-        queue_kernel(l, shape.kernel, m.items, &m);
-    } else if (l->measuring) {
-        l->workspace_bytes = max((int64_t)l->workspace_bytes, m.splits * elements * SCALAR_BYTES);
-    } else {
-        m.workspace = l->workspace;
-        tsri_launch(&l->visit, MODULE, shape.kernel, m.items, &m);
-        queue_by_threads(l, FINISH_MATMUL, elements, &m);
-    }
+    if (m->left.rows < m->right.rows && m->left.rows <= MIDDLE_COLUMNS &&
+        !(IS_COMPLEX && is_batch_invariant(v->handle)))
+        *m = transposed_product(*m);
+    tile_shape shape = shape_for(m->right.rows);
+    m->tiles_down = divide_up(m->left.rows, TILE_ROWS);
+    m->tiles_across = divide_up(m->right.rows, shape.columns);
+    m->split_terms = round_up(divide_up(m->terms, splits_wanted(v, m, shape)), TILE_TERMS);
+    m->splits = divide_up(m->terms, m->split_terms);
+    if (m->splits > 1)
+        m->workspace = tsri_workspace(v, m->splits * m->left.rows * m->right.rows * SCALAR_BYTES);
+    LAUNCH(v, shape.kernel, m->members * m->splits * m->tiles_down * m->tiles_across, m);
 }
 
-void queue_product(launches *l, matmul_arguments m) {
-    m.members = count_of(l->members);
+void queue_product(visit *v, matmul_arguments m) {
     if (m.terms == 0) {
         m.alpha = (multiplier){0};
-        queue_by_threads(l, FINISH_MATMUL, m.left.rows * m.right.rows, &m);
     } else if (m.members > 1 && max(m.left.rows, m.right.rows) <= TILE_ROWS / 2) {
         m.tiles_down = divide_up(m.left.rows, SMALL_TILE);
         m.tiles_across = divide_up(m.right.rows, SMALL_TILE);
-        queue_by_threads(l, MULTIPLY_SMALL_TILES, m.tiles_down * m.tiles_across, &m);
+        int64_t tiles = m.members * m.tiles_down * m.tiles_across;
+        LAUNCH(v, "multiply_small_tiles", divide_up(tiles, THREADS), &m);
     } else {
-        queue_tiles(l, m);
+        queue_tiles(v, &m);
     }
+    if (m.terms == 0 || m.splits > 1)
+        LAUNCH(v, "finish_matmul", divide_up(m.members * m.left.rows * m.right.rows, THREADS), &m);
+    v->has_written = true;
 }
 
-static void queue_once(launches *l, const void *work) {
-    queue_product(l, *(const matmul_arguments *)work);
-}
-
-/* The mirror image is a second product, with the factors exchanged. */
-static void queue_with_mirror(launches *l, const void *work) {
-    matmul_arguments m = *(const matmul_arguments *)work;
-    queue_product(l, m);
+/* The mirror image is a second product, with the factors exchanged. It needs no more workspace. */
+static void queue_mirror(visit *v, matmul_arguments m) {
     factor left = m.left;
     m.left = m.right;
     m.right = left;
     m.alpha_conjugated = m.c_shape == HERMITIAN;
     m.left.conjugated ^= m.alpha_conjugated;
     m.right.conjugated ^= m.alpha_conjugated;
-    m.beta = constant(1);
-    queue_product(l, m);
+    m.beta = (multiplier){.value = 1};
+    queue_product(v, m);
 }
 
 /* The transpose of a symmetric matrix is itself, and of a Hermitian one its conjugate. */
-static factor factor_of(const matrix *a, const spread *members, int64_t rows, bool on_right) {
+static factor factor_of(const matrix *a, int64_t rows, bool on_right) {
     return (factor){
-        .at = location_of(a->base, members),
         .step = a->step,
         .rows = rows,
         .shape = a->structure,
@@ -120,37 +80,39 @@ static factor factor_of(const matrix *a, const spread *members, int64_t rows, bo
     };
 }
 
-tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
+tsr_status CUDA(matmul_batch)(tsr_handle h, const matmul *p, const batch *members) {
+    visit v = typed_visit(h, p->routine);
     matmul_arguments m = {
-        .alpha = p->real_alpha ? real_multiplier_of(h, p->alpha) : multiplier_of(h, p->alpha),
-        .beta = p->c_structure == HERMITIAN ? real_multiplier_of(h, p->beta)
-                                            : multiplier_of(h, p->beta),
-        .left = factor_of(&p->a, members ? &members->a : NULL, p->m, false),
-        .right = factor_of(&p->b, members ? &members->b : NULL, p->n, true),
-        .c = location_of(p->c, members ? &members->c : NULL),
+        .left = factor_of(&p->a, p->m, false),
+        .right = factor_of(&p->b, p->n, true),
         .c_row_step = 1,
         .c_column_step = p->ldc,
+        .members = max(members->count, 1),
         .c_shape = p->c_structure,
         .c_lower = p->c_lower,
+        .in_batch = members->count,
     };
+    m.alpha = multiplier_of(&v, "alpha", p->alpha, p->real_alpha);
+    m.beta = multiplier_of(&v, "beta", p->beta, p->c_structure == HERMITIAN);
     m.terms = is_known_zero(m.alpha) ? 0 : p->k;
     bool swapped = has_mirror(&p->b);
-    if (!(check_multipliers(p->routine, m.alpha, m.beta) &&
-          (!m.terms || (check_location(p->routine, swapped ? "b" : "a", m.left.at) &&
-                        check_location(p->routine, swapped ? "a" : "b", m.right.at))) &&
-          check_location(p->routine, "c", m.c)))
-        return TSR_INVALID_ARGUMENT;
-    return run_launches(h, p->routine, members,
-                        p->adds_mirror && m.terms ? queue_with_mirror : queue_once, &m);
+    if (m.terms) m.left.at = location_of(&v, swapped ? "b" : "a", p->a.base, members->a);
+    if (m.terms) m.right.at = location_of(&v, swapped ? "a" : "b", p->b.base, members->b);
+    m.c = location_of(&v, "c", p->c, members->c);
+    queue_product(&v, m);
+    if (p->adds_mirror && m.terms) queue_mirror(&v, m);
+    return tsri_leave(&v);
 }
 
-tsr_status cuda_matmul(tsr_handle h, const matmul *p) { return cuda_matmul_batch(h, p, NULL); }
+tsr_status CUDA(matmul)(tsr_handle h, const matmul *p) {
+    return CUDA(matmul_batch)(h, p, &SINGLE_CALL);
+}
 
 static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
     bool has_written = false;
     for (int64_t group = 0, before = 0; group < groups->count; group++) {
         tsr_status status = groups->run(groups->context, h, group, before);
-        if (status) return status_after(has_written, status);
+        if (status) return has_written && status == TSR_LAUNCH_FAILED ? TSR_DEVICE_ERROR : status;
         group_shape shape = groups->shape_of(groups->context, group);
         has_written |= shape.m && shape.n && shape.count;
         before += shape.count;
@@ -159,7 +121,7 @@ static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
 }
 
 /* A query goes first, so that a misaligned argument is refused before any group runs. */
-tsr_status cuda_matmul_groups(tsr_handle h, const group_list *groups) {
+tsr_status CUDA(matmul_groups)(tsr_handle h, const group_list *groups) {
     bool *querying = &h->gpu->workspace.querying;
     bool only_queries = *querying;
     *querying = true;

@@ -38,7 +38,7 @@ typedef struct {
     int64_t splits, split_terms;
     number *workspace;
     structure c_shape;
-    bool c_lower, alpha_conjugated;
+    bool c_lower, alpha_conjugated, in_batch;
 } matmul_arguments;
 
 /* Element (i, j) is i*row_step + j*column_step from the first. Either step may be negative. */

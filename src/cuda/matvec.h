@@ -3,17 +3,24 @@
 
 #include "cuda/typed.h"
 
-#define cut_product TYPED(cut_product)
-#define launch_patches TYPED(launch_patches)
+/* A general product, which splits its terms among blocks only if it may. */
+#define by_patches TYPED(by_patches)
+void by_patches(visit *v, matvec_arguments *m, bool may_split);
 
-/* For a product by patches: shapes the teams and, if it may, splits the terms among them. */
-void cut_product(matvec_arguments *m, int multiprocessors, bool may_split);
-void launch_patches(visit *v, matvec_arguments *m);
+INLINE void take_workspace(visit *v, int64_t member_numbers, matvec_arguments *m) {
+    m->member_workspace = member_numbers;
+    m->workspace = tsri_workspace(v, m->members * member_numbers * sizeof(number));
+}
+
+INLINE void launch_members(visit *v, const char *kernel, int64_t each, matvec_arguments *m) {
+    m->member_items = each;
+    LAUNCH(v, kernel, m->members * each, m);
+}
 
 /* Those of a single call that follow from A, which is stored m by n. */
 INLINE matvec_arguments arguments_of(const matrix *a, int64_t m, int64_t n) {
     return (matvec_arguments){
-        .a = (const number *)a->base,
+        .a = a->base,
         .m = m,
         .n = n,
         .step = a->step,

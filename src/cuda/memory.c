@@ -9,9 +9,8 @@ tsr_status tsr_malloc(tsr_handle h, void **memory, size_t bytes) {
         return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "memory is null, must point to a pointer");
     void *allocated = NULL;
     if (bytes > 0 && gpu_of(h)) {
-        visit v = tsri_enter(h->gpu, __func__);
-        TRY(&v, "allocate", cuMemAlloc_v2, &allocated, bytes);
-        bool made = !v.status;
+        visit v = tsri_visit(h, __func__, 0);
+        bool made = TRY(&v, "allocate", cuMemAlloc_v2, &allocated, bytes);
         if (tsri_leave(&v) && made) ALWAYS(&v, "free", cuMemFree_v2, allocated);
         if (v.status) return v.status;
     } else if (bytes > 0 && posix_memalign(&allocated, 64, bytes) != 0) {
@@ -26,7 +25,7 @@ tsr_status tsr_free(tsr_handle h, void *memory) {
         free(memory);
         return TSR_SUCCESS;
     }
-    visit v = tsri_enter(h->gpu, __func__);
+    visit v = tsri_visit(h, __func__, 0);
     TRY(&v, "wait for the stream", cuStreamSynchronize, h->gpu->stream);
     if (v.in_context) ALWAYS(&v, "free", cuMemFree_v2, memory);
     return tsri_leave(&v);
@@ -42,7 +41,7 @@ static tsr_status copy(tsr_handle h, bool uploads, void *to, const void *from, s
         memmove(to, from, bytes);
         return TSR_SUCCESS;
     }
-    visit v = tsri_enter(h->gpu, routine);
+    visit v = tsri_visit(h, routine, 0);
     if (uploads)
         TRY(&v, "copy to the device", cuMemcpyHtoDAsync_v2, to, from, bytes, h->gpu->stream);
     else
@@ -61,7 +60,7 @@ tsr_status tsr_download(tsr_handle h, void *to_host, const void *from, size_t by
 
 tsr_status tsr_synchronize(tsr_handle h) {
     if (!gpu_of(h)) return TSR_SUCCESS;
-    visit v = tsri_enter(h->gpu, __func__);
+    visit v = tsri_visit(h, __func__, 0);
     TRY(&v, "wait for the stream", cuStreamSynchronize, h->gpu->stream);
     return tsri_leave(&v);
 }

@@ -6,8 +6,10 @@ enum {
     WHOLE_BLOCK = 8,
     USUAL_ACROSS = 3, /* which leaves a warp to go down */
     FEWEST_DOWN = 4,  /* for runs of 256 bytes */
-    FEWEST_STEPS = 4, /* that are worth a split */
 };
+/* Splits of a few steps fill one wave of blocks. Long ones make several waves, so that a last one
+ * that is nearly empty matters little. */
+enum { FEWEST_STEPS = 4, LONG_STEPS = 32, WAVES = 4 };
 _Static_assert(1 << WHOLE_BLOCK == THREADS, "a team is at most a block");
 
 static int threads_for(int64_t length, int each) {
@@ -30,8 +32,8 @@ static int64_t places_for(const matvec_arguments *m) {
 }
 
 /* With few outputs, threads turn from those to the terms; splits cost a second launch. */
-void cut_product(matvec_arguments *m, int multiprocessors, bool may_split) {
-    int64_t wave = (int64_t)PATCH_BLOCKS * multiprocessors;
+void by_patches(visit *v, matvec_arguments *m, bool may_split) {
+    int64_t wave = (int64_t)PATCH_BLOCKS * v->gpu->multiprocessors;
     shape_teams(m);
     int turn = m->transposed ? 1 : -1;
     while (m->members * places_for(m) < wave &&
@@ -45,38 +47,33 @@ void cut_product(matvec_arguments *m, int multiprocessors, bool may_split) {
     /* A team's terms start at a multiple of PACK. */
     int64_t terms =
         min(m->terms + (m->transposed ? team_columns(m) : team_rows(m)) + PACK, m->inputs);
-    int64_t wanted = min(wave / (m->members * m->places), terms / (FEWEST_STEPS * step));
+    int64_t teams = m->members * m->places;
+    int64_t wanted = max(min(wave / teams, terms / (FEWEST_STEPS * step)),
+                         min(divide_up(WAVES * wave, teams), terms / (LONG_STEPS * step)));
     m->split_terms = round_up(divide_up(terms, may_split ? max(wanted, 1) : 1), step);
     m->splits = divide_up(terms, m->split_terms);
-}
-
-void launch_patches(visit *v, matvec_arguments *m) {
     m->member_items = m->places * m->splits;
-    m->items = divide_up(m->members * m->member_items, THREADS >> (m->down + m->across));
-    tsri_launch(v, MODULE, MULTIPLY_PATCHES, m->items, m);
+    take_workspace(v, m->splits > 1 ? m->splits * m->outputs : 0, m);
+    LAUNCH(v, "multiply_patches", divide_up(teams * m->splits, THREADS >> (m->down + m->across)),
+           m);
+    if (m->splits > 1) launch_members(v, "finish_matvec", divide_up(m->outputs, WARP), m);
 }
 
-tsr_status cuda_update_rank(tsr_handle h, const rank_update *p) {
+tsr_status CUDA(update_rank)(tsr_handle h, const rank_update *p) {
+    visit v = typed_visit(h, p->routine);
     matvec_arguments m = arguments_of(&p->a, p->m, p->n);
-    bool real_alpha = m.shape == HERMITIAN && !p->adds_mirror;
-    m.alpha = real_alpha ? real_multiplier_of(h, p->alpha) : multiplier_of(h, p->alpha);
-    m.x = (const number *)p->x.first;
-    m.y = (const number *)p->y.first;
+    m.alpha = multiplier_of(&v, "alpha", p->alpha, m.shape == HERMITIAN && !p->adds_mirror);
+    m.x = numbers_at(&v, "x", p->x.first);
+    m.y = numbers_at(&v, "y", p->y.first);
+    m.a = numbers_at(&v, "a", p->a.base);
     m.incx = p->x.inc;
     m.incy = p->y.inc;
     m.x_conjugated = p->x_conjugated;
     m.y_conjugated = p->y_conjugated;
     m.adds_mirror = p->adds_mirror;
-    if (!(check_multiplier(p->routine, "alpha", m.alpha) && check_aligned(p->routine, "x", m.x) &&
-          check_aligned(p->routine, "y", m.y) && check_aligned(p->routine, "a", m.a)))
-        return TSR_INVALID_ARGUMENT;
-
     shape_teams(&m);
     m.across = WHOLE_BLOCK - m.down;
     m.places = places_for(&m);
-    m.items = m.places * divide_up(m.n, team_columns(&m));
-    visit v;
-    tsri_begin_product(&v, h->gpu, p->routine, 0);
-    tsri_launch(&v, MODULE, UPDATE_PATCHES, m.items, &m);
-    return tsri_end_product(&v);
+    LAUNCH(&v, "update_patches", m.places * divide_up(m.n, team_columns(&m)), &m);
+    return tsri_leave(&v);
 }

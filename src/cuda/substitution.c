@@ -1,6 +1,6 @@
 /* trsv, tbsv and tpsv on the GPU. One block solves a small system or a narrow band in one launch.
  * Any other goes by panels, each of which is solved and then subtracted from the rows that it
- * reaches. That happens in the workspace, so that a refused launch leaves x as it was. */
+ * reaches. */
 #include "cuda/matvec.h"
 
 static matrix part_of(const matrix *a, range rows, range columns) {
@@ -15,54 +15,42 @@ static matrix part_of(const matrix *a, range rows, range columns) {
 static void solve_panel(visit *v, const matrix *a, range panel, out_vector x) {
     matrix part = part_of(a, panel, panel);
     matvec_arguments m = arguments_of(&part, length_of(panel), length_of(panel));
-    m.z = (number *)x.first + panel.begin * x.inc;
+    m.z = x.first + panel.begin * x.inc;
     m.incz = x.inc;
-    tsri_launch(v, MODULE, SOLVE_PANEL, 1, &m);
+    tsri_launch(v, "solve_panel", 1, &m);
+    v->has_written = true;
 }
 
 /* x[rest] -= op(A)[rest, panel] x[panel] */
-static void subtract_panel(visit *v, const matrix *a, range panel, range rest, number *x) {
+static void subtract_panel(visit *v, const matrix *a, range panel, range rest, out_vector x) {
     range rows = a->transposed ? panel : rest;
     range columns = a->transposed ? rest : panel;
     matrix part = part_of(a, rows, columns);
     part.structure = GENERAL;
     matvec_arguments m = arguments_of(&part, length_of(rows), length_of(columns));
-    memcpy(&m.alpha.value, &(real){-1}, sizeof(real));
-    memcpy(&m.beta.value, &(real){1}, sizeof(real));
-    m.x = x + panel.begin;
-    m.y = m.z = x + rest.begin;
-    m.incx = m.incy = m.incz = 1;
-    cut_product(&m, v->gpu->multiprocessors, false);
-    launch_patches(v, &m);
+    m.alpha.value = -1;
+    m.beta.value = 1;
+    m.x = x.first + panel.begin * x.inc;
+    m.y = m.z = x.first + rest.begin * x.inc;
+    m.incx = m.incy = m.incz = x.inc;
+    by_patches(v, &m, false);
 }
 
-static void solve_by_panels(visit *v, const vector_solve *p, int64_t reach, number *workspace) {
-    out_vector copy = {(scalar *)workspace, 1};
+tsr_status CUDA(solve_vector)(tsr_handle h, const vector_solve *p) {
+    visit v = typed_visit(h, p->routine);
+    numbers_at(&v, "a", p->a.base);
+    numbers_at(&v, "x", p->x.first);
     bool forwards = p->a.lower != p->a.transposed;
-    launch_copy(v, p->n, p->x, copy);
-    int64_t panels = divide_up(p->n, THREADS);
+    int64_t reach = max(p->a.below, p->a.above);
+    int64_t rows = reach <= WIDEST_SOLVED_REACH ? p->n : THREADS;
+    int64_t panels = divide_up(p->n, rows);
     for (int64_t turn = 0; turn < panels; turn++) {
-        int64_t first = (forwards ? turn : panels - 1 - turn) * THREADS;
-        range panel = {first, min(first + THREADS, p->n)};
+        int64_t first = (forwards ? turn : panels - 1 - turn) * rows;
+        range panel = {first, min(first + rows, p->n)};
         range rest = forwards ? (range){panel.end, min(panel.end + reach, p->n)}
                               : (range){max(first - reach, 0), first};
-        solve_panel(v, &p->a, panel, copy);
-        if (length_of(rest) > 0) subtract_panel(v, &p->a, panel, rest, workspace);
+        solve_panel(&v, &p->a, panel, p->x);
+        if (length_of(rest) > 0) subtract_panel(&v, &p->a, panel, rest, p->x);
     }
-    launch_copy(v, p->n, copy, p->x);
-}
-
-tsr_status cuda_solve_vector(tsr_handle h, const vector_solve *p) {
-    if (!(check_aligned(p->routine, "a", p->a.base) && check_aligned(p->routine, "x", p->x.first)))
-        return TSR_INVALID_ARGUMENT;
-    int64_t reach = max(p->a.below, p->a.above);
-    bool at_once = p->n <= THREADS || reach <= WIDEST_SOLVED_REACH;
-    visit v;
-    number *workspace =
-        tsri_begin_product(&v, h->gpu, p->routine, at_once ? 0 : p->n * sizeof(number));
-    if (at_once)
-        solve_panel(&v, &p->a, (range){0, p->n}, p->x);
-    else if (workspace)
-        solve_by_panels(&v, p, reach, workspace);
-    return tsri_end_product(&v);
+    return tsri_leave(&v);
 }

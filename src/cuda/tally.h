@@ -11,3 +11,11 @@ typedef struct {
     uint64_t key;  /* the highest in a search, */
     int64_t place; /* and the first element that has it, from 1 */
 } tally;
+
+/* In the first stage, each item leaves a tally, and in the second, one item merges those. A lone
+ * item gives the result. */
+typedef struct {
+    tally *tallies;
+    void *result;
+    int64_t items, to_merge;
+} reduction_stage;

@@ -68,6 +68,5 @@ typedef struct {
 
 typedef struct {
     narrow_vectors vectors;
-    tally *tallies; /* one for each item of a sum, if there are several */
-    int64_t items;
+    reduction_stage stage;
 } narrow_arguments;

@@ -65,27 +65,21 @@ static tsr_status launch_move(tsr_handle h, const char *routine, int64_t rows, i
                               tile_view to, tile_view from, move_arguments m) {
     m.to = operand_of(to, rows, columns);
     m.from = operand_of(from, rows, columns);
-    kernel_id kernel = MOVE_RUNS;
+    visit v = tsri_visit(h, routine, TILE_MODULE);
     if (has_odd_pitch(&m.to)) {
-        kernel = MOVE_BYTES;
-        m.items = items_by_element(&m.to);
+        LAUNCH(&v, "move_bytes", items_by_element(&m.to), &m);
     } else if (m.job >= QUANTIZE || m.to.transposed != m.from.transposed) {
-        kernel = MOVE_PATCHES;
-        m.items = cut_patches(&m, rows, columns);
+        LAUNCH(&v, "move_patches", cut_patches(&m, rows, columns), &m);
     } else if (m.job <= COPY && is_aligned(&m.to) && is_aligned(&m.from) &&
                m.to.length % unit_length(&m.to) == 0) {
-        kernel = MOVE_UNITS;
         for (int bits = bits_of(to.type); bits < 32; bits *= 2) m.code |= m.code << bits;
         count_in_units(&m.to);
         count_in_units(&m.from);
-        m.items = divide_up(cut_runs(&m, 1), UNIT_PATCHES);
+        LAUNCH(&v, "move_units", divide_up(cut_runs(&m, 1), UNIT_PATCHES), &m);
     } else {
-        m.items = cut_runs(&m, RUN);
+        LAUNCH(&v, "move_runs", cut_runs(&m, RUN), &m);
     }
-    visit v;
-    tsri_begin_product(&v, h->gpu, routine, 0);
-    tsri_launch(&v, TILE_MODULE, kernel, m.items, &m);
-    return tsri_end_product(&v);
+    return tsri_leave(&v);
 }
 
 static tsr_status move(tsr_handle h, const tile_move *m) {
@@ -158,7 +152,7 @@ static product_arguments arguments_for(const tile_product *p, const member_strid
 }
 
 typedef struct {
-    kernel_id kernel;
+    const char *kernel;
     int rows;
     int blocks;       /* that a multiprocessor runs at once */
     int fewest_terms; /* that are worth a split */
@@ -167,16 +161,18 @@ typedef struct {
 /* Widening into shared memory could not keep up with the memory, so the skinny kernels take the
  * fewest rows unless the right factor can go to the tensor cores as it is. */
 static tile_shape shape_for(const product_arguments *m) {
+    static const char *const skinny[] = {"multiply_skinny_4", "multiply_skinny_8",
+                                         "multiply_skinny_16", "multiply_skinny_32"};
     tsr_type type = m->right.elements.view.type;
     bool is_ready = m->held != TSR_F32 && type == m->held && !m->right.scales.data;
     bool integers = m->held == TSR_I8;
     if (!is_ready && m->left.rows <= (m->held == TSR_F32 ? 2 : 1) * SKINNY_ROWS)
-        return (tile_shape){MULTIPLY_SKINNY_4 + __builtin_ctz(bits_of(type) / 4), SKINNY_ROWS,
+        return (tile_shape){skinny[__builtin_ctz(bits_of(type) / 4)], SKINNY_ROWS,
                             bits_of(type) == 32 ? 1 : 2, 2 * SIDE};
     if (m->left.rows <= 2 * NARROW_ROWS)
-        return (tile_shape){integers ? MULTIPLY_NARROW_INTEGERS : MULTIPLY_NARROW_FLOATS,
+        return (tile_shape){integers ? "multiply_narrow_integers" : "multiply_narrow_floats",
                             NARROW_ROWS, 2, 2 * SIDE};
-    return (tile_shape){integers ? MULTIPLY_WIDE_INTEGERS : MULTIPLY_WIDE_FLOATS, WIDE_ROWS, 1,
+    return (tile_shape){integers ? "multiply_wide_integers" : "multiply_wide_floats", WIDE_ROWS, 1,
                         4 * SIDE};
 }
 
@@ -191,13 +187,6 @@ static void cut_tiles(product_arguments *m, tile_shape shape, int64_t count, int
     m->splits = divide_up(terms, m->split_terms);
 }
 
-static void launch(visit *v, kernel_id kernel, int64_t count, int64_t each,
-                   product_arguments *arguments) {
-    arguments->member_items = each;
-    arguments->items = count * each;
-    tsri_launch(v, TILE_MODULE, kernel, arguments->items, arguments);
-}
-
 /* Where two tiles would share a byte of C, their sums go through the workspace as splits do. */
 static tsr_status multiply(tsr_handle h, const tile_product *p, const member_strides *members) {
     int64_t count = members->count;
@@ -207,36 +196,26 @@ static tsr_status multiply(tsr_handle h, const tile_product *p, const member_str
     bool shares_bytes =
         has_odd_pitch(&m.c) || (bits_of(p->c.type) == 4 && m.c.view.across.first % 2);
     bool finishes = m.splits != 1 || shares_bytes;
-    visit v;
-    m.workspace =
-        tsri_begin_product(&v, h->gpu, p->routine,
-                           finishes ? sizeof *m.workspace * m.splits * p->m * p->n * count : 0);
-    if (p->k) launch(&v, shape.kernel, count, m.splits * m.tiles, &m);
-    if (finishes) launch(&v, FINISH_PRODUCT, count, items_by_element(&m.c), &m);
-    return tsri_end_product(&v);
+    visit v = tsri_visit(h, p->routine, TILE_MODULE);
+    if (finishes) m.workspace = tsri_workspace(&v, sizeof(float) * m.splits * p->m * p->n * count);
+    m.member_items = m.splits * m.tiles;
+    if (p->k) LAUNCH(&v, shape.kernel, count * m.member_items, &m);
+    m.member_items = items_by_element(&m.c);
+    if (finishes) LAUNCH(&v, "finish_product", count * m.member_items, &m);
+    return tsri_leave(&v);
 }
 
 /* ---- Narrow vectors ---- */
 
-/* The number of a sum's items fixes its order. A result for the host goes through the workspace. */
 static tsr_status run_vectors(tsr_handle h, const narrow_vectors *given) {
-    enum { RESULT_ROOM = 16 };
-    narrow_arguments m = {*given, .items = given->in_order ? 1 : (given->n - 1) / NARROW_ITEM + 1};
-    bool sums = given->kind >= NARROW_DOT;
-    bool to_host = sums && !h->scalars_on_device;
-    int most_tallies = TALLIES_PER_MULTIPROCESSOR * h->gpu->multiprocessors;
-    if (sums && m.items > most_tallies) m.items = most_tallies;
-    bool finishes = sums && m.items > 1;
-    size_t bytes = finishes ? RESULT_ROOM + m.items * sizeof(tally) : to_host ? RESULT_ROOM : 0;
-    visit v;
-    char *workspace =
-        (to_host ? tsri_begin_for_host : tsri_begin_product)(&v, h->gpu, given->routine, bytes);
-    if (workspace) m.tallies = (tally *)(workspace + RESULT_ROOM);
-    if (to_host) m.vectors.result = workspace;
-    tsri_launch(&v, TILE_MODULE, sums ? REDUCE_NARROW : UPDATE_NARROW, m.items, &m);
-    if (finishes) tsri_launch(&v, TILE_MODULE, FINISH_NARROW, 1, &m);
-    if (to_host) tsri_fetch(&v, given->result, workspace, bits_of(given->result_type) / 8);
-    return tsri_end_product(&v);
+    visit v = tsri_visit(h, given->routine, TILE_MODULE);
+    narrow_arguments m = {*given, {.result = given->result}};
+    int64_t pieces = given->in_order ? 1 : (given->n - 1) / NARROW_ITEM + 1;
+    if (given->kind >= NARROW_DOT)
+        tsri_reduce(&v, "reduce_narrow", pieces, &m, &m.stage, bits_of(given->result_type) / 8);
+    else
+        tsri_launch(&v, "update_narrow", pieces, &m);
+    return tsri_leave(&v);
 }
 
 const tile_backend tsri_cuda_tiles = {move, fill, quantize, dequantize, multiply, run_vectors};

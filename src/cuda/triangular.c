@@ -6,14 +6,11 @@
 
 typedef struct {
     triangle_arguments whole; /* as it is stored, lower or not */
-    int64_t order;
-    bool lower;
+    bool lower, in_batch;
 } plan;
 
-static stepped_matrix stepped(const scalar *base, const spread *members, int64_t step,
-                              bool transposed) {
-    return (stepped_matrix){location_of(base, members), transposed ? step : 1,
-                            transposed ? 1 : step, transposed};
+static stepped_matrix stepped(location first, int64_t step, bool transposed) {
+    return (stepped_matrix){first, transposed ? step : 1, transposed ? 1 : step, transposed};
 }
 
 static stepped_matrix from_corner(stepped_matrix m, int64_t i, int64_t j) {
@@ -32,11 +29,10 @@ static void form_teams(triangle_arguments *t) {
     while (t->team / 2 >= t->strip_lanes && 2 * THREADS / t->team * t->room <= TRIANGLE_ROOM &&
            THREADS / t->team < t->strips * t->members)
         t->team /= 2;
-    t->items = divide_up(t->strips * t->members, THREADS / t->team);
 }
 
 /* An upper triangle is a lower one, counted from its end. */
-static void queue_block(launches *l, const plan *s, range rows, bool scales) {
+static void queue_block(visit *v, const plan *s, range rows, bool scales) {
     triangle_arguments t = s->whole;
     int64_t first = s->lower ? rows.begin : rows.end - 1;
     t.t = from_corner(t.t, first, first);
@@ -51,7 +47,8 @@ static void queue_block(launches *l, const plan *s, range rows, bool scales) {
     t.order = (int)length_of(rows);
     t.scales = scales;
     form_teams(&t);
-    queue_kernel(l, APPLY_TRIANGLE, t.items, &t);
+    LAUNCH(v, "apply_triangle", divide_up(t.strips * t.members, THREADS / t.team), &t);
+    v->has_written = true;
 }
 
 static factor factor_of(stepped_matrix m, int64_t rows, bool on_right) {
@@ -62,7 +59,7 @@ static factor factor_of(stepped_matrix m, int64_t rows, bool on_right) {
 }
 
 /* C(to) = alpha T(to, from) B(from) + beta C(to) */
-static void queue_rectangle(launches *l, const plan *s, range from, range to, multiplier alpha,
+static void queue_rectangle(visit *v, const plan *s, range from, range to, multiplier alpha,
                             multiplier beta) {
     const triangle_arguments *t = &s->whole;
     matmul_arguments m = {
@@ -75,69 +72,71 @@ static void queue_rectangle(launches *l, const plan *s, range from, range to, mu
         .c_row_step = t->c.row_step,
         .c_column_step = t->c.column_step,
         .terms = length_of(from),
+        .members = t->members,
+        .in_batch = s->in_batch,
     };
     m.left.conjugated = t->conjugated;
-    queue_product(l, t->c.by_rows ? transposed_product(m) : m);
+    queue_product(v, t->c.by_rows ? transposed_product(m) : m);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the rows */
-static void queue_rows(launches *l, const plan *s, range rows, bool scales) {
+static void queue_rows(visit *v, const plan *s, range rows, bool scales) {
     if (length_of(rows) <= BLOCK_ORDER) {
-        queue_block(l, s, rows, scales);
+        queue_block(v, s, rows, scales);
         return;
     }
     int64_t middle = rows.begin + round_up(length_of(rows) / 2, BLOCK_ORDER);
     range early = s->lower ? (range){rows.begin, middle} : (range){middle, rows.end};
     range late = s->lower ? (range){middle, rows.end} : (range){rows.begin, middle};
-    multiplier alpha = scales ? s->whole.alpha : constant(1);
+    const multiplier one = {.value = 1}, minus_one = {.value = -1};
+    multiplier alpha = scales ? s->whole.alpha : one;
     bool solves = s->whole.solves;
-    queue_rows(l, s, solves ? early : late, scales);
-    queue_rectangle(l, s, early, late, solves ? constant(-1) : alpha, solves ? alpha : constant(1));
-    queue_rows(l, s, solves ? late : early, !solves);
-}
-
-static void queue_all(launches *l, const void *work) {
-    const plan *s = work;
-    if (is_known_zero(s->whole.alpha))
-        queue_rectangle(l, s, (range){0, 0}, (range){0, s->order}, constant(0), constant(0));
-    else
-        queue_rows(l, s, (range){0, s->order}, true);
+    queue_rows(v, s, solves ? early : late, scales);
+    queue_rectangle(v, s, early, late, solves ? minus_one : alpha, solves ? alpha : one);
+    queue_rows(v, s, solves ? late : early, !solves);
 }
 
 static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *members,
                         bool solves) {
+    visit v = typed_visit(h, p->routine);
     bool transposed = p->a.transposed != p->from_right;
-    const spread *of_c = members ? &members->c : NULL;
-    plan s = {.order = p->from_right ? p->n : p->m, .lower = p->a.lower != transposed};
-    triangle_arguments *t = &s.whole;
-    *t = (triangle_arguments){
-        .alpha = multiplier_of(h, p->alpha),
-        .t = stepped(p->a.base, members ? &members->a : NULL, p->a.step, transposed),
-        .b = stepped(p->b, of_c, p->ldb, p->from_right),
-        .c = stepped(p->c, of_c, p->ldc, p->from_right),
+    triangle_arguments t = {
+        .alpha = multiplier_of(&v, "alpha", p->alpha, false),
         .lanes = p->from_right ? p->m : p->n,
-        .members = count_of(members),
+        .members = max(members->count, 1),
         .solves = solves,
         .unit = p->a.unit,
         .conjugated = p->a.conjugated,
     };
-    bool multiplies = !is_known_zero(t->alpha);
-    if (!(check_multiplier(p->routine, "alpha", t->alpha) &&
-          (!multiplies || s.order == t->unit || check_location(p->routine, "a", t->t.first)) &&
-          (!multiplies || check_location(p->routine, "b", t->b.first)) &&
-          check_location(p->routine, solves ? "b" : "c", t->c.first)))
-        return TSR_INVALID_ARGUMENT;
-    return run_launches(h, p->routine, members, queue_all, &s);
+    range all = {0, p->from_right ? p->n : p->m};
+    bool vanishes = is_known_zero(t.alpha);
+    if (!vanishes && all.end > t.unit)
+        t.t = stepped(location_of(&v, "a", p->a.base, members->a), p->a.step, transposed);
+    if (!vanishes) t.b = stepped(location_of(&v, "b", p->b, members->c), p->ldb, p->from_right);
+    t.c = stepped(location_of(&v, solves ? "b" : "c", p->c, members->c), p->ldc, p->from_right);
+    plan s = {t, p->a.lower != transposed, members->count};
+    if (vanishes) {
+        queue_rectangle(&v, &s, (range){0, 0}, all, t.alpha, t.alpha);
+        return tsri_leave(&v);
+    }
+    /* A query goes first, to find the largest workspace that a rectangle needs. */
+    size_t bytes = 0;
+    visit query = v;
+    query.most_needed = &bytes;
+    queue_rows(&query, &s, all, true);
+    tsri_workspace(&v, bytes);
+    queue_rows(&v, &s, all, true);
+    return tsri_leave(&v);
 }
 
-tsr_status cuda_multiply_triangular(tsr_handle h, const triangular_matmul *p) {
-    return apply(h, p, NULL, false);
+tsr_status CUDA(multiply_triangular)(tsr_handle h, const triangular_matmul *p) {
+    return apply(h, p, &SINGLE_CALL, false);
 }
 
-tsr_status cuda_solve_matrix(tsr_handle h, const triangular_matmul *p) {
-    return apply(h, p, NULL, true);
+tsr_status CUDA(solve_matrix)(tsr_handle h, const triangular_matmul *p) {
+    return apply(h, p, &SINGLE_CALL, true);
 }
 
-tsr_status cuda_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {
+tsr_status CUDA(solve_batch)(tsr_handle h, const triangular_matmul *p, const batch *members) {
     return apply(h, p, members, true);
 }

@@ -7,15 +7,14 @@
 enum {
     VECTOR_PACKS = 4, /* of each vector, that a thread has in flight */
     VECTOR_ITEM = VECTOR_PACKS * PACK * THREADS,
-    MOST_SETUP_OPERANDS = 5,
-    MOST_SETUP_REALS = 9,
+    /* In a copy, the operands of rotg or rotmg start two reals apart. The last may have five. */
+    SETUP_OPERANDS = 5,
+    SETUP_REALS = 2 * (SETUP_OPERANDS - 1) + 5,
 };
 
 /* The fields that core/vector.h also has mean the same here. */
 typedef struct {
-    /* alpha and beta, each as many reals as the kind takes. Those on the host are in `given`. */
-    const real *on_device[2];
-    real given[2][5];
+    multiplier factors[5]; /* alpha and beta, or rotm's parameters */
     number *x, *y;
     int64_t n, incx, incy, items;
     int kind;
@@ -25,16 +24,15 @@ typedef struct {
 typedef struct {
     multiplier start;
     const number *x, *y;
-    tally *tallies; /* one for each item, if there are several */
-    void *result;
-    int64_t n, incx, incy, items;
+    reduction_stage stage;
+    int64_t n, incx, incy;
     int kind;
 } reduction_arguments;
 
 /* rotg or rotmg. With a `copy`, the operands lie in that, and start as `given`. */
 typedef struct {
-    real *operands[MOST_SETUP_OPERANDS];
+    real *operands[SETUP_OPERANDS];
     real *copy;
-    real given[MOST_SETUP_REALS];
+    real given[SETUP_REALS];
     bool modified;
 } setup_arguments;

@@ -7,10 +7,10 @@ static void *own_workspace(visit *v, size_t bytes) {
     workspace_state *w = &v->gpu->workspace;
     if (bytes <= w->own_bytes) return w->own[w->owned - 1];
     if (v->capture) { /* allocating would spoil the capture */
-        v->status = tsri_fail(TSR_WORKSPACE_TOO_SMALL, v->routine,
-                              "the workspace is %zu bytes, must be at least %zu, and cannot grow "
-                              "while the stream is being captured",
-                              w->own_bytes, bytes);
+        FAIL(v, TSR_WORKSPACE_TOO_SMALL,
+             "the workspace is %zu bytes, must be at least %zu, and cannot grow while the stream "
+             "is being captured",
+             w->own_bytes, bytes);
         return NULL;
     }
     size_t grown = w->own_bytes ? 2 * w->own_bytes : SMALLEST_OWN;
@@ -35,55 +35,33 @@ static void wait_for_last_use(visit *v) {
         TRY(v, "wait for the workspace", cuStreamWaitEvent, g->stream, last->end, 0);
 }
 
-void *tsri_begin_product(visit *v, gpu *g, const char *routine, size_t bytes) {
-    workspace_state *w = &g->workspace;
-    *v = (visit){.gpu = g, .routine = routine};
-    if (w->querying) {
-        if (bytes > w->most_needed) w->most_needed = bytes;
-        return NULL;
-    }
-    if (w->given && bytes > w->given_bytes) {
-        v->status =
-            tsri_fail(TSR_WORKSPACE_TOO_SMALL, routine,
-                      "the workspace is %zu bytes, must be at least %zu", w->given_bytes, bytes);
-        return NULL;
-    }
-    *v = tsri_enter(g, routine);
-    if (bytes == 0) return NULL;
+void *tsri_workspace(visit *v, size_t bytes) {
+    const workspace_state *w = &v->gpu->workspace;
+    if (v->most_needed && bytes > *v->most_needed && !v->status) *v->most_needed = bytes;
+    if (v->most_needed || bytes == 0 || v->workspace) return v->workspace;
+    if (w->given && bytes > w->given_bytes)
+        FAIL(v, TSR_WORKSPACE_TOO_SMALL, "the workspace is %zu bytes, must be at least %zu",
+             w->given_bytes, bytes);
     wait_for_last_use(v);
-    void *memory = w->given || v->status ? w->given : own_workspace(v, bytes);
-    v->uses_workspace = !v->status;
-    return memory;
+    if (!v->status) v->workspace = w->given ? w->given : own_workspace(v, bytes);
+    return v->workspace;
 }
 
-void *tsri_begin_for_host(visit *v, gpu *g, const char *routine, size_t bytes) {
-    void *memory = tsri_begin_product(v, g, routine, bytes);
-    if (!v->capture) return memory;
-    v->uses_workspace = false;
-    v->status = tsri_fail(TSR_INVALID_ARGUMENT, routine,
+void *tsri_workspace_for_host(visit *v, size_t bytes) {
+    tsri_workspace(v, bytes);
+    if (!v->capture) return v->workspace;
+    v->status = tsri_fail(TSR_INVALID_ARGUMENT, v->routine,
                           "the pointer mode is TSR_POINTER_MODE_HOST, must be "
                           "TSR_POINTER_MODE_DEVICE while the stream is being captured: a result "
                           "on the host takes a wait");
-    return NULL;
+    return v->workspace = NULL;
 }
 
-void tsri_fetch(visit *v, void *to_host, const void *from, size_t bytes) {
-    if (v->gpu->workspace.querying) return;
-    TRY(v, "copy the result", cuMemcpyDtoHAsync_v2, to_host, from, bytes, v->gpu->stream);
-    TRY(v, "wait for the result", cuStreamSynchronize, v->gpu->stream);
-}
-
-tsr_status tsri_end_product(visit *v) {
-    gpu *g = v->gpu;
-    if (v->uses_workspace) {
-        workspace_use *last = &g->workspace.last_use[v->capture != 0];
-        /* Even after a failed launch, an earlier one may be at work there. */
-        cu_result result = g->driver.cuEventRecord(last->end, g->stream);
-        tsri_check(v, result, TSR_DEVICE_ERROR, "mark the workspace's use");
-        if (result == CU_SUCCESS)
-            *last = (workspace_use){.end = last->end, .capture = v->capture, .happened = true};
-    }
-    return tsri_leave(v);
+bool tsri_fetch(visit *v, void *to_host, size_t bytes) {
+    cu_stream stream = v->gpu->stream;
+    return v->workspace &&
+           TRY(v, "copy the result", cuMemcpyDtoHAsync_v2, to_host, v->workspace, bytes, stream) &&
+           TRY(v, "wait for the result", cuStreamSynchronize, stream);
 }
 
 tsr_status tsr_set_workspace(tsr_handle h, void *workspace, size_t bytes) {

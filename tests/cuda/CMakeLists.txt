@@ -50,6 +50,15 @@ set_target_properties(stand_in hollow_driver PROPERTIES OUTPUT_NAME cuda SOVERSI
 set_target_properties(stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY stand_in)
 set_target_properties(hollow_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY hollow)
 
+# What these checks find in a kernel, AddressSanitizer or a crash finds too.
+set(faster_modules -fno-sanitize=null,object-size,pointer-overflow)
+# Without this, each multiply-add is a call.
+set(CMAKE_REQUIRED_FLAGS -mfma)
+check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"fma\"); }" HAS_X86_FMA)
+if(HAS_X86_FMA)
+  list(APPEND faster_modules -mfma)
+endif()
+
 # kernel_module(NAME SOURCE): a .cu file, compiled as C into what the stand-in driver loads.
 function(kernel_module name source)
   add_library(${name} MODULE ${source})
@@ -57,7 +66,7 @@ function(kernel_module name source)
   set_target_properties(${name} PROPERTIES PREFIX "")
   target_compile_options(${name} PRIVATE
     -x c -include ${CMAKE_CURRENT_SOURCE_DIR}/driver/cuda_in_c.h -O1 -fno-strict-aliasing
-    $<$<C_COMPILER_ID:GNU>:-fsanitize-sections=.shared_memory -Wno-unknown-pragmas>)
+    ${faster_modules} $<$<C_COMPILER_ID:GNU>:-fsanitize-sections=.shared_memory -Wno-unknown-pragmas>)
   target_link_options(${name} PRIVATE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/driver/shared_memory.ld)
   target_link_libraries(${name} PRIVATE stand_in m)
 endfunction()
@@ -138,7 +147,7 @@ foreach(device 0 1 2)
 endforeach()
 
 emulated_program(emulated_batches emulated_batches.c batched_harness)
-foreach(suite product solve)
+foreach(suite matvec product solve arguments)
   tessera_test(batched_cuda_${suite} "batched;cuda" emulated_batches --suite=${suite} --percent=20
                --max-work=1500000)
 endforeach()
@@ -175,8 +184,8 @@ tessera_test(cuda_extension_conformance cuda emulated_extensions --percent=8 --m
 set_property(TEST cuda_extension_conformance PROPERTY SKIP_RETURN_CODE)
 set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SKIP_RETURN_CODE)
 
-foreach(topic failures grids handles level2 level3 memory offsets operands streams strictness
-              vectors workspace)
+foreach(topic failures handles level2 level3 memory offsets operands streams strictness vectors
+              workspace)
   emulated_program(cuda_${topic} ${topic}.c fixture)
   tessera_test(cuda_${topic} cuda cuda_${topic})
 endforeach()
@@ -184,6 +193,8 @@ foreach(topic conduct grids)
   emulated_program(cuda_tile_${topic} tile_${topic}.c fixture)
   tessera_test(tile_cuda_${topic} "tile;cuda" cuda_tile_${topic})
 endforeach()
+emulated_program(cuda_grids grids.c batched_harness extension_harness fixture)
+tessera_test(cuda_grids cuda cuda_grids)
 emulated_program(cuda_extensions extensions.c extension_harness fixture)
 tessera_test(cuda_extensions cuda cuda_extensions)
 emulated_program(cuda_mixed_conduct mixed_conduct.c fixture)

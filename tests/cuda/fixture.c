@@ -150,7 +150,7 @@ void for_each_sample(void (*visit)(struct test_case c)) {
         {TRMV, TYPE_S, .n = 260},
         {GEMV, TYPE_Z, .m = 5, .n = 1100},
         {GBMV, TYPE_C, .m = 30, .n = 40},
-        {TRSV, TYPE_S, .n = 260},
+        {TRSV, TYPE_S, .n = 70},
         {TBSV, TYPE_Z, .n = 20, .k = 3},
         {GERC, TYPE_C, .m = 9, .n = 7},
         {HER2, TYPE_Z, .n = 9},

@@ -62,6 +62,13 @@ TEST(general_products_take_one_launch_or_two_if_they_have_few_outputs) {
     check_all(shapes, COUNT(shapes));
 }
 
+/* Its six teams would fill a wave of blocks as they are. */
+TEST(long_products_are_split_into_several_waves) {
+    const struct shape_to_try s = {GEMV,         THREE_BLOCKS,    190, 2100, 0,
+                                   TSR_NO_TRANS, "finish_matvec", 2};
+    check(&s, TYPE_Z, 0);
+}
+
 TEST(narrow_bands_take_one_launch) {
     static const struct shape_to_try shapes[] = {
         {GBMV, THREE_BLOCKS, 3300, 3200, 5, TSR_NO_TRANS, "multiply_thin_band", 1},
@@ -79,8 +86,8 @@ TEST(solves_take_one_launch_or_two_for_each_panel) {
     static const struct shape_to_try shapes[] = {
         {TRSV, AS_AN_H100, 0, 256, 0, 0, "solve_panel", 1},
         {TBSV, AS_AN_H100, 0, 600, 224, 0, "solve_panel", 1},
-        {TBSV, AS_AN_H100, 0, 600, 249, 0, "solve_panel", 7},
-        {TPSV, THREE_BLOCKS, 0, 513, 0, 0, "solve_panel", 7},
+        {TBSV, AS_AN_H100, 0, 600, 249, 0, "solve_panel", 5},
+        {TPSV, THREE_BLOCKS, 0, 513, 0, 0, "solve_panel", 5},
     };
     check_all(shapes, COUNT(shapes));
 }
@@ -98,6 +105,7 @@ TEST(rank_updates_take_one_launch) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(general_products_take_one_launch_or_two_if_they_have_few_outputs),
+        CUDA_TEST(long_products_are_split_into_several_waves),
         CUDA_TEST(narrow_bands_take_one_launch),
         CUDA_TEST(solves_take_one_launch_or_two_for_each_panel),
         CUDA_TEST(rank_updates_take_one_launch),

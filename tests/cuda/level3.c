@@ -61,6 +61,9 @@ static void refuse_each_launch(tsr_handle h, struct test_case c) {
 
 TEST(a_launch_refused_after_the_output_was_written_is_a_device_error) {
     for_each_chain(refuse_each_launch);
+    tsr_handle h = new_handle(0);
+    refuse_each_launch(h, plain_case(TRSV, TYPE_S, 260));
+    assert_ok(tsr_destroy(h));
 }
 
 static void capture_chain(tsr_handle h, struct test_case c) {

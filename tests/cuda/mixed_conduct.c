@@ -72,6 +72,16 @@ TEST(a_call_only_queues_kernels_and_a_batch_no_more_than_one_product) {
     }
 }
 
+TEST(a_single_block_steps_through_all_items) {
+    stand_in_machine()->devices[0].most_blocks = 1;
+    for (enum sample sample = 0; sample < SAMPLES; sample++) {
+        begin_sample(TSR_POINTER_MODE_DEVICE);
+        assert_ok(call(sample));
+        assert_results(sample, 1);
+        end_sample(NULL);
+    }
+}
+
 TEST(a_graph_reads_its_factors_when_it_runs) {
     for (enum sample sample = 0; sample < SAMPLES; sample++) {
         begin_sample(TSR_POINTER_MODE_DEVICE);
@@ -115,6 +125,7 @@ TEST(each_driver_call_fails_in_turn) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(a_call_only_queues_kernels_and_a_batch_no_more_than_one_product),
+        CUDA_TEST(a_single_block_steps_through_all_items),
         CUDA_TEST(a_graph_reads_its_factors_when_it_runs),
         CUDA_TEST(a_result_on_the_host_is_there_on_return),
         CUDA_TEST(each_driver_call_fails_in_turn),

@@ -38,18 +38,14 @@ static void check_spread_out(tsr_handle h, void *const memory[ROLES], const stru
     struct scalars scalars;
     struct call call = call_of(c, &scalars);
     call.handle = h;
-    stand_in_expose_memory(true);
     for (enum role role = 0; role < ROLES; role++) {
         call.operand[role] = memory[role];
         if (role == ROLE_OUT || is_separate_input(c, role)) operand_fill(c, role, memory[role], 0);
     }
-    stand_in_expose_memory(false);
     assert_ok(call_library(&call));
     assert_ok(tsr_synchronize(h));
 
-    stand_in_expose_memory(true);
     struct value *result = output_read(c, memory[ROLE_OUT], 0);
-    stand_in_expose_memory(false);
     char text[CASE_TEXT_SIZE], problem[PROBLEM_SIZE];
     const bool right = oracle_accepts(c, result, problem);
     free(result);
@@ -81,6 +77,7 @@ TEST(offsets_are_64_bit) {
     tsr_handle h = new_handle(0);
     void *memory[ROLES] = {NULL};
     bool has_room = true;
+    stand_in_expose_memory(true); /* for good: closing so many pages for each case takes long */
     for (enum type type = 0; type < TYPES && has_room; type++) {
         for (enum role role = 0; role < ROLES; role++)
             has_room &= tsr_malloc(h, &memory[role], operand_bytes(type)) == TSR_SUCCESS;
@@ -93,6 +90,7 @@ TEST(offsets_are_64_bit) {
             memory[role] = NULL;
         }
     }
+    stand_in_expose_memory(false);
     assert_ok(tsr_destroy(h));
     if (has_room) return;
     print_message("this system does not allow a sparse mapping of 320 GiB\n");

@@ -3,6 +3,7 @@
 #include "tile_fixture.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ONE_MULTIPROCESSOR = 1 };
 
@@ -52,8 +53,10 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
         stand_in_machine()->order = turn % ORDERS;
         check(h, c);
     }
-    for (int k = TYPED_KERNELS; k < KERNEL_COUNT; k++)
-        if (!stand_in_calls(tsri_kernel_names[k])) fail_msg("%s has not run", tsri_kernel_names[k]);
+    /* mixed_conduct.c has those from update_narrow on. */
+    for (const char *const *name = tsri_kernel_names[1]; strcmp(*name, "update_narrow") != 0;
+         name++)
+        if (!stand_in_calls(*name)) fail_msg("%s has not run", *name);
     assert_ok(tsr_destroy(h));
 }
 

@@ -101,6 +101,11 @@ static void check_wait(const struct sample *s) {
 
 TEST(only_a_result_on_the_host_takes_a_wait) { for_each_call(check_wait); }
 
+TEST(a_single_block_steps_through_all_items) {
+    stand_in_machine()->devices[0].most_blocks = 1;
+    for_each_call(check_wait);
+}
+
 static void check_capture(const struct sample *s) {
     char message[256];
     snprintf(message, sizeof message,
@@ -244,6 +249,7 @@ TEST(a_long_reduction_takes_every_element_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(only_a_result_on_the_host_takes_a_wait),
+        CUDA_TEST(a_single_block_steps_through_all_items),
         CUDA_TEST(a_capture_takes_any_call_but_one_with_a_result_on_the_host),
         CUDA_TEST(the_queried_size_is_needed_and_suffices),
         CUDA_TEST(each_driver_call_fails_in_turn),

@@ -6,57 +6,13 @@
  * rows, if there are any, and then those down columns. */
 #pragma once
 
-#include "cuda/kernels/matvec.cuh"
+#include "cuda/kernels/patch.cuh"
 
 /* A warp's share of a strip of rows: this lane's pack of them. */
 typedef struct {
     int64_t top, i; /* the strip's first row, and the lane's */
     pack x, sums;
 } strip;
-
-/* The edges' elements are left out one by one: a zero in their place would turn Inf into NaN. */
-DEVICE void multiply_edge(const matvec_arguments *p, strip *s, int64_t j, number *dots) {
-    bool mirrored = p->shape != TRIANGULAR;
-    bool hermitian = p->shape == HERMITIAN;
-    pack a[GROUP_COLUMNS];
-    UNROLLED (c, GROUP_COLUMNS)
-        UNROLLED (e, PACK)
-            a[c].e[e] =
-                holds(p, s->i + e, j + c) ? p->a[s->i + e + column_offset(p, j, c)] : zero();
-    UNROLLED (c, GROUP_COLUMNS) {
-        number x = p->adds && j + c < p->n ? p->x[(j + c) * p->incx] : zero();
-        UNROLLED (e, PACK) {
-            if (!holds(p, s->i + e, j + c)) continue;
-            number element = conjugated_if(p->conjugated, a[c].e[e]);
-            bool diagonal = mirrored && s->i + e == j + c;
-            if (diagonal && hermitian) element = real_part(element);
-            if (p->adds) s->sums.e[e] = multiply_add(element, x, s->sums.e[e]);
-            if (p->dots && !diagonal)
-                dots[c] = multiply_add(conjugated_if(hermitian, element), s->x.e[e], dots[c]);
-        }
-    }
-}
-
-/* All the loads go first, so that they are in flight together. */
-DEVICE void multiply_whole(bool aligned, const matvec_arguments *p, strip *s, int64_t j,
-                           number *dots) {
-    pack a[GROUP_COLUMNS];
-    UNROLLED (c, GROUP_COLUMNS) a[c] = load_pack(aligned, p->a + (s->i + column_offset(p, j, c)));
-    if (p->adds) {
-        UNROLLED (c, GROUP_COLUMNS) {
-            number x = p->x[(j + c) * p->incx];
-            UNROLLED (e, PACK)
-                s->sums.e[e] =
-                    multiply_add(conjugated_if(p->conjugated, a[c].e[e]), x, s->sums.e[e]);
-        }
-    }
-    if (p->dots) {
-        bool conjugated = p->conjugated != (p->shape == HERMITIAN);
-        UNROLLED (c, GROUP_COLUMNS)
-            UNROLLED (e, PACK)
-                dots[c] = multiply_add(conjugated_if(conjugated, a[c].e[e]), s->x.e[e], dots[c]);
-    }
-}
 
 /* Lane l gets the sum over the warp of dots[l / 4]. Each round halves the columns that a lane
  * keeps, so the eight sums take nine shuffles. */
@@ -80,25 +36,24 @@ DEVICE number fold_dots(number *dots, int lane) {
 /* The warps take turns at the cell's groups of columns. Each of `column_sums` has one lane. */
 DEVICE void multiply_strip(const matvec_arguments *p, strip *s, int64_t left, number *column_sums) {
     int lane = threadIdx.x % WARP;
-    bool aligned = columns_are_aligned(p);
     for (int group = threadIdx.x / WARP * GROUP_COLUMNS; group < p->side;
          group += WARPS * GROUP_COLUMNS) {
-        int64_t j = left + group;
-        /* The range of i - j. */
-        int64_t lowest = s->top - (j + GROUP_COLUMNS - 1);
-        int64_t highest = s->top + STRIP_ROWS - 1 - j;
-        if (j >= p->n || lowest > p->below || -highest > p->above) continue;
-        bool whole = (lowest > 0 || highest < 0) && highest <= p->below && -lowest <= p->above &&
-                     s->top + STRIP_ROWS <= p->n && j + GROUP_COLUMNS <= p->n;
+        if (misses(p, s->top, STRIP_ROWS, left + group, GROUP_COLUMNS)) continue;
+        patch own;
+        own.i = s->i;
+        own.j = left + group;
+        own.gap = 1;
+        number x[GROUP_COLUMNS];
+        load_patch(GROUP_COLUMNS, p, &own);
+        if (p->adds) load_vector(GROUP_COLUMNS, PACK, p->x, p->incx, own.j, p->n, x);
+        unsigned diagonal = settle_diagonal(GROUP_COLUMNS, p, &own);
+        if (p->adds) multiply_patch(GROUP_COLUMNS, false, p->conjugated, &own, x, s->sums.e);
+        if (!p->dots) continue;
+        if (p->adds) own.held &= ~diagonal; /* it has no mirror image */
         number dots[GROUP_COLUMNS];
         UNROLLED (c, GROUP_COLUMNS) dots[c] = zero();
-        if (!whole)
-            multiply_edge(p, s, j, dots);
-        else if (aligned)
-            multiply_whole(true, p, s, j, dots);
-        else
-            multiply_whole(false, p, s, j, dots);
-        if (!p->dots) continue;
+        bool conjugated = p->conjugated != (p->shape == HERMITIAN);
+        multiply_patch(GROUP_COLUMNS, true, conjugated, &own, s->x.e, dots);
         number sum = fold_dots(dots, lane);
         if (lane % 4 == 0) column_sums[group + lane / 4] = add(column_sums[group + lane / 4], sum);
     }
@@ -110,7 +65,7 @@ DEVICE int64_t cells_in_line(const matvec_arguments *p, int64_t cell, bool in_co
 }
 
 KERNEL(multiply_cells, matvec_arguments, 2) {
-    __shared__ pack row_sums[WARPS][WARP];
+    __shared__ number handed_over[PACK][THREADS];
     __shared__ number column_sums[LARGEST_SIDE];
     if (!reads_a(&p)) return;
     int thread = threadIdx.x;
@@ -128,21 +83,14 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
         strip s;
         for (s.top = top; s.top < least(top + p.side, p.n); s.top += STRIP_ROWS) {
             s.i = s.top + thread % WARP * PACK;
-            UNROLLED (e, PACK) {
-                s.x.e[e] = p.dots && s.i + e < p.n ? own.x[(s.i + e) * p.incx] : zero();
-                s.sums.e[e] = zero();
-            }
+            UNROLLED (e, PACK) s.x.e[e] = s.sums.e[e] = zero();
+            if (p.dots) load_vector(PACK, PACK, own.x, p.incx, s.i, p.n, s.x.e);
             multiply_strip(&own, &s, left, column_sums);
             if (!p.adds) continue;
-            row_sums[thread / WARP][thread % WARP] = s.sums;
-            __syncthreads();
-            if (thread < STRIP_ROWS && s.top + thread < p.n) {
-                number sum = zero();
-                UNROLLED (warp, WARPS)
-                    sum = add(sum, row_sums[warp][thread / PACK].e[thread % PACK]);
-                own.workspace[distance * p.n + s.top + thread] = sum;
-            }
-            __syncthreads();
+            fold_sums(PACK, s.sums.e, thread / WARP, WARPS, WARP, handed_over);
+            UNROLLED (e, PACK)
+                if (thread < WARP && s.i + e < p.n)
+                    own.workspace[distance * p.n + s.i + e] = s.sums.e[e];
         }
 
         if (!p.adds) __syncthreads();
@@ -162,15 +110,13 @@ DEVICE number add_slots(const matvec_arguments *p, int64_t first, int64_t count,
 
 /* A block takes a warp's width of rows, and its warps share out their sums, which are those of
  * cells or of patches. With none, this alone scales y or copies x. */
-KERNEL(finish_matvec, matvec_arguments, 4) {
-    __shared__ number warp_sums[WARPS][WARP];
-    int lane = threadIdx.x % WARP;
-    int warp = threadIdx.x / WARP;
+KERNEL(finish_matvec, matvec_arguments, SCALAR_BYTES == 16 ? 3 : 4) {
+    __shared__ number handed_over[1][THREADS];
     bool multiplied = reads_a(&p);
     EACH_ITEM (p) {
         int64_t part = 0;
         matvec_arguments own = member_for(&p, item, &part);
-        int64_t i = part * WARP + lane;
+        int64_t i = part * WARP + threadIdx.x % WARP;
         number sum = zero();
         if (multiplied && i < p.outputs && p.shape == GENERAL) {
             sum = add_slots(&own, 0, p.splits, i, sum);
@@ -181,12 +127,7 @@ KERNEL(finish_matvec, matvec_arguments, 4) {
                 sum = add_slots(&own, p.adds ? p.distances : 0, cells_in_line(&p, cell, true), i,
                                 sum);
         }
-        warp_sums[warp][lane] = sum;
-        __syncthreads();
-        if (warp == 0 && i < p.outputs) {
-            UNROLLED (other, WARPS - 1) sum = add(sum, warp_sums[other + 1][lane]);
-            own.z[i * p.incz] = result_of(&own, i, sum);
-        }
-        __syncthreads();
+        fold_sums(1, &sum, threadIdx.x / WARP, WARPS, WARP, handed_over);
+        if (threadIdx.x < WARP && i < p.outputs) own.z[i * p.incz] = result_of(&own, i, sum);
     }
 }

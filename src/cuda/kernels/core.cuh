@@ -20,23 +20,10 @@ using namespace core;
 #include "core/quotient.h"
 #include "core/rotations.h"
 
-#if IS_COMPLEX
-DEVICE real_pair pair_of(number x) { return (real_pair){x.re, x.im}; }
+DEVICE real_pair pair_of(number x) { return (real_pair){re_of(x), im_of(x)}; }
 DEVICE number number_of(real_pair x) { return make(x.re, x.im); }
-#else
-DEVICE real_pair pair_of(number x) { return (real_pair){x, 0}; }
-DEVICE number number_of(real_pair x) { return x.re; }
-#endif
 
-/* Unlike a multiply_add to 0, these keep the sign of a zero. */
-DEVICE number real_multiple(real a, number x) {
-    return number_of((real_pair){a * pair_of(x).re, a * pair_of(x).im});
-}
-
-DEVICE number product_of(number a, number x) {
-#if IS_COMPLEX
-    return make(FMA(-a.im, x.im, a.re * x.re), FMA(a.im, x.re, a.re * x.im));
-#else
-    return a * x;
-#endif
+/* A triangle's diagonal may have a reciprocal that overflows or loses digits. */
+DEVICE number quotient(number x, number d) {
+    return number_of(pair_quotient(pair_of(x), pair_of(d)));
 }

@@ -7,11 +7,11 @@
 KERNEL(multiply_diagonals, matvec_arguments, 2) {
     int64_t step = p.transposed ? p.step : 1 - p.step; /* op(A)(i, i+d) is at a + i + d*step */
     EACH_ITEM (p) {
-        int64_t top = item * p.rows_per_item;
+        int64_t top = item * DIAGONAL_ITEM;
         int64_t end = least(p.first_term + p.terms, p.n - top);
         number sums[DIAGONAL_ROWS];
         UNROLLED (k, DIAGONAL_ROWS) sums[k] = zero();
-        for (int64_t d = most(p.first_term, 1 - top - p.rows_per_item); d < end; d++) {
+        for (int64_t d = most(p.first_term, 1 - top - DIAGONAL_ITEM); d < end; d++) {
             /* Where a diagonal has ended, both factors are 0, so an Inf cannot spread. */
             number a[DIAGONAL_ROWS];
             number x[DIAGONAL_ROWS];

@@ -18,8 +18,8 @@ DEVICE area area_of(const element_arguments *p, int64_t item, area_kind held) {
     int64_t top = item % p->areas_down << p->rows_log2;
     int64_t left = item / p->areas_down * (AREA >> p->rows_log2);
     int rows = (int)least(p->m - top, 1 << p->rows_log2);
-    area t = {top, left, rows, (int)least(p->n - left, AREA >> p->rows_log2), p->rows_log2, held};
-    return t;
+    return (area){top,          left, rows, (int)least(p->n - left, AREA >> p->rows_log2),
+                  p->rows_log2, held};
 }
 
 /* Where a thread's number k lies in the area. */

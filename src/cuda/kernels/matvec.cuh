@@ -3,18 +3,10 @@
 
 #include "cuda/kernels/numbers.cuh"
 
-DEVICE bool holds(const matvec_arguments *p, int64_t i, int64_t j) {
-    return i < p->m && j < p->n && i - j <= p->below && j - i <= p->above;
-}
-
 /* Of element (0, j + c). Those of a few columns in a row share most of the work. */
 DEVICE int64_t column_offset(const matvec_arguments *p, int64_t j, int c) {
     int64_t bend = p->curve * j;
     return j * p->step + bend * (j - 1) / 2 + c * (p->step + bend) + p->curve * (c * (c - 1) / 2);
-}
-
-DEVICE bool columns_are_aligned(const matvec_arguments *p) {
-    return packs_are_aligned(p->a, p->step) && (PACK == 1 || !p->curve);
 }
 
 DEVICE bool reads_a(const matvec_arguments *p) {
@@ -26,9 +18,11 @@ DEVICE const number *operand_of(const location *l, int64_t member) {
     return l->base || l->list ? member_at(l, member) : l->base;
 }
 
-/* The call as one member of a batch sees it. */
-DEVICE matvec_arguments member_of(const matvec_arguments *all, int64_t member) {
+/* The call as an item's member of a batch sees it. `part` gets the item's number within that. */
+DEVICE matvec_arguments member_for(const matvec_arguments *all, int64_t item, int64_t *part) {
     matvec_arguments p = *all;
+    int64_t member = p.members == 1 ? 0 : item / p.member_items;
+    *part = item - member * p.member_items;
     if (p.z) return p;
     p.a = operand_of(&all->a_members, member);
     p.x = operand_of(&all->x_members, member);
@@ -37,11 +31,18 @@ DEVICE matvec_arguments member_of(const matvec_arguments *all, int64_t member) {
     return p;
 }
 
-/* Likewise for an item's member. `part` gets the item's number within that. */
-DEVICE matvec_arguments member_for(const matvec_arguments *all, int64_t item, int64_t *part) {
-    int64_t member = all->members == 1 ? 0 : item / all->member_items;
-    *part = item - member * all->member_items;
-    return member_of(all, member);
+/* The first of `count` threads, `stride` apart, gets their sums. This one is number `turn`. */
+DEVICE void fold_sums(int outputs, number *sums, int turn, int count, int stride,
+                      number (*handed_over)[THREADS]) {
+    for (int half = count / 2; half > 0; half /= 2) {
+        if (turn >= half && turn < 2 * half)
+            UNROLLED (k, outputs) handed_over[k][threadIdx.x] = sums[k];
+        __syncthreads();
+        if (turn < half)
+            UNROLLED (k, outputs)
+                sums[k] = add(sums[k], handed_over[k][threadIdx.x + half * stride]);
+    }
+    if (count == 2) __syncthreads(); /* a later round has parted the others from the next item */
 }
 
 /* Row i of the result, from that of op(A) x without a unit diagonal. */

@@ -10,48 +10,51 @@
 #define FMA fma
 #endif
 
+/* A real number has an imaginary part of 0, and the compiler drops the arithmetic on that. */
 #if IS_COMPLEX
-DEVICE number make(real re, real im) {
-    number x = {re, im};
-    return x;
-}
+DEVICE number make(real re, real im) { return (number){re, im}; }
+DEVICE real re_of(number x) { return x.re; }
+DEVICE real im_of(number x) { return x.im; }
+#else
+DEVICE number make(real re, __attribute__((unused)) real im) { return re; }
+DEVICE real re_of(number x) { return x; }
+DEVICE real im_of(__attribute__((unused)) number x) { return 0; }
+#endif
 
 DEVICE number zero(void) { return make(0, 0); }
 DEVICE number from_real(real x) { return make(x, 0); }
-DEVICE bool equals(number x, real value) { return x.re == value && x.im == 0; }
-DEVICE number add(number a, number b) { return make(a.re + b.re, a.im + b.im); }
-DEVICE number conjugated_if(bool wanted, number x) { return make(x.re, wanted ? -x.im : x.im); }
-DEVICE number real_part(number x) { return make(x.re, 0); }
+DEVICE number real_part(number x) { return make(re_of(x), 0); }
+DEVICE bool equals(number x, real value) { return re_of(x) == value && im_of(x) == 0; }
+DEVICE number add(number a, number b) { return make(re_of(a) + re_of(b), im_of(a) + im_of(b)); }
 
-/* With the real part of a alone. */
-DEVICE number multiply_add_real(number a, number b, number c) {
-    return make(FMA(a.re, b.re, c.re), FMA(a.re, b.im, c.im));
+DEVICE number conjugated_if(bool wanted, number x) {
+    return make(re_of(x), wanted ? -im_of(x) : im_of(x));
 }
 
-DEVICE number multiply_add(number a, number b, number c) {
-    c = multiply_add_real(a, b, c);
-    return make(FMA(-a.im, b.im, c.re), FMA(a.im, b.re, c.im));
+DEVICE number multiply_add_real(real a, number x, number c) {
+    return make(FMA(a, re_of(x), re_of(c)), IS_COMPLEX ? FMA(a, im_of(x), im_of(c)) : 0);
+}
+
+/* c + i im(a) x */
+DEVICE number multiply_add_imaginary(number a, number x, number c) {
+    if (!IS_COMPLEX) return c;
+    return make(FMA(-im_of(a), im_of(x), re_of(c)), FMA(im_of(a), re_of(x), im_of(c)));
+}
+
+DEVICE number multiply_add(number a, number x, number c) {
+    return multiply_add_imaginary(a, x, multiply_add_real(re_of(a), x, c));
+}
+
+/* Unlike a multiply_add to 0, these two keep the sign of a zero. */
+DEVICE number real_multiple(real a, number x) { return make(a * re_of(x), a * im_of(x)); }
+DEVICE number product_of(number a, number x) {
+    return multiply_add_imaginary(a, x, real_multiple(re_of(a), x));
 }
 
 DEVICE number from_lane_xor(number x, int lanes) {
-    real re = __shfl_xor_sync(0xffffffff, x.re, lanes);
-    return make(re, __shfl_xor_sync(0xffffffff, x.im, lanes));
+    real re = __shfl_xor_sync(0xffffffff, re_of(x), lanes);
+    return make(re, IS_COMPLEX ? __shfl_xor_sync(0xffffffff, im_of(x), lanes) : 0);
 }
-#else
-DEVICE number zero(void) { return 0; }
-DEVICE number from_real(real x) { return x; }
-DEVICE bool equals(number x, real value) { return x == value; }
-DEVICE number add(number a, number b) { return a + b; }
-DEVICE number real_part(number x) { return x; }
-DEVICE number multiply_add(number a, number b, number c) { return FMA(a, b, c); }
-DEVICE number multiply_add_real(number a, number b, number c) { return FMA(a, b, c); }
-DEVICE number from_lane_xor(number x, int lanes) { return __shfl_xor_sync(0xffffffff, x, lanes); }
-
-DEVICE number conjugated_if(bool wanted, number x) {
-    (void)wanted;
-    return x;
-}
-#endif
 
 DEVICE number value_of(multiplier m) {
     if (!m.on_device) return m.value;
@@ -84,10 +87,20 @@ DEVICE bool packs_are_aligned(const number *base, int64_t step) {
     return (uintptr_t)base % sizeof(pack) == 0 && step % PACK == 0;
 }
 
-/* A thread gets the same numbers either way, so no result depends on an address. */
-DEVICE pack load_pack(bool aligned, const number *from) {
-    if (aligned) return *(const pack *)from;
-    pack loaded;
-    UNROLLED (e, PACK) loaded.e[e] = from[e];
-    return loaded;
+/* `count` elements of a vector of n, in packs that start `gap` apart from element `first` on, with
+ * zeros past its end. A thread gets the same numbers either way, so no result depends on an
+ * address. */
+DEVICE void load_vector(int count, int gap, const number *v, int64_t inc, int64_t first, int64_t n,
+                        number *to) {
+    if (inc == 1 && first + (count / PACK - 1) * gap + PACK <= n && packs_are_aligned(v, first)) {
+        UNROLLED (k, count / PACK) {
+            pack loaded = *(const pack *)(v + first + k * gap);
+            UNROLLED (e, PACK) to[k * PACK + e] = loaded.e[e];
+        }
+    } else {
+        UNROLLED (k, count) {
+            int64_t i = first + k / PACK * gap + k % PACK;
+            to[k] = i < n ? v[i * inc] : zero();
+        }
+    }
 }

@@ -1,5 +1,4 @@
-/* dot, asum, nrm2, iamax and iamin. Each item takes every so many pieces of the vectors and leaves
- * a tally, and a second launch merges those. A lone item gives the result itself. */
+/* dot, asum, nrm2, iamax and iamin. Each item takes every so many pieces of the vectors. */
 #pragma once
 
 #include "cuda/kernels/core.cuh"
@@ -27,78 +26,61 @@ DEVICE double norm_of(tally t) {
     return sqrt(middling + t.sums[GROWN_SQUARES] / GROWTH / GROWTH);
 }
 
-DEVICE real size_of(real_pair x) {
-    return IS_COMPLEX ? LIBM(fabs)(x.re) + LIBM(fabs)(x.im) : LIBM(fabs)(x.re);
+DEVICE real size_of(number x) {
+    return IS_COMPLEX ? LIBM(fabs)(re_of(x)) + LIBM(fabs)(im_of(x)) : LIBM(fabs)(re_of(x));
 }
 
 /* Above 0, and highest for a NaN. A size that overflows gets one more exponent than a real has. */
-DEVICE real_bits key_of(bool seeks_largest, real_pair x) {
+DEVICE real_bits key_of(bool seeks_largest, number x) {
     const real_bits highest = ~(real_bits)0;
     real size = size_of(x);
     real_bits bits = magnitude_bits(size);
     if (IS_COMPLEX && isinf(size))
-        bits = magnitude_bits(size_of((real_pair){x.re / 2, x.im / 2})) +
-               ((real_bits)1 << FRACTION_BITS);
+        bits = magnitude_bits(size_of(real_multiple(0.5F, x))) + ((real_bits)1 << FRACTION_BITS);
     return isnan(size) ? highest : seeks_largest ? bits + 1 : highest - 1 - bits;
 }
 
-/* A thread's share of a piece: element k is the vectors' element_in_piece(i, k). */
-enum { SHARE = VECTOR_PACKS * PACK };
-DEVICE int64_t element_in_piece(int64_t i, int k) {
-    return i + k / PACK * PACK * THREADS + k % PACK;
-}
-
-/* Zeros stand in for what lies past the end. */
-DEVICE void load_piece(const number *v, int64_t inc, int64_t i, int64_t n, number *to) {
-    if (inc == 1 && packs_are_aligned(v, 0) && element_in_piece(i, SHARE - 1) < n) {
-        UNROLLED (k, VECTOR_PACKS) {
-            pack loaded = load_pack(true, v + element_in_piece(i, k * PACK));
-            UNROLLED (e, PACK) to[k * PACK + e] = loaded.e[e];
-        }
-        return;
-    }
-    UNROLLED (k, SHARE)
-        to[k] = element_in_piece(i, k) < n ? v[element_in_piece(i, k) * inc] : zero();
-}
+/* A thread's share of a piece: so many numbers, in packs that start this far apart. */
+enum { SHARE = VECTOR_PACKS * PACK, GAP = PACK * THREADS };
 
 DEVICE void add_products(const reduction_arguments *p, int64_t i, const number *x, tally *t) {
     number y[SHARE];
-    load_piece(p->y, p->incy, i, p->n, y);
+    load_vector(SHARE, GAP, p->y, p->incy, i, p->n, y);
     if (SCALAR_BYTES == 4 && p->kind >= DOT_IN_DOUBLE) {
-        UNROLLED (k, SHARE)
-            t->sums[0] = fma((double)pair_of(x[k]).re, (double)pair_of(y[k]).re, t->sums[0]);
+        UNROLLED (k, SHARE) t->sums[0] = fma((double)re_of(x[k]), (double)re_of(y[k]), t->sums[0]);
         return;
     }
     number sum = zero();
     UNROLLED (k, SHARE)
         sum = multiply_add(conjugated_if(p->kind == DOT_CONJUGATED, x[k]), y[k], sum);
-    t->sums[0] += pair_of(sum).re;
-    if (IS_COMPLEX) t->sums[1] += pair_of(sum).im;
+    t->sums[0] += re_of(sum);
+    if (IS_COMPLEX) t->sums[1] += im_of(sum);
 }
 
 DEVICE void search_share(const reduction_arguments *p, int64_t i, const number *x, tally *t) {
     int64_t left = p->n - i;
     UNROLLED (k, SHARE) {
-        real_bits key = key_of(p->kind == LARGEST, pair_of(x[k]));
-        if (key <= (real_bits)t->key || element_in_piece(0, k) >= left) continue;
+        real_bits key = key_of(p->kind == LARGEST, x[k]);
+        int at = k / PACK * GAP + k % PACK;
+        if (key <= (real_bits)t->key || at >= left) continue;
         t->key = key;
-        t->place = element_in_piece(i, k) + 1;
+        t->place = i + at + 1;
     }
 }
 
 DEVICE void add_share(const reduction_arguments *p, int64_t i, tally *t) {
     number x[SHARE];
-    load_piece(p->x, p->incx, i, p->n, x);
+    load_vector(SHARE, GAP, p->x, p->incx, i, p->n, x);
     if (p->kind < ABSOLUTE_SUM) {
         add_products(p, i, x, t);
     } else if (p->kind == ABSOLUTE_SUM) {
         real sum = 0;
-        UNROLLED (k, SHARE) sum += size_of(pair_of(x[k]));
+        UNROLLED (k, SHARE) sum += size_of(x[k]);
         t->sums[0] += sum;
     } else if (p->kind == NORM) {
         UNROLLED (k, SHARE) {
-            add_square(t, pair_of(x[k]).re);
-            if (IS_COMPLEX) add_square(t, pair_of(x[k]).im);
+            add_square(t, re_of(x[k]));
+            if (IS_COMPLEX) add_square(t, im_of(x[k]));
         }
     } else {
         search_share(p, i, x, t);
@@ -106,13 +88,13 @@ DEVICE void add_share(const reduction_arguments *p, int64_t i, tally *t) {
 }
 
 DEVICE void store_result(const reduction_arguments *p, tally t) {
-    real *result = (real *)p->result;
+    real *result = (real *)p->stage.result;
     if (p->kind >= LARGEST) {
-        *(int64_t *)p->result = t.place;
+        *(int64_t *)p->stage.result = t.place;
     } else if (p->kind == DOT_IN_DOUBLE) {
-        *(double *)p->result = t.sums[0];
+        *(double *)p->stage.result = t.sums[0];
     } else if (p->kind == DOT_WITH_START) {
-        real start = pair_of(value_of(p->start)).re;
+        real start = re_of(value_of(p->start));
         *result = p->n ? (real)(t.sums[0] + start) : start;
     } else {
         result[0] = (real)(p->kind == NORM ? norm_of(t) : t.sums[0]);
@@ -121,18 +103,11 @@ DEVICE void store_result(const reduction_arguments *p, tally t) {
 }
 
 KERNEL(reduce_vectors, reduction_arguments, TALLIES_PER_MULTIPROCESSOR) {
-    EACH_ITEM (p) {
-        tally t = no_tally();
-        for (int64_t i = item * VECTOR_ITEM + threadIdx.x * PACK; i < p.n;
-             i += p.items * VECTOR_ITEM)
+    EACH_ITEM (p.stage) {
+        tally t = first_tally(&p.stage);
+        for (int64_t i = item * VECTOR_ITEM + threadIdx.x * PACK; i < p.n && !p.stage.to_merge;
+             i += p.stage.items * VECTOR_ITEM)
             add_share(&p, i, &t);
-        t = block_tally(t);
-        if (threadIdx.x == 0 && p.items == 1) store_result(&p, t);
-        if (threadIdx.x == 0 && p.items > 1) p.tallies[item] = t;
+        if (completes(&p.stage, item, &t)) store_result(&p, t);
     }
-}
-
-KERNEL(finish_reduction, reduction_arguments, 1) {
-    tally t = total_of(p.tallies, p.items);
-    if (threadIdx.x == 0) store_result(&p, t);
 }

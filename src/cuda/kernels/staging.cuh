@@ -47,9 +47,8 @@ typedef struct {
 
 /* That of element `at`, counted along the memory. */
 DEVICE place place_of(int rows, bool mirrored, unsigned at) {
-    place where = {(int)(mirrored ? at / TILE_TERMS : at % rows),
+    return (place){(int)(mirrored ? at / TILE_TERMS : at % rows),
                    (int)(mirrored ? at % TILE_TERMS : at / rows)};
-    return where;
 }
 
 /* Any slice, element by element, with 0 beyond the factor's rows or the last term. */

@@ -6,7 +6,7 @@
  * A is on its way into registers, in the order of its addresses. */
 #pragma once
 
-#include "cuda/kernels/divide.cuh"
+#include "cuda/kernels/core.cuh"
 #include "cuda/kernels/matvec.cuh"
 
 DEVICE int64_t stored_index(const matvec_arguments *p, int64_t turn) {
@@ -56,10 +56,13 @@ DEVICE number minus_term(const matvec_arguments *p, number rest, number a, numbe
 DEVICE number substitute(const matvec_arguments *p, const number *row, int r, int count,
                          number rest) {
     int lane = threadIdx.x % WARP;
-    divisor d = divisor_of(conjugated_if(p->conjugated, row[r < count ? r : 0]));
+    number diagonal = conjugated_if(p->conjugated, row[r < count ? r : 0]);
+    number reciprocal = number_of(pair_reciprocal(pair_of(diagonal))); /* need not wait for x */
+    bool is_safe = is_safe_divisor(pair_of(diagonal));
     ROLLED (int c = 0; c < count; c++) {
         number a = row[c];
-        if (r == c && !p->unit) rest = divided_by(rest, d);
+        if (r == c && !p->unit)
+            rest = is_safe ? product_of(reciprocal, rest) : quotient(rest, diagonal);
         number x = from_lane_xor(rest, (lane ^ (lane - r + c)) & (WARP - 1));
         if (r > c && r - c <= p->reach) rest = minus_term(p, rest, a, x);
     }

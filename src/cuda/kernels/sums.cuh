@@ -39,23 +39,15 @@ typedef struct {
 } destination;
 
 DEVICE destination c_of(const matmul_arguments *p, int64_t member) {
-    destination d = {(number *)member_at(&p->c, member),
-                     p->c_row_step,
-                     p->c_column_step,
-                     alpha_of(p),
-                     value_of(p->beta),
-                     p->c_shape == HERMITIAN};
-    return d;
+    number *c = (number *)member_at(&p->c, member);
+    bool hermitian = p->c_shape == HERMITIAN;
+    return (destination){c,           p->c_row_step,     p->c_column_step,
+                         alpha_of(p), value_of(p->beta), hermitian};
 }
 
 DEVICE destination split_of(const matmul_arguments *p, int64_t split) {
-    destination d = {p->workspace + split * p->left.rows * p->right.rows,
-                     1,
-                     p->left.rows,
-                     from_real(1),
-                     zero(),
-                     false};
-    return d;
+    number *sums = p->workspace + split * p->left.rows * p->right.rows;
+    return (destination){sums, 1, p->left.rows, from_real(1), zero(), false};
 }
 
 /* A tile's piece of one column. Rows count from its top, and C has those from `begin` to `end`. */

@@ -14,8 +14,7 @@ enum { BAND_TILES = 16 };
 /* A run is one load from shared memory. */
 DEVICE share share_of(int length, int threads, int thread) {
     int own = length / threads;
-    share s = {threads, own, own < PACK ? own : PACK, thread};
-    return s;
+    return (share){threads, own, own < PACK ? own : PACK, thread};
 }
 
 /* `from` points at the thread's first. */
@@ -52,9 +51,8 @@ DEVICE tile tile_of(int columns, const matmul_arguments *p, int64_t item) {
     int64_t band = at / (BAND_TILES * p->tiles_across) * BAND_TILES;
     int64_t height = least(p->tiles_down - band, BAND_TILES);
     at -= band * p->tiles_across;
-    tile t = {p->splits > 1 ? 0 : layer, p->splits > 1 ? layer : 0,
-              (band + at % height) * TILE_ROWS, at / height * columns};
-    return t;
+    return (tile){p->splits > 1 ? 0 : layer, p->splits > 1 ? layer : 0,
+                  (band + at % height) * TILE_ROWS, at / height * columns};
 }
 
 /* Each half of shared memory holds a slice of the left factor and then one of the right. */

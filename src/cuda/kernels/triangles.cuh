@@ -3,7 +3,7 @@
  * triangle, and a solve divides by the diagonal itself. */
 #pragma once
 
-#include "cuda/kernels/divide.cuh"
+#include "cuda/kernels/core.cuh"
 #include "cuda/matmul_arguments.h"
 
 enum { AT_ONCE = 4 }; /* loads in flight, and rows that are summed side by side */
@@ -75,7 +75,7 @@ DEVICE number finish_row(const triangle_arguments *p, number alpha, const number
                          number x, number sum) {
     const number *diagonal = t + row_start(i) + i;
     if (!p->solves) return scaled(alpha, p->unit ? add(x, sum) : multiply_add(*diagonal, x, sum));
-    number rest = multiply_add_real(from_real(-1), sum, scaled(alpha, x));
+    number rest = multiply_add_real(-1, sum, scaled(alpha, x));
     return p->unit ? rest : quotient(rest, *diagonal);
 }
 

@@ -14,43 +14,31 @@ typedef struct {
     bool reads_x, reads_y;
 } formula;
 
-DEVICE real given_real(const update_arguments *p, int which, int at) {
-    return p->on_device[which] ? p->on_device[which][at] : p->given[which][at];
-}
-
-DEVICE number given_number(const update_arguments *p, int which) {
-    return number_of((real_pair){given_real(p, which, 0), given_real(p, which, PARTS - 1)});
-}
-
-DEVICE void read_transform(const update_arguments *p, formula *f) {
-    real flag = given_real(p, 0, H_FLAG);
+DEVICE void read_transform(const multiplier *h, formula *f) {
+    real flag = re_of(value_of(h[H_FLAG]));
     bool unit_diagonal = flag == UNIT_DIAGONAL;
     bool off_diagonal_given = unit_diagonal || flag < 0;
-    f->h11 = unit_diagonal ? 1 : given_real(p, 0, H11);
-    f->h22 = unit_diagonal ? 1 : given_real(p, 0, H22);
-    f->h21 = off_diagonal_given ? given_real(p, 0, H21) : -1;
-    f->h12 = off_diagonal_given ? given_real(p, 0, H12) : 1;
+    f->h11 = unit_diagonal ? 1 : re_of(value_of(h[H11]));
+    f->h22 = unit_diagonal ? 1 : re_of(value_of(h[H22]));
+    f->h21 = off_diagonal_given ? re_of(value_of(h[H21])) : -1;
+    f->h12 = off_diagonal_given ? re_of(value_of(h[H12])) : 1;
     if (flag == IDENTITY) f->kind = UPDATE_KINDS;
 }
 
 /* This decides for factors on the device what the entrances do for those on the host. */
 DEVICE formula formula_of(const update_arguments *p) {
-    formula f = {p->kind, zero(), from_real(1), 0, 0, 0, 0, p->x != NULL, false};
-    if (p->kind == SCALE || p->kind == AXPY || p->kind == AXPBY) f.alpha = given_number(p, 0);
-    if (p->kind == AXPBY) f.beta = given_number(p, 1);
-    if (p->kind == SCALE_BY_REAL || p->kind == ROTATE) f.h11 = f.h22 = given_real(p, 0, 0);
-    if (p->kind == ROTATE) {
-        f.h12 = given_real(p, 1, 0);
-        f.h21 = -f.h12;
-    }
-    if (!IS_COMPLEX && p->kind == TRANSFORM) read_transform(p, &f);
+    number alpha = value_of(p->factors[0]);
+    number beta = p->kind == AXPY ? from_real(1) : value_of(p->factors[1]);
+    real c = re_of(alpha), s = re_of(beta);
+    formula f = {p->kind, alpha, beta, c, -s, s, c, p->x != NULL, false};
+    if (!IS_COMPLEX && p->kind == TRANSFORM) read_transform(p->factors, &f);
     if (p->kind == AXPY || p->kind == AXPBY) {
-        f.reads_x = !equals(f.alpha, 0);
-        if (equals(f.beta, 0)) f.kind = f.reads_x ? SCALE : FILL;
-        if (equals(f.beta, 1)) f.kind = f.reads_x ? AXPY : UPDATE_KINDS;
+        f.reads_x = !equals(alpha, 0);
+        if (equals(beta, 0)) f.kind = f.reads_x ? SCALE : FILL;
+        if (equals(beta, 1)) f.kind = f.reads_x ? AXPY : UPDATE_KINDS;
     }
-    bool by_one = p->kind == SCALE ? equals(f.alpha, 1) : p->kind == SCALE_BY_REAL && f.h11 == 1;
-    if (by_one && p->on_device[0]) f.kind = UPDATE_KINDS;
+    bool scales = p->kind == SCALE || p->kind == SCALE_BY_REAL;
+    if (scales && equals(alpha, 1) && p->factors[0].on_device) f.kind = UPDATE_KINDS;
     f.reads_y = f.kind >= AXPY;
     return f;
 }
@@ -60,8 +48,8 @@ DEVICE void apply_formula(const formula *f, number *x, number *y) {
     number a = *x;
     number b = *y;
     if (f->kind >= ROTATE) {
-        *x = multiply_add_real(from_real(f->h11), a, real_multiple(f->h12, b));
-        *y = multiply_add_real(from_real(f->h22), b, real_multiple(f->h21, a));
+        *x = multiply_add_real(f->h11, a, real_multiple(f->h12, b));
+        *y = multiply_add_real(f->h22, b, real_multiple(f->h21, a));
     } else if (f->kind == AXPY || f->kind == AXPBY) {
         if (f->kind == AXPBY) b = product_of(f->beta, b);
         *y = f->reads_x ? multiply_add(f->alpha, a, b) : b;
@@ -128,7 +116,7 @@ KERNEL(update_vectors, update_arguments, 3) {
 
 KERNEL(set_up_rotation, setup_arguments, 1) {
     if (threadIdx.x > 0) return;
-    UNROLLED (k, MOST_SETUP_REALS)
+    UNROLLED (k, SETUP_REALS)
         if (p.copy) p.copy[k] = p.given[k];
     real *const *v = p.operands;
     if (!p.modified) find_rotation(v[0], v[1], v[2], v[3]);

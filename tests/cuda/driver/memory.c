@@ -18,7 +18,7 @@ static struct allocation {
     struct allocation *next;
 } * allocations;
 
-static bool all_open;
+static bool all_open, exposed_to_host;
 
 static void set_access(const struct allocation *a, bool open) {
     if (mprotect(a->start, a->mapped, open ? PROT_READ | PROT_WRITE : PROT_NONE) != 0)
@@ -27,13 +27,17 @@ static void set_access(const struct allocation *a, bool open) {
 
 bool open_device_memory(bool open) {
     const bool was_open = all_open;
+    open |= exposed_to_host;
     for (const struct allocation *a = allocations; a && open != was_open; a = a->next)
         set_access(a, open);
     all_open = open;
     return was_open;
 }
 
-void stand_in_expose_memory(bool exposed) { open_device_memory(exposed); }
+void stand_in_expose_memory(bool exposed) {
+    exposed_to_host = exposed;
+    open_device_memory(exposed);
+}
 
 CUresult cuMemAlloc_v2(void **memory, size_t bytes) {
     RETURN_IF_FAILED(begin_call(__func__));

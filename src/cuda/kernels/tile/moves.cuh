@@ -29,10 +29,10 @@ DEVICE void store_destination(const move_arguments *p, position at, word x[RUN])
 /* Of this thread's run in a patch, if both sides have the same lines. */
 DEVICE position run_in_patch(const move_arguments *p, int64_t patch, int length) {
     unsigned across = 1U << p->runs_across_log2;
-    position at = {patch / p->patches_across * (THREADS >> p->runs_across_log2) +
-                       (threadIdx.x >> p->runs_across_log2),
-                   p->left + (patch % p->patches_across * across + threadIdx.x % across) * length};
-    return at;
+    return (position){patch / p->patches_across * (THREADS >> p->runs_across_log2) +
+                          (threadIdx.x >> p->runs_across_log2),
+                      p->left +
+                          (patch % p->patches_across * across + threadIdx.x % across) * length};
 }
 
 /* Such a run goes through registers alone. */

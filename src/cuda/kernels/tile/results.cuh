@@ -25,9 +25,8 @@ typedef struct {
 DEVICE assignment assignment_of(const product_arguments *p, int rows, int64_t item) {
     int64_t split = item % p->member_items / p->tiles;
     int64_t first = split * p->split_terms;
-    assignment a = {item % p->tiles / p->tiles_across * rows, item % p->tiles_across * SIDE, split,
-                    first, least(first + p->split_terms, p->left.terms)};
-    return a;
+    return (assignment){item % p->tiles / p->tiles_across * rows, item % p->tiles_across * SIDE,
+                        split, first, least(first + p->split_terms, p->left.terms)};
 }
 
 typedef struct {
@@ -35,8 +34,7 @@ typedef struct {
 } factor_bits;
 
 DEVICE factor_bits factors_of(const product_arguments *p) {
-    factor_bits f = {scalar_bits(&p->factors, 0), scalar_bits(&p->factors, 1)};
-    return f;
+    return (factor_bits){scalar_bits(&p->factors, 0), scalar_bits(&p->factors, 1)};
 }
 
 DEVICE word integer_result(const product_arguments *p, factor_bits f, word sum, word old,

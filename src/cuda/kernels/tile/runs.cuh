@@ -34,8 +34,7 @@ typedef struct {
 
 /* From a matrix's row and column to its operand's line and place in it, or back. */
 DEVICE position oriented(const operand *o, int64_t i, int64_t j) {
-    position at = {o->transposed ? j : i, o->transposed ? i : j};
-    return at;
+    return (position){o->transposed ? j : i, o->transposed ? i : j};
 }
 
 DEVICE word load_code(int bits, const tile_view *view, int64_t at) {

@@ -37,9 +37,8 @@ DEVICE int line_step(slice_shape s, bool transposed) {
 
 DEVICE position own_run(slice_shape s, bool transposed) {
     unsigned first = threadIdx.x * run_length(s);
-    position at = {transposed ? first / s.rows : first / s.terms,
-                   transposed ? first % s.rows : first % s.terms};
-    return at;
+    return (position){transposed ? first / s.rows : first / s.terms,
+                      transposed ? first % s.rows : first % s.terms};
 }
 
 DEVICE cursor cursor_in(slice_shape s, const tile_factor *f, int64_t top) {

@@ -99,27 +99,18 @@ DEVICE double sum_of_share(const narrow_vectors *v, int64_t i) {
     return squares + sum;
 }
 
-DEVICE void store_sum(const narrow_vectors *v, double sum) {
-    float result = (float)(v->kind == NARROW_NORM ? sqrt(sum) : sum);
-    if (v->result_type == TSR_F32)
-        *(float *)v->result = result;
-    else
-        *(uint16_t *)v->result = (uint16_t)narrowed(v->result_type, result);
-}
-
 KERNEL(reduce_narrow, narrow_arguments, TALLIES_PER_MULTIPROCESSOR) {
-    EACH_ITEM (p) {
-        tally t = no_tally();
-        for (int64_t i = item * NARROW_ITEM + threadIdx.x * RUN; i < p.vectors.n;
-             i += p.items * NARROW_ITEM)
-            t.sums[0] += sum_of_share(&p.vectors, i);
-        t = block_tally(t);
-        if (threadIdx.x == 0 && p.items == 1) store_sum(&p.vectors, t.sums[0]);
-        if (threadIdx.x == 0 && p.items > 1) p.tallies[item] = t;
+    const narrow_vectors *v = &p.vectors;
+    EACH_ITEM (p.stage) {
+        tally t = first_tally(&p.stage);
+        for (int64_t i = item * NARROW_ITEM + threadIdx.x * RUN; i < v->n && !p.stage.to_merge;
+             i += p.stage.items * NARROW_ITEM)
+            t.sums[0] += sum_of_share(v, i);
+        if (!completes(&p.stage, item, &t)) continue;
+        float result = (float)(v->kind == NARROW_NORM ? sqrt(t.sums[0]) : t.sums[0]);
+        if (v->result_type == TSR_F32)
+            *(float *)p.stage.result = result;
+        else
+            *(uint16_t *)p.stage.result = (uint16_t)narrowed(v->result_type, result);
     }
-}
-
-KERNEL(finish_narrow, narrow_arguments, 1) {
-    tally t = total_of(p.tallies, p.items);
-    if (threadIdx.x == 0) store_sum(&p.vectors, t.sums[0]);
 }
