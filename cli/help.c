@@ -38,6 +38,7 @@ void print_help(void) {
     printf(
         "Usage: tessera info\n"
         "       tessera bench [OPTION]... [SUITE | FILE | - | ROUTINE LETTERS SIZE...]\n"
+        "       tessera run [--profile] -- COMMAND [ARGUMENT]...\n"
         "       tessera --version\n"
         "\n"
         "info   shows the version, the instruction set and thread count with the reasons, and the "
@@ -45,6 +46,9 @@ void print_help(void) {
         "bench  checks and times routines, beside other BLAS libraries and the machine's limit.\n"
         "       It runs a suite, a file with one case a line (- is standard input), or one case:\n"
         "       tessera bench stbmv LNN 100000 8 --peer libblas.so.3\n"
+        "run    runs an unmodified program with its BLAS calls sent to Tessera, and ends as it "
+        "does.\n"
+        "       --profile adds a table of calls and time by routine and size, on standard error.\n"
         "\n"
         "Options of bench:\n"
         "  --device D    cpu (the default), cuda or cuda:N; a GPU is raced against cuBLAS\n"
@@ -68,6 +72,7 @@ void print_help(void) {
         "An operand is TYPE[:LAYOUT], and an mx type may add :LAYOUT for its scales.\n  types:  ");
     for (int i = 0; i < FORMAT_COUNT; i++) printf(" %s", formats[i].name);
     printf("\n  layouts: ND (the default) DN NZ ZN ZZ2\n");
-    printf("\nExit status: 0 done, 1 a wrong result or a failed run, 2 a bad option, case or "
-           "device.\n");
+    printf(
+        "\nExit status of bench: 0 done, 1 a wrong result or a failed run, 2 a bad option, case or "
+        "device.\n");
 }

@@ -3,6 +3,7 @@
 #include "help.h"
 #include "info.h"
 #include "message.h"
+#include "run/run.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,7 @@ static const struct {
 
 static int run(const char *command, int count, char **arguments) {
     if (strcmp(command, "bench") == 0) return run_bench(count, arguments);
+    if (strcmp(command, "run") == 0) run_on_tessera(arguments);
     for (size_t i = 0; i < sizeof plain_commands / sizeof *plain_commands; i++) {
         if (strcmp(command, plain_commands[i].name) != 0) continue;
         if (count == 0)
@@ -36,7 +38,7 @@ static int run(const char *command, int count, char **arguments) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 2) fail(EXIT_USAGE, "expected a command, info or bench; see tessera --help");
+    if (argc < 2) fail(EXIT_USAGE, "expected a command, info, bench or run; see tessera --help");
     int status = run(argv[1], argc - 2, argv + 2);
     flush_output();
     return status;

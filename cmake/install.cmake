@@ -21,6 +21,9 @@ endif()
 if(TESSERA_CLI)
   install(TARGETS tessera_cli)
 endif()
+if(TARGET tessera_run)
+  install(TARGETS tessera_run LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera)
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tessera)
 
 # gfortran's runtime calls these through weak references once a program has pthread_key_create.

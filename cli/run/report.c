@@ -1,0 +1,105 @@
+#include "report.h"
+
+#include "message.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LINES_PER_ROUTINE = 5 };
+
+/* A row of the tally, copied because processes that the command left behind may still write. */
+struct line {
+    unsigned routine;
+    uint64_t calls, nanoseconds, routine_nanoseconds;
+    uint64_t least[MOST_SIZES], most[MOST_SIZES];
+};
+
+static size_t read_lines(const struct tally *tally, struct line *lines) {
+    uint64_t totals[BLAS_ROUTINE_COUNT] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof tally->rows / sizeof *tally->rows; i++) {
+        const struct tally_row *row = &tally->rows[i];
+        struct line line = {.calls = row->calls, .nanoseconds = row->nanoseconds};
+        line.routine = i < SHAPE_COUNT ? (uint16_t)row->key : i - SHAPE_COUNT;
+        if (line.calls == 0 || line.routine >= BLAS_ROUTINE_COUNT) continue;
+        for (int s = 0; s < MOST_SIZES; s++) {
+            line.least[s] = ~row->inverted_least[s];
+            line.most[s] = row->most[s];
+        }
+        totals[line.routine] += line.nanoseconds;
+        lines[count++] = line;
+    }
+    for (size_t i = 0; i < count; i++) lines[i].routine_nanoseconds = totals[lines[i].routine];
+    return count;
+}
+
+static int larger_first(uint64_t a, uint64_t b) { return (a < b) - (a > b); }
+
+static int slowest_first(const void *one, const void *other) {
+    const struct line *a = one;
+    const struct line *b = other;
+    if (a->routine == b->routine) return larger_first(a->nanoseconds, b->nanoseconds);
+    int order = larger_first(a->routine_nanoseconds, b->routine_nanoseconds);
+    return order ? order : larger_first(a->routine, b->routine);
+}
+
+static void merge(struct line *into, const struct line *line) {
+    into->calls += line->calls;
+    into->nanoseconds += line->nanoseconds;
+    for (int s = 0; s < MOST_SIZES; s++) {
+        if (line->least[s] < into->least[s]) into->least[s] = line->least[s];
+        if (line->most[s] > into->most[s]) into->most[s] = line->most[s];
+    }
+}
+
+static void print_figures(const char *name, const struct line *line, const struct line *total) {
+    double time = (double)line->nanoseconds;
+    fprintf(stderr, "%-12s %12" PRIu64 " %12.6f %6.1f%% %12.3f", name, line->calls, time * 1e-9,
+            total->nanoseconds ? 100 * time / (double)total->nanoseconds : 0,
+            line->calls ? time * 1e-3 / (double)line->calls : 0);
+}
+
+static void print_line(const struct line *line, const struct line *total, bool is_rest) {
+    const struct blas_routine *routine = &blas_routines[line->routine];
+    print_figures(routine->name, line, total);
+    const char *letters = routine->arguments + strspn(routine->arguments, ".");
+    for (int s = 0; letters[s]; s++) {
+        fprintf(stderr, "%s%c=%" PRIu64, s ? " " : "  ", letters[s], line->least[s]);
+        if (line->most[s] != line->least[s]) fprintf(stderr, "..%" PRIu64, line->most[s]);
+    }
+    fputs(is_rest ? " (the rest)\n" : "\n", stderr);
+}
+
+static void print_profile(const struct tally *tally) {
+    static struct line lines[SHAPE_COUNT + BLAS_ROUTINE_COUNT];
+    size_t count = read_lines(tally, lines);
+    qsort(lines, count, sizeof *lines, slowest_first);
+    struct line total = {0};
+    for (size_t i = 0; i < count; i++) merge(&total, &lines[i]);
+
+    fprintf(stderr, "%-12s %12s %12s %7s %12s  %s\n", "routine", "calls", "seconds", "share",
+            "us/call", "sizes");
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && lines[end].routine == lines[first].routine) end++;
+        size_t last = end - first > LINES_PER_ROUTINE ? first + LINES_PER_ROUTINE - 1 : end - 1;
+        for (size_t i = last + 1; i < end; i++) merge(&lines[last], &lines[i]);
+        for (size_t i = first; i <= last; i++)
+            print_line(&lines[i], &total, i == last && last + 1 < end);
+    }
+    print_figures("total", &total, &total);
+    fputc('\n', stderr);
+}
+
+void report_calls(const struct tally *tally, const char *program) {
+    if (!tally->loaded)
+        complain("warning: no BLAS call reached Tessera: '%s' did not load it. It may be linked "
+                 "statically, be set-user-ID, or be built for another processor.",
+                 program);
+    else if (!tally->reached)
+        complain("warning: no BLAS call reached Tessera. '%s' may have made none, have a BLAS "
+                 "linked in, open one with dlopen, or clear its children's environment.",
+                 program);
+    else if (tally->profiling)
+        print_profile(tally);
+}
