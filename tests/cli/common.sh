@@ -1,52 +1,14 @@
 # shellcheck shell=sh
 # Sourced by every test here. CMake puts the paths of the programs and peers in the environment.
-set -eu
 : "${TESSERA:?}" "${FAULTY_TESSERA:?}" "${GOOD_PEER:?}" "${FAULTY_PEER:?}" "${MOCK_GPU:?}"
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-: >out
-: >err
-command_line=
-
-fail() {
-    printf 'FAILED: %s\nafter: %s\n--- stdout\n' "$1" "$command_line"
-    cat out
-    echo '--- stderr'
-    cat err
-    exit 1
-}
-
-# run STATUS COMMAND...: leaves what it prints in the files out and err.
-run() {
-    expected=$1
-    shift
-    command_line=$*
-    status=0
-    "$@" >out 2>err || status=$?
-    [ "$status" -eq "$expected" ] || fail "exit status $status, expected $expected"
-}
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/checks.sh"
 
 # bench STATUS ARGUMENT...: with the least timing there is.
 bench() {
     expected=$1
     shift
     run "$expected" "$TESSERA" bench --rounds 1 --seconds 1e-6 "$@"
-}
-
-holds() { grep -qF -- "$2" "$1" || fail "$1 lacks the text: $2"; }
-matches() { grep -qE -- "$2" "$1" || fail "no line of $1 matches: $2"; }
-lacks() { ! grep -qE -- "$2" "$1" || fail "a line of $1 matches: $2"; }
-is_empty() { [ ! -s "$1" ] || fail "$1 is not empty"; }
-
-# refused MESSAGE ARGUMENT...
-refused() {
-    message=$1
-    shift
-    run 2 "$TESSERA" "$@"
-    holds err "$message"
-    is_empty out
 }
 
 # Prints a small case of each routine that runs on a GPU too, in each form.

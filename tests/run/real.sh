@@ -1,0 +1,33 @@
+#!/bin/sh
+# Real programs, where they are installed: their results are right, and their calls arrive.
+#
+#   real.sh debian_numpy | r | octave | pip_numpy PYTHON
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/common.sh"
+
+case $1 in
+debian_numpy | pip_numpy)
+    python=${2:-/usr/bin/python3}
+    "$python" -I -c 'import scipy' 2>/dev/null || skip "$python has no NumPy and SciPy"
+    profile 0 "$python" -I -W error "$here/algebra.py"
+    has_row zdotc_sub 1 n=1234
+    has_row zdotu 1 n=1234
+    has_row ssymv 1 n=23
+    ;;
+r)
+    command -v Rscript >/dev/null || skip 'needs r-base-core (its name on Debian and Ubuntu)'
+    profile 0 Rscript --vanilla "$here/algebra.R"
+    ;;
+octave)
+    command -v octave-cli >/dev/null || skip 'needs octave (its name on Debian and Ubuntu)'
+    profile 0 octave-cli --norc --no-history "$here/algebra.m"
+    matches err '^zdotc '
+    ;;
+*) fail "unknown program $1" ;;
+esac
+
+prints right
+matches err '^dgemm '
+has_row dsyrk 1 'n=11 k=37'
+# LAPACK's calls arrive too, except in a wheel, where they are bound inside the library.
+[ "$1" = pip_numpy ] || matches err '^zhemv '
