@@ -38,3 +38,5 @@ run_test(levels23 routines.sh $<TARGET_FILE:conformance> --percent=3 --max-work=
 foreach(program debian_numpy r octave)
   run_test(${program} real.sh ${program})
 endforeach()
+run_test(pip_numpy real.sh pip_numpy ${PROJECT_BINARY_DIR}/venv)
+set_property(TEST run_pip_numpy PROPERTY ENVIRONMENT PYTHON=${Python_EXECUTABLE})

@@ -1,13 +1,16 @@
 #!/bin/sh
 # Real programs, where they are installed: their results are right, and their calls arrive.
 #
-#   real.sh debian_numpy | r | octave | pip_numpy PYTHON
+#   real.sh debian_numpy | r | octave | pip_numpy VENV
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 
 case $1 in
 debian_numpy | pip_numpy)
-    python=${2:-/usr/bin/python3}
+    python=/usr/bin/python3
+    if [ "$1" = pip_numpy ]; then
+        python=$("$here/../../scripts/python_env.sh" "$2") || skip "cannot install packages into $2"
+    fi
     "$python" -I -c 'import scipy' 2>/dev/null || skip "$python has no NumPy and SciPy"
     profile 0 "$python" -I -W error "$here/algebra.py"
     has_row zdotc_sub 1 n=1234
