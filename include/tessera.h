@@ -41,7 +41,7 @@ typedef enum tsr_status {
     TSR_WORKSPACE_TOO_SMALL = 8, /* the one given to tsr_set_workspace */
     TSR_LAUNCH_FAILED = 9,       /* the driver refused a kernel */
     TSR_DEVICE_ERROR = 10,       /* any other failure of the driver or the GPU */
-    TSR_NOT_SUPPORTED = 11       /* the handle's back end lacks this routine */
+    TSR_NOT_SUPPORTED = 11       /* a mix of types that a call of mixed.h lacks */
 } tsr_status;
 
 /* The half of a matrix that is stored. The other half is never used. */
@@ -100,11 +100,9 @@ const char *tsr_last_error(void);
 /* Makes a handle for CUDA device number `device`, in its primary context, which the CUDA runtime
  * uses too. It serves one thread at a time, and no call changes that thread's current context.
  *
- * Its products take device pointers, aligned to their element's size. They are queued on its
- * stream and return at once, so a fault on the device shows in a later call.
- *
- * It runs the real symv and sbmv, hemv, hbmv, trmv, tbmv, their _into and _dia forms, symm and
- * hemm. Any other routine that has work to do returns TSR_NOT_SUPPORTED. */
+ * It runs every routine, on device pointers that are aligned to their element's size. A call is
+ * queued on its stream and returns at once, unless it has a result for the host. So a fault on the
+ * device shows in a later call. */
 tsr_status tsr_create_cuda(tsr_handle *h, int device);
 
 /* `stream` is a cudaStream_t or CUstream; null, the default, is the legacy default stream. A later
@@ -112,8 +110,10 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device);
 tsr_status tsr_set_stream(tsr_handle h, void *stream);
 void *tsr_get_stream(tsr_handle h);
 
-/* Where alpha and beta are. On the host, the default, they are read before the call returns. On the
- * device they are read when it runs, so no operand may be null even if they will be 0. */
+/* Where scalars are: factors such as alpha and beta, the numbers of a rotation, and the results of
+ * sums and searches. On the host, the default, they are read and written before the call returns,
+ * and a result waits for the stream. On the device that happens when the call runs, so no operand
+ * may be null even if its factor will be 0. */
 typedef enum tsr_pointer_mode {
     TSR_POINTER_MODE_HOST = 0,
     TSR_POINTER_MODE_DEVICE = 1

@@ -18,5 +18,5 @@ if installed "$1"; then exit; fi
 python3 -m venv "$1"
 "$1/bin/pip" install --quiet --disable-pip-version-check 'nvidia-cuda-nvcc==13.0.*' \
     'nvidia-nvvm==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-cuda-runtime==13.0.*' \
-    'nvidia-cuda-cccl==13.0.*' >&2
+    'nvidia-cuda-cccl==13.0.*' 'nvidia-cublas==13.1.0.*' >&2
 installed "$1"

@@ -4,8 +4,8 @@
  * a sum or an index is 0. An increment of 0 names one element n times. If x and y overlap, the
  * result is that of updating one element after another.
  *
- * A pointer that the call would use must not be null. These routines run on the CPU: a CUDA handle
- * gets TSR_NOT_SUPPORTED, unless there is nothing to do. */
+ * A pointer that the call would use must not be null. On a CUDA handle, every number that is not an
+ * element of a vector follows the pointer mode. */
 #ifndef TESSERA_LEVEL1_H
 #define TESSERA_LEVEL1_H
 

@@ -206,3 +206,5 @@ add_dependencies(cuda_strictness faulty_module)
 emulated_program(emulated_example ${PROJECT_SOURCE_DIR}/examples/symv_gpu.c)
 tessera_test(cuda_example cuda emulated_example)
 set_property(TEST cuda_example PROPERTY PASS_REGULAR_EXPRESSION "^y = 16 22 32\n$")
+
+add_subdirectory(../compat compat)
