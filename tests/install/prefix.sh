@@ -69,3 +69,11 @@ check Fortran gfortran main.f90
 # A program that knows only the system's BLAS.
 quietly gfortran user/main.f90 -o unaware -L"$lib/tessera/blas" -lblas
 runs_on "$lib/tessera/blas/libblas.so.3" ./unaware "$lib/tessera/blas"
+
+# The command finds what it preloads, and that finds the library.
+[ -e "$build/lib/tessera/libtessera_run.so" ] || exit 0
+quietly env TESSERA_LOG=1 LD_LIBRARY_PATH="$lib/tessera/blas" LD_DEBUG=libs \
+    "$prefix/bin/tessera" run -- ./unaware
+grep -q '^tessera: dsymv_' log || fail "no call arrives under tessera run"
+grep -q 'calling init: .*/libtessera\.so\.0$' log || fail "tessera run does not load the library"
+! grep -F "$build/" log || fail "tessera run uses the build folder"
