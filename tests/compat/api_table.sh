@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
 # The lines that served.c would print, if the table were true.
-awk -F '|' '
+awk -F '|' -v standard="$work/standard" '
 /^\| Routines \|/ { inside = 1 }
 !/^\|/ { inside = 0 }
 inside && /`/ {
@@ -19,6 +19,8 @@ inside && /`/ {
                 symbol = "tsr_" name[i]
                 type = sub(/\?/, types[t], symbol) ? "-" : types[t]
                 print symbol, type, column == 4 ? "CPU" : "CUDA"
+                if (type == "-" && column == 4 && ($6 == " yes " || index($6, " " types[t] " ")))
+                    print symbol >standard
             }
 }' "$1" | sort >"$work/table"
 
@@ -32,8 +34,12 @@ sort "$work/served" | diff "$work/table" - ||
 
 # What tessera.h itself declares is no routine, and nor are the two that measure a tile.
 grep -oE '\<tsr_\w+\(' "$4/tessera.h" | tr -d '(' >"$work/others"
-nm --dynamic --defined-only "$3" | grep -oE '\<tsr_\w+' | grep -vxFf "$work/others" |
+nm --dynamic --defined-only "$3" >"$work/symbols"
+grep -oE '\<tsr_\w+' "$work/symbols" | grep -vxFf "$work/others" |
     grep -vxE 'tsr_tile_(pitch|bytes)' | sort >"$work/exported"
 cut -d ' ' -f 1 "$work/table" | uniq | diff - "$work/exported" ||
     fail "the library does not export the routines marked <, and the table lacks those marked >"
+sed -n 's/.* \(.*\)_$/tsr_\1/p' "$work/symbols" | grep -xFf "$work/exported" | sort >"$work/fortran"
+sort "$work/standard" | diff - "$work/fortran" ||
+    fail "Fortran lacks the routines marked <, and has those marked >"
 echo "$(wc -l <"$work/exported") routines in $(wc -l <"$work/table") cells"

@@ -6,6 +6,9 @@
 #define expect(call, status) assert_int_equal(call, CUBLAS_STATUS_##status)
 #define ok(call) expect(call, SUCCESS)
 
+/* Hgemm as C++ has it, but on the codes of f16. */
+TSRI_CUBLAS_HALF(uint16_t, int, )
+
 static const float one = 1;
 static cublasHandle_t handle;
 static float *x; /* on the device: 1 to 6, and room for more */
@@ -79,7 +82,7 @@ TEST(work_goes_to_the_stream) {
     assert_memory_equal(got, ((float[]){4, 5}), sizeof got);
 }
 
-TEST(indices_on_two_streams_stay_apart) {
+TEST(an_index_on_the_device_takes_no_wait) {
     CUstream streams[] = {stand_in_new_stream(), stand_in_new_stream()};
     int *results = (int *)(x + 8), got[2] = {0};
     ok(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));
@@ -165,6 +168,24 @@ TEST(compute_types_follow_the_data) {
     expect(multiply(&one, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_64F), NOT_SUPPORTED);
 }
 
+TEST(products_of_halves) {
+    enum {
+        ONE = 0x3c00,
+        TWO = 0x4000,
+        THREE = 0x4200,
+        FOUR = 0x4400,
+        SIX = 0x4600,
+        EIGHT = 0x4800
+    };
+    const uint16_t alpha = ONE, beta = 0;
+    uint16_t *a = (uint16_t *)x, *c = (uint16_t *)(x + 8);
+    ok(cublasSetVector(3, sizeof *a, (uint16_t[]){TWO, THREE, FOUR}, 1, a, 1));
+    ok(cublasHgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, 1, 1, &alpha, a, 2, a, 1, &beta, c, 2));
+    ok(cublasHgemmStridedBatched(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &alpha, a, 1, 0, a, 1,
+                                 2, &beta, c + 2, 1, 1, 2));
+    assert_product((uint16_t[]){FOUR, SIX, FOUR, EIGHT}, 8);
+}
+
 #define WITH_HANDLE(name) cmocka_unit_test_setup_teardown(name, begin, end)
 
 int main(void) {
@@ -173,11 +194,12 @@ int main(void) {
         WITH_HANDLE(a_handle_is_for_the_current_device),
         WITH_HANDLE(copies_keep_to_their_elements),
         WITH_HANDLE(work_goes_to_the_stream),
-        WITH_HANDLE(indices_on_two_streams_stay_apart),
+        WITH_HANDLE(an_index_on_the_device_takes_no_wait),
         WITH_HANDLE(any_workspace_will_do),
         WITH_HANDLE(settings_are_kept),
         WITH_HANDLE(a_backward_vector_has_no_length),
         WITH_HANDLE(compute_types_follow_the_data),
+        WITH_HANDLE(products_of_halves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

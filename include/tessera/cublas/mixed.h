@@ -147,8 +147,6 @@ TSRI_CUBLAS_GEMM_EX(cudaDataType, int, )
 }
 #endif
 
-/* The toolkit has __half only in C++. */
-#if defined(__cplusplus) && TSRI_CUBLAS_HAS_RUNTIME
 #define TSRI_CUBLAS_HALF(T, I, w)                                                                  \
     TSRI_CUBLAS(cublasHgemm##w,                                                                    \
         (cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k, const T *alpha,        \
@@ -162,6 +160,8 @@ TSRI_CUBLAS_GEMM_EX(cudaDataType, int, )
         tsr_gemm_strided_batched_ex(h, (tsr_op)transa, (tsr_op)transb, m, n, k, alpha, a,          \
                                     TSR_F16, lda, stride_a, b, TSR_F16, ldb, stride_b, beta, c,    \
                                     TSR_F16, ldc, stride_c, count, TSR_F16))
+/* The toolkit has __half only in C++. */
+#if defined(__cplusplus) && TSRI_CUBLAS_HAS_RUNTIME
 TSRI_CUBLAS_WIDTHS(TSRI_CUBLAS_HALF, __half)
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
