@@ -99,7 +99,9 @@ void start_process(int slot) {
 
 static void describe_death(int status, struct reply *reply) {
     reply->outcome = OUTCOME_FAILED;
-    if (WIFSIGNALED(status))
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        snprintf(reply->text, sizeof reply->text, "ran out of time");
+    else if (WIFSIGNALED(status))
         snprintf(reply->text, sizeof reply->text, "died of signal %d (%s)", WTERMSIG(status),
                  strsignal(WTERMSIG(status)));
     else

@@ -5,6 +5,14 @@
 
 KERNEL_FAMILY(batch_kernels)
 
+static void small_loop(tsr_handle h, const batch_plan *s, range members) {
+    (void)h;
+    const matmul *p = s->view;
+    bool narrows = process_settings()->isa == ISA_AVX512 && p->m < LINE;
+    (narrows ? batch_kernels_by_isa[ISA_AVX2] : active_batch_kernels())
+        ->multiply_small(p, s->members, members);
+}
+
 static void run_task(const void *context, int task) {
     const batch_plan *s = context;
     s->loop(s->handle, s, even_part(s->shared, 1, s->tasks, task));
@@ -24,7 +32,8 @@ tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) {
     s.handle = &alone;
     s.shared = count - left;
     s.tasks = (int)min(round_up(clamp(nanoseconds / TASK_NS, 1, MOST_TASKS), threads), s.shared);
-    tsri_run(h, &(job){run_task, &s, s.tasks, nanoseconds, .sweep = true});
+    bool sweep = s.loop != small_loop || s.shared >= 16 * s.tasks; /* it prefetches forwards */
+    tsri_run(h, &(job){run_task, &s, s.tasks, nanoseconds, sweep});
     if (left) s.loop(h, &s, (range){s.shared, count});
     return TSR_SUCCESS;
 }
@@ -50,14 +59,6 @@ static void matmul_loop(tsr_handle h, const batch_plan *s, range members) {
         p.c = member_of(first->c, &s->members->c, i);
         cpu_matmul(h, &p);
     }
-}
-
-static void small_loop(tsr_handle h, const batch_plan *s, range members) {
-    (void)h;
-    const matmul *p = s->view;
-    bool narrows = process_settings()->isa == ISA_AVX512 && p->m < LINE;
-    (narrows ? batch_kernels_by_isa[ISA_AVX2] : active_batch_kernels())
-        ->multiply_small(p, s->members, members);
 }
 
 /* Its A stays in the L1 cache, and the single call would sum it by chains too. */

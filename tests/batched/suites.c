@@ -67,7 +67,7 @@ static void draw_case(const struct suite *suite, bool cpu, struct batch_case *b,
 }
 
 /* Each tile of the CPU's kernel for small products, with each kind of beta. For any width of
- * vector, the heights give a part of one, half of one, and 1 to 4, with and without an overlap. */
+ * vector, the heights give a part of one, half of one, and 1 to 4, some of which overlap. */
 static void for_each_tile(const struct selection *selection, batch_visitor *visit, void *context) {
     static const int64_t heights[] = {1, 2, 3, 4, 5, 7, 8, 11, 16, 23, 32, 41, 63};
     static const int64_t widths[] = {1, 2, 3, 4, 5, 6, 11};

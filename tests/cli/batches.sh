@@ -15,6 +15,11 @@ is_empty err
 run 1 "$FAULTY_TESSERA" bench dgemm_strided_batched NNB 3 3 3 130 --rounds 1 --seconds 1e-6
 matches err 'Tessera gave a wrong result: element 0 is .*, in member 129$'
 
+printf '#include <unistd.h>\nvoid cblas_sgemm_batch(void) { for (;;) pause(); }\n' |
+    "$CC" -shared -fPIC -x c - -o stuck.so
+bench 0 sgemm_batch NNB 3 3 3 2 --peer ./stuck.so
+holds err './stuck.so ran out of time'
+
 refused 'cannot load the peer ./absent.so' bench batches --peer ./absent.so
 refused "beta is '1', must be one of [B0]" bench dgemm_batched NN1 4 4 4 10
 refused "c is '0', must be a whole number from 1" bench dgemm_batched NNB 4 4 4 0

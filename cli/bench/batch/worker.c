@@ -4,10 +4,23 @@
 #include "calls.h"
 
 #include <dlfcn.h>
+#include <math.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static struct members members;
 static struct batch_call call;
+static bool has_deadline;
+
+/* Some peers' batch calls meet at a spinning barrier for each member, and can take many minutes.
+ * The alarm ends the process, and the peer is then left with its loop. */
+static void set_deadline(double seconds) {
+    const struct problem *p = &members.problem;
+    if (!has_deadline) return;
+    signal(SIGALRM, SIG_DFL);
+    alarm((unsigned)fmin(2 + seconds + flops(p) * 1e-9 + bytes_read(p) * 1e-8, INT_MAX));
+}
 
 /* A peer's nearest form. */
 static enum batch_form form_for(enum task task, enum batch_form ours) {
@@ -41,7 +54,10 @@ void prepare_batch(const struct request *request, void *peer, struct reply *repl
         report_failure(reply, "ran out of memory");
         return;
     }
+    has_deadline = peer && form != NOT_BATCHED;
+    set_deadline(0);
     make_batch_call(&call);
+    alarm(0);
     if (!check_members(&members, reply->text, sizeof reply->text)) reply->outcome = OUTCOME_WRONG;
 }
 
@@ -49,7 +65,12 @@ static void repeat_call(void *context, long repetitions) {
     for (long i = 0; i < repetitions; i++) make_batch_call(context);
 }
 
-double time_batch_call(double seconds) { return best_time(repeat_call, &call, seconds); }
+double time_batch_call(double seconds) {
+    set_deadline(2 * seconds);
+    double best = best_time(repeat_call, &call, seconds);
+    alarm(0);
+    return best;
+}
 
 void release_members(void) {
     release_batch(&call);

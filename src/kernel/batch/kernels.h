@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/batch.h"
-#include "kernel/family.h"
 
 /* A transposed A is packed on the stack, with its sides rounded up to at most whole lines. */
 enum { LONGEST_SMALL = 64, MOST_PACKED = (20 << 10) / SCALAR_BYTES };
