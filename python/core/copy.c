@@ -58,12 +58,6 @@ static operand column(operand x, int64_t i) {
     return x;
 }
 
-static tsr_tile tile_of(operand x) {
-    order o = order_of(x);
-    tsr_layout layout = o == BY_ROWS ? TSR_ND : TSR_DN;
-    return (tsr_tile){x.data, x.type, layout, x.rows.size, x.cols.size, leading(x, o)};
-}
-
 static void copy_matrix(job *j, operand to, operand from) {
     enum { SHORT_LINE = 16 };
     bool is_thin = to.rows.size < SHORT_LINE || to.cols.size < SHORT_LINE;

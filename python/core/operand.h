@@ -63,6 +63,12 @@ static inline order order_of(operand x) {
     return by_rows ? x.cols.size > x.rows.size : llabs(x.cols.step) <= llabs(x.rows.step);
 }
 
+static inline tsr_tile tile_of(operand x) {
+    order o = order_of(x);
+    tsr_layout layout = o == BY_ROWS ? TSR_ND : TSR_DN;
+    return (tsr_tile){x.data, x.type, layout, x.rows.size, x.cols.size, leading(x, o)};
+}
+
 /* A column as the BLAS takes a vector: an increment, and the lowest address. */
 static inline int64_t increment(operand x) { return x.rows.size > 1 ? x.rows.step : 1; }
 static inline void *lowest(operand x) {

@@ -92,11 +92,57 @@ static PyObject *tile_matmul(PyObject *Py_UNUSED(module), PyObject *values) {
     return end_job(&j);
 }
 
+static PyObject *multiply(const array *x, const tsr_tile *t, const tsr_tile *scales, bool is_left) {
+    operand factor = operand_of(x);
+    if (x->ndim == 1 && !is_left) factor = transposed(factor);
+    const tsr_tile other = tile_of(factor), *a = is_left ? t : &other, *b = is_left ? &other : t;
+    if (x->type != TSR_F32 || x->ndim == 0 || x->ndim > 2 || !is_plain(factor) ||
+        a->cols != b->rows)
+        Py_RETURN_NONE;
+
+    array y; /* too large to clear */
+    y.type = TSR_F32;
+    y.ndim = x->ndim;
+    y.axes[0].size = x->ndim == 1 && !is_left ? b->cols : a->rows;
+    y.axes[1].size = b->cols;
+    Py_buffer buffer = {0};
+    PyObject *result = new_ndarray(&y, BY_ROWS), *done = NULL;
+    if (result && take_ndarray(result, &y, &buffer)) {
+        tsr_tile c = {y.data, TSR_F32, TSR_ND, a->rows, b->cols, b->cols};
+        tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
+        *(is_left ? &options.a_scales : &options.b_scales) = or_null(scales);
+        job j;
+        begin_job(&j, (place){CPU, NULL});
+        RUN(&j, tsr_tile_matmul, &c, a, b, &options);
+        done = end_job(&j);
+    }
+    PyBuffer_Release(&buffer);
+    if (!done) Py_CLEAR(result);
+    Py_XDECREF(done);
+    return result;
+}
+
+/* The usual `@`, whose checks in Python would take as long as a layer's weights take to read. */
+static PyObject *tile_times_ndarray(PyObject *Py_UNUSED(module), PyObject *values) {
+    tsr_tile t, scales;
+    PyObject *object = NULL;
+    int is_left = 0;
+    if (!PyArg_ParseTuple(values, "O&O&Op", to_tile, &t, to_tile, &scales, &object, &is_left))
+        return NULL;
+    array x;
+    Py_buffer buffer = {0};
+    PyObject *result =
+        take_ndarray(object, &x, &buffer) ? multiply(&x, &t, &scales, is_left) : Py_BuildValue("");
+    PyBuffer_Release(&buffer);
+    return result;
+}
+
 PyMethodDef tile_functions[] = {
     {"tile_size", tile_size, METH_VARARGS, NULL},
     {"tile_clear", tile_clear, METH_VARARGS, NULL},
     {"tile_move", tile_move, METH_VARARGS, NULL},
     {"tile_scale", tile_scale, METH_VARARGS, NULL},
     {"tile_matmul", tile_matmul, METH_VARARGS, NULL},
+    {"tile_times_ndarray", tile_times_ndarray, METH_VARARGS, NULL},
     {0},
 };

@@ -30,7 +30,7 @@ class Resident:
 
 
 def is_foreign(x: object) -> bool:
-    return hasattr(type(x), "__dlpack__") and not isinstance(x, (np.ndarray, np.generic, Tensor))
+    return not isinstance(x, (np.ndarray, np.generic, Tensor)) and hasattr(x, "__dlpack__")
 
 
 def library_of(x: Any) -> str | None:

@@ -190,3 +190,6 @@ def tile_matmul(
     relu: bool,
     /,
 ) -> None: ...
+
+# tile @ x, or x @ tile, on the CPU. None unless x is a plain matrix or vector of float32 that fits.
+def tile_times_ndarray(tile: _Tile, scales: _Tile | None, x: object, is_left: bool, /) -> NDArray[Any] | None: ...

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import math
 
 import numpy as np
@@ -27,9 +28,18 @@ class Layout:
     scales: Layout | None = None
     axis: int = 0  # along which the blocks of a scale run
 
+    @functools.cached_property
     def members(self) -> _core._Tile:
         code, layout = _types.LIBRARY[self.dtype].code, LAYOUTS.index(self.name)
         return self.memory.address, code, layout, self.rows, self.cols, self.pitch
+
+    @functools.cached_property
+    def scale_members(self) -> _core._Tile | None:
+        return self.scales.members if self.scales else None
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A copy has another address, so the cached members stay behind."""
+        return Layout, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
 
     def corner(self, rows: int, cols: int) -> Layout:
         scales = self.scales and self.scales.corner(*shape_of_scales(rows, cols, self.axis))
@@ -49,13 +59,16 @@ def shape_of_scales(rows: int, cols: int, axis: int) -> tuple[int, int]:
 def zeroed(context: Context, rows: int, cols: int, dtype: str, name: str) -> Layout:
     """The padding is cleared too, so that equal tiles have equal bytes."""
     code = _types.LIBRARY[dtype].code
-    pitch, size = _core.tile_size((0, code, LAYOUTS.index(name), rows, cols, 0))
+    try:
+        pitch, size = _core.tile_size((0, code, LAYOUTS.index(name), rows, cols, 0))
+    except ValueError as error:
+        raise ValueError(context.about("shape", f"is {rows, cols}, which is too large")) from error
     if context.on_cpu:
         room = np.zeros(size + ALIGNMENT, np.uint8)
         memory = Tensor.from_numpy(room[-room.ctypes.data % ALIGNMENT :][:size], "uint8")
     else:
         memory = context.empty((size,), "uint8")
-        _core.tile_clear(context.place, Layout(memory, "int8", "nd", 1, size, size).members())
+        _core.tile_clear(context.place, Layout(memory, "int8", "nd", 1, size, size).members)
     return Layout(memory, dtype, name, rows, cols, pitch)
 
 
@@ -92,12 +105,12 @@ def as_matrix(context: Context, name: str, x: Tensor, rows: int, cols: int) -> L
 def store(context: Context, to: Layout, source: Layout, saturate: bool = False) -> Layout:
     """Gives `to` the values of a source of the same shape."""
     if source.scales:
-        scales, along_columns = source.scales.members(), source.axis == 0
+        scales, along_columns = source.scales.members, source.axis == 0
         _core.tile_scale(
-            context.place, to.members(), source.members(), scales, along_columns, False, saturate
+            context.place, to.members, source.members, scales, along_columns, False, saturate
         )
     else:
-        _core.tile_move(context.place, to.members(), source.members(), 0, 0, True, saturate)
+        _core.tile_move(context.place, to.members, source.members, 0, 0, True, saturate)
     return to
 
 

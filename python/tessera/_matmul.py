@@ -65,8 +65,7 @@ def matmul(
 
     left, right = _layout.apart(context, left, to), _layout.apart(context, right, to)
     row = None if bias is None else _bias(context, bias, to)
-    a_scales, b_scales = (x.scales.members() if x.scales else None for x in (left, right))
-    tiles = to.members(), left.members(), right.members(), a_scales, b_scales
+    tiles = to.members, left.members, right.members, left.scale_members, right.scale_members
     _core.tile_matmul(context.place, *tiles, alpha, beta, row.memory.address if row else 0, relu)
     if isinstance(out, Tile):
         return out
@@ -92,7 +91,7 @@ def _factor(context: Context, name: str, x: Any) -> tuple[Layout, Shape]:
     summed_axis = 1 if name == "a" else 0
     if layout.scales and layout.axis != summed_axis:
         words = f"is unpacked for each product, which quantize(..., axis={summed_axis}) would avoid"
-        warnings.warn(context.about(name, words), RuntimeWarning, stacklevel=4)
+        warnings.warn(context.about(name, words), RuntimeWarning, stacklevel=3)
         layout = _layout.unscaled(context, layout)
     return layout, x.shape
 

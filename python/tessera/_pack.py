@@ -56,6 +56,6 @@ def quantize(
     to = _layout.zeroed(context, source.rows, source.cols, *chosen)
     sizes = _layout.shape_of_scales(source.rows, source.cols, axis)
     scales = _layout.zeroed(context, *sizes, "float8_e8m0fnu", "zz2")
-    tiles = to.members(), source.members(), scales.members()
+    tiles = to.members, source.members, scales.members
     _core.tile_scale(context.place, *tiles, axis == 0, True, avoids_clipping)
     return wrap(dataclasses.replace(to, scales=scales, axis=axis), context.library)

@@ -40,7 +40,7 @@ class Tensor:
         self.place = place  # with the stream of its last use
         self.itemsize = _types.size_of(dtype)
         self.is_writable = True
-        self.is_native = not any(n % self.itemsize for n in (address, *strides))
+        self.is_native = math.gcd(address, *strides) % self.itemsize == 0
 
     @staticmethod
     def from_numpy(array: NDArray[Any], dtype: str) -> Tensor:
@@ -77,7 +77,7 @@ class Tensor:
 
     def view(self) -> _core._View:
         code = _types.LIBRARY[self.dtype].code if self.dtype in _types.LIBRARY else -1
-        return self.address, code, self.shape, tuple(s // self.itemsize for s in self.strides)
+        return self.address, code, self.shape, tuple([s // self.itemsize for s in self.strides])
 
     def numpy(self) -> NDArray[Any]:
         """The same memory on the CPU. An opaque type is seen as unsigned integers."""

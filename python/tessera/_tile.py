@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from . import _core, _layout, _types
 from ._context import Context, Resident
 from ._layout import Layout
+from ._tensor import CPU
 
 
 class Tile(Resident):
@@ -96,7 +97,7 @@ class Tile(Resident):
         source = _layout.unscaled(context, layout_of(context, "src", src))
         source = _layout.apart(context, source, to)
         at = self._position(context, "src", (source.rows, source.cols), row, col)
-        _core.tile_move(context.place, to.members(), source.members(), *at, True, saturate)
+        _core.tile_move(context.place, to.members, source.members, *at, True, saturate)
 
     def extract(
         self, shape: tuple[int, int], row: int = 0, col: int = 0, *, stream: Any = None
@@ -108,7 +109,7 @@ class Tile(Resident):
         corner = layout_of(context, "tile", self).corner(at[0] + sizes[0], at[1] + sizes[1])
         source = _layout.unscaled(context, corner)
         to = _layout.zeroed(context, *sizes, source.dtype, self.layout)
-        _core.tile_move(context.place, to.members(), source.members(), *at, False, False)
+        _core.tile_move(context.place, to.members, source.members, *at, False, False)
         return wrap(to, self._library)
 
     def _position(
@@ -139,14 +140,21 @@ class Tile(Resident):
         return np.asarray(wrap(self._layout, None).unpack(exact), dtype)
 
     def __matmul__(self, b: Any) -> Any:
-        from ._matmul import matmul
-
-        return matmul(self, b)
+        return self._times(b, True)
 
     def __rmatmul__(self, a: Any) -> Any:
+        return self._times(a, False)
+
+    def _times(self, x: Any, is_left: bool) -> Any:
+        own = self._layout
+        is_ready = own.scales is None or own.axis == is_left
+        if is_ready and self._library is None and own.memory.place[0] == CPU:
+            result = _core.tile_times_ndarray(own.members, own.scale_members, x, is_left)
+            if result is not None:
+                return result
         from ._matmul import matmul
 
-        return matmul(a, self)
+        return matmul(self, x) if is_left else matmul(x, self)
 
     def __repr__(self) -> str:
         scales = f", scaled along axis {self._layout.axis}" if self.scales else ""

@@ -52,6 +52,7 @@ DLPACK = {
 }
 
 
+@functools.cache
 def size_of(name: str) -> int:
     return DLPACK[name][1] // 8 if name in DLPACK else np.dtype(name).itemsize
 

@@ -14,3 +14,20 @@ foreach(file ${files})
                ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_property(TEST ${name} PROPERTY ENVIRONMENT PYTHON=${Python_EXECUTABLE})
 endforeach()
+
+# test_cuda.py gets the library that runs on the stand-in driver, preloaded after gcc's ASan.
+if(TARGET stand_in AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  add_library(emulated_library SHARED $<TARGET_OBJECTS:module_images>)
+  set_target_properties(emulated_library PROPERTIES OUTPUT_NAME tessera SOVERSION 0
+                        LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_options(emulated_library PRIVATE -fsanitize=address,undefined
+                      LINKER:--disable-new-dtags,--no-as-needed)
+  target_link_libraries(emulated_library PRIVATE
+                        -Wl,--whole-archive without_images -Wl,--no-whole-archive stand_in)
+  add_dependencies(emulated_library module_s module_d module_c module_z module_tile)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+                  OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set_property(TEST python_cuda APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0
+               PRELOAD=${asan}:$<TARGET_FILE:emulated_library>)
+  set_property(TEST python_cuda APPEND PROPERTY LABELS cuda)
+endif()
