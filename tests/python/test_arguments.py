@@ -1,10 +1,12 @@
 """What a NumPy user may pass, and what is refused."""
 
 import array
+import ast
 import inspect
 import pickle
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -187,10 +189,13 @@ def test_no_reference_is_kept():
 
 
 @pytest.mark.parametrize("routine", OPTIONS)
-def test_the_signature_gives_the_defaults(routine):
+def test_the_signature_and_the_stub_give_the_defaults(routine):
     function = pickle.loads(pickle.dumps(getattr(tessera, routine)))
     parameters = inspect.signature(function).parameters.values()
     defaults = {p.name: p.default for p in parameters if p.kind == p.KEYWORD_ONLY}
     assert set(defaults) == {*OPTIONS[routine], "alpha", "beta", "out", "stream"}
+    stub = ast.parse(Path(tessera.__file__).with_name("_core.pyi").read_text())
+    (declared,) = (node.args for node in stub.body if getattr(node, "name", "") == routine)
+    assert {p.arg: d.value for p, d in zip(declared.kwonlyargs, declared.kw_defaults)} == defaults
     inputs = draw(np.random.default_rng(8), routine, float)[0]
     equal(function(*inputs, **defaults), function(*inputs))

@@ -44,7 +44,9 @@ class Gpu:
 
     def download(self, to, memory):
         """On the legacy stream, which waits for no other."""
-        assert C.tsr_download(self.handle, c_void_p(to.ctypes.data), memory, c_size_t(to.nbytes)) == 0
+        assert (
+            C.tsr_download(self.handle, c_void_p(to.ctypes.data), memory, c_size_t(to.nbytes)) == 0
+        )
 
     def wait_for(self, stream):
         C.tsr_set_stream(self.handle, c_void_p(stream))
@@ -113,7 +115,9 @@ def test_a_call_is_queued_on_the_stream_and_copies_nothing(gpu):
         tensors = a, x, y = gpu.send(A), gpu.send(X), gpu.send(np.zeros_like(X))
         C.stand_in_forget_calls()
         tessera.symv(a, x, out=y, stream=given)
-        assert [C.stand_in_calls(name) for name in (b"cuMem", b"cuStreamSync", b"cuCtxSync")] == [0] * 3
+        assert [C.stand_in_calls(name) for name in (b"cuMem", b"cuStreamSync", b"cuCtxSync")] == [
+            0
+        ] * 3
         assert all(each.streams == [stream] and each.is_given_back() for each in tensors)
         queued = [each for each in (LEGACY, 2, gpu.stream) if C.stand_in_pending(c_void_p(each))]
         assert queued == [stream]

@@ -27,7 +27,9 @@ def test_every_routine(version):
     for routine in OPTIONS:
         for dtype in ORDINARY:
             options = rng.choice(all_options(routine, dtype))
-            check_routine(tessera, rng, routine, dtype, options, send, lambda x: getattr(x, "array", x))
+            check_routine(
+                tessera, rng, routine, dtype, options, send, lambda x: getattr(x, "array", x)
+            )
     assert all(each.is_given_back() and each.streams == [None] for each in made)
 
 
@@ -81,7 +83,9 @@ def test_a_result_goes_to_the_inputs_library(monkeypatch):
     assert [type(inside(each)) for each in capsules] == [Legacy, Legacy, Versioned, Versioned]
     assert {inside(each).tensor.data for each in capsules} == {np.from_dlpack(result).ctypes.data}
     copied = result.__dlpack__(max_version=(1, 0), copy=True)
-    assert inside(copied).flags == 2 and inside(copied).tensor.data != inside(capsules[0]).tensor.data
+    assert (
+        inside(copied).flags == 2 and inside(copied).tensor.data != inside(capsules[0]).tensor.data
+    )
     with pytest.raises(BufferError):
         result.__dlpack__(dl_device=(2, 0))
 

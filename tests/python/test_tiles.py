@@ -55,7 +55,9 @@ def test_other_types_and_saturation():
 
 
 @pytest.mark.parametrize("axis", [0, 1])
-@pytest.mark.parametrize("format, name", [("mxfp8", "e4m3"), ("mxfp8_e5m2", "e5m2"), ("mxfp4", "e2m1")])
+@pytest.mark.parametrize(
+    "format, name", [("mxfp8", "e4m3"), ("mxfp8_e5m2", "e5m2"), ("mxfp4", "e2m1")]
+)
 @pytest.mark.parametrize("rule", ["floor", "ceil"])
 def test_quantize_follows_the_standard(format, name, axis, rule):
     rng = np.random.default_rng(2)

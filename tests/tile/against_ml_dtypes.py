@@ -19,6 +19,7 @@ import ml_dtypes
 import numpy as np
 
 Array = Any
+finfo: Any = ml_dtypes.finfo  # which has no annotations
 F32, E2M1 = 0, 9
 TYPES = {  # by tsr_type
     1: np.float16,
@@ -67,7 +68,7 @@ def agree(what: str, given: Array, ours: Array, theirs: Array) -> bool:
 
 def encoded(numbers: Array, new: int, saturates: bool) -> Array:
     if saturates:
-        largest = np.float32(ml_dtypes.finfo(TYPES[new]).max)
+        largest = np.float32(finfo(TYPES[new]).max)
         numbers = np.where(np.isfinite(numbers), np.clip(numbers, -largest, largest), numbers)
     if new == E2M1:
         numbers = np.where(np.isnan(numbers), np.float32(0), numbers)
@@ -79,12 +80,12 @@ def main() -> int:
     np.seterr(all="ignore")
     upper = np.arange(1 << 16, dtype=np.uint32) << 16
     random = np.random.default_rng(1).integers(1 << 16, size=len(upper), dtype=np.uint32)
-    lower = [0, 1, 0x7FFF, 0x8000, 0x8001, 0xFFFF, random]
+    lower: list[Array] = [0, 1, 0x7FFF, 0x8000, 0x8001, 0xFFFF, random]
     numbers = np.concatenate([upper | bits for bits in lower]).view(np.float32)
     right = True
     for narrow, dtype in TYPES.items():
         name, size = np.dtype(dtype).name, np.dtype(dtype).itemsize
-        codes = np.arange(1 << ml_dtypes.finfo(dtype).bits).astype(f"u{size}").view(dtype)
+        codes = np.arange(1 << finfo(dtype).bits).astype(f"u{size}").view(dtype)
         right &= agree(f"from {name}", codes, convert(library, codes, narrow, F32, False), codes)
         for saturates in False, True:
             ours = convert(library, numbers, F32, narrow, saturates)
