@@ -48,18 +48,19 @@ typedef struct {
     tile_view scales;
     tile_axis along_terms; /* one of the elements' two */
     int64_t rows, terms;
-    bool aligned; /* every 16 bytes of a line can be loaded at once */
+    int64_t stride; /* in bytes, between the members of a batch */
+    bool aligned;   /* every 16 bytes of a line can be loaded at once */
 } tile_factor;
 
 /* Sum (i, j) is that over k of left(i, k) right(j, k). */
 typedef struct {
     tile_factor left, right;
     operand c;
+    int64_t c_stride;
     const float *column_scales, *bias;
     /* If there is one, each split sums `split_terms` terms into its own matrix there. */
     uint32_t *workspace;
     int64_t items, member_items, tiles, tiles_across, splits, split_terms;
-    int64_t left_stride, right_stride, c_stride; /* in bytes, between the members of a batch */
     scalar_pair factors;
     tsr_type held; /* what the factors are widened to: i8, f16, bf16 or f32 */
     bool rectifies, saturates;

@@ -109,8 +109,8 @@ static tsr_status dequantize(tsr_handle h, const block_scaling *s) {
 static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms,
                              int64_t stride) {
     operand o = operand_of(elements, rows, terms);
-    return (tile_factor){o,    scales, elements.across,
-                         rows, terms,  is_aligned(&o) && stride % 16 == 0};
+    bool aligned = is_aligned(&o) && stride % 16 == 0;
+    return (tile_factor){o, scales, elements.across, rows, terms, stride, aligned};
 }
 
 /* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as
@@ -140,8 +140,6 @@ static product_arguments arguments_for(const tile_product *p, const member_strid
         .c = {c.view, c.lines, c.length, c.transposed != transposed},
         .column_scales = p->column_scales,
         .bias = p->bias,
-        .left_stride = transposed ? members->b : members->a,
-        .right_stride = transposed ? members->a : members->b,
         .c_stride = members->c,
         .factors = factors,
         .held = held_type(p),

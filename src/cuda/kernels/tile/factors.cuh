@@ -13,7 +13,7 @@ enum { CODES = 256 }; /* a thread decodes one for the table */
 typedef struct {
     int64_t top;
     position own;      /* its first run in a slice */
-    int64_t index;     /* of that run in the slice of term 0 */
+    int64_t offset;    /* in bytes, of that run in the slice of term 0 of its member */
     int64_t scale_row; /* the index of the scales that it fetches, or -1 if there are none */
 } cursor;
 
@@ -21,12 +21,16 @@ DEVICE int64_t scale_row_of(const tile_factor *f, int64_t row) {
     return f->scales.data && row < f->rows ? index_along(&f->scales.down, row) : -1;
 }
 
-DEVICE cursor cursor_of(const tile_factor *f, int64_t top, position own, int own_scale_row) {
-    position corner = oriented(&f->elements, top, 0);
-    cursor c = {top, own, index_of(&f->elements.view, corner.i + own.i, corner.j + own.j),
-                scale_row_of(f, top + own_scale_row)};
-    c.index = opaque(c.index);
-    return c;
+/* A cursor's offset in the first member. */
+DEVICE int64_t first_offset(const operand *o, int64_t top, position own) {
+    position corner = oriented(o, top, 0);
+    return bytes_in(bits_of(o->view.type), index_of(&o->view, corner.i + own.i, corner.j + own.j));
+}
+
+DEVICE cursor cursor_of(const tile_factor *f, int64_t member, int64_t top, position own,
+                        int own_scale_row) {
+    int64_t offset = opaque(member * f->stride + first_offset(&f->elements, top, own));
+    return (cursor){top, own, offset, scale_row_of(f, top + own_scale_row)};
 }
 
 /* The code of a block's scale; that of 1 where there is none. */
@@ -44,16 +48,18 @@ DEVICE void fetch_runs(int bits, int length, int count, const tile_factor *f, co
     const operand *o = &f->elements;
     if (whole) {
         const char *from =
-            address_of(bits, &o->view, c->index + index_along(&f->along_terms, term));
+            o->view.data + c->offset + bytes_in(bits, index_along(&f->along_terms, term));
         int64_t step = (uint64_t)o->view.down.step * line_step * bits / 8;
         UNROLLED (turn, count) runs[turn] = load_words(length * bits / 32, from + turn * step);
         return;
     }
+    /* The loop over the terms has no registers to spare for where the member starts. */
+    operand member = in_member(*o, c->offset - first_offset(o, opaque(c->top), c->own));
     position corner = oriented(o, c->top, term);
     position at = {corner.i + c->own.i, corner.j + c->own.j};
     ROLLED (int turn = 0; turn < count; turn++, at.i += line_step) {
         UNROLLED (earlier, count - 1) runs[earlier] = runs[earlier + 1];
-        runs[count - 1] = load_run(bits, length, o, at);
+        runs[count - 1] = load_run(bits, length, &member, at);
     }
 }
 

@@ -121,8 +121,8 @@ DEVICE void store_half(tiling t, int half, const tile_sums *sums, word *to) {
 DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, staging *shared,
                       tile_sums *sums) {
     int right_at = t.halves == 2 ? WIDE_SLICE_BYTES : NARROW_SLICE_BYTES;
-    cursor in_left = cursor_in(t.left, &p->left, a.top);
-    cursor in_right = cursor_in(t.right, &p->right, a.left);
+    cursor in_left = cursor_in(t.left, &p->left, a.member, a.top);
+    cursor in_right = cursor_in(t.right, &p->right, a.member, a.left);
     bool cut = false;
     int stage = 0;
     for (int64_t term = a.first_term; term < a.end_term + t.left.terms; term += t.left.terms) {
@@ -153,10 +153,8 @@ DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, stagin
 }
 
 /* Gives up, with nothing written, if 16 bits have not held every number. */
-DEVICE bool multiply_tile(int bits, int rows, const product_arguments *all, int64_t item,
+DEVICE bool multiply_tile(int bits, int rows, const product_arguments *p, int64_t item,
                           staging *shared) {
-    product_arguments own = member_of(all, item);
-    const product_arguments *p = &own;
     assignment a = assignment_of(p, rows, item);
     tiling t = tiling_of(bits, rows);
     tile_sums sums;
@@ -172,9 +170,7 @@ DEVICE bool multiply_tile(int bits, int rows, const product_arguments *all, int6
     __syncthreads();
     bool cut = sum_terms(t, p, a, shared, &sums);
     if (bits == 16 && p->held == TSR_BF16 && __syncthreads_or(cut)) return false;
-    item = opaque(item); /* the loop had no registers to spare for where the sums go */
-    own = member_of(all, item);
-    a = assignment_of(p, rows, item);
+    a = assignment_of(p, rows, opaque(item)); /* the loop had no registers to spare for it */
     UNROLLED (half, t.halves) {
         if (half) __syncthreads();
         store_half(t, half, &sums, (word *)shared->stages);

@@ -5,28 +5,17 @@
 
 enum { SUMS_PITCH = SIDE + 4 };
 
-/* The arguments of the member of a batch that has this item. */
-DEVICE product_arguments member_of(const product_arguments *p, int64_t item) {
-    product_arguments own = *p;
-    int64_t member = item / p->member_items;
-    own.c.view.data += member * p->c_stride;
-    if (p->splits == 0) return own; /* there are no factors */
-    own.left.elements.view.data += member * p->left_stride;
-    own.right.elements.view.data += member * p->right_stride;
-    if (p->workspace) own.workspace += member * p->splits * p->c.lines * p->c.length;
-    return own;
-}
-
-/* What one block works out. */
+/* What one block works out. The splits are numbered on from one member of a batch to the next. */
 typedef struct {
-    int64_t top, left, split, first_term, end_term;
+    int64_t member, top, left, split, first_term, end_term;
 } assignment;
 
 DEVICE assignment assignment_of(const product_arguments *p, int rows, int64_t item) {
-    int64_t split = item % p->member_items / p->tiles;
-    int64_t first = split * p->split_terms;
-    return (assignment){item % p->tiles / p->tiles_across * rows, item % p->tiles_across * SIDE,
-                        split, first, least(first + p->split_terms, p->left.terms)};
+    int64_t top = item % p->tiles / p->tiles_across * rows;
+    int64_t split = item / p->tiles;
+    int64_t first = split % p->splits * p->split_terms;
+    int64_t end = least(first + p->split_terms, p->left.terms);
+    return (assignment){split / p->splits, top, item % p->tiles_across * SIDE, split, first, end};
 }
 
 typedef struct {
@@ -63,17 +52,17 @@ DEVICE word float_result(const product_arguments *p, factor_bits f, word sum, wo
     return p->rectifies && x <= 0 ? 0 : as_word(x);
 }
 
-DEVICE void update_c(bool in_integers, const product_arguments *p, factor_bits f, position at,
-                     word sum) {
-    const tile_view *c = &p->c.view;
+DEVICE void update_c(bool in_integers, const product_arguments *p, factor_bits f, int64_t member,
+                     position at, word sum) {
+    tile_view c = in_member(p->c, member * p->c_stride).view;
     int64_t column = p->bias_by_line ? at.i : at.j;
-    int64_t index = index_of(c, at.i, at.j);
+    int64_t index = index_of(&c, at.i, at.j);
     bool reads_c = p->factors.type == TSR_I32 ? f.beta != 0 : as_floats(f.beta) != 0;
-    word old = reads_c ? load_code(bits_of(c->type), c, index) : 0;
+    word old = reads_c ? load_code(bits_of(c.type), &c, index) : 0;
     word x =
         in_integers ? integer_result(p, f, sum, old, column) : float_result(p, f, sum, old, column);
-    if (!in_integers || c->type != TSR_I32) x = encode(c->type, x, p->saturates);
-    store_code(bits_of(c->type), c, index, x);
+    if (!in_integers || c.type != TSR_I32) x = encode(c.type, x, p->saturates);
+    store_code(bits_of(c.type), &c, index, x);
 }
 
 DEVICE word *partial_sum(const product_arguments *p, int64_t split, position at) {
@@ -99,7 +88,7 @@ DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assi
             if (p->workspace)
                 *partial_sum(p, a.split, at) = sum;
             else
-                update_c(in_integers, p, f, at, sum);
+                update_c(in_integers, p, f, a.member, at, sum);
         }
     }
 }
@@ -109,17 +98,17 @@ KERNEL(finish_product, product_arguments, 4) {
     bool in_integers = p.held == TSR_I8;
     factor_bits f = factors_of(&p);
     EACH_ITEM (p) {
-        const product_arguments own = member_of(&p, item);
+        int64_t member = item / p.member_items;
         ROLLED (int half = 0; half < 2; half++) {
             position at;
             if (!find_half(&p.c, item % p.member_items * THREADS + threadIdx.x, half, &at))
                 continue;
             word sum = 0;
             for (int64_t split = 0; split < p.splits; split++) {
-                word part = *partial_sum(&own, split, at);
+                word part = *partial_sum(&p, member * p.splits + split, at);
                 sum = in_integers ? sum + part : as_word(as_floats(sum) + as_floats(part));
             }
-            update_c(in_integers, &own, f, at, sum);
+            update_c(in_integers, &p, f, member, at, sum);
         }
     }
 }

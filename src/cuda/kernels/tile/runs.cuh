@@ -37,6 +37,12 @@ DEVICE position oriented(const operand *o, int64_t i, int64_t j) {
     return (position){o->transposed ? j : i, o->transposed ? i : j};
 }
 
+/* The same operand in a member of a batch, so many bytes on. */
+DEVICE operand in_member(operand o, int64_t bytes) {
+    o.view.data += bytes;
+    return o;
+}
+
 DEVICE word load_code(int bits, const tile_view *view, int64_t at) {
     if (bits == 32) return ((const uint32_t *)view->data)[at];
     if (bits == 16) return ((const uint16_t *)view->data)[at];
@@ -143,9 +149,8 @@ typedef struct {
     bool is_whole; /* all of it is inside, unbroken and aligned */
 } run_place;
 
-/* Of an element that starts a byte. */
-DEVICE char *address_of(int bits, const tile_view *view, int64_t index) {
-    return view->data + (bits < 8 ? index >> 1 : index * (bits / 8));
+DEVICE int64_t bytes_in(int bits, int64_t elements) {
+    return bits < 8 ? elements >> 1 : elements * (bits / 8);
 }
 
 DEVICE run_place find_run(int bits, int length, const operand *o, position at) {
@@ -171,7 +176,7 @@ DEVICE int64_t step_to(const tile_axis *across, int64_t j) {
 DEVICE run load_run(int bits, int length, const operand *o, position at) {
     run_place place = find_run(bits, length, o, at);
     if (place.is_whole)
-        return load_words(length * bits / 32, address_of(bits, &o->view, place.index));
+        return load_words(length * bits / 32, o->view.data + bytes_in(bits, place.index));
     run r = {{0}};
     if (place.end == 0) return r;
     UNROLLED (e, length) {
@@ -188,7 +193,7 @@ DEVICE void store_run(int bits, const operand *o, position at, const word codes[
     if (place.is_whole) {
         run r = {{0}};
         UNROLLED (e, RUN) r.words[e * bits / 32] |= codes[e] << e * bits % 32;
-        store_words(RUN * bits / 32, address_of(bits, &o->view, place.index), r.words);
+        store_words(RUN * bits / 32, o->view.data + bytes_in(bits, place.index), r.words);
     } else if (place.end) {
         UNROLLED (e, RUN) {
             if (e >= place.first && e < place.end)

@@ -20,18 +20,19 @@ typedef struct __attribute__((aligned(16))) {
     float scales[SIDE / MX_BLOCK][SIDE];
 } skinny_staging;
 
-DEVICE void stage_step(const product_arguments *p, const cursor *c, int64_t top, int rows,
+DEVICE void stage_step(const product_arguments *p, const cursor *c, assignment a, int rows,
                        int64_t first_term, skinny_staging *shared) {
     const tile_factor *left = &p->left;
+    operand elements = in_member(left->elements, a.member * left->stride);
     int at = threadIdx.x % SIDE;
     int64_t term = first_term + at;
     ROLLED (int i = threadIdx.x / SIDE; i < SKINNY_ROWS; i += THREADS / SIDE) {
         word right_scale = scale_at(&p->right, c->scale_row, first_term + i * MX_BLOCK);
         float x = 0;
         if (i < rows && term < left->terms) {
-            word scale = scale_at(left, scale_row_of(left, top + i), term);
-            word code = code_at(&left->elements, top + i, term);
-            x = as_floats(decode(left->elements.view.type, code)) * as_floats(decode_e8m0(scale));
+            word scale = scale_at(left, scale_row_of(left, a.top + i), term);
+            word code = code_at(&elements, a.top + i, term);
+            x = as_floats(decode(elements.view.type, code)) * as_floats(decode_e8m0(scale));
         }
         shared->rows[i][at] = as_word(x);
         shared->scales[i][at] = as_floats(decode_e8m0(right_scale));
@@ -77,29 +78,28 @@ DEVICE void add_parts(bool transposed, int rows, position own, float sums[SKINNY
     __syncthreads();
 }
 
-DEVICE void multiply_skinny(int bits, const product_arguments *all) {
+DEVICE void multiply_skinny(int bits, const product_arguments *p) {
     __shared__ skinny_staging shared;
-    bool transposed = all->right.elements.transposed;
+    const tile_factor *f = &p->right;
+    bool transposed = f->elements.transposed;
     unsigned warp = threadIdx.x / WARP;
     unsigned lane = threadIdx.x % WARP;
     position own = {warp / 2 * MX_BLOCK + lane / 8, (warp % 2 * 8 + lane % 8) * RUN};
-    EACH_ITEM (*all) {
-        const product_arguments member = member_of(all, item), *p = &member;
-        const tile_factor *f = &p->right;
+    EACH_ITEM (*p) {
         assignment a = assignment_of(p, SKINNY_ROWS, item);
         int rows = (int)least(p->left.rows - a.top, SKINNY_ROWS);
         if (bits <= 8 && threadIdx.x < (bits == 4 ? 16 : CODES)) {
             word x = decode(f->elements.view.type, threadIdx.x);
             UNROLLED (copy, WARP) shared.table[threadIdx.x][copy ^ lane] = x;
         }
-        cursor c = cursor_of(f, a.left, own, threadIdx.x % SIDE);
+        cursor c = cursor_of(f, a.member, a.left, own, threadIdx.x % SIDE);
         float sums[SKINNY_ROWS][RUN] = {{0}};
         for (int64_t term = a.first_term; term < a.end_term; term += SIDE) {
             run runs[RUN] = {{{0}}};
             fetch_runs(bits, RUN, RUN, f, &c, term, LINE_STEP,
                        is_whole(f, a.left, SIDE, term, SIDE), runs);
             __syncthreads();
-            stage_step(p, &c, a.top, rows, term, &shared);
+            stage_step(p, &c, a, rows, term, &shared);
             __syncthreads();
             if (transposed && rows == 1) add_runs(bits, true, 1, f, runs, own, &shared, sums);
             if (!transposed && rows == 1) add_runs(bits, false, 1, f, runs, own, &shared, sums);

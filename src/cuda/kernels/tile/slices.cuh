@@ -41,8 +41,8 @@ DEVICE position own_run(slice_shape s, bool transposed) {
                       transposed ? first % s.rows : first % s.terms};
 }
 
-DEVICE cursor cursor_in(slice_shape s, const tile_factor *f, int64_t top) {
-    return cursor_of(f, top, own_run(s, f->elements.transposed), threadIdx.x % s.rows);
+DEVICE cursor cursor_in(slice_shape s, const tile_factor *f, int64_t member, int64_t top) {
+    return cursor_of(f, member, top, own_run(s, f->elements.transposed), threadIdx.x % s.rows);
 }
 
 /* Lines are padded by 16 bytes to spread them over the banks. A fragment must start on 32 bytes,
