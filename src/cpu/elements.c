@@ -36,10 +36,16 @@ INLINE range slab_at(const block *b, int64_t i, int64_t height) {
 }
 
 /* A slab holds a line of each of its columns of A in the L1 cache. A step with many factors of two
- * puts those in few sets. */
+ * puts those in few sets, which costs more where the L2 cache is small too. */
 INLINE int64_t rows_held(const term *t) {
     int64_t alignment = t->transposed ? (t->step & -t->step) * SCALAR_BYTES : 1;
+    if (alignment >= 1024 && process_settings()->l2_bytes <= 512 << 10) return 16;
     return alignment >= 1024 ? 32 : alignment == 512 ? 64 : 128;
+}
+
+/* Patches would come back to each line four times, and find it gone. */
+INLINE bool is_crowded(const block *b) {
+    return LINE > 2 * PATCH_COLUMNS && rows_held(&b->a) == 16 && b->a.step % (64 * LINE) == 0;
 }
 
 static void run_directly(const element_kernels *k, const block *whole, range columns) {
@@ -60,7 +66,8 @@ INLINE void stage(const element_kernels *k, const block *b, term *t, scalar *buf
 static __attribute__((noinline)) void run_staged(const element_kernels *k, const block *whole,
                                                  range columns) {
     _Alignas(64) scalar buffer[BUFFER];
-    int64_t height = (whole->streams && whole->formula != SUMMED ? 5 : 9) * LINE;
+    bool is_low = whole->streams ? whole->formula != SUMMED : is_crowded(whole);
+    int64_t height = (is_low ? 5 : 9) * LINE;
     int64_t ld = min(height + LINE, round_up(whole->rows, LINE));
     int64_t width = (BUFFER >> whole->b.transposed) / ld & -LINE;
     int64_t shared = whole->streams && whole->ldc % LINE ? LINE : 0;
@@ -79,8 +86,8 @@ static __attribute__((noinline)) void run_staged(const element_kernels *k, const
 
 static void run_block(const block *b) {
     const element_kernels *k = active_element_kernels();
-    bool is_direct =
-        !b->streams && !is_in_place(b) && b->rows >= LINE && b->columns >= PATCH_COLUMNS;
+    bool is_direct = !b->streams && !is_in_place(b) && !is_crowded(b) && b->rows >= LINE &&
+                     b->columns >= PATCH_COLUMNS;
     if (!b->a.transposed) k->combine(b);
     for (int64_t j = 0, end = 0; b->a.transposed && j < b->columns; j = end) {
         end = j + PANEL + LINE <= b->columns ? j + PANEL : b->columns;
