@@ -94,6 +94,15 @@ static_assert(
 
 #define ROUTINE(ours, theirs) static_assert(same_call<ours *, decltype(&theirs)>)
 
+// The command gives a routine of cuBLAS the words that it gives the native one.
+template <class Ours, class Theirs> constexpr bool same_words = false;
+template <class R, class... A, class S, class... B>
+constexpr bool same_words<R (*)(A...), S (*)(B...)> =
+    ((std::is_pointer_v<A> == std::is_pointer_v<B> && std::is_enum_v<A> == std::is_enum_v<B> &&
+      std::is_const_v<std::remove_pointer_t<A>> == std::is_const_v<std::remove_pointer_t<B>>)&&...);
+#define ALIKE(ours, theirs)                                                                        \
+    static_assert(same_words<decltype(&tsr_##ours), decltype(&cublas##theirs)>)
+
 CONSTANT(0, CUBLAS_STATUS_SUCCESS);
 CONSTANT(TSR_LOWER, CUBLAS_FILL_MODE_LOWER);
 CONSTANT(TSR_UPPER, CUBLAS_FILL_MODE_UPPER);
@@ -104,21 +113,44 @@ CONSTANT(TSR_NON_UNIT, CUBLAS_DIAG_NON_UNIT);
 CONSTANT(TSR_UNIT, CUBLAS_DIAG_UNIT);
 CONSTANT(TSR_LEFT, CUBLAS_SIDE_LEFT);
 CONSTANT(TSR_RIGHT, CUBLAS_SIDE_RIGHT);
+CONSTANT(TSR_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_HOST);
+CONSTANT(TSR_POINTER_MODE_DEVICE, CUBLAS_POINTER_MODE_DEVICE);
 
 ROUTINE(cublas_create, cublasCreate_v2);
 ROUTINE(cublas_status_string, cublasGetStatusString);
-ROUTINE(cublas_symv, cublasSsymv_v2);
-ROUTINE(cublas_symv, cublasZhemv_v2);
-ROUTINE(cublas_sbmv, cublasDsbmv_v2);
-ROUTINE(cublas_sbmv, cublasChbmv_v2);
-ROUTINE(cublas_trmv, cublasDtrmv_v2);
-ROUTINE(cublas_tbmv, cublasCtbmv_v2);
-ROUTINE(cublas_symm, cublasSsymm_v2);
-ROUTINE(cublas_symm, cublasZhemm_v2);
-ROUTINE(cublas_gemm, cublasDgemm_v2);
-ROUTINE(cublas_syrk, cublasCsyrk_v2);
-ROUTINE(cublas_syrk, cublasZherk_v2);
-ROUTINE(cublas_trsm, cublasStrsm_v2);
+ROUTINE(cublas_set_pointer_mode, cublasSetPointerMode_v2);
+ALIKE(scopy, Scopy_v2);
+ALIKE(dswap, Dswap_v2);
+ALIKE(csscal, Csscal_v2);
+ALIKE(zaxpy, Zaxpy_v2);
+ALIKE(srot, Srot_v2);
+ALIKE(drotm, Drotm_v2);
+ALIKE(zdotc, Zdotc_v2);
+ALIKE(scnrm2, Scnrm2_v2);
+ALIKE(dasum, Dasum_v2);
+ALIKE(isamax, Isamax_v2);
+ALIKE(sgemv, Sgemv_v2);
+ALIKE(dgbmv, Dgbmv_v2);
+ALIKE(zhemv, Zhemv_v2);
+ALIKE(dsbmv, Dsbmv_v2);
+ALIKE(sspmv, Sspmv_v2);
+ALIKE(dtrmv, Dtrmv_v2);
+ALIKE(ctbmv, Ctbmv_v2);
+ALIKE(ztpmv, Ztpmv_v2);
+ALIKE(strsv, Strsv_v2);
+ALIKE(dtbsv, Dtbsv_v2);
+ALIKE(ctpsv, Ctpsv_v2);
+ALIKE(zgerc, Zgerc_v2);
+ALIKE(cher, Cher_v2);
+ALIKE(sspr, Sspr_v2);
+ALIKE(dsyr2, Dsyr2_v2);
+ALIKE(zhpr2, Zhpr2_v2);
+ALIKE(dgemm, Dgemm_v2);
+ALIKE(zhemm, Zhemm_v2);
+ALIKE(csyrk, Csyrk_v2);
+ALIKE(zher2k, Zher2k_v2);
+ALIKE(strsm, Strsm_v2);
+ALIKE(sgeam, Sgeam);
 
 CONSTANT(DATA_F32, CUDA_R_32F);
 CONSTANT(DATA_F16, CUDA_R_16F);

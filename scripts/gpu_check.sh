@@ -29,17 +29,20 @@ cmake -S . -B "$build" --log-level=WARNING -DTESSERA_GPU_CHECK=ON -DTESSERA_CUDA
     -DTESSERA_NVCC="$nvcc" "$@"
 cmake --build "$build" --parallel "$jobs" --target tessera_cli gpu_tests
 
+# The oracles on the host take most of the time, so the programs run side by side.
+: >"$build/failures"
 for program in "$build"/tests/gpu/cuda_*conformance; do
-    "$program" || {
-        status=$?
-        [ "$status" -ne 77 ] || give_up 'Tessera cannot use this GPU'
-        give_up "the cases of ${program##*/} failed (exit status $status)"
-    }
+    (
+        output=$("$program" 2>&1) || echo "$?" >>"$build/failures"
+        printf '== %s\n%s\n' "${program##*/}" "$output"
+    ) &
 done
+wait
+! grep -qx 77 "$build/failures" || give_up 'Tessera cannot use this GPU'
+[ ! -s "$build/failures" ] || give_up 'some of the cases above failed'
 
 # The loader often has not been told of the toolkit's cuBLAS.
 toolkit=$(dirname "$(realpath "$nvcc")")/..
 export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$toolkit/lib64:$toolkit/lib"
 "$build/bin/tessera" bench gpu --device cuda
-"$build/bin/tessera" bench geam --device cuda
 exec "$build/bin/tessera" bench tiles --device cuda

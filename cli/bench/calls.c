@@ -58,6 +58,7 @@ void bind_call(struct call *call, entrance routine, enum convention convention,
                const struct operation *operation, const struct operands *operands) {
     const struct problem *p = &operands->problem;
     *call = (struct call){.routine = routine, .operands = operands};
+    call->returns = convention == NATIVE ? RETURNS_STATUS : operation->returns;
     if (convention == NATIVE) add_word(call, (word)operands->handle);
     for (size_t i = 0; operation->letters[i]; i++)
         add_word(call, convention == NATIVE ? (word)enumerator(operation->letters[i], p->letters[i])
@@ -73,6 +74,8 @@ void bind_call(struct call *call, entrance routine, enum convention convention,
         default: add_word(call, (word)pointer_for(*argument, operands));
         }
     }
+    if (convention == NATIVE && operation->returns != RETURNS_STATUS)
+        add_word(call, (word)operands->output);
     /* Fortran passes the length of each letter last. */
     for (size_t i = 0; convention == FORTRAN && operation->letters[i]; i++) add_word(call, 1);
 }
@@ -90,9 +93,8 @@ static function_value call_function(const struct call *call, enum returns return
 }
 
 int make_call(const struct call *call) {
-    enum returns returns = call->operands->problem.routine->operation->returns;
-    if (returns != RETURNS_STATUS) {
-        *(function_value *)call->operands->output = call_function(call, returns);
+    if (call->returns != RETURNS_STATUS) {
+        *(function_value *)call->operands->output = call_function(call, call->returns);
         return 0;
     }
     const word *w = call->words;

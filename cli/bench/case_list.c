@@ -61,8 +61,10 @@ static void add_case(struct reader *reader, const char *line) {
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
     if (reader->options->on_gpu && !runs_on_gpu(problem.routine))
         reject(reader, line,
-               "on a GPU there are only cases of real symv, hemv, sbmv, hbmv, trmv, tbmv, gemm, "
-               "symm, hemm, syrk, herk, trsm and tiles");
+               "on a GPU there are no cases of axpby, rotg, rotmg, dsdot, sdsdot, gemmt, gemmtr, "
+               "trmm, batches or the batch-invariant mode");
+    if (reader->options->on_gpu && problem.routine->operation->formula == GEAM)
+        problem.rival = RIVAL_PEERS;
     /* There a conversion has the bandwidth to go by, and the only sgemm is cuBLAS's. */
     if (reader->options->on_gpu && is_python(problem.rival)) problem.rival = RIVAL_NONE;
     if (reader->options->on_gpu && problem.rival == RIVAL_SGEMM) problem.rival = RIVAL_F32_PEERS;

@@ -1,7 +1,5 @@
 #include "routines.h"
 
-#include "gpu/cublas.h"
-
 #include <cblas.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,17 +30,14 @@ static const struct operation
 
     gemv = {"t",   "mn", "mn a Al Bi b Ci",   PRODUCT},
     gbmv = {"t",   "nk", "nnkk a Al Bi b Ci", PRODUCT, GENERAL, BAND},
-    symv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, SYMMETRIC, .call_cublas = call_cublas_symv},
-    hemv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, HERMITIAN, .call_cublas = call_cublas_symv},
-    sbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, SYMMETRIC, BAND,
-            .call_cublas = call_cublas_sbmv},
-    hbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, HERMITIAN, BAND,
-            .call_cublas = call_cublas_sbmv},
+    symv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, SYMMETRIC},
+    hemv = {"u",   "n",  "n a Al Bi b Ci",    PRODUCT, HERMITIAN},
+    sbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, SYMMETRIC, BAND},
+    hbmv = {"u",   "nk", "nk a Al Bi b Ci",   PRODUCT, HERMITIAN, BAND},
     spmv = {"u",   "n",  "n a A Bi b Ci",     PRODUCT, SYMMETRIC, PACKED},
     hpmv = {"u",   "n",  "n a A Bi b Ci",     PRODUCT, HERMITIAN, PACKED},
-    trmv = {"utd", "n",  "n Al Ci",           PRODUCT, TRIANGULAR, .call_cublas = call_cublas_trmv},
-    tbmv = {"utd", "nk", "nk Al Ci",          PRODUCT, TRIANGULAR, BAND,
-            .call_cublas = call_cublas_tbmv},
+    trmv = {"utd", "n",  "n Al Ci",           PRODUCT, TRIANGULAR},
+    tbmv = {"utd", "nk", "nk Al Ci",          PRODUCT, TRIANGULAR, BAND},
     tpmv = {"utd", "n",  "n A Ci",            PRODUCT, TRIANGULAR, PACKED},
     trsv = {"utd", "n",  "n Al Ci",           SOLVE, TRIANGULAR},
     tbsv = {"utd", "nk", "nk Al Ci",          SOLVE, TRIANGULAR, BAND},
@@ -58,21 +53,16 @@ static const struct operation
     spr2 = {"u",   "n",  "n a Ai Bi C",       UPDATE_TWICE, SYMMETRIC, PACKED},
     hpr2 = {"u",   "n",  "n a Ai Bi C",       UPDATE_TWICE, HERMITIAN, PACKED},
 
-    gemm   = {"ab",   "mnk", "mnk a Al Bl b Cl", UPDATE, .call_cublas = call_cublas_gemm},
+    gemm   = {"ab",   "mnk", "mnk a Al Bl b Cl", UPDATE},
     gemmtr = {"uab",  "nk",  "nk a Al Bl b Cl",  UPDATE, TRIANGULAR},
-    symm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, SYMMETRIC,
-              .call_cublas = call_cublas_symm},
-    hemm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, HERMITIAN,
-              .call_cublas = call_cublas_symm},
-    syrk   = {"uT",   "nk",  "nk a Al b Cl",     UPDATE, SYMMETRIC,
-              .call_cublas = call_cublas_syrk},
-    herk   = {"uC",   "nk",  "nk a Al b Cl",     UPDATE, HERMITIAN,
-              .call_cublas = call_cublas_syrk},
+    symm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, SYMMETRIC},
+    hemm   = {"su",   "mn",  "mn a Al Bl b Cl",  PRODUCT, HERMITIAN},
+    syrk   = {"uT",   "nk",  "nk a Al b Cl",     UPDATE, SYMMETRIC},
+    herk   = {"uC",   "nk",  "nk a Al b Cl",     UPDATE, HERMITIAN},
     syr2k  = {"uT",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, SYMMETRIC},
     her2k  = {"uC",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, HERMITIAN},
     trmm   = {"sutd", "mn",  "mn a Al Cl",       PRODUCT, TRIANGULAR},
-    trsm   = {"sutd", "mn",  "mn a Al Cl",       SOLVE, TRIANGULAR,
-              .call_cublas = call_cublas_trsm},
+    trsm   = {"sutd", "mn",  "mn a Al Cl",       SOLVE, TRIANGULAR},
 
     native_symv = {"u", "n", "n a Al Bi b Ci", PRODUCT, SYMMETRIC,         .rival = RIVAL_NONE},
     native_spmv = {"u", "n", "n a A Bi b Ci",  PRODUCT, SYMMETRIC, PACKED, .rival = RIVAL_NONE},
@@ -110,24 +100,24 @@ static const struct operation
 #define COMPLEX(X, stem) CZ(X, stem, stem)
 #define ALL(X, stem) REAL(X, stem) COMPLEX(X, stem)
 
+/* cuBLAS lacks these, or takes other arguments, or they have only scalars. */
 #define ON_CPU(X)                                                                                  \
+    ALL(X, axpby) ALL(X, rotg) REAL(X, rotmg) X(dsdot, 's', dsdot) X(sdsdot, 's', sdsdot)          \
+    ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr) ALL(X, trmm)
+#define ON_GPU_TOO(X)                                                                              \
     ALL(X, copy) ALL(X, swap) ALL(X, scal) X(csscal, 'c', scal) X(zdscal, 'z', scal)               \
-    ALL(X, axpy) ALL(X, axpby) REAL(X, rot) X(csrot, 'c', rot) X(zdrot, 'z', rot) REAL(X, rotm)    \
-    ALL(X, rotg) REAL(X, rotmg) REAL(X, dot) CZ(X, dotu, dot) COMPLEX(X, dotc)                     \
-    X(dsdot, 's', dsdot) X(sdsdot, 's', sdsdot)                                                    \
+    ALL(X, axpy) REAL(X, rot) X(csrot, 'c', rot) X(zdrot, 'z', rot) REAL(X, rotm)                  \
+    REAL(X, dot) CZ(X, dotu, dot) COMPLEX(X, dotc)                                                 \
     REAL(X, nrm2) X(scnrm2, 'c', nrm2) X(dznrm2, 'z', nrm2)                                        \
     REAL(X, asum) X(scasum, 'c', asum) X(dzasum, 'z', asum)                                        \
     X(isamax, 's', iamax) X(idamax, 'd', iamax) X(icamax, 'c', iamax) X(izamax, 'z', iamax)        \
-    ALL(X, gemv) ALL(X, gbmv) REAL(X, spmv) COMPLEX(X, hpmv)                                       \
-    ALL(X, tpmv) ALL(X, trsv) ALL(X, tbsv) ALL(X, tpsv)                                            \
-    REAL(X, ger) CZ(X, geru, ger) COMPLEX(X, gerc)                                                 \
+    ALL(X, gemv) ALL(X, gbmv) REAL(X, symv) COMPLEX(X, hemv) REAL(X, sbmv) COMPLEX(X, hbmv)        \
+    REAL(X, spmv) COMPLEX(X, hpmv) ALL(X, trmv) ALL(X, tbmv) ALL(X, tpmv)                          \
+    ALL(X, trsv) ALL(X, tbsv) ALL(X, tpsv) REAL(X, ger) CZ(X, geru, ger) COMPLEX(X, gerc)          \
     REAL(X, syr) COMPLEX(X, her) REAL(X, spr) COMPLEX(X, hpr)                                      \
     REAL(X, syr2) COMPLEX(X, her2) REAL(X, spr2) COMPLEX(X, hpr2)                                  \
-    ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr)                                       \
-    ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trmm)
-#define ON_GPU_TOO(X)                                                                              \
-    REAL(X, symv) COMPLEX(X, hemv) REAL(X, sbmv) COMPLEX(X, hbmv) ALL(X, trmv) ALL(X, tbmv)        \
-    ALL(X, gemm) ALL(X, symm) COMPLEX(X, hemm) ALL(X, syrk) COMPLEX(X, herk) ALL(X, trsm)
+    ALL(X, gemm) ALL(X, symm) COMPLEX(X, hemm) ALL(X, syrk) COMPLEX(X, herk)                       \
+    ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trsm)
 
 #define DECLARE(name, type, operation) void name##_(void);
 ON_CPU(DECLARE)
@@ -137,18 +127,17 @@ ON_GPU_TOO(DECLARE)
 #define NATIVE(name, type, operation) {#name, type, &(operation), NULL, (entrance)tsr_##name},
 #define BOTH(name, type, operation) {#name, type, &(operation), name##_, (entrance)tsr_##name},
 #define CBLAS(name, type, operation) {#name, type, &(operation), NULL, (entrance)cblas_##name},
-#define NAMED(name, type, operation) {#name, type, &(operation), NULL, NULL},
 #define INVARIANT(name, type, plain) {#name "_invariant", type, &plain##_invariant, name##_, NULL},
 
 const struct routine routines[] = {
-    ON_CPU(FORTRAN) ON_GPU_TOO(BOTH)
+    ON_GPU_TOO(BOTH) ON_CPU(FORTRAN)
     CZ(NATIVE, symv, native_symv) CZ(NATIVE, spmv, native_spmv)
     CZ(NATIVE, syr, native_syr) CZ(NATIVE, spr, native_spr)
     REAL(NATIVE, symv_into) COMPLEX(NATIVE, hemv_into) ALL(NATIVE, trmv_into)
     ALL(NATIVE, tbmv_into) ALL(NATIVE, tbmv_dia) ALL(INVARIANT, gemm)
     ALL(NATIVE, gemm_batched) ALL(NATIVE, gemm_strided_batched) ALL(NATIVE, gemm_grouped_batched)
     ALL(CBLAS, gemm_batch) ALL(CBLAS, gemm_batch_strided)
-    ALL(NAMED, geam)
+    ALL(NATIVE, geam)
     {"insert", 's', &insert}, {"extract", 's', &extract}, {"copy", 's', &tile_copy},
     {"quantize", 's', &quantize}, {"dequantize", 's', &dequantize}, {"matmul", 's', &matmul},
     {"matmul_sgemm", 's', &matmul_sgemm}, {"matmul_narrow", 's', &matmul_narrow}
@@ -169,8 +158,7 @@ const struct routine *standard_form(const struct routine *routine) {
 }
 
 bool runs_on_gpu(const struct routine *routine) {
-    if (routine->operation->rival == RIVAL_USUAL_MODE || routine->operation->batch) return false;
-    return works_on_tiles(routine->operation) || standard_form(routine)->operation->call_cublas;
+    return works_on_tiles(routine->operation) || (routine->native && !routine->operation->batch);
 }
 
 bool works_on_tiles(const struct operation *operation) { return operation->formula >= GEAM; }

@@ -65,8 +65,6 @@ bool is_python(enum rival rival);
 
 /* The address of a routine, whatever its real type. */
 typedef void (*entrance)(void);
-struct operands;
-typedef int cublas_caller(entrance routine, const struct operands *operands);
 
 /* What the types of one routine have in common. */
 struct operation {
@@ -85,8 +83,7 @@ struct operation {
     bool conjugates; /* in dotc and gerc */
     enum returns returns;
     enum rival rival;
-    enum batch_form batch;      /* its arguments are then those of a member */
-    cublas_caller *call_cublas; /* for the standard routines that run on a GPU */
+    enum batch_form batch; /* its arguments are then those of a member */
 };
 
 struct routine {

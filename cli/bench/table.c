@@ -89,7 +89,7 @@ static struct label spell_rate(const struct result *result) {
     if (!is_tile_case(problem) || isnan(nanoseconds)) return label;
     if (problem->k)
         snprintf(label.text, sizeof label.text, "%.1f Gflop/s", flops(problem) / nanoseconds);
-    else if (problem->rival == RIVAL_MEMCPY)
+    else if (problem->rival == RIVAL_MEMCPY || problem->routine->operation->formula == GEAM)
         snprintf(label.text, sizeof label.text, "%.1f GB/s   ",
                  (bytes_read(problem) + bytes_written(problem)) / 2 / nanoseconds);
     else

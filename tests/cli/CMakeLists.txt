@@ -22,7 +22,8 @@ target_link_libraries(mock_cublas PRIVATE mock_driver tessera)
 set_target_properties(mock_cublas PROPERTIES OUTPUT_NAME cublas SOVERSION 13)
 add_executable(mock_tessera ${PROJECT_SOURCE_DIR}/cli/main.c mock/handle.c)
 target_link_libraries(mock_tessera PRIVATE tessera_command)
-target_link_options(mock_tessera PRIVATE LINKER:--wrap=tsr_create_cuda,--wrap=tsr_dtrmv,--wrap=tsr_tile_copy)
+target_link_options(mock_tessera PRIVATE
+  LINKER:--wrap=tsr_create_cuda,--wrap=tsr_set_pointer_mode,--wrap=tsr_dtrmv,--wrap=tsr_tile_copy)
 set_target_properties(mock_driver mock_cublas mock_tessera PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)

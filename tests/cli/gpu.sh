@@ -6,10 +6,14 @@
 run 0 env LD_LIBRARY_PATH="$MOCK_GPU" "$MOCK_GPU/mock_tessera" info
 matches out '^CUDA: +Mock GPU 0$'
 
-every_gpu_case | grep -v zsymm >list
-# Each array of these is longer than the pattern that the host makes.
-printf 'ssymv U 1501\nstbmv LTN 1100000 1\ndsymm RL 70000 16\n' >>list
-printf 'sgemm TN 16 17 70000\nstrsm LLNN 1030 2\n' >>list
+{
+    every_gpu_case | grep -v zsymm
+    printf 'drot - 70\ndger - 9 5\n'
+    # Each array of these is longer than the pattern that the host makes.
+    printf 'ssymv U 1501\nstbmv LTN 1100000 1\ndsymm RL 70000 16\n'
+    printf 'sgemm TN 16 17 70000\nstrsm LLNN 1030 2\nsgemv T 1100 1000\n'
+    printf '%s - 1100000\n' isamax dznrm2 cdotc saxpy
+} >list
 on_mock 0 list
 is_empty err
 holds out 'was checked and is right'
@@ -39,12 +43,22 @@ on_mock 0 ssymv L 5 --peer ./other.so --peer libcublas.so.13
 matches out '^peer 1: .*/other\.so$'
 matches out '^ssymv L 5 +1000\.000 +100\.000 +100\.000 +0\.10 '
 
+# The mock lacks these routines, so only Tessera's results are checked.
+for routine in scopy dswap csscal zdrot srotm zdotu ddot scnrm2 dzasum izamax; do
+    echo "$routine - 70"
+done >list
+printf '%s\n' 'dgbmv T 30 2' 'zhpmv U 9' 'ctpmv LCN 9' 'dtbsv UNN 30 2' 'stpsv LTN 9' 'zher U 9' \
+    'sspr2 L 9' 'cher2k UN 9 4' 'zsymv L 9' >>list
+on_mock 0 list
+holds err 'has no cublasCsscal_v2'
+lacks err Tessera
+
 on_mock 0 ssymv L 5 --device cpu
 lacks out 'cuda|bandwidth'
 
 # The default suite is read whole before this, and is too large for the mock.
 on_mock 2
-holds err "'ssymv L 4096': needs 0.1 GiB of the GPU's memory"
+holds err "'scopy - 40000000': needs 0.4 GiB of the GPU's memory"
 is_empty out
 
 if ! command -v python3 >/dev/null; then

@@ -14,9 +14,9 @@ run 0 env LD_LIBRARY_PATH="$scratch/lib" "$TESSERA" info
 matches out "^CUDA: +none \\($reason.*\\)\$"
 rm lib/libcuda.so.1
 
-for case in 'ddot - 5' 'dtrmm LLNN 5 5' 'dgemm_invariant TN 5 5 5' 'strsv LNN 5'; do
+for case in 'dsdot - 5' 'dtrmm LLNN 5 5' 'dgemm_invariant TN 5 5 5' 'srotg -'; do
     on_mock 2 "$case"
-    holds err "'$case': on a GPU there are only "
+    holds err "'$case': on a GPU there are no cases of "
     is_empty out
 done
 on_mock 2 ssymv L 5 --device cuda:2

@@ -17,6 +17,8 @@ holds out 'was checked and is right'
 lacks out 'Python|missing'
 [ "$(grep -cE '^matmul.* 1000\.000 +100\.000 +- +0\.10 ' out)" -eq "$(grep -c ^matmul list)" ] ||
     fail 'not every product was raced against cuBLAS'
+[ "$(grep -cE '^.geam.* 1000\.000 +100\.000 +- +0\.10 ' out)" -eq "$(grep -c geam list)" ] ||
+    fail 'not every geam was raced against cuBLAS'
 # A million bytes are read, and as many written, at 2 GB/s.
 matches out '^insert f32:NZ f32 500 500 .* 1000\.000 +- +1000\.000 +1\.00 +1\.0 GB/s +1000\.000 +100% bandwidth$'
 matches out '^copy e4m3 f32 19 35 +1000\.000 +- +- +- .* 1\.66[23] '

@@ -17,7 +17,7 @@ run 0 env TESSERA_BATCH_INVARIANT=1 "$TESSERA" info
 matches out '^batch-invariant: +on$'
 
 run 0 "$TESSERA" --help
-matches out '^  \[UL\]\[NTC\]\[NU\] n k +stbsv '
+matches out '^  \[UL\]\[NTC\]\[NU\] n k +stbmv '
 mv out help
 run 0 "$TESSERA" bench --help
 cmp -s out help || fail 'bench --help differs from --help'

@@ -78,7 +78,7 @@ void destroy_rotation(struct rotation *rotation) {
 struct operands next_copy(struct rotation *rotation) {
     struct operands copy = rotation->first;
     size_t offset = rotation->next * rotation->pitch;
-    copy.a = (char *)copy.a + rotation->next * rotation->a_pitch;
+    if (copy.a) copy.a = (char *)copy.a + rotation->next * rotation->a_pitch;
     if (copy.input) copy.input = (char *)copy.input + rotation->next * rotation->input_pitch;
     if (copy.addend) copy.addend = (char *)copy.addend + offset;
     copy.output = (char *)copy.output + offset;

@@ -1,7 +1,7 @@
 #include "tile_worker.h"
 
 #include "bench/stopwatch.h"
-#include "bench/tile/operands.h"
+#include "bench/tile/geam.h"
 #include "cublas.h"
 #include "device.h"
 #include "rotation.h"
@@ -14,7 +14,8 @@ static struct contestant {
     char *arrays[TILE_COUNT]; /* on the device; each is followed by its other copies */
     size_t copies, next;
     const struct cublas *cublas;
-    cublas_gemm_ex *gemm;
+    struct label symbol;
+    entrance routine; /* cuBLAS's gemm or geam */
 } ours, rival;
 
 static struct contestant *contestant_of(const struct request *request) {
@@ -22,12 +23,14 @@ static struct contestant *contestant_of(const struct request *request) {
     char reason[PATH_MAX];
     rival.cublas = load_cublas(request->peer, reason);
     if (!rival.cublas) abandon_device("%s", reason);
-    rival.gemm = (cublas_gemm_ex *)dlsym(rival.cublas->library, "cublasGemmEx");
+    rival.symbol = is_geam(&request->problem) ? cublas_symbol(request->problem.routine)
+                                              : (struct label){"cublasGemmEx"};
+    rival.routine = (entrance)dlsym(rival.cublas->library, rival.symbol.text);
     return &rival;
 }
 
 /* With k contiguous in both factors, which the tensor cores take in every type. */
-static void multiply(const struct contestant *c, const tsr_tile tiles[TILE_COUNT]) {
+static int multiply(const struct contestant *c, const tsr_tile tiles[TILE_COUNT]) {
     static const int types[] = {[TSR_F32] = DATA_F32,
                                 [TSR_F16] = DATA_F16,
                                 [TSR_BF16] = DATA_BF16,
@@ -36,11 +39,17 @@ static void multiply(const struct contestant *c, const tsr_tile tiles[TILE_COUNT
     const struct problem *p = &c->host.problem;
     int in = types[tiles[TILE_A].type], out = types[tiles[TILE_OUT].type];
     const void *one = out == DATA_I32 ? (const void *)&(const int){1} : &(const float){1};
-    int status = c->gemm(c->cublas->handle, TSR_TRANS, TSR_NO_TRANS, p->n, p->m, p->k, one,
-                         tiles[TILE_B].data, in, p->k, tiles[TILE_A].data, in, p->k,
-                         &(const int){0}, tiles[TILE_OUT].data, out, p->n,
-                         out == DATA_I32 ? COMPUTE_I32 : COMPUTE_F32, DEFAULT_ALGORITHM);
-    if (status) abandon_device("cublasGemmEx: %s", c->cublas->status_string(status));
+    return ((cublas_gemm_ex *)c->routine)(
+        c->cublas->handle, TSR_TRANS, TSR_NO_TRANS, p->n, p->m, p->k, one, tiles[TILE_B].data, in,
+        p->k, tiles[TILE_A].data, in, p->k, &(const int){0}, tiles[TILE_OUT].data, out, p->n,
+        out == DATA_I32 ? COMPUTE_I32 : COMPUTE_F32, DEFAULT_ALGORITHM);
+}
+
+static void call_cublas(const struct contestant *c, const tsr_tile tiles[TILE_COUNT]) {
+    const struct problem *p = &c->host.problem;
+    int status =
+        is_geam(p) ? call_geam(c->routine, c->cublas->handle, p, tiles) : multiply(c, tiles);
+    if (status) abandon_device("%s: %s", c->symbol.text, c->cublas->status_string(status));
 }
 
 static char *copy_of(const struct contestant *c, int i, size_t copy) {
@@ -57,7 +66,7 @@ static void repeat(struct contestant *c, size_t repetitions) {
         if (c == &ours)
             require_success(call_on_tiles(device.handle, &c->host.problem, tiles));
         else if (c->cublas)
-            multiply(c, tiles);
+            call_cublas(c, tiles);
         else
             copy_on_device(tiles[TILE_OUT].data, tiles[TILE_A].data, c->host.bytes[TILE_A]);
     }
@@ -73,18 +82,19 @@ void prepare_gpu_tiles(const struct request *request, struct reply *reply) {
     release(contestant_of(request));
     struct contestant *c = contestant_of(request);
     struct tile_operands *host = &c->host;
-    struct problem problem = c == &ours ? request->problem : rival_problem(&request->problem);
+    bool as_given = c == &ours || is_geam(&request->problem);
+    struct problem problem = as_given ? request->problem : rival_problem(&request->problem);
     if (!create_tile_operands(host, &problem)) abandon_device("no memory on the host");
-    if (c->cublas) reorder_rivals_tile(&host->tiles[TILE_B], true);
+    if (c->cublas && !as_given) reorder_rivals_tile(&host->tiles[TILE_B], true);
     poison_tile_output(host);
     c->copies = count_copies(&problem);
     for (int i = 0; i < TILE_COUNT; i++)
         if (host->bytes[i])
             c->arrays[i] =
                 create_copies(c->copies, host->bytes[i], host->tiles[i].data, host->bytes[i]);
-    if (c->cublas && !c->gemm) {
+    if (c->cublas && !c->routine) {
         reply->outcome = OUTCOME_MISSING;
-        snprintf(reply->text, sizeof reply->text, "has no cublasGemmEx");
+        snprintf(reply->text, sizeof reply->text, "has no %s", c->symbol.text);
         return;
     }
     /* On the last copy, which is right only if the copying was. */

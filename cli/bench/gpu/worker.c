@@ -9,6 +9,7 @@
 #include "rotation.h"
 #include "tile_worker.h"
 
+#include <complex.h>
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -17,45 +18,52 @@ static struct rotation rotation;
 /* One repetition of a task: a copy to the output, a call, or both. */
 struct step {
     bool copies;
-    const struct routine *ours; /* or else cuBLAS's, if either */
-    const struct cublas *cublas;
-    cublas_caller *call;
+    const struct operation *operation; /* null if there is no call */
+    const struct cublas *cublas;       /* null if it is ours */
     entrance routine;
     struct label symbol;
 };
 
-static struct step cublas_step(const struct request *request, const struct routine *routine) {
-    char reason[PATH_MAX];
-    struct step step = {.call = routine->operation->call_cublas,
-                        .cublas = load_cublas(request->peer, reason),
-                        .symbol = cublas_symbol(routine->type, routine->name + 1)};
-    if (!step.cublas) abandon_device("%s", reason);
-    step.routine = (entrance)dlsym(step.cublas->library, step.symbol.text);
-    return step;
-}
-
 static struct step step_for(const struct request *request) {
     const struct routine *routine = rotation.host.problem.routine;
-    if (request->peer) return cublas_step(request, routine);
+    if (request->peer) {
+        char reason[PATH_MAX];
+        const struct cublas *cublas = load_cublas(request->peer, reason);
+        if (!cublas) abandon_device("%s", reason);
+        struct label symbol = cublas_symbol(routine);
+        return (struct step){false, routine->operation, cublas,
+                             (entrance)dlsym(cublas->library, symbol.text), symbol};
+    }
     if (request->task == TASK_COPY) return (struct step){.copies = true};
-    if (request->task == TASK_CALL) return (struct step){.ours = routine};
-    return (struct step){.copies = true, .ours = standard_form(routine)};
+    bool copies = request->task != TASK_CALL;
+    if (copies) routine = standard_form(routine);
+    return (struct step){copies, routine->operation, .routine = routine->native};
 }
 
+static void require_step(const struct step *step, int status) {
+    if (!step->cublas)
+        require_success(status);
+    else if (status)
+        abandon_device("%s: %s", step->symbol.text, step->cublas->status_string(status));
+}
+
+static void set_pointer_mode(const struct step *step, tsr_pointer_mode mode) {
+    require_step(step, step->cublas ? step->cublas->set_pointer_mode(step->cublas->handle, mode)
+                                    : (int)tsr_set_pointer_mode(device.handle, mode));
+}
+
+/* A function's value stays on the device, or the time would include a wait for each. */
 static void take_step(const struct step *step, struct operands operands) {
     if (step->copies)
         copy_on_device(operands.output, overwritten_operand(&operands), operands.output_bytes);
-    if (step->ours) {
-        struct call call;
-        operands.handle = device.handle;
-        bind_call(&call, step->ours->native, NATIVE, step->ours->operation, &operands);
-        require_success(make_call(&call));
-    } else if (step->cublas) {
-        operands.handle = step->cublas->handle;
-        int status = step->call(step->routine, &operands);
-        if (status)
-            abandon_device("%s: %s", step->symbol.text, step->cublas->status_string(status));
-    }
+    if (!step->operation) return;
+    bool is_function = step->operation->returns != RETURNS_STATUS;
+    struct call call;
+    operands.handle = step->cublas ? step->cublas->handle : device.handle;
+    bind_call(&call, step->routine, NATIVE, step->operation, &operands);
+    if (is_function) set_pointer_mode(step, TSR_POINTER_MODE_DEVICE);
+    require_step(step, make_call(&call));
+    if (is_function) set_pointer_mode(step, TSR_POINTER_MODE_HOST);
 }
 
 static void repeat_step(const struct step *step, size_t repetitions) {
@@ -73,6 +81,13 @@ static double time_batch(void *context, long repetitions) {
     return stop_device_clock();
 }
 
+/* The value that a function has left in the output. An index has an int as its low half. */
+static function_value value_in(const struct operands *host, enum returns returns) {
+    if (returns == RETURNS_INDEX) return *(const int *)host->output;
+    function_value value = (function_value)element_at(&host->problem, host->output, 0);
+    return returns == RETURNS_REAL ? creal(value) : value;
+}
+
 /* On the last copy, which is right only if the copying was. */
 static void call_and_check(const struct step *step, struct reply *reply) {
     const struct operands *host = &rotation.host;
@@ -87,6 +102,8 @@ static void call_and_check(const struct step *step, struct reply *reply) {
     }
     take_step(step, operands);
     require_success(tsr_download(device.handle, host->output, operands.output, host->output_bytes));
+    enum returns returns = step->operation->returns;
+    if (returns != RETURNS_STATUS) *(function_value *)host->output = value_in(host, returns);
     if (!check_output(host, reply->text, sizeof reply->text)) reply->outcome = OUTCOME_WRONG;
 }
 

@@ -51,19 +51,17 @@ struct problem copy_like_geam(const struct problem *p) {
         .rival = RIVAL_MEMCPY};
 }
 
-tsr_status call_geam(tsr_handle h, const struct problem *p, const tsr_tile tiles[TILE_COUNT]) {
+int call_geam(entrance routine, void *handle, const struct problem *p,
+              const tsr_tile tiles[TILE_COUNT]) {
+    typedef int geam(void *, tsr_op, tsr_op, int64_t, int64_t, const void *, const void *, int64_t,
+                     const void *, const void *, int64_t, void *, int64_t);
     const double complex doubles[] = {factor_of(p, TILE_A), factor_of(p, TILE_B)};
     const float complex floats[] = {(float complex)doubles[0], (float complex)doubles[1]};
-#define CALL(function, factors)                                                                    \
-    function(h, op_of(p, TILE_A), op_of(p, TILE_B), p->m, p->n, (const void *)(factors),           \
-             tiles[TILE_A].data, ld_of(p, TILE_A), (const void *)((factors) + 1),                  \
-             tiles[TILE_B].data, ld_of(p, TILE_B), tiles[TILE_OUT].data, p->m)
-    switch (p->routine->type) {
-    case 's': return CALL(tsr_sgeam, floats);
-    case 'd': return CALL(tsr_dgeam, doubles);
-    case 'c': return CALL(tsr_cgeam, floats);
-    default: return CALL(tsr_zgeam, doubles);
-    }
+    const void *alpha = has_doubles(p) ? (const void *)doubles : floats;
+    const void *beta = has_doubles(p) ? (const void *)(doubles + 1) : floats + 1;
+    return ((geam *)routine)(handle, op_of(p, TILE_A), op_of(p, TILE_B), p->m, p->n, alpha,
+                             tiles[TILE_A].data, ld_of(p, TILE_A), beta, tiles[TILE_B].data,
+                             ld_of(p, TILE_B), tiles[TILE_OUT].data, p->m);
 }
 
 static long double complex element_of(const struct tile_operands *o, int tile, int64_t i,

@@ -12,8 +12,9 @@ static inline bool is_geam(const struct problem *p) {
 void shape_geam(const struct problem *problem, tsr_tile tiles[TILE_COUNT]);
 /* A copy that reads and writes as many bytes in all. */
 struct problem copy_like_geam(const struct problem *problem);
-tsr_status call_geam(tsr_handle handle, const struct problem *problem,
-                     const tsr_tile tiles[TILE_COUNT]);
+/* Ours or cuBLAS's. Returns its status. */
+int call_geam(entrance routine, void *handle, const struct problem *problem,
+              const tsr_tile tiles[TILE_COUNT]);
 void check_geam(const struct tile_operands *operands, struct reply *reply);
 
 #endif

@@ -87,7 +87,7 @@ tsr_status call_on_tiles(tsr_handle h, const struct problem *p, const tsr_tile t
     bool fits = out->type == TSR_F32 || (a->type == TSR_F32 && formula != TILE_PRODUCT);
     tsr_overflow overflow = fits ? TSR_OVERFLOW_TO_INF : TSR_OVERFLOW_SATURATE;
     switch (formula) {
-    case GEAM: return call_geam(h, p, tiles);
+    case GEAM: return call_geam(p->routine->native, h, p, tiles);
     case TILE_INSERT: return tsr_tile_insert(h, out, p->row, p->col, a, overflow);
     case TILE_EXTRACT: return tsr_tile_extract(h, out, a, p->row, p->col, overflow);
     case TILE_COPY: return tsr_tile_copy(h, out, a, overflow);

@@ -11,6 +11,7 @@
 enum { NOT_INITIALIZED = 1, EXECUTION_FAILED = 13 };
 
 static int the_handle;
+static tsr_pointer_mode pointer_mode;
 
 int cublasCreate_v2(void **handle) {
     const char *tf32 = getenv("NVIDIA_TF32_OVERRIDE");
@@ -23,6 +24,11 @@ int cublasCreate_v2(void **handle) {
 
 const char *cublasGetStatusString(int status) {
     return status == NOT_INITIALIZED ? "not initialized" : "execution failed";
+}
+
+int cublasSetPointerMode_v2(void *handle, tsr_pointer_mode mode) {
+    pointer_mode = mode;
+    return handle == &the_handle ? 0 : NOT_INITIALIZED;
 }
 
 /* Says once how many copies of A took turns. */
@@ -50,6 +56,8 @@ static int finish(const char *routine, const void *handle, const void *a, void *
     static int calls; /* the first is checked, and the others are timed */
     if (has_vice(routine, "fault") && ++calls > 1) mock_fault();
     if (handle != &the_handle) return NOT_INITIALIZED;
+    /* Only a function, which has no `a`, is given its scalar on the device. */
+    if ((pointer_mode == TSR_POINTER_MODE_DEVICE) != !a) return EXECUTION_FAILED;
     return status || has_vice(routine, "refusal") ? EXECUTION_FAILED : 0;
 }
 
@@ -85,6 +93,48 @@ int cublasGemmEx(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const v
     return finish("cublasGemmEx", h, a, c, tsr_tile_matmul(NULL, &z, &x, &y, &options));
 }
 
+int cublasIsamax_v2(void *h, int n, const float *x, int incx, int *result) {
+    int64_t place = 0;
+    tsr_status status = tsr_isamax(NULL, n, x, incx, &place);
+    *result = (int)place;
+    return finish(__func__, h, NULL, result, status);
+}
+
+int cublasDznrm2_v2(void *h, int n, const void *x, int incx, double *result) {
+    return finish(__func__, h, NULL, result, tsr_dznrm2(NULL, n, x, incx, result));
+}
+
+int cublasCdotc_v2(void *h, int n, const void *x, int incx, const void *y, int incy, void *result) {
+    return finish(__func__, h, NULL, result, tsr_cdotc(NULL, n, x, incx, y, incy, result));
+}
+
+int cublasSaxpy_v2(void *h, int n, const float *alpha, const float *x, int incx, float *y,
+                   int incy) {
+    return finish(__func__, h, x, y, tsr_saxpy(NULL, n, alpha, x, incx, y, incy));
+}
+
+int cublasDrot_v2(void *h, int n, double *x, int incx, double *y, int incy, const double *c,
+                  const double *s) {
+    return finish(__func__, h, x, y, tsr_drot(NULL, n, x, incx, y, incy, c, s));
+}
+
+int cublasSgemv_v2(void *h, tsr_op op, int m, int n, const float *alpha, const float *a, int lda,
+                   const float *x, int incx, const float *beta, float *y, int incy) {
+    return finish(__func__, h, a, y,
+                  tsr_sgemv(NULL, op, m, n, alpha, a, lda, x, incx, beta, y, incy));
+}
+
+int cublasDger_v2(void *h, int m, int n, const double *alpha, const double *x, int incx,
+                  const double *y, int incy, double *a, int lda) {
+    return finish(__func__, h, x, a, tsr_dger(NULL, m, n, alpha, x, incx, y, incy, a, lda));
+}
+
+#define GEAM(name, ours)                                                                           \
+    int name(void *h, tsr_op op_a, tsr_op op_b, int m, int n, const void *alpha, const void *a,    \
+             int lda, const void *beta, const void *b, int ldb, void *c, int ldc) {                \
+        return finish(#name, h, a, c,                                                              \
+                      ours(NULL, op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc));          \
+    }
 #define SYMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, int n, const void *alpha, const void *a, int lda,             \
              const void *x, int incx, const void *beta, void *y, int incy) {                       \
@@ -131,6 +181,10 @@ int cublasGemmEx(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const v
                       ours(NULL, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb));              \
     }
 
+GEAM(cublasSgeam, tsr_sgeam)
+GEAM(cublasDgeam, tsr_dgeam)
+GEAM(cublasCgeam, tsr_cgeam)
+GEAM(cublasZgeam, tsr_zgeam)
 /* zsymm is left out, to be missed. */
 SYMV(cublasSsymv_v2, tsr_ssymv)
 SYMV(cublasDsymv_v2, tsr_dsymv)

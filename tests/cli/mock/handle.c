@@ -5,11 +5,17 @@
 #include <tessera.h>
 
 __typeof__(tsr_create_cuda) __wrap_tsr_create_cuda;
+__typeof__(tsr_set_pointer_mode) __wrap_tsr_set_pointer_mode;
 __typeof__(tsr_dtrmv) __real_tsr_dtrmv, __wrap_tsr_dtrmv;
 __typeof__(tsr_tile_copy) __real_tsr_tile_copy, __wrap_tsr_tile_copy;
 
 tsr_status __wrap_tsr_create_cuda(tsr_handle *h, int device) {
     return tsr_create(device < MOCK_DEVICES ? h : NULL);
+}
+
+tsr_status __wrap_tsr_set_pointer_mode(tsr_handle h,
+                                       __attribute__((unused)) tsr_pointer_mode mode) {
+    return h ? TSR_SUCCESS : TSR_INVALID_ARGUMENT;
 }
 
 /* On demand, order 40 is off in an eleventh decimal, and any other is refused. */
