@@ -53,16 +53,17 @@ static void merge(struct line *into, const struct line *line) {
     }
 }
 
-static void print_figures(const char *name, const struct line *line, const struct line *total) {
+static void print_figures(const struct line *line, const struct line *total) {
     double time = (double)line->nanoseconds;
-    fprintf(stderr, "%-12s %12" PRIu64 " %12.6f %6.1f%% %12.3f", name, line->calls, time * 1e-9,
+    fprintf(stderr, " %12" PRIu64 " %12.6f %6.1f%% %12.3f", line->calls, time * 1e-9,
             total->nanoseconds ? 100 * time / (double)total->nanoseconds : 0,
             line->calls ? time * 1e-3 / (double)line->calls : 0);
 }
 
-static void print_line(const struct line *line, const struct line *total, bool is_rest) {
+static void print_line(const struct line *line, const struct line *total, int width, bool is_rest) {
     const struct blas_routine *routine = &blas_routines[line->routine];
-    print_figures(routine->name, line, total);
+    fprintf(stderr, "%-*s", width, routine->name);
+    print_figures(line, total);
     const char *letters = routine->arguments + strspn(routine->arguments, ".");
     for (int s = 0; letters[s]; s++) {
         fprintf(stderr, "%s%c=%" PRIu64, s ? " " : "  ", letters[s], line->least[s]);
@@ -76,18 +77,24 @@ static void print_profile(const struct tally *tally) {
     size_t count = read_lines(tally, lines);
     qsort(lines, count, sizeof *lines, slowest_first);
     struct line total = {0};
-    for (size_t i = 0; i < count; i++) merge(&total, &lines[i]);
+    int width = (int)strlen("routine");
+    for (size_t i = 0; i < count; i++) {
+        merge(&total, &lines[i]);
+        int length = (int)strlen(blas_routines[lines[i].routine].name);
+        if (length > width) width = length;
+    }
 
-    fprintf(stderr, "%-12s %12s %12s %7s %12s  %s\n", "routine", "calls", "seconds", "share",
+    fprintf(stderr, "%-*s %12s %12s %7s %12s  %s\n", width, "routine", "calls", "seconds", "share",
             "us/call", "sizes");
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && lines[end].routine == lines[first].routine) end++;
         size_t last = end - first > LINES_PER_ROUTINE ? first + LINES_PER_ROUTINE - 1 : end - 1;
         for (size_t i = last + 1; i < end; i++) merge(&lines[last], &lines[i]);
         for (size_t i = first; i <= last; i++)
-            print_line(&lines[i], &total, i == last && last + 1 < end);
+            print_line(&lines[i], &total, width, i == last && last + 1 < end);
     }
-    print_figures("total", &total, &total);
+    fprintf(stderr, "%-*s", width, "total");
+    print_figures(&total, &total);
     fputc('\n', stderr);
 }
 
