@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ static _Noreturn void be_subject(const char *how) {
     sigfillset(&action.sa_mask);
     const int caught[] = {SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGWINCH, SIGRTMIN, SIGRTMAX - 2};
     for (size_t i = 0; i < sizeof caught / sizeof *caught; i++) sigaction(caught[i], &action, NULL);
+    alarm(60);
     if (strcmp(how, "apart") == 0) setpgid(0, 0);
     tell(getpid());
     for (;;) pause();
@@ -47,6 +49,7 @@ static void start_job(char *how) {
     REQUIRE(pipe2(ends, O_CLOEXEC) == 0);
     job.leader = fork();
     if (job.leader == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL); /* a failed test leaves nothing behind */
         REQUIRE(setpgid(0, 0) == 0 && tcsetpgrp(terminal, getpid()) == 0);
         for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
         dup2(ends[1], STDOUT_FILENO);
