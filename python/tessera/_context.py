@@ -137,7 +137,10 @@ class Context:
 
     def cast(self, name: str, x: Tensor, dtype: str) -> Tensor:
         """x itself if the library can use it as that type, or else a copy."""
-        if x.dtype == dtype and x.is_native:
+        # The library would copy a narrow matrix whose steps do not ascend an element at a time.
+        steps = zip(x.shape[-2:], x.strides[-2:])
+        is_slow = self.on_cpu and x.itemsize < 4 and any(n > 1 and s <= 0 for n, s in steps)
+        if x.dtype == dtype and x.is_native and not is_slow:
             return x
         by_rows = len(x.shape) != 2 or abs(x.strides[1]) <= abs(x.strides[0])
         return self.copy(name, x, dtype, by_rows)

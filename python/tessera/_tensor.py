@@ -123,6 +123,8 @@ class Tensor:
         copy: bool | None = None,
     ) -> object:
         """Only dense tensors of our own making are exported."""
+        if self.dtype not in _types.DLPACK:
+            raise BufferError(f"dtype {self.dtype} is only for NumPy arrays")
         given = self
         moves = dl_device is not None and tuple(dl_device) != self.__dlpack_device__()
         if moves and (copy is False or dl_device != (DL_CPU, 0)):

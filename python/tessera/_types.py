@@ -54,7 +54,7 @@ DLPACK = {
 
 @functools.cache
 def size_of(name: str) -> int:
-    return DLPACK[name][1] // 8 if name in DLPACK else np.dtype(name).itemsize
+    return DLPACK[name][1] // 8 if name in DLPACK else numpy_dtype(name).itemsize
 
 
 @functools.lru_cache(maxsize=64)

@@ -67,6 +67,17 @@ def test_gemm_broadcasts_as_matmul_does(dtype):
         equal(tessera.gemm(*factors, alpha=2, beta=3, out=out), 2 * expected + 3)
 
 
+def test_sizes_that_take_several_blocks_and_threads():
+    a = integers(np.random.default_rng(7), (600, 600), complex)[::-2, ::2]
+    lower = np.tril(a, -1)
+    hermitian = lower + lower.conj().T + np.diag(a.diagonal().real)
+    for order in "CF":
+        b = np.array(a, order=order)
+        equal(tessera.hemv(b, a[0]), hermitian @ a[0])
+        equal(tessera.hemm(b, a.T, side="right"), a.T @ hermitian)
+        equal(tessera.herk(a, trans="C", out=np.zeros_like(b)), np.tril(a.conj().T @ a))
+
+
 def test_a_stack_may_be_its_own_out():
     a = integers(np.random.default_rng(5), (2, 3, 4, 4), float)
     expected = a @ a[::-1]

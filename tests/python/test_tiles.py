@@ -21,6 +21,16 @@ TYPES = {
     "e2m1": ml_dtypes.float4_e2m1fn,
 }
 W = integers(np.random.default_rng(0), (70, 37), np.float32)
+WITHOUT_ML_DTYPES = """
+import sys, pytest, tessera
+sys.modules["ml_dtypes"] = None
+tile = tessera.pack([[1, 2]], "bf16")
+assert (tile @ [1, 1]).tolist() == [3]
+with pytest.raises(TypeError, match="bfloat16 needs a recent ml_dtypes"):
+    tile.unpack("bf16")
+del sys.modules["ml_dtypes"]
+assert tile.unpack("e2m1").dtype.name == "float4_e2m1fn"
+"""
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -36,6 +46,10 @@ def test_pack_rounds_as_ml_dtypes_does(name, layout):
     assert (back.dtype, back.tobytes()) == (rounded.dtype, rounded.tobytes())
     for same in pack(rearranged(rng, rounded), layout=layout), pack(pack(tile), layout=layout):
         assert (same.dtype, same.data.tobytes()) == (name, tile.data.tobytes())
+
+
+def test_ml_dtypes_is_needed_only_for_its_arrays(python):
+    python(WITHOUT_ML_DTYPES)
 
 
 def test_the_buffer_follows_the_formula():
