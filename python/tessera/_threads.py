@@ -10,7 +10,7 @@ MOST_THREADS = 1024
 class Controller(threadpoolctl.LibController):  # type: ignore[misc] # threadpoolctl has no types
     user_api = "blas"
     internal_api = "tessera"
-    filename_prefixes = ("libtessera",)
+    filename_prefixes = ("libtessera.so",)
     check_symbols = ("tsr_set_num_threads",)
 
     def get_num_threads(self) -> int:
