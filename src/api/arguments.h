@@ -13,12 +13,12 @@ typedef struct {
     /* What tells apart the routines that share one function. */
     storage form;
     structure structure;
-    bool conjugates, adds_mirror, solves;
+    bool conjugates, adds_mirror, solves, packs;
 
     /* As the caller gave them, with the flags in their native values; 0 if there is none. */
     unsigned side, uplo, trans, transa, transb, diag;
     int64_t m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz;
-    const scalar *alpha, *beta, *a, *b, *c, *x, *y, *z;
+    const scalar *alpha, *beta, *a, *b, *c, *x, *y, *z, *ap;
     bool real_alpha, real_beta; /* they then point at a real */
 
     /* A batch's. If it is `listed`, its operands above are really lists of pointers. */
@@ -31,17 +31,10 @@ typedef struct {
     struct {
         int side, uplo, trans, transa, transb, diag;
         int m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz;
-        int alpha, beta, a, b, c, x, y, z;
+        int alpha, beta, a, b, c, x, y, z, ap;
         int count, stride_a, stride_b, stride_c, stride_x, stride_y;
     } at;
 } arguments;
-
-#define SWAP(one, other)                                                                           \
-    do {                                                                                           \
-        __auto_type kept = (one);                                                                  \
-        (one) = (other);                                                                           \
-        (other) = kept;                                                                            \
-    } while (0)
 
 #define CHECK_FLAG(p, kind, name) check_flag((p)->call, (p)->at.name, #name, &(kind), (p)->name)
 #define CHECK_SIZE(p, name) (!(p)->at.name || check_size((p)->call, (p)->at.name, #name, (p)->name))

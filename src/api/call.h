@@ -28,6 +28,8 @@ __attribute__((cold)) const char *tsri_name_with_part(const char *routine, batch
 __attribute__((cold, format(printf, 4, 5))) void tsri_refuse(entrance through, const char *routine,
                                                              int position, const char *format, ...);
 
+static inline char capital(char c) { return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c); }
+
 /* The standard error handlers, and the flag that tells cblas_xerbla of a row-major call. */
 EXPORTED void xerbla_(const char *routine, const int *position, size_t routine_length);
 EXPORTED void cblas_xerbla(int position, const char *routine, const char *format, ...);

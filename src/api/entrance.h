@@ -3,20 +3,13 @@
 
 #include "api/call.h"
 #include "core/backend.h"
-#include "runtime/log.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>
 
 /* Each file in api/level?/ is compiled twice per type. With WIDE_INTEGERS it gives the twins that
- * take 64-bit integers, and its native entrances become unused static functions. So all else in
- * such a file is static, and it needs no condition of its own if it writes
- *
- *     NATIVE_LINKAGE tsr_status NATIVE_NAME(scal)(tsr_handle h, int64_t n, ...)
- *     EXPORTED void CBLAS_NAME(scal)(blas_int n, ...)         cblas_dscal or cblas_dscal_64
- *     EXPORTED void FORTRAN_NAME(scal)(const blas_int *n, ...)     dscal_ or dscal_64_
- *
- * The _SYMBOL forms take a whole name, for one that does not start with the type's letter. */
+ * take 64-bit integers, and its native entrances become unused static functions, so all else in it
+ * is static. CBLAS_NAME(gemv) is cblas_dgemv or cblas_dgemv_64; a _SYMBOL takes a whole name. */
 #ifdef WIDE_INTEGERS
 typedef int64_t blas_int;
 #define NATIVE_LINKAGE static inline __attribute__((unused))
@@ -41,13 +34,8 @@ typedef int32_t blas_int;
                         : cpu_backend.operation((c).handle, __VA_ARGS__))
 
 /* CBLAS passes a real scalar by value and a complex one by address. */
-#if IS_COMPLEX
-typedef const scalar *cblas_scalar;
-#define ADDRESS_OF(cblas_argument) (cblas_argument)
-#else
-typedef scalar cblas_scalar;
-#define ADDRESS_OF(cblas_argument) (&(cblas_argument))
-#endif
+typedef BY_DOMAIN(scalar, const scalar *) cblas_scalar;
+#define ADDRESS_OF(cblas_argument) BY_DOMAIN(&(cblas_argument), (cblas_argument))
 
 enum { CBLAS_ROW_MAJOR = 101, CBLAS_COL_MAJOR = 102 };
 

@@ -1,5 +1,4 @@
 #include "api/call.h"
-
 #include "runtime/status.h"
 
 #include <inttypes.h>
@@ -11,10 +10,7 @@
 static void call_xerbla(const char *symbol, int position) {
     char name[16] = "      ";
     size_t length = 0;
-    for (; symbol[length] != '_'; length++) {
-        char letter = symbol[length];
-        name[length] = (char)(letter >= 'a' ? letter - 'a' + 'A' : letter);
-    }
+    for (; symbol[length] != '_'; length++) name[length] = capital(symbol[length]);
     if (length < 6) length = 6;
     if (strstr(symbol, "_64"))
         xerbla_64_(name, &(int64_t){position}, length);

@@ -1,16 +1,19 @@
-/* The default error handlers: each prints one line and returns. They are weak, so that a program's
- * own win in a static link too. When Tessera is preloaded they also serve the libraries behind it,
- * so they know routines that Tessera does not have. */
+/* The default error handlers, and the small Fortran routines that LAPACK and others expect of a
+ * BLAS. They are weak, so that a program's own, or LAPACK's, win in a static link too.
+ *
+ * A handler prints one line and returns. When Tessera is preloaded they also serve the libraries
+ * behind it, so they know routines that Tessera does not have. */
 #include "api/call.h"
-
-#include "runtime/log.h"
+#include "runtime/status.h"
 
 #include <stdarg.h>
 #include <string.h>
 
-__attribute__((weak)) int RowMajorStrg;
+#define REPLACEABLE EXPORTED __attribute__((weak))
+
+REPLACEABLE int RowMajorStrg;
 /* Only for programs that refer to it: no CBLAS call here goes through a Fortran one. */
-EXPORTED __attribute__((weak)) int CBLAS_CallFromC;
+REPLACEABLE int CBLAS_CallFromC;
 
 static void report(const char *routine, size_t length, int position, const char *part) {
     tsri_print_line("%.*s: argument %d has an illegal value%s%s", (int)length, routine, position,
@@ -22,8 +25,7 @@ static bool names_part(const char *routine, const char *format) {
     return strstr(routine, "_batch") && format && strcmp(format, "%s") == 0;
 }
 
-__attribute__((weak)) void xerbla_(const char *routine, const int *position,
-                                   size_t routine_length) {
+REPLACEABLE void xerbla_(const char *routine, const int *position, size_t routine_length) {
     size_t length = strnlen(routine, routine_length < 32 ? routine_length : 32);
     while (length > 0 && routine[length - 1] == ' ') length--;
     report(routine, length, *position, "");
@@ -51,8 +53,7 @@ static int position_in_row_major_call(const char *routine, int position) {
     return position;
 }
 
-__attribute__((weak)) void cblas_xerbla(int position, const char *routine, const char *format,
-                                        ...) {
+REPLACEABLE void cblas_xerbla(int position, const char *routine, const char *format, ...) {
     va_list values;
     va_start(values, format);
     const char *part = names_part(routine, format) ? va_arg(values, const char *) : "";
@@ -63,16 +64,36 @@ __attribute__((weak)) void cblas_xerbla(int position, const char *routine, const
 
 /* The twins pass their errors on, so that one handler of a program's can hear of them all. */
 
-__attribute__((weak)) void xerbla_64_(const char *routine, const int64_t *position,
-                                      size_t routine_length) {
+REPLACEABLE void xerbla_64_(const char *routine, const int64_t *position, size_t routine_length) {
     xerbla_(routine, &(int){(int)*position}, routine_length);
 }
 
-__attribute__((weak)) void cblas_xerbla_64(int64_t position, const char *routine,
-                                           const char *format, ...) {
+REPLACEABLE void cblas_xerbla_64(int64_t position, const char *routine, const char *format, ...) {
     va_list values;
     va_start(values, format);
     const char *part = names_part(routine, format) ? va_arg(values, const char *) : "";
     va_end(values);
     cblas_xerbla((int)position, routine, *part ? "%s" : "", part);
 }
+
+/* xerbla_ for a caller that cannot make a Fortran string. The name is cut or padded. */
+enum { PADDED_LENGTH = 32 };
+
+static const char *pad(char *name, const char *routine, int64_t length) {
+    for (int i = 0; i < PADDED_LENGTH; i++) name[i] = (char)(i < length ? routine[i] : ' ');
+    return name;
+}
+
+REPLACEABLE void xerbla_array_(const char *routine, const int32_t *length,
+                               const int32_t *position) {
+    xerbla_(pad((char[PADDED_LENGTH]){0}, routine, *length), position, PADDED_LENGTH);
+}
+
+REPLACEABLE void xerbla_array_64_(const char *routine, const int64_t *length,
+                                  const int64_t *position) {
+    xerbla_64_(pad((char[PADDED_LENGTH]){0}, routine, *length), position, PADDED_LENGTH);
+}
+
+/* Whether two characters are the same but for case. */
+REPLACEABLE int32_t lsame_(const char *a, const char *b) { return capital(*a) == capital(*b); }
+REPLACEABLE int64_t lsame_64_(const char *a, const char *b) { return capital(*a) == capital(*b); }

@@ -2,34 +2,41 @@
 #pragma once
 
 #include "core/batch.h"
-#include "core/extension.h"
 #include "core/vector.h"
 #include "runtime/handle.h"
 
+/* Each operation takes a handle and these, and returns a status. */
+#define EACH_OPERATION(_, side)                                                                    \
+    _(side, update_vectors, const vector_update *)                                                 \
+    _(side, reduce_vectors, const vector_reduction *)                                              \
+    _(side, set_up_rotation, const rotation_setup *)                                               \
+    _(side, set_up_transform, const transform_setup *)                                             \
+    _(side, matvec, const matvec *)                                                                \
+    _(side, solve_vector, const vector_solve *)                                                    \
+    _(side, update_rank, const rank_update *)                                                      \
+    _(side, matmul, const matmul *)                                                                \
+    _(side, multiply_triangular, const triangular_matmul *)                                        \
+    _(side, solve_matrix, const triangular_matmul *)                                               \
+    _(side, matvec_batch, const matvec *, const batch *)                                           \
+    _(side, matmul_batch, const matmul *, const batch *)                                           \
+    _(side, solve_batch, const triangular_matmul *, const batch *)                                 \
+    _(side, matmul_groups, const group_list *)                                                     \
+    _(side, add_matrices, const matrix_sum *)                                                      \
+    _(side, multiply_diagonal, const diagonal_product *)                                           \
+    _(side, copy_triangle, const triangle_copy *)
+
+/* That list declares a back end's functions, such as cpu_matmul, and fills its table. */
+#define OPERATION_PROTOTYPE(side, name, ...)                                                       \
+    tsr_status side##_##name(tsr_handle, __VA_ARGS__) PER_TYPE(side##_##name);
+#define OPERATION_ENTRY(side, name, ...) side##_##name,
+#define OPERATION_MEMBER(side, name, ...) tsr_status (*(name))(tsr_handle, __VA_ARGS__);
+
 typedef struct {
-    tsr_status (*update_vectors)(tsr_handle h, const vector_update *update);
-    tsr_status (*reduce_vectors)(tsr_handle h, const vector_reduction *reduction);
-    tsr_status (*set_up_rotation)(tsr_handle h, const rotation_setup *setup);
-    tsr_status (*set_up_transform)(tsr_handle h, const transform_setup *setup);
-    tsr_status (*matvec)(tsr_handle h, const matvec *product);
-    tsr_status (*solve_vector)(tsr_handle h, const vector_solve *system);
-    tsr_status (*update_rank)(tsr_handle h, const rank_update *update);
-    tsr_status (*matmul)(tsr_handle h, const matmul *product);
-    tsr_status (*multiply_triangular)(tsr_handle h, const triangular_matmul *product);
-    tsr_status (*solve_matrix)(tsr_handle h, const triangular_matmul *system);
-    tsr_status (*matvec_batch)(tsr_handle h, const matvec *product, const batch *members);
-    tsr_status (*matmul_batch)(tsr_handle h, const matmul *product, const batch *members);
-    tsr_status (*solve_batch)(tsr_handle h, const triangular_matmul *system, const batch *members);
-    /* Without this, the groups run one after another. */
-    tsr_status (*matmul_groups)(tsr_handle h, const group_list *groups);
-    tsr_status (*add_matrices)(tsr_handle h, const matrix_sum *sum);
-    tsr_status (*multiply_diagonal)(tsr_handle h, const diagonal_product *product);
-    tsr_status (*copy_triangle)(tsr_handle h, const triangle_copy *copy);
+    EACH_OPERATION(OPERATION_MEMBER, )
 } backend;
 
-#define cpu_backend TYPED(cpu_backend)
-#define cuda_backend TYPED(cuda_backend)
-extern __attribute__((visibility("hidden"))) const backend cpu_backend, cuda_backend;
+extern __attribute__((visibility("hidden"))) const backend cpu_backend PER_TYPE(cpu_backend),
+    cuda_backend PER_TYPE(cuda_backend);
 
 /* Whether alpha or beta is known to have this value. One that lies on the device is not. */
 INLINE bool known_to_be(tsr_handle h, const scalar *factor, real value) {

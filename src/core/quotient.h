@@ -7,15 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-#if REAL_BYTES == 4
-typedef uint32_t real_bits;
-#define LIBM(name) name##f
-enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127, SAFE_EXPONENT = 60 };
-#else
-typedef uint64_t real_bits;
-#define LIBM(name) name
-enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, SAFE_EXPONENT = 500 };
-#endif
+typedef BY_PRECISION(uint32_t, uint64_t) real_bits;
+#define LIBM(name) BY_PRECISION(name##f, name)
+enum { FRACTION_BITS = BY_PRECISION(23, 52), EXPONENT_BIAS = BY_PRECISION(127, 1023) };
+enum { SAFE_EXPONENT = BY_PRECISION(60, 500) };
 
 typedef struct {
     real re, im;
@@ -43,14 +38,10 @@ INLINE bool is_safe_divisor(real_pair d) {
 }
 
 #if !IS_COMPLEX
-
 INLINE real_pair pair_reciprocal(real_pair d) { return (real_pair){1 / d.re, 0}; }
 INLINE real_pair pair_quotient(real_pair x, real_pair d) { return (real_pair){x.re / d.re, 0}; }
-
 #else
-
-/* clang would divide the parts of a complex float in a whole vector, whose spare lanes raise flags.
- */
+/* clang would divide a complex float's parts in a whole vector, whose spare lanes raise flags. */
 INLINE real kept_scalar(real x) {
 #if defined __clang__ && defined __x86_64__ && !defined __CUDACC__
     __asm__("" : "+x"(x));
@@ -91,5 +82,4 @@ INLINE real_pair pair_quotient(real_pair x, real_pair d) {
     real_pair ratio = parts_over(x.re * d.re + x.im * d.im, x.im * d.re - x.re * d.im, square);
     return times_power_of_two(ratio, x_exponent - d_exponent);
 }
-
 #endif

@@ -34,8 +34,7 @@ INLINE void store_parts(real *z, double re, double im) {
     z[1] = (real)im;
 }
 
-/* With h = sqrt(|a|^2 + |b|^2) and u = a/|a|, or 1 if a is 0: c = |a|/h, s = u conj(b)/h, r = u h.
- */
+/* With h = sqrt(|a|^2 + |b|^2) and u = a/|a| (1 if a is 0): c = |a|/h, s = u conj(b)/h, r = uh. */
 INLINE void find_rotation(real *a, real *b, real *c, real *s) {
     if (b[0] == 0 && b[1] == 0) {
         *c = 1;

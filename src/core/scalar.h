@@ -3,19 +3,16 @@
 
 #include "core/type.h"
 
-#if !IS_COMPLEX
-typedef real scalar;
-#elif REAL_BYTES == 4
-typedef float _Complex scalar;
-#else
-typedef double _Complex scalar;
-#endif
+typedef BY_DOMAIN(real, BY_PRECISION(float, double) _Complex) scalar;
 
 #define PASTE_(a, b, c, d) a##b##c##d
 #define PASTE(a, b, c, d) PASTE_(a, b, c, d)
 
-/* The link name of an internal function that exists once per type: tsri_NAME_s. */
+/* The link name of something internal that exists once per type: tsri_NAME_s. A declaration that
+ * ends with PER_TYPE gets that link name, and keeps its plain one in C. */
 #define TYPED(name) PASTE(tsri_, name, _, TYPE_LETTER)
+#define PER_TYPE(name)                                                                             \
+    __asm__("tsri_" #name BY_DOMAIN(BY_PRECISION("_s", "_d"), BY_PRECISION("_c", "_z")))
 
 /* For functions whose constant arguments must shape their code. A sanitized build is ROLLED_UP:
  * it makes the same accesses, and would take a quarter of an hour to check each copy of them. */
@@ -24,15 +21,21 @@ typedef double _Complex scalar;
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
+#define NOT_INLINE static __attribute__((noinline, unused))
 
-INLINE scalar conjugate_if(bool wanted, scalar x) {
-#if IS_COMPLEX
-    return wanted ? ~x : x;
-#else
-    (void)wanted;
-    return x;
-#endif
+/* A real type drops the imaginary part. */
+INLINE scalar scalar_of(real re, real im) {
+    return BY_DOMAIN(((void)im, re), __builtin_complex(re, im));
 }
+
+INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? BY_DOMAIN(+x, ~x) : x; }
+
+#define SWAP(one, other)                                                                           \
+    do {                                                                                           \
+        __auto_type kept = (one);                                                                  \
+        (one) = (other);                                                                           \
+        (other) = kept;                                                                            \
+    } while (0)
 
 INLINE int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
 INLINE int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }

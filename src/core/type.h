@@ -5,22 +5,22 @@
 #include <stdint.h>
 
 #if defined TYPE_s || defined TYPE_c
-#define REAL_BYTES 4
-typedef float real;
+#define BY_PRECISION(if_float, if_double) if_float
 #else
-#define REAL_BYTES 8
-typedef double real;
+#define BY_PRECISION(if_float, if_double) if_double
 #endif
 
-/* PARTS is the number of reals in a scalar. */
 #if defined TYPE_s || defined TYPE_d
-#define IS_COMPLEX 0
-#define PARTS 1
+#define BY_DOMAIN(if_real, if_complex) if_real
 #else
-#define IS_COMPLEX 1
-#define PARTS 2
+#define BY_DOMAIN(if_real, if_complex) if_complex
 #endif
 
+typedef BY_PRECISION(float, double) real;
+
+#define REAL_BYTES BY_PRECISION(4, 8)
+#define IS_COMPLEX BY_DOMAIN(0, 1)
+#define PARTS BY_DOMAIN(1, 2) /* the reals in a scalar */
 #define SCALAR_BYTES (REAL_BYTES * PARTS)
 
 typedef enum { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR } structure;

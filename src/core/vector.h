@@ -37,7 +37,6 @@ typedef enum {
     NORM,           /* real: the Euclidean length */
     LARGEST,        /* int64_t: the place, from 1, of the first NaN or else the first largest |x| */
     SMALLEST,       /* int64_t: likewise */
-    REDUCTION_KINDS
 } reduction_kind;
 
 /* One of a single vector has y equal to x. n may be 0, and a place is then 0. */

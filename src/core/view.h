@@ -98,6 +98,35 @@ typedef struct {
     const char *routine;
 } triangular_matmul;
 
+/* C = alpha op(A) + beta op(B), with C m by n. A factor of 0 leaves its matrix unread. C may be
+ * either input if that is not transposed and has the same step; otherwise it is apart. */
+typedef struct {
+    int64_t m, n;
+    matrix a, b;
+    scalar *c;
+    int64_t ldc;
+    const scalar *alpha, *beta;
+    const char *routine;
+} matrix_sum;
+
+/* C = diag(x) A, or A diag(x) from the right, with C m by n. C may be A, and x.inc may be 0. */
+typedef struct {
+    int64_t m, n;
+    matrix a;
+    in_vector x;
+    bool from_right;
+    scalar *c;
+    int64_t ldc;
+    const char *routine;
+} diagonal_product;
+
+/* Copies a triangle of order n between full and packed storage, writing through `to.base`. */
+typedef struct {
+    int64_t n;
+    matrix from, to;
+    const char *routine;
+} triangle_copy;
+
 INLINE int64_t length_of(range r) { return r.end - r.begin; }
 
 INLINE int64_t diagonals_held(const matrix *a) { return a->below + a->above + 1; }

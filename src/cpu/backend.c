@@ -1,24 +1,17 @@
-#include "cpu/batch.h"
-#include "cpu/vector.h"
+/* The CPU's table, and the two operations that need neither kernels nor tasks. */
+#include "core/rotations.h"
+#include "cpu/cpu.h"
 
-const backend cpu_backend = {
-    .update_vectors = cpu_update_vectors,
-    .reduce_vectors = cpu_reduce_vectors,
-    .set_up_rotation = cpu_set_up_rotation,
-#if !IS_COMPLEX
-    .set_up_transform = cpu_set_up_transform,
-#endif
-    .matvec = cpu_matvec,
-    .solve_vector = cpu_solve_vector,
-    .update_rank = cpu_update_rank,
-    .matmul = cpu_matmul,
-    .multiply_triangular = cpu_multiply_triangular,
-    .solve_matrix = cpu_solve_matrix,
-    .matvec_batch = cpu_matvec_batch,
-    .matmul_batch = cpu_matmul_batch,
-    .solve_batch = cpu_solve_batch,
-    .matmul_groups = cpu_matmul_groups,
-    .add_matrices = cpu_add_matrices,
-    .multiply_diagonal = cpu_multiply_diagonal,
-    .copy_triangle = cpu_copy_triangle,
-};
+const backend cpu_backend = {EACH_OPERATION(OPERATION_ENTRY, cpu)};
+
+tsr_status cpu_set_up_rotation(tsr_handle h, const rotation_setup *g) {
+    (void)h;
+    find_rotation((real *)g->a, (real *)g->b, g->c, (real *)g->s);
+    return TSR_SUCCESS;
+}
+
+tsr_status cpu_set_up_transform(tsr_handle h, const transform_setup *g) {
+    (void)h;
+    BY_DOMAIN(find_transform(g), (void)g); /* only real types have rotmg */
+    return TSR_SUCCESS;
+}

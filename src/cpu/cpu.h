@@ -6,27 +6,10 @@
 #include "runtime/pool.h"
 #include "runtime/thread_state.h"
 
+#include <math.h>
 #include <string.h>
 
-#define cpu_matvec TYPED(cpu_matvec)
-#define cpu_solve_vector TYPED(cpu_solve_vector)
-#define cpu_update_rank TYPED(cpu_update_rank)
-#define cpu_matmul TYPED(cpu_matmul)
-#define cpu_multiply_triangular TYPED(cpu_multiply_triangular)
-#define cpu_solve_matrix TYPED(cpu_solve_matrix)
-#define cpu_add_matrices TYPED(cpu_add_matrices)
-#define cpu_multiply_diagonal TYPED(cpu_multiply_diagonal)
-#define cpu_copy_triangle TYPED(cpu_copy_triangle)
-
-tsr_status cpu_matvec(tsr_handle h, const matvec *p);
-tsr_status cpu_solve_vector(tsr_handle h, const vector_solve *p);
-tsr_status cpu_update_rank(tsr_handle h, const rank_update *p);
-tsr_status cpu_matmul(tsr_handle h, const matmul *p);
-tsr_status cpu_multiply_triangular(tsr_handle h, const triangular_matmul *p);
-tsr_status cpu_solve_matrix(tsr_handle h, const triangular_matmul *p);
-tsr_status cpu_add_matrices(tsr_handle h, const matrix_sum *p);
-tsr_status cpu_multiply_diagonal(tsr_handle h, const diagonal_product *p);
-tsr_status cpu_copy_triangle(tsr_handle h, const triangle_copy *p);
+EACH_OPERATION(OPERATION_PROTOTYPE, cpu)
 
 #if defined __x86_64__
 #define EACH_ISA(f, family)                                                                        \
@@ -57,10 +40,19 @@ INLINE int64_t time_to_multiply(int64_t m, int64_t n, int64_t k) {
     return products / (32 * 4 / (SCALAR_BYTES * PARTS));
 }
 
+enum { TASK_SCALARS = (128 << 10) / SCALAR_BYTES }; /* about a thread's worth of reading */
+
 /* Part `part` of `total` things cut into `parts` nearly equal runs, at multiples of `grain`. */
 INLINE range even_part(int64_t total, int64_t grain, int64_t parts, int64_t part) {
     int64_t grains = divide_up(total, grain);
     return (range){grains * part / parts * grain, min(grains * (part + 1) / parts * grain, total)};
+}
+
+/* The same for the columns of a triangle, in equal areas. */
+INLINE range triangle_part(int64_t n, bool lower, int parts, int part) {
+    range from_short_side = {(int64_t)((double)n * sqrt((double)part / parts)),
+                             (int64_t)((double)n * sqrt((double)(part + 1) / parts))};
+    return lower ? (range){n - from_short_side.end, n - from_short_side.begin} : from_short_side;
 }
 
 INLINE range piece_at(int64_t begin, int64_t length, int64_t end) {

@@ -11,42 +11,30 @@
 
 KERNEL_FAMILY(matmul_kernels)
 
-#define matmul_by_chains TYPED(matmul_by_chains)
-#define matmul_by_dots TYPED(matmul_by_dots)
-#define matmul_deep TYPED(matmul_deep)
-#define matmul_skinny TYPED(matmul_skinny)
-#define multiply_part TYPED(multiply_part)
-#define multiply_streaming TYPED(multiply_streaming)
-#define multiply_half_block TYPED(multiply_half_block)
-#define multiply_twice TYPED(multiply_twice)
-#define scale_matrix TYPED(scale_matrix)
-
 /* An operand of this size is taken to be in the L2 cache. */
 enum { NEAR_SCALARS = (512 << 10) / SCALAR_BYTES };
 
 static const scalar zero = 0, one = 1;
 
 /* C = beta C, on the part of C that is held. */
-void scale_matrix(const matmul *p);
+void scale_matrix(const matmul *p) PER_TYPE(scale_matrix);
 
 /* Any product. alpha and beta are scalars here and below, and `adds_mirror` needs a real type and
  * at most half of DEPTH terms. */
-void matmul_by_chains(tsr_handle h, const matmul *p);
+void matmul_by_chains(tsr_handle h, const matmul *p) PER_TYPE(matmul_by_chains);
 
 /* One thread's share of that: these rows and columns of C, which start at multiples of LINE.
  * Without alpha, C becomes the sums of the one block of terms. */
-void multiply_part(const matmul *p, range rows, range columns);
+void multiply_part(const matmul *p, range rows, range columns) PER_TYPE(multiply_part);
 
 /* The same for general matrices, where these are a few columns and A is not transposed; or, if
  * `transposed`, a few rows and B is. Returns false, having written nothing, if it lacks memory. */
-bool multiply_streaming(const matmul *p, range rows, range columns, bool transposed);
-
-/* The same sums for a small C and many terms, with threads on different blocks of terms. Returns
- * false, having written nothing, if it lacks memory. */
-bool matmul_deep(tsr_handle h, const matmul *p);
+bool multiply_streaming(const matmul *p, range rows, range columns, bool transposed)
+    PER_TYPE(multiply_streaming);
 
 /* The block kernel, for a block that only touches the diagonals that are `held`. */
-void multiply_half_block(const block_product *block, diagonal_range held, structure of_c);
+void multiply_half_block(const block_product *block, diagonal_range held, structure of_c)
+    PER_TYPE(multiply_half_block);
 
 enum { FEW = 8, MOST_DOTTED = 2 * FEW / PARTS };
 
@@ -57,10 +45,10 @@ INLINE bool dots_rows_of_a(const matmul *p) {
 }
 
 /* For that, or for a general op(B) with contiguous columns and at most FEW rows of A. */
-void matmul_by_dots(tsr_handle h, const matmul *p);
+void matmul_by_dots(tsr_handle h, const matmul *p) PER_TYPE(matmul_by_dots);
 
 /* For a symmetric factor that is far larger than the other. */
-void matmul_skinny(tsr_handle h, const matmul *p);
+void matmul_skinny(tsr_handle h, const matmul *p) PER_TYPE(matmul_skinny);
 
 /* The skinny path cuts the symmetric matrix into blocks of this side, and those into slabs. */
 enum { SIDE = 256, SLAB = 64 };
@@ -69,7 +57,8 @@ enum { SIDE = 256, SLAB = 64 };
  * at (i, j), which for a lower half may be negative, and only its columns may be cut short.
  * Writes SIDE rows of each column of `straight`, which belong to the rows of C from i on, and of
  * `mirrored`, which belong to those from j on. */
-void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored);
+void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored)
+    PER_TYPE(multiply_twice);
 
 /* The rows of A that are packed at once. They fill half of the L2 cache. */
 INLINE int64_t packed_rows(int64_t terms) {

@@ -8,7 +8,6 @@
 enum {
     TERMS = 4096 / SCALAR_BYTES, /* of the few columns, which then fit in the L1 cache */
     ROWS = 2 * LINE,             /* of the large operand, whose sums are set aside at once */
-    TASK_SCALARS = (128 << 10) / SCALAR_BYTES,
     FAR_SCALARS = (2 << 20) / SCALAR_BYTES,
     MOST_TASKS = 256,
 };

@@ -141,8 +141,7 @@ static void multiply_with(workspace *w, range rows, range columns) {
     }
 }
 
-static __attribute__((noinline)) void multiply_on_stack(workspace *w, range rows, range columns,
-                                                        int64_t scalars_of_a) {
+NOT_INLINE void multiply_on_stack(workspace *w, range rows, range columns, int64_t scalars_of_a) {
     _Alignas(64) scalar room[STACK_SCALARS];
     w->keeps_b = false;
     w->a = room;
@@ -167,8 +166,7 @@ INLINE bool packs_b(const matmul_kernels *k, const matmul *p, int64_t rows, int6
     return k->tile_rows < TALLEST_TILE && rows >= 256 && p->b.step % (4096 / SCALAR_BYTES) == 0;
 }
 
-/* With very few terms, the hardware follows C by itself and prefetching takes longer than a tile.
- */
+/* With very few terms, the hardware follows C by itself and prefetching outlasts a tile. */
 INLINE bool is_worth_prefetching(const matmul *p) {
     return p->k > TILE_COLUMNS * PARTS && (p->m + p->k) * p->n + p->m * p->k > NEAR_SCALARS;
 }

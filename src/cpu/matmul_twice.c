@@ -48,8 +48,7 @@ static void multiply_rectangle(const pieces *s, range rows, range columns, const
 }
 
 /* Where a slab crosses the diagonal, it is completed by packing. */
-static __attribute__((noinline)) void multiply_square(const pieces *s, range slab,
-                                                      const scalar *beta) {
+NOT_INLINE void multiply_square(const pieces *s, range slab, const scalar *beta) {
     _Alignas(64) scalar strip[4 * LINE * SLAB];
     matrix square = *s->a;
     square.base = element_at(s->a, slab.begin, slab.begin);

@@ -1,6 +1,6 @@
 /* Matrix-vector products: the choice of algorithm, and the cases that need none. The algorithms sum
  * in different orders, so the choice follows from the sizes alone. */
-#include "cpu/matvec_tasks.h"
+#include "cpu/matvec.h"
 
 typedef enum { SCALE_Y, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
 
@@ -28,8 +28,7 @@ INLINE method method_for(const matvec *p) {
 }
 
 /* z = beta y, or z = y without beta. */
-static __attribute__((noinline)) void scale_into(int64_t n, const scalar *beta, in_vector y,
-                                                 out_vector z) {
+NOT_INLINE void scale_into(int64_t n, const scalar *beta, in_vector y, out_vector z) {
     scalar by = beta ? *beta : 1;
     if (by == 1 && y.first == z.first && y.inc == z.inc) return;
     scalar buffer[CHUNK];
@@ -70,7 +69,7 @@ static __attribute__((cold, noinline)) void matvec_without_memory(const matvec *
 }
 
 /* A band ends before the matrix does. The rows or columns beyond it hold nothing. */
-static __attribute__((noinline)) void multiply_trimmed(tsr_handle h, const matvec *p) {
+NOT_INLINE void multiply_trimmed(tsr_handle h, const matvec *p) {
     matvec band = *p;
     band.m = min(p->m, p->n + p->a.below);
     band.n = min(p->n, p->m + p->a.above);
@@ -83,7 +82,7 @@ static __attribute__((noinline)) void multiply_trimmed(tsr_handle h, const matve
                (out_vector){p->z.first + done * p->z.inc, p->z.inc});
 }
 
-static __attribute__((noinline)) void multiply_by(method how, tsr_handle h, const matvec *p) {
+NOT_INLINE void multiply_by(method how, tsr_handle h, const matvec *p) {
     bool done = true;
     switch (how) {
     case SCALE_Y: scale_into(results_of(p), p->beta, p->y, p->z); break;

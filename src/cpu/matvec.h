@@ -1,5 +1,5 @@
-/* The three algorithms of the matrix-vector products. Each returns false, having written nothing,
- * if it lacks memory. */
+/* The algorithms of the matrix-vector products, and what they share with the short cuts that go
+ * straight to a kernel. */
 #pragma once
 
 #include "cpu/cpu.h"
@@ -7,10 +7,52 @@
 
 KERNEL_FAMILY(matvec_kernels)
 
-#define matvec_by_columns TYPED(matvec_by_columns)
-#define matvec_by_rows TYPED(matvec_by_rows)
-#define matvec_by_blocks TYPED(matvec_by_blocks)
+/* Each returns false, having written nothing, if it lacks memory. */
+bool matvec_by_columns(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_columns);
+bool matvec_by_rows(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_rows);
+bool matvec_by_blocks(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_blocks);
 
-bool matvec_by_columns(tsr_handle h, const matvec *p);
-bool matvec_by_rows(tsr_handle h, const matvec *p);
-bool matvec_by_blocks(tsr_handle h, const matvec *p);
+/* A task reads at least TASK_SCALARS of A, and has this many columns for each row of sums that it
+ * must hand on. */
+enum { TASK_COLUMNS = 128, MOST_PARTS = 64 };
+
+/* The usual thread counts share a power of two evenly. */
+INLINE int count_tasks(int64_t wanted) {
+    return 1 << (63 - __builtin_clzll(clamp(wanted, 1, MOST_PARTS)));
+}
+
+/* A triangle's columns grow by one from its short side until they have `diagonals` elements. */
+INLINE int64_t area_of(const matvec *p) {
+    int64_t diagonals = diagonals_held(&p->a);
+    if (p->a.structure == GENERAL) return p->n * min(diagonals, p->m);
+    return p->n * diagonals - diagonals * diagonals / 2;
+}
+
+INLINE int tasks_by_columns(const matvec *p) {
+    if (p->n < 2 * TASK_COLUMNS) return 1;
+    return count_tasks(min(area_of(p) / TASK_SCALARS, p->n / TASK_COLUMNS));
+}
+
+INLINE bool is_one_block(const matvec *p) { return p->m * p->n < 2 * TASK_SCALARS; }
+
+typedef struct {
+    product_kernel *multiply;
+    bool takes_strided_x;
+} rectangle_kernel;
+
+/* Going along short rows has a cost at their ends, and several chains have to be added up: either
+ * takes some columns to repay. Blocks of rows jump between all of the columns, which only the L2
+ * cache keeps up with, unless the columns are few or are read whole. */
+INLINE rectangle_kernel rectangle_kernel_for(const matvec *p) {
+    const matvec_kernels *k = active_matvec_kernels();
+    bool wide = p->n >= 64;
+    if (p->a.transposed)
+        return (rectangle_kernel){wide && p->m <= SHORT_TO_DOT ? k->dot_short : k->dot_panels,
+                                  false};
+    if (wide && p->m <= SHORT_TO_ADD) return (rectangle_kernel){k->add_short, false};
+    if (p->n < 16) return (rectangle_kernel){k->add_blocks, true};
+    if (p->m <= LINE) return (rectangle_kernel){k->add_line, true};
+    if (p->m <= 8 * LINE || p->m * p->n <= NEAR_RECTANGLE)
+        return (rectangle_kernel){k->add_blocks, true};
+    return (rectangle_kernel){k->add_panels, false};
+}

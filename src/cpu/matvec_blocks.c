@@ -1,7 +1,7 @@
 /* A rectangle with no structural zero, by blocks. Cutting the results into pieces changes no bit.
  * Where that gives too few tasks the terms are cut too, into parts that keep their own sums. These
  * are added in order, so the parts follow from the sizes alone. */
-#include "cpu/matvec_tasks.h"
+#include "cpu/matvec.h"
 
 enum {
     GRAIN = 16,                      /* of every cut: whole lines, and whole panels */
@@ -20,7 +20,7 @@ typedef struct {
 
 static void cut(tsr_handle h, plan *s) {
     const matvec *p = s->p;
-    int64_t wanted = min(p->m * p->n / TASK_SCALARS, MOST_TASKS);
+    int64_t wanted = min(p->m * p->n / TASK_SCALARS, MOST_PARTS);
     int64_t pieces = clamp(p->a.transposed ? p->n / GRAIN : p->m / LONG_RUN, 1, wanted);
     int64_t most_parts = p->a.transposed ? p->m / LONG_RUN : p->n / TASK_COLUMNS;
     s->parts = count_tasks(min(wanted / pieces, most_parts));

@@ -1,9 +1,7 @@
 /* Triangles and wide bands, by columns. Each task takes a run of columns and keeps its own sums,
  * which are then added in task order. The cuts fix the order of those sums, so they follow from the
  * sizes alone. */
-#include "cpu/matvec_tasks.h"
-
-#include <math.h>
+#include "cpu/matvec.h"
 
 typedef struct {
     const matvec *p;
@@ -14,7 +12,7 @@ typedef struct {
     struct {
         range columns;
         scalar *sums;
-    } task[MOST_TASKS];
+    } task[MOST_PARTS];
 } plan;
 
 /* The inverse of area_of. The integer part of this root is the same in every rounding mode. */
@@ -49,18 +47,16 @@ static void multiply_task(const void *context, int t) {
 
 static void finish_chunk(const plan *s, range rows) {
     const matvec *p = s->p;
-    finish_kernel *finish = s->kernels->finish;
     scalar *totals = s->totals + rows.begin;
-    int64_t count = length_of(rows);
-    if (!dots_columns(&p->a)) memset(totals, 0, count * sizeof *totals);
+    if (!dots_columns(&p->a)) memset(totals, 0, length_of(rows) * sizeof *totals);
     for (int t = 0; t < s->tasks; t++) {
         range lines = lines_of_task(s, t);
         int64_t i = max(lines.begin, rows.begin);
         int64_t shared = min(lines.end, rows.end) - i;
+        scalar *total = s->totals + i;
         if (shared > 0)
-            finish(shared, s->totals + i, s->task[t].sums + i, NULL, NULL, NULL, s->totals + i);
+            s->kernels->finish(shared, total, s->task[t].sums + i, NULL, NULL, NULL, total);
     }
-
     s->kernels->finish_results(p, rows, totals, p->a.unit ? s->x + rows.begin : NULL);
 }
 

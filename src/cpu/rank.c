@@ -1,15 +1,11 @@
 /* Rank updates: cutting A into tasks, and making the vectors that run down it contiguous. */
 #include "cpu/cpu.h"
-
 #include "kernel/rank/kernels.h"
-
-#include <math.h>
 
 KERNEL_FAMILY(rank_kernels)
 
 enum {
     MOST_TASKS = 64,
-    TASK_SCALARS = (128 << 10) / SCALAR_BYTES, /* a task has at least this much of a large A */
     SLAB = (16 << 10) / SCALAR_BYTES,    /* rows of a strided vector that are copied at once */
     LONG_RUN = (8 << 10) / SCALAR_BYTES, /* rows enough for the hardware's prefetching */
 };
@@ -29,20 +25,13 @@ typedef struct {
     int tasks;
 } plan;
 
-/* Where the columns of task t begin, counting from a triangle's short side. Tasks have equal areas.
- */
-static int64_t cut_at(const plan *s, int t) {
-    return (int64_t)((double)s->p->n * sqrt((double)t / s->tasks));
-}
-
 static void update_task(const void *context, int t) {
     const plan *s = context;
     const rank_update *p = s->p;
     range rows = s->rows;
     range columns = {0, p->n};
     if (has_mirror(&p->a)) {
-        columns = (range){cut_at(s, t), cut_at(s, t + 1)};
-        if (p->a.lower) columns = (range){p->n - columns.end, p->n - columns.begin};
+        columns = triangle_part(p->n, p->a.lower, s->tasks, t);
     } else if (p->n >= s->tasks && length_of(rows) < s->tasks * LONG_RUN) {
         columns = even_part(p->n, 1, s->tasks, t);
     } else {
@@ -53,7 +42,7 @@ static void update_task(const void *context, int t) {
 }
 
 /* Unless A is safely inside the L2 cache, small tasks let a sweep start on what is left there. */
-static __attribute__((noinline)) void update_in_tasks(tsr_handle h, plan *s, int64_t area) {
+NOT_INLINE void update_in_tasks(tsr_handle h, plan *s, int64_t area) {
     int64_t time = time_to_read(area);
     int threads = tsri_threads_worth(h, time);
     s->tasks = threads;
@@ -64,8 +53,8 @@ static __attribute__((noinline)) void update_in_tasks(tsr_handle h, plan *s, int
     tsri_run(h, &(job){update_task, s, s->tasks, time, .sweep = sweep});
 }
 
-static __attribute__((noinline)) void update_rows(tsr_handle h, const rank_update *p,
-                                                  const scalar *x, const scalar *y, range rows) {
+NOT_INLINE void update_rows(tsr_handle h, const rank_update *p, const scalar *x, const scalar *y,
+                            range rows) {
     int64_t area = length_of(rows) * p->n >> has_mirror(&p->a);
     if (area < TASK_SCALARS)
         best_kernels()->update_rank(p, x, y, &rows, &(range){0, p->n});
@@ -80,7 +69,7 @@ INLINE const scalar *contiguous(in_vector v, range rows, scalar *buffer) {
     return buffer - rows.begin;
 }
 
-static __attribute__((noinline)) void update_strided(tsr_handle h, const rank_update *p) {
+NOT_INLINE void update_strided(tsr_handle h, const rank_update *p) {
     _Alignas(64) scalar buffer[2][SLAB];
     for (int64_t i = 0; i < p->m; i += SLAB) {
         range rows = piece_at(i, SLAB, p->m);

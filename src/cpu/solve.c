@@ -1,6 +1,5 @@
 /* Triangular solves with one vector: the choice of kernel, and the sharing of a large one. */
 #include "cpu/cpu.h"
-
 #include "kernel/solve/kernels.h"
 
 KERNEL_FAMILY(solve_kernels)
@@ -31,16 +30,16 @@ static int64_t share_at(const step *s, int64_t count, int task) {
 
 static void step_task(const void *context, int task) {
     const step *s = context;
-    tiles_kernel *solve_tiles = active_solve_kernels()->solve_tiles;
+    const solve_kernels *k = active_solve_kernels();
     const matrix *a = &s->p->a;
-    if (task == 0) solve_tiles(a, s->p->n, s->x, &s->near);
+    if (task == 0) k->solve_tiles(a, s->p->n, s->x, &s->near);
     if (s->far_tiles == 0) return;
     tiles part = s->far;
     range *shared = a->transposed ? &part.columns : &part.rows;
     range own = {share_at(s, length_of(*shared), task), share_at(s, length_of(*shared), task + 1)};
     *shared = (range){shared->begin + own.begin, shared->begin + own.end};
     if (a->transposed) part.carried += own.begin * LINE * LINE;
-    solve_tiles(a, s->p->n, s->x, &part);
+    k->solve_tiles(a, s->p->n, s->x, &part);
 }
 
 static range blocks(int64_t first, int64_t count, int64_t all_tiles) {
@@ -48,8 +47,7 @@ static range blocks(int64_t first, int64_t count, int64_t all_tiles) {
                    clamp((first + count) * BLOCK, 0, all_tiles)};
 }
 
-static __attribute__((noinline)) void solve_in_steps(tsr_handle h, const vector_solve *p,
-                                                     scalar *x) {
+NOT_INLINE void solve_in_steps(tsr_handle h, const vector_solve *p, scalar *x) {
     _Alignas(64) scalar carried[2][BLOCK * LINE * LINE];
     int64_t all = divide_up(p->n, LINE);
     int64_t steps = divide_up(all, BLOCK);
@@ -81,7 +79,7 @@ INLINE void solve_contiguous(tsr_handle h, const vector_solve *p, scalar *x) {
         active_solve_kernels()->solve_tiles(&p->a, p->n, x, &(tiles){all, all, NULL});
 }
 
-static __attribute__((noinline)) void solve_strided(tsr_handle h, const vector_solve *p) {
+NOT_INLINE void solve_strided(tsr_handle h, const vector_solve *p) {
     _Alignas(64) scalar on_stack[CHUNK];
     scalar *x = p->n <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, p->n * sizeof *x);
     if (!x) {

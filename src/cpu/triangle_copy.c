@@ -1,23 +1,15 @@
 /* tpttr and trttp. A column is contiguous on both sides, so the C library copies it. */
 #include "cpu/cpu.h"
 
-#include <math.h>
-
 typedef struct {
     const triangle_copy *p;
     int tasks;
 } plan;
 
-/* The columns before task t's, from the triangle's short side. Tasks have equal areas. */
-static int64_t cut_at(const plan *s, int t) {
-    return (int64_t)((double)s->p->n * sqrt((double)t / s->tasks));
-}
-
 static void copy_task(const void *context, int t) {
     const plan *s = context;
     const triangle_copy *p = s->p;
-    range columns = {cut_at(s, t), cut_at(s, t + 1)};
-    if (p->from.lower) columns = (range){p->n - columns.end, p->n - columns.begin};
+    range columns = triangle_part(p->n, p->from.lower, s->tasks, t);
     for (int64_t j = columns.begin; j < columns.end; j++) {
         range rows = p->from.lower ? (range){j, p->n} : (range){0, j + 1};
         memcpy((scalar *)element_at(&p->to, rows.begin, j), element_at(&p->from, rows.begin, j),

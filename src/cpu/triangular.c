@@ -45,8 +45,7 @@ static void run_kernel(const plan *s, triangle_product *block, const scalar *b, 
     (s->solves ? k->solve_with_triangle : k->multiply_by_triangle)(block);
 }
 
-static __attribute__((noinline)) void apply_small(const plan *s, range lanes, range columns,
-                                                  const scalar *alpha) {
+NOT_INLINE void apply_small(const plan *s, range lanes, range columns, const scalar *alpha) {
     const triangular_matmul *p = s->p;
     int64_t direction = s->forwards ? 1 : -1;
     int64_t first = s->forwards ? columns.begin : columns.end - 1;
@@ -79,9 +78,8 @@ static __attribute__((noinline)) void apply_small(const plan *s, range lanes, ra
 }
 
 /* C(:, to) = alpha B(:, from) T(from, to) + beta C(:, to) */
-static __attribute__((noinline)) void apply_rectangle(const plan *s, range lanes, range from,
-                                                      range to, const scalar *alpha,
-                                                      const scalar *beta) {
+NOT_INLINE void apply_rectangle(const plan *s, range lanes, range from, range to,
+                                const scalar *alpha, const scalar *beta) {
     const triangular_matmul *p = s->p;
     matrix t = corner_of(s->t, from.begin, to.begin);
     matrix b = {.base = p->b + offset_of(s, lanes.begin, from.begin, p->ldb), .step = p->ldb};

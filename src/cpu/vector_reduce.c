@@ -1,11 +1,13 @@
 /* Level 1: routines that turn vectors into a number. Each task has its own result, and these are
  * taken in task order, sums in double. */
-#include "cpu/vector_short.h"
+#include "cpu/vector.h"
+
+typedef BY_DOMAIN(double, double _Complex) wide_scalar;
 
 typedef struct {
     const vector_reduction *r;
     int kind; /* of term or key */
-    double_parts *sums;
+    wide_scalar *sums;
     winner *winners;
     int64_t task_length;
 } reduction_plan;
@@ -30,10 +32,9 @@ static void reduce_task(const void *context, int task) {
         plan->winners[task] = kernels->search[form][plan->kind](n, x);
         plan->winners[task].index += elements.begin;
     } else if (plan->kind == WIDENED_PRODUCTS) {
-        plan->sums[task] = (double_parts){kernels->wide_sum[form](n, x, y), 0};
+        plan->sums[task] = kernels->wide_sum[form](n, x, y);
     } else {
-        scalar sum = kernels->sum[form][plan->kind](n, x, y);
-        plan->sums[task] = (double_parts){__real__ sum, __imag__ sum};
+        plan->sums[task] = kernels->sum[form][plan->kind](n, x, y);
     }
 }
 
@@ -45,21 +46,18 @@ INLINE int run_plan(tsr_handle h, reduction_plan plan) {
         reduce_task(&plan, 0);
         return 1;
     }
-    job work = job_over(plan.r->n, plan.task_length, vectors, vectors, form_of(plan.r));
-    work.run = reduce_task;
-    work.context = &plan;
+    job work = job_over(reduce_task, &plan, plan.r->n, plan.task_length, vectors, vectors,
+                        form_of(plan.r));
     tsri_run(h, &work);
     return work.tasks;
 }
 
-static double_parts sum_of(tsr_handle h, const vector_reduction *r, term_kind terms) {
-    if (r->n == 0) return (double_parts){0, 0};
-    double_parts sums[MOST_VECTOR_TASKS];
+static wide_scalar sum_of(tsr_handle h, const vector_reduction *r, term_kind terms) {
+    if (r->n == 0) return 0;
+    wide_scalar sums[MOST_VECTOR_TASKS];
     int tasks = run_plan(h, (reduction_plan){.r = r, .kind = terms, .sums = sums});
-    double_parts all = sums[0];
-    for (int task = 1; task < tasks; task++)
-        all = (double_parts){all.re + sums[task].re, all.im + sums[task].im};
-    return all;
+    for (int task = 1; task < tasks; task++) sums[0] += sums[task];
+    return sums[0];
 }
 
 static int64_t index_by(tsr_handle h, const vector_reduction *r, key_kind keys) {
@@ -80,9 +78,9 @@ static int64_t place_of(tsr_handle h, const vector_reduction *r) {
 }
 
 static double norm_of(tsr_handle h, const vector_reduction *r) {
-    double squares = sum_of(h, r, CAPPED_SQUARES).re;
-    if (squares < TINY_SUM) return sqrt(sum_of(h, r, GROWN_SQUARES).re) / GROW;
-    if (squares >= HUGE_SUM) return sqrt(sum_of(h, r, SHRUNK_SQUARES).re) / SHRINK;
+    double squares = (double)sum_of(h, r, CAPPED_SQUARES);
+    if (squares < TINY_SUM) return sqrt((double)sum_of(h, r, GROWN_SQUARES)) / GROW;
+    if (squares >= HUGE_SUM) return sqrt((double)sum_of(h, r, SHRUNK_SQUARES)) / SHRINK;
     return sqrt(squares);
 }
 
@@ -92,14 +90,14 @@ tsr_status cpu_reduce_vectors(tsr_handle h, const vector_reduction *r) {
         *(int64_t *)r->result = place_of(h, r);
     } else if (r->kind == NORM) {
         *result = (real)norm_of(h, r);
+    } else if (r->kind == ABSOLUTE_SUM) {
+        *result = (real)sum_of(h, r, MAGNITUDES);
     } else if (r->kind == DOT_IN_DOUBLE) {
-        *(double *)r->result = sum_of(h, r, WIDENED_PRODUCTS).re;
+        *(double *)r->result = (double)sum_of(h, r, WIDENED_PRODUCTS);
     } else if (r->kind == DOT_WITH_START) {
-        *result = r->n ? (real)(sum_of(h, r, WIDENED_PRODUCTS).re + *r->start) : *r->start;
+        *result = r->n ? (real)((double)sum_of(h, r, WIDENED_PRODUCTS) + *r->start) : *r->start;
     } else {
-        double_parts sum = sum_of(h, r, terms_of(r->kind));
-        result[0] = (real)sum.re;
-        if (IS_COMPLEX && r->kind != ABSOLUTE_SUM) result[1] = (real)sum.im;
+        *(scalar *)r->result = (scalar)sum_of(h, r, terms_of(r->kind));
     }
     return TSR_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /* Level 1: routines that write vectors. */
 #include "core/overlap.h"
-#include "cpu/vector_short.h"
+#include "cpu/vector.h"
 
 /* A copy this long would evict itself from an L3 cache, so it need not fetch what it overwrites. */
 enum { BEYOND_CACHES = (24 << 20) / SCALAR_BYTES };
@@ -40,13 +40,12 @@ static bool update_in_tasks(tsr_handle h, update_plan plan) {
     const vector_update *u = plan.u;
     int vectors = vectors_updated(u->kind);
     plan.task_length = task_length(u->n, vectors);
-    job work = job_over(u->n, plan.task_length, vectors, passes[u->kind], form_of(u));
+    job work =
+        job_over(update_task, &plan, u->n, plan.task_length, vectors, passes[u->kind], form_of(u));
     if (!(work.sweep || tsri_threads_worth(h, work.nanoseconds) > 1) || !is_order_free(u))
         return false;
     if (u->kind == COPY && form_of(u) == CONTIGUOUS && u->n >= BEYOND_CACHES)
         plan.kernel = active_vector_kernels()->copy_past_caches;
-    work.run = update_task;
-    work.context = &plan;
     tsri_run(h, &work);
     return true;
 }
@@ -62,7 +61,7 @@ tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
     bool is_plain = !IS_COMPLEX && u->kind <= SWAP;
     update_kernel *kernel =
         kernels_for(u->n, vectors_updated(u->kind), is_plain)->update[form_of(u)][u->kind];
-    if (u->n <= PER_TASK / vectors_updated(u->kind) ||
+    if (u->n <= TASK_SCALARS / vectors_updated(u->kind) ||
         !update_in_tasks(h, (update_plan){.u = u, .kernel = kernel}))
         run_update_kernel(kernel, u->kind, u->n, u->x, u->y, u->alpha, u->beta);
     return TSR_SUCCESS;

@@ -2,10 +2,18 @@
 #pragma once
 
 #include "kernel/family.h"
-#include "simd/simd.h"
+#include "simd/pieces.h"
 
 /* The link name of something that exists once per type and instruction set. */
 #define PER_ISA(name) PASTE(TYPED(name), _, ISA, )
+
+/* Defines a family's table, in which each listed member f is PER_ISA(f). */
+#define KERNEL_PROTOTYPE(f) __typeof__(*(this_family){0}.f) PER_ISA(f);
+#define KERNEL_ENTRY(f) .f = PER_ISA(f),
+#define KERNEL_TABLE(family, LIST, ...)                                                            \
+    typedef family this_family;                                                                    \
+    LIST(KERNEL_PROTOTYPE)                                                                         \
+    const this_family PER_ISA(family) = {LIST(KERNEL_ENTRY) __VA_ARGS__}
 
 #define NEGATIVE_IF_EVEN(lane) ((lane) % 2 ? (real)0.0 : (real)-0.0)
 #define NEGATIVE_IF_ODD(lane) ((lane) % 2 ? (real)-0.0 : (real)0.0)

@@ -8,3 +8,7 @@
 /* Level 2 works on 64-byte lines of rows whatever the register width, and a dot product keeps one
  * running sum for each row of a line. This fixes the order of the sums. */
 enum { LINE = 64 / SCALAR_BYTES };
+
+#ifdef ISA /* in a kernel, and not in its caller */
+#include "kernel/arithmetic.h"
+#endif

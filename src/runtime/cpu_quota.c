@@ -1,9 +1,8 @@
 /* Reads cgroup v1 and v2 CPU quotas. It runs inside the first call, so it allocates nothing. */
-#include "runtime/cpu_quota.h"
+#include "runtime/settings.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

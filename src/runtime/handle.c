@@ -9,9 +9,7 @@ tsr_status tsri_create(tsr_handle *h, const char *routine) {
     if (!h) return tsri_fail(TSR_INVALID_ARGUMENT, routine, "h is null, must point to a handle");
     tsr_handle created = calloc(1, sizeof *created);
     if (!created) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
-    atomic_init(&created->threads, 0);
-    atomic_init(&created->log, AS_PROCESS);
-    atomic_init(&created->batch_invariant, AS_PROCESS);
+    created->log = created->batch_invariant = AS_PROCESS;
     *h = created;
     return TSR_SUCCESS;
 }

@@ -1,4 +1,5 @@
-#include "runtime/isa.h"
+/* Which instruction sets this processor runs. */
+#include "runtime/settings.h"
 
 const char *const tsri_isa_names[ISA_COUNT] = {
     [ISA_GENERIC] = "generic", [ISA_NOFMA] = "nofma",   [ISA_NEON] = "neon",
@@ -29,10 +30,4 @@ bool tsri_isa_runs_here(isa_id isa) {
     runs[ISA_NEON] = true;
 #endif
     return runs[isa];
-}
-
-isa_id tsri_best_isa(void) {
-    isa_id isa = ISA_COUNT - 1;
-    while (!tsri_isa_runs_here(isa)) isa--;
-    return isa;
 }

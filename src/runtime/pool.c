@@ -29,7 +29,7 @@ typedef struct {
     int first, count, seated;
     bool backwards;
     int raised; /* the floating-point flags that the worker's tasks set */
-    void (*run)(const void *context, int task);
+    task_function *run;
     const void *context;
     femode_t mode;
     sem_t alarm;

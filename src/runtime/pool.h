@@ -3,8 +3,10 @@
 
 #include "runtime/handle.h"
 
+typedef void task_function(const void *context, int task);
+
 typedef struct {
-    void (*run)(const void *context, int task);
+    task_function *run;
     const void *context;
     int tasks;
     /* A rough time for all the tasks on one core. It decides only how many threads take part. */

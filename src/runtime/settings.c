@@ -1,7 +1,6 @@
 #include "runtime/settings.h"
 
-#include "runtime/cpu_quota.h"
-#include "runtime/log.h"
+#include "runtime/status.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -73,7 +72,8 @@ static void choose_threads(void) {
 }
 
 static void choose_isa(void) {
-    tsri_settings.isa = tsri_best_isa();
+    tsri_settings.isa = ISA_COUNT - 1;
+    while (!tsri_isa_runs_here(tsri_settings.isa)) tsri_settings.isa--;
     tsri_settings.isa_reason = "the best that this processor runs";
     variable v = read_variable("TESSERA_ISA", "");
     if (v.length == 0) return;

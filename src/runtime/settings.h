@@ -1,9 +1,14 @@
 /* The process's settings, read from the environment and the machine on first use. */
 #pragma once
 
-#include "runtime/isa.h"
-
 #include <stdatomic.h>
+#include <stdbool.h>
+
+/* The instruction sets that have kernels, in order of preference, least first. */
+typedef enum { ISA_GENERIC, ISA_NOFMA, ISA_NEON, ISA_AVX2, ISA_AVX512, ISA_COUNT } isa_id;
+
+extern const char *const tsri_isa_names[ISA_COUNT];
+bool tsri_isa_runs_here(isa_id isa);
 
 enum { MAX_THREADS = 1024 };
 
@@ -19,6 +24,10 @@ typedef struct {
 
 extern __attribute__((visibility("hidden"))) settings tsri_settings;
 __attribute__((cold)) void tsri_load_settings(void);
+
+/* The CPU time that this process's control groups allow, in whole CPUs rounded up, or 0 if they
+ * set no limit. `root` stands before /proc and /sys: "" for the real ones. */
+int tsri_cpu_quota(const char *root);
 
 static inline settings *process_settings(void) {
     if (!atomic_load_explicit(&tsri_settings.loaded, memory_order_acquire)) tsri_load_settings();

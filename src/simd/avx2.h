@@ -6,12 +6,10 @@
 
 #include <immintrin.h>
 
-#if REAL_BYTES == 4
-#define INTRINSIC(name) _mm256_##name##_ps
-#else
-#define INTRINSIC(name) _mm256_##name##_pd
-#endif
+#define X86(name) _mm256_##name
+#define INTRINSIC(name) BY_PRECISION(X86(name##_ps), X86(name##_pd))
 
+typedef __m256i x86_word;
 typedef ivec mask;
 
 INLINE mask v_mask(uint32_t bits) {
@@ -47,4 +45,8 @@ INLINE void v_store_first(scalar *p, vec v, int64_t count) { store_in_pieces(p, 
 INLINE vec v_load_quads(const scalar *p, int64_t stride) {
     return (vec)_mm256_set_m128(_mm_loadu_ps((const void *)(p + stride)),
                                 _mm_loadu_ps((const void *)p));
+}
+
+INLINE __m128 half_of(vec v, int half) {
+    return half ? _mm256_extractf128_ps((__m256)v, 1) : _mm256_castps256_ps128((__m256)v);
 }

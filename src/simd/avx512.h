@@ -6,15 +6,12 @@
 
 #include <immintrin.h>
 
-#if REAL_BYTES == 4
-#define INTRINSIC(name) _mm512_##name##_ps
-#define SUFFIX "ps"
-typedef __mmask16 mask;
-#else
-#define INTRINSIC(name) _mm512_##name##_pd
-#define SUFFIX "pd"
-typedef __mmask8 mask;
-#endif
+#define X86(name) _mm512_##name
+#define INTRINSIC(name) BY_PRECISION(X86(name##_ps), X86(name##_pd))
+#define SUFFIX BY_PRECISION("ps", "pd")
+
+typedef __m512i x86_word;
+typedef BY_PRECISION(__mmask16, __mmask8) mask;
 
 INLINE mask v_mask(uint32_t bits) { return (mask)bits; }
 
@@ -62,6 +59,10 @@ INLINE void v_store_first(scalar *p, vec v, int64_t count) {
 
 INLINE __m256 load_two_quads(const scalar *low, const scalar *high) {
     return _mm256_set_m128(_mm_loadu_ps((const void *)high), _mm_loadu_ps((const void *)low));
+}
+
+INLINE __m256 half_of(vec v, int half) {
+    return half ? _mm512_extractf32x8_ps((__m512)v, 1) : _mm512_castps512_ps256((__m512)v);
 }
 
 INLINE vec v_load_quads(const scalar *p, int64_t stride) {

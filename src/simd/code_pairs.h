@@ -6,15 +6,12 @@
 #include "simd/codes.h"
 
 #ifdef X86
-typedef uint16_t pair_of_halves __attribute__((vector_size(VEC_BYTES)));
-
 /* Each byte with its sign extended. */
-INLINE pair_of_halves load_pair_of_bytes(const void *p) {
-    typedef long long x86_bytes __attribute__((vector_size(2 * LANES)));
-    return (pair_of_halves)X86(cvtepi8_epi16)((x86_bytes)load_halves(p));
+INLINE unsigned_shorts load_pair_of_bytes(const void *p) {
+    return (unsigned_shorts)X86(cvtepi8_epi16)((x86_halves)load_halves(p));
 }
 
-INLINE vec_pair widen_pair(pair_of_halves h) {
+INLINE vec_pair widen_pair(unsigned_shorts h) {
 #if VEC_BYTES == 64
     halves low = (halves)_mm512_castsi512_si256((__m512i)h);
     halves high = (halves)_mm512_extracti64x4_epi64((__m512i)h, 1);
@@ -29,7 +26,7 @@ INLINE vec_pair widen_pair(pair_of_halves h) {
 /* An f16 is 1/256 of the e4m3 with its bits. Bit 14 starts as a copy of the sign, and only a NaN's
  * carry leaves it set. */
 INLINE vec_pair decode_e4m3_pair(const void *p) {
-    pair_of_halves h = load_pair_of_bytes(p) << 7;
+    unsigned_shorts h = load_pair_of_bytes(p) << 7;
     return widen_pair(h ^ ((h + 0x80) & 0x4000));
 }
 
@@ -93,8 +90,8 @@ INLINE vec_pair decode_nibble_pair(const nibble_table *table, const char *row, i
                              0x2020202, 0x3030303, 0x6060606, 0x7070707};
         word bytes =
             pick_bytes((word)_mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)row)), places);
-        return look_up(table,
-                       (word)((pair_of_halves)bytes * (pair_of_halves)same(0x100001)) & 0x0f000f00);
+        return look_up(table, (word)((unsigned_shorts)bytes * (unsigned_shorts)same(0x100001)) &
+                                  0x0f000f00);
     }
     word bytes = (word)_mm256_broadcastsi128_si256((__m128i)load_halves(row));
     vec_pair both = look_up(table, (bytes >> (word){0, 0, 0, 0, 4, 4, 4, 4}) & 0x0f0f0f0f);
@@ -113,8 +110,6 @@ INLINE vec_pair decode_nibble_pair(const nibble_table *table, const char *row, i
     return (vec_pair){v_decode(TSR_E1M2, p), v_decode(TSR_E1M2, next)};
 }
 #endif
-
-enum { STRIP_BYTES = STRIP_BITS / 8 };
 
 INLINE const char *in_strips(const char *p, int64_t strip_step, int byte) {
     return p + byte / STRIP_BYTES * strip_step + byte % STRIP_BYTES;

@@ -32,45 +32,21 @@ INLINE halves load_halves(const void *p) {
 
 #ifdef X86
 typedef long long x86_halves __attribute__((vector_size(2 * LANES)));
+typedef uint16_t unsigned_shorts __attribute__((vector_size(VEC_BYTES)));
 
-INLINE __m128i load_lane_bytes(const void *p) {
+INLINE __m128i load_bytes(const void *p) {
     return LANES == 16 ? _mm_loadu_si128(p) : _mm_loadl_epi64(p);
 }
-#endif
 
-INLINE word load_codes(int bits, const void *p) {
-    typedef uint32_t loose_word __attribute__((vector_size(VEC_BYTES), aligned(1), may_alias));
-    if (bits == 32) return *(const loose_word *)p;
-    if (bits == 4) return load_nibbles(p) & 15;
-#ifdef X86
-    if (bits == 16) return (word)X86(cvtepu16_epi32)((x86_halves)load_halves(p));
-    return (word)X86(cvtepu8_epi32)(load_lane_bytes(p));
-#else
-    if (bits == 16) return __builtin_convertvector(load_halves(p), word);
-    lane_bytes b;
-    memcpy(&b, p, sizeof b);
-    return __builtin_convertvector(__builtin_convertvector(b, halves), word);
-#endif
-}
-
-#ifdef X86
-/* Each byte with its sign extended. */
-INLINE halves load_bytes_as_halves(const void *p) {
+/* These extend each byte's sign, and turn f16 into f32 whatever the modes. On AVX2, a signalling
+ * NaN raises the invalid flag. */
 #if VEC_BYTES == 64
-    return (halves)_mm256_cvtepi8_epi16(load_lane_bytes(p));
+INLINE halves extend_bytes(__m128i bytes) { return (halves)_mm256_cvtepi8_epi16(bytes); }
+INLINE vec widen_halves(halves h) { return _mm512_cvt_roundph_ps((__m256i)h, _MM_FROUND_NO_EXC); }
 #else
-    return (halves)_mm_cvtepi8_epi16(load_lane_bytes(p));
+INLINE halves extend_bytes(__m128i bytes) { return (halves)_mm_cvtepi8_epi16(bytes); }
+INLINE vec widen_halves(halves h) { return _mm256_cvtph_ps((__m128i)h); }
 #endif
-}
-
-/* f16 to f32, whatever the modes. On AVX2, a signalling NaN raises the invalid flag. */
-INLINE vec widen_halves(halves h) {
-#if VEC_BYTES == 64
-    return _mm512_cvt_roundph_ps((__m256i)h, _MM_FROUND_NO_EXC);
-#else
-    return _mm256_cvtph_ps((__m128i)h);
-#endif
-}
 
 INLINE halves without_signals(halves h) {
     return VEC_BYTES == 64 ? h : h | ((halves)((signed_halves)(h & 0x7fff) > 0x7c00) & 0x200);
@@ -99,13 +75,28 @@ INLINE vec decode_nibbles(tsr_type type, word nibbles) {
 }
 #endif
 
+INLINE word load_codes(int bits, const void *p) {
+    typedef uint32_t loose_word __attribute__((vector_size(VEC_BYTES), aligned(1), may_alias));
+    if (bits == 32) return *(const loose_word *)p;
+    if (bits == 4) return load_nibbles(p) & 15;
+#ifdef X86
+    if (bits == 16) return (word)X86(cvtepu16_epi32)((x86_halves)load_halves(p));
+    return (word)X86(cvtepu8_epi32)(load_bytes(p));
+#else
+    if (bits == 16) return __builtin_convertvector(load_halves(p), word);
+    lane_bytes b;
+    memcpy(&b, p, sizeof b);
+    return __builtin_convertvector(__builtin_convertvector(b, halves), word);
+#endif
+}
+
 /* Exact in any floating-point mode, and raises no flag; but an i32 beyond 2^24 is rounded. */
 INLINE vec v_decode(tsr_type type, const void *p) {
 #ifdef X86
     if (type == TSR_F16) return widen_halves(without_signals(load_halves(p)));
-    if (type == TSR_E5M2) return widen_halves(without_signals(load_bytes_as_halves(p) << 8));
-    if (type == TSR_E4M3) return widen_halves(halves_of_e4m3(load_bytes_as_halves(p))) * 256;
-    if (type == TSR_I8) return floats_of_integer((word)X86(cvtepi8_epi32)(load_lane_bytes(p)));
+    if (type == TSR_E5M2) return widen_halves(without_signals(extend_bytes(load_bytes(p)) << 8));
+    if (type == TSR_E4M3) return widen_halves(halves_of_e4m3(extend_bytes(load_bytes(p)))) * 256;
+    if (type == TSR_I8) return floats_of_integer((word)X86(cvtepi8_epi32)(load_bytes(p)));
     if (bits_of(type) == 4) return decode_nibbles(type, load_nibbles(p));
 #endif
     return as_floats(decode(type, load_codes(bits_of(type), p)));

@@ -10,22 +10,6 @@ enum {
     SPAN = WIDE_SHUFFLES ? VEC : QUAD,
 };
 
-#define SCALAR_OF_LANE(l) ((l) / PARTS)
-#define PART_OF_LANE(l) ((l) % PARTS)
-
-INLINE ivec scalar_numbers(void) { return (ivec){EACH_LANE(SCALAR_OF_LANE)}; }
-
-/* Scalar s of the result is scalar source[s] of a followed by b. */
-INLINE vec v_pick(vec a, vec b, ivec source) {
-    ivec lanes = source * PARTS + (ivec){EACH_LANE(PART_OF_LANE)};
-#ifdef __clang__
-#define PICKED(l) (lanes[l] < LANES ? a : b)[lanes[l] % LANES]
-    return (vec){EACH_LANE(PICKED)};
-#else
-    return __builtin_shuffle(a, b, lanes);
-#endif
-}
-
 INLINE vec pick_in_spans(vec a, vec b, ivec source) {
     return v_pick(a, b, (scalar_numbers() & -SPAN) + source % SPAN + source / SPAN * VEC);
 }

@@ -6,11 +6,7 @@
 
 #include <math.h>
 
-#if REAL_BYTES == 4
-#define FUSED(lane) fmaf(a[lane], b[lane], c[lane])
-#else
-#define FUSED(lane) fma(a[lane], b[lane], c[lane])
-#endif
+#define FUSED(lane) BY_PRECISION(fmaf, fma)(a[lane], b[lane], c[lane])
 
 /* Where fma() is a library call, inlining would only bloat the kernels. */
 #ifndef FP_FAST_FMA

@@ -5,8 +5,11 @@
 
 enum { MOST_QUADS = VEC_BYTES > 16 ? 2 : 1 };
 typedef uint8_t quads __attribute__((vector_size(16 * MOST_QUADS)));
+typedef uint8_t loose_quads __attribute__((vector_size(sizeof(quads)), aligned(1), may_alias));
 
-#if VEC_BYTES > 16
+INLINE void store_quads(char *p, quads v) { *(loose_quads *)p = v; }
+
+#ifdef X86
 /* The second quad comes from `second`. */
 INLINE quads load_quads(const char *first, const char *second) {
     return (quads)_mm256_set_m128i(_mm_loadu_si128((const void *)second),
@@ -20,12 +23,15 @@ INLINE quads zip_lanes(int size, quads a, quads b, bool high) {
                  : _mm256_unpacklo_##lane((__m256i)a, (__m256i)b))
     return size == 1 ? ZIP_AS(epi8) : size == 2 ? ZIP_AS(epi16) : ZIP_AS(epi32);
 }
+
+INLINE void store_first_quad(char *p, quads v) {
+    _mm_storeu_si128((void *)p, _mm256_castsi256_si128((__m256i)v));
+}
+INLINE void stream_quads(char *p, quads v) { _mm256_stream_si256((void *)p, (__m256i)v); }
 #else
 INLINE quads load_quads(const char *first, const char *second) {
     (void)second;
-    quads q;
-    memcpy(&q, first, sizeof q);
-    return q;
+    return *(const loose_quads *)first;
 }
 
 #define ZIP_BYTE(l, size, half)                                                                    \
@@ -46,21 +52,17 @@ INLINE quads zip_lanes(int size, quads a, quads b, bool high) {
     if (size == 2) return high ? ZIP_HALF(2, 8) : ZIP_HALF(2, 0);
     return high ? ZIP_HALF(4, 8) : ZIP_HALF(4, 0);
 }
+
+INLINE void store_first_quad(char *p, quads v) { store_quads(p, v); }
+INLINE void stream_quads(char *p, quads v) { store_quads(p, v); }
 #endif
 
-INLINE void store_quads(char *p, quads v, int count) {
-    typedef uint8_t loose_quads __attribute__((vector_size(sizeof v), aligned(1), may_alias));
-    if (count == MOST_QUADS) *(loose_quads *)p = v;
-#if VEC_BYTES > 16
-    if (count == 1) _mm_storeu_si128((void *)p, _mm256_castsi256_si128((__m256i)v));
-#endif
-}
-
-/* As v_stream. */
-INLINE void stream_quads(char *p, quads v) {
-#if VEC_BYTES > 16
-    _mm256_stream_si256((void *)p, (__m256i)v);
-#else
-    store_quads(p, v, MOST_QUADS);
-#endif
+/* Transposes the square that each quad of 16 / size vectors holds. */
+INLINE void transpose_lanes(int size, quads v[16]) {
+    int count = 16 / size;
+    UNROLLED (round, __builtin_ctz(count)) {
+        quads zipped[16];
+        UNROLLED (k, count) zipped[k] = zip_lanes(size, v[k / 2], v[(k + count) / 2], k % 2);
+        UNROLLED (k, count) v[k] = zipped[k];
+    }
 }

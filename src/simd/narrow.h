@@ -15,11 +15,5 @@
 
 #include <immintrin.h>
 
-INLINE vec v_fma(vec a, vec b, vec c) {
-#if REAL_BYTES == 4
-    return _mm_fmadd_ps(a, b, c);
-#else
-    return _mm_fmadd_pd(a, b, c);
-#endif
-}
+INLINE vec v_fma(vec a, vec b, vec c) { return BY_PRECISION(_mm_fmadd_ps, _mm_fmadd_pd)(a, b, c); }
 #endif

@@ -5,10 +5,4 @@
 
 #include <arm_neon.h>
 
-INLINE vec v_fma(vec a, vec b, vec c) {
-#if REAL_BYTES == 4
-    return vfmaq_f32(c, a, b);
-#else
-    return vfmaq_f64(c, a, b);
-#endif
-}
+INLINE vec v_fma(vec a, vec b, vec c) { return BY_PRECISION(vfmaq_f32, vfmaq_f64)(c, a, b); }

@@ -23,7 +23,7 @@ INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) {
     return v_fma(v_select(m, a, v_zero()), v_select(m, b, v_zero()), c);
 }
 
-static __attribute__((noinline, unused)) vec load_lane_by_lane(const real *p, mask m) {
+NOT_INLINE vec load_lane_by_lane(const real *p, mask m) {
     vec v = v_zero();
     UNROLLED (lane, LANES)
         if (m >> lane & 1) v[lane] = p[lane];

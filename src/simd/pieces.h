@@ -9,8 +9,7 @@ typedef double two_doubles __attribute__((vector_size(16)));
 /* v_fma for one real. */
 INLINE real fused(real a, real b, real c) {
 #if defined __FMA__ || defined __aarch64__
-    return REAL_BYTES == 4 ? (real)__builtin_fmaf((float)a, (float)b, (float)c)
-                           : (real)__builtin_fma(a, b, c);
+    return BY_PRECISION(__builtin_fmaf, __builtin_fma)(a, b, c);
 #else
     return v_fma(v_splat(a), v_splat(b), v_splat(c))[0];
 #endif
@@ -85,21 +84,14 @@ INLINE void v_store_masked(scalar *p, vec v, mask m) {
 #endif
 }
 
-/* A store that passes the caches by, to a boundary. The last of them must be followed by a fence.
- */
-INLINE void v_stream(scalar *p, vec v) {
-#if VEC_BYTES > 16
-    INTRINSIC(stream)((real *)p, v);
+/* A store that passes the caches by, to a boundary. A fence must follow the last of them. */
+#ifdef X86
+INLINE void v_stream(scalar *p, vec v) { INTRINSIC(stream)((real *)p, v); }
+INLINE void v_stream_fence(void) { _mm_sfence(); }
 #else
-    v_store(p, v);
+INLINE void v_stream(scalar *p, vec v) { v_store(p, v); }
+INLINE void v_stream_fence(void) {}
 #endif
-}
-
-INLINE void v_stream_fence(void) {
-#if VEC_BYTES > 16
-    _mm_sfence();
-#endif
-}
 
 INLINE scalar *offset_by(const scalar *p, int64_t bytes) {
     return (scalar *)((const char *)p + bytes);

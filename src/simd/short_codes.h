@@ -3,11 +3,9 @@
 #pragma once
 
 #include "simd/codes.h"
-#include "simd/pieces.h"
 
 #ifdef X86
 typedef int16_t shorts __attribute__((vector_size(VEC_BYTES)));
-typedef uint16_t unsigned_shorts __attribute__((vector_size(VEC_BYTES)));
 
 #define ON_SHORTS(name, a, b) (shorts) X86(name)((x86_word)(a), (x86_word)(b))
 

@@ -8,9 +8,24 @@
 #define SHUFFLE(a, b, source) __builtin_shuffle(a, b, (ivec){EACH_LANE(source)})
 #endif
 
-/* Whether any shuffle of two vectors is one cheap instruction. Otherwise only those in quads are.
- */
+/* Whether every shuffle of two vectors is one cheap instruction, or only those within quads. */
 enum { WIDE_SHUFFLES = VEC_BYTES == 64 };
+
+#define SCALAR_OF_LANE(l) ((l) / PARTS)
+#define PART_OF_LANE(l) ((l) % PARTS)
+
+INLINE ivec scalar_numbers(void) { return (ivec){EACH_LANE(SCALAR_OF_LANE)}; }
+
+/* Scalar s of the result is scalar source[s], a constant once inlined, of a followed by b. */
+INLINE vec v_pick(vec a, vec b, ivec source) {
+    ivec lanes = source * PARTS + (ivec){EACH_LANE(PART_OF_LANE)};
+#ifdef __clang__
+#define PICKED(l) (lanes[l] < LANES ? a : b)[lanes[l] % LANES]
+    return (vec){EACH_LANE(PICKED)};
+#else
+    return __builtin_shuffle(a, b, lanes);
+#endif
+}
 
 #define NEXT_SCALAR(l) ((l) + PARTS)
 
@@ -33,25 +48,15 @@ INLINE vec v_splat_scalar(const scalar *p) {
     return SHUFFLE(first, v_in_register(v_splat(((const real *)p)[PARTS - 1])), BY_PARITY);
 }
 
-#define QUAD_START(l) ((l) / QUAD_LANES * QUAD_LANES)
-#define IN_QUAD(l, e) (QUAD_START(l) + (e) % QUAD * PARTS + (l) % PARTS)
-#define IN_QUAD_0(l) IN_QUAD(l, 0)
-#define IN_QUAD_1(l) IN_QUAD(l, 1)
-#define IN_QUAD_2(l) IN_QUAD(l, 2)
-#define IN_QUAD_3(l) IN_QUAD(l, 3)
-
 /* Fills each quad with its own scalar number e. */
-INLINE vec v_spread_in_quads(vec v, int e) {
-    return e == 0   ? SHUFFLE(v, v, IN_QUAD_0)
-           : e == 1 ? SHUFFLE(v, v, IN_QUAD_1)
-           : e == 2 ? SHUFFLE(v, v, IN_QUAD_2)
-                    : SHUFFLE(v, v, IN_QUAD_3);
-}
+INLINE vec v_spread_in_quads(vec v, int e) { return v_pick(v, v, (scalar_numbers() & -QUAD) + e); }
 
 typedef struct {
     vec low, high;
 } vec_pair;
 
+#define QUAD_START(l) ((l) / QUAD_LANES * QUAD_LANES)
+#define IN_QUAD(l, e) (QUAD_START(l) + (e) % QUAD * PARTS + (l) % PARTS)
 #define PLACE_IN_QUAD(l) ((l) % QUAD_LANES / PARTS)
 #define ZIP(l, first) (IN_QUAD(l, (first) + PLACE_IN_QUAD(l) / 2) + PLACE_IN_QUAD(l) % 2 * LANES)
 #define ZIP_LOW(l) ZIP(l, 0)
@@ -105,9 +110,8 @@ INLINE void v_transpose(vec v[VEC]) {
     }
 }
 
-/* Scalar c of the result is the sum of the scalars of v[c], folded by halves: s with s + VEC/2,
- * and so on. `count` is a power of two up to VEC. The vectors share their shuffles, and are lost.
- */
+/* Scalar c of the result is the sum of the scalars of v[c], folded by halves: s with s + VEC/2, and
+ * so on. `count` is a power of two up to VEC. The vectors share their shuffles, and are lost. */
 INLINE vec v_fold(vec *v, int count) {
     UNROLLED (round, VEC_LOG2) {
         int width = VEC / 2 >> round;

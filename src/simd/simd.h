@@ -13,7 +13,8 @@
  *   v_select(m, a, b)           a in the lanes of m, b in the others
  *   v_load_masked(p, m)         reads the lanes of m alone; the others are +0
  *   v_store_first(p, v, count)  writes the first `count` scalars alone
- *   v_load_quads(p, stride)     quad q comes from p + q*stride */
+ *   v_load_quads(p, stride)     quad q comes from p + q*stride
+ * Those of the wider x86 sets also define half_of, and X86(name), the intrinsic at their width. */
 #pragma once
 
 #include ISA_HEADER

@@ -22,27 +22,21 @@ INLINE four_floats quad_strided(const scalar **p, int64_t step) {
                          *(const float *)at[3]};
 }
 
-#if VEC_BYTES == 64
+#if SCALAR_BYTES == 8 && VEC_BYTES == 64
 /* Masked broadcasts need none of the shuffle units, which would set the pace. */
-INLINE __m256d four_strided(const scalar **p, int64_t step) {
+INLINE __m256 two_quads_strided(const scalar **p, int64_t step) {
     __m256d v = _mm256_set1_pd(eight_bytes(*p));
     v = _mm256_mask_mov_pd(v, 1 << 1, _mm256_set1_pd(eight_bytes(offset_by(*p, step))));
     *p = advanced(*p, 2 * step);
     v = _mm256_mask_mov_pd(v, 1 << 2, _mm256_set1_pd(eight_bytes(*p)));
     v = _mm256_mask_mov_pd(v, 1 << 3, _mm256_set1_pd(eight_bytes(offset_by(*p, step))));
     *p = advanced(*p, 2 * step);
-    return v;
+    return (__m256)v;
 }
-#endif
-
-#if VEC_BYTES > 16
+#elif defined X86
 INLINE __m256 two_quads_strided(const scalar **p, int64_t step) {
-#if SCALAR_BYTES == 8 && VEC_BYTES == 64
-    return (__m256)four_strided(p, step);
-#else
     four_floats low = quad_strided(p, step);
     return _mm256_set_m128(quad_strided(p, step), low);
-#endif
 }
 #endif
 

@@ -1,7 +1,7 @@
 /* The vocabulary of tile/formats.h, for a vector of f32. tile/one_lane.h has it for one number. */
 #pragma once
 
-#include "simd/simd.h"
+#include "simd/pieces.h"
 #include "tile/view.h"
 
 typedef uint32_t word __attribute__((vector_size(VEC_BYTES)));
@@ -13,8 +13,6 @@ INLINE floats as_floats(word bits) { return (floats)bits; }
 INLINE floats floats_of_integer(word n) { return __builtin_convertvector((ivec)n, floats); }
 
 #if VEC_BYTES == 64
-#define X86(name) _mm512_##name
-typedef __m512i x86_word;
 typedef mask condition;
 
 INLINE condition is_above(word a, word b) { return X86(cmpgt_epi32_mask)((__m512i)a, (__m512i)b); }
@@ -24,11 +22,6 @@ typedef ivec condition;
 
 INLINE condition is_above(word a, word b) { return (ivec)a > (ivec)b; }
 INLINE condition is_equal(word a, word b) { return a == b; }
-#endif
-
-#if VEC_BYTES == 32
-#define X86(name) _mm256_##name
-typedef __m256i x86_word;
 #endif
 
 #ifdef X86

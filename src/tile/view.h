@@ -17,8 +17,9 @@
 enum {
     TILE_TYPES = TSR_E1M2 + 1,
     STRIP_BITS = 256, /* across a strip of NZ or ZN */
-    MX_BLOCK = 32,    /* elements that share a scale */
-    UNGROUPED = 62,   /* the group_log2 of an axis that is one group */
+    STRIP_BYTES = STRIP_BITS / 8,
+    MX_BLOCK = 32,  /* elements that share a scale */
+    UNGROUPED = 62, /* the group_log2 of an axis that is one group */
 };
 
 PORTABLE int bits_of(tsr_type type) {
@@ -67,8 +68,6 @@ PORTABLE tile_view view_from(tile_view view, int64_t i, int64_t j) {
 }
 
 PORTABLE tile_view view_transposed(tile_view view) {
-    tile_axis down = view.down;
-    view.down = view.across;
-    view.across = down;
-    return view;
+    tile_view turned = {view.data, view.across, view.down, view.type};
+    return turned;
 }

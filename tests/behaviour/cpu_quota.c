@@ -1,5 +1,5 @@
 /* The reader of cgroup CPU quotas, on made-up trees. */
-#include "runtime/cpu_quota.h"
+#include "runtime/settings.h"
 
 #include "process.h"
 

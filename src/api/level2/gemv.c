@@ -1,7 +1,6 @@
 /* z = alpha op(A) x + beta y, with A general, symmetric or Hermitian, in any storage. */
 #include "api/batch.h"
 #include "api/signature.h"
-#include "api/storage.h"
 
 INLINE tsr_status gemv(arguments *p) {
     call c = p->call;
@@ -27,12 +26,12 @@ INLINE tsr_status gemv(arguments *p) {
     bool transposed = general && transposes(p->trans) != by_rows(c);
     int64_t x_length = transposed ? rows_of_a(p) : p->n;
     int64_t y_length = transposed ? p->n : rows_of_a(p);
+    footprint x = vector_footprint("x", p->x, x_length, p->incx);
     footprint output = vector_footprint(into ? "z" : "y", p->z, y_length, p->incz);
     if (is_native(p) &&
         !(check_operand(c, output) &&
           (!reads_a ||
-           (check_input(c, footprint_of_a(p), into, output) &&
-            check_input(c, vector_footprint("x", p->x, x_length, p->incx), into, output))) &&
+           (check_input(c, footprint_of_a(p), into, output) && check_input(c, x, into, output))) &&
           (z_is_y || beta_is(p, 0) ||
            check_input(c, vector_footprint("y", p->y, y_length, p->incy), into, output))))
         return TSR_INVALID_ARGUMENT;
@@ -51,7 +50,6 @@ INLINE tsr_status gemv(arguments *p) {
     product.a.transposed = transposed;
     product.a.conjugated = p->structure == HERMITIAN ? by_rows(c) : conjugates(p->trans);
     if (!is_batch(p)) return RUN(c, matvec, &product);
-    footprint x = vector_footprint("x", p->x, x_length, p->incx);
     return run_matvec_batch(BATCH_OF(p), &product,
                             (batch_operand[]){{footprint_of_a(p), reads_a, p->stride_a, p->at.a},
                                               {x, reads_a, p->stride_x, p->at.x},
@@ -61,22 +59,22 @@ INLINE tsr_status gemv(arguments *p) {
 NOT_INLINE tsr_status gemv_batch(arguments *p) { return gemv(p); }
 
 // clang-format off
-#define X_BETA_Y(_, use) VECTOR(_, IN, x) _(FACTOR, beta) VECTOR(_, use, y)
-#define GEMV(_) _(TRANS, trans) _(INT, m) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, OUT)
-#define GBMV(_) _(TRANS, trans) _(INT, m) _(INT, n) _(INT, kl) _(INT, ku) _(FACTOR, alpha) \
-                MATRIX(_, IN, a) X_BETA_Y(_, OUT)
-#define SYMV(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, OUT)
-#define SBMV(_) _(UPLO, uplo) _(INT, n) _(INT, k) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, OUT)
-#define SPMV(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) _(IN, a) X_BETA_Y(_, OUT)
-#define SYMV_INTO(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a) X_BETA_Y(_, IN) \
-                     VECTOR(_, OUT, z)
-#define LISTS(_) _(FACTOR, alpha) MATRIX(_, INS, a) VECTOR(_, INS, x) _(FACTOR, beta) \
-                 VECTOR(_, OUTS, y) _(INT, count)
-#define STRIDES(_) _(FACTOR, alpha) MATRICES(_, IN, a) VECTORS(_, IN, x) _(FACTOR, beta) \
-                   VECTORS(_, OUT, y) _(INT, count)
-#define GEMV_LISTED(_)  _(TRANS, trans) _(INT, m) _(INT, n) LISTS(_)
-#define GEMV_STRIDED(_) _(TRANS, trans) _(INT, m) _(INT, n) STRIDES(_)
-#define SYMV_STRIDED(_) _(UPLO, uplo) _(INT, n) STRIDES(_)
+#define ALPHA_A(_) FACTOR(_, alpha) MATRIX(_, IN, a)
+#define X_BETA_Y(_, use) VECTOR(_, IN, x) FACTOR(_, beta) VECTOR(_, use, y)
+#define GEMV(_) TRANS(_, trans) INT(_, m) INT(_, n) ALPHA_A(_) X_BETA_Y(_, OUT)
+#define GBMV(_) TRANS(_, trans) INT(_, m) INT(_, n) INT(_, kl) INT(_, ku) ALPHA_A(_) \
+                X_BETA_Y(_, OUT)
+#define SYMV(_) UPLO(_, uplo) INT(_, n) ALPHA_A(_) X_BETA_Y(_, OUT)
+#define SBMV(_) UPLO(_, uplo) INT(_, n) INT(_, k) ALPHA_A(_) X_BETA_Y(_, OUT)
+#define SPMV(_) UPLO(_, uplo) INT(_, n) FACTOR(_, alpha) IN(_, a) X_BETA_Y(_, OUT)
+#define SYMV_INTO(_) UPLO(_, uplo) INT(_, n) ALPHA_A(_) X_BETA_Y(_, IN) VECTOR(_, OUT, z)
+#define LISTS(_) FACTOR(_, alpha) MATRIX(_, INS, a) VECTOR(_, INS, x) FACTOR(_, beta) \
+                 VECTOR(_, OUTS, y) INT(_, count)
+#define STRIDES(_) FACTOR(_, alpha) MATRICES(_, IN, a) VECTORS(_, IN, x) FACTOR(_, beta) \
+                   VECTORS(_, OUT, y) INT(_, count)
+#define GEMV_LISTED(_)  TRANS(_, trans) INT(_, m) INT(_, n) LISTS(_)
+#define GEMV_STRIDED(_) TRANS(_, trans) INT(_, m) INT(_, n) STRIDES(_)
+#define SYMV_STRIDED(_) UPLO(_, uplo) INT(_, n) STRIDES(_)
 // clang-format on
 
 ENTRANCES(gemv, GEMV, gemv, .structure = GENERAL)

@@ -1,6 +1,5 @@
 /* A = A + alpha x y^T: the updates of rank 1 and 2, in full and packed storage. */
 #include "api/signature.h"
-#include "api/storage.h"
 
 INLINE tsr_status ger(arguments *p) {
     call c = p->call;
@@ -45,13 +44,13 @@ INLINE tsr_status ger(arguments *p) {
 
 // clang-format off
 #define X_AND_Y(_) VECTOR(_, IN, x) VECTOR(_, IN, y)
-#define GER(_)  _(INT, m) _(INT, n) _(FACTOR, alpha) X_AND_Y(_) MATRIX(_, OUT, a)
-#define SYR(_)  _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) VECTOR(_, IN, x) MATRIX(_, OUT, a)
-#define HER(_)  _(UPLO, uplo) _(INT, n) _(REAL, alpha) VECTOR(_, IN, x) MATRIX(_, OUT, a)
-#define SPR(_)  _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) VECTOR(_, IN, x) _(OUT, a)
-#define HPR(_)  _(UPLO, uplo) _(INT, n) _(REAL, alpha) VECTOR(_, IN, x) _(OUT, a)
-#define SYR2(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) X_AND_Y(_) MATRIX(_, OUT, a)
-#define SPR2(_) _(UPLO, uplo) _(INT, n) _(FACTOR, alpha) X_AND_Y(_) _(OUT, a)
+#define GER(_)  INT(_, m) INT(_, n) FACTOR(_, alpha) X_AND_Y(_) MATRIX(_, OUT, a)
+#define SYR(_)  UPLO(_, uplo) INT(_, n) FACTOR(_, alpha) VECTOR(_, IN, x) MATRIX(_, OUT, a)
+#define HER(_)  UPLO(_, uplo) INT(_, n) REAL(_, alpha) VECTOR(_, IN, x) MATRIX(_, OUT, a)
+#define SPR(_)  UPLO(_, uplo) INT(_, n) FACTOR(_, alpha) VECTOR(_, IN, x) OUT(_, a)
+#define HPR(_)  UPLO(_, uplo) INT(_, n) REAL(_, alpha) VECTOR(_, IN, x) OUT(_, a)
+#define SYR2(_) UPLO(_, uplo) INT(_, n) FACTOR(_, alpha) X_AND_Y(_) MATRIX(_, OUT, a)
+#define SPR2(_) UPLO(_, uplo) INT(_, n) FACTOR(_, alpha) X_AND_Y(_) OUT(_, a)
 // clang-format on
 
 NATIVE_ENTRANCE(syr, SYR, ger, .structure = SYMMETRIC)

@@ -1,7 +1,6 @@
 /* y = op(A) x and x = inverse(op(A)) x, with A triangular, in any storage. */
 #include "api/batch.h"
 #include "api/signature.h"
-#include "api/storage.h"
 
 INLINE tsr_status trmv(arguments *p) {
     call c = p->call;
@@ -53,15 +52,15 @@ INLINE tsr_status trmv(arguments *p) {
 NOT_INLINE tsr_status trmv_batch(arguments *p) { return trmv(p); }
 
 // clang-format off
-#define TRMV(_) TRIANGLE(_) _(INT, n) MATRIX(_, IN, a) VECTOR(_, OUT, x)
-#define TBMV(_) TRIANGLE(_) _(INT, n) _(INT, k) MATRIX(_, IN, a) VECTOR(_, OUT, x)
-#define TPMV(_) TRIANGLE(_) _(INT, n) _(IN, a) VECTOR(_, OUT, x)
-#define TRMV_INTO(_) TRIANGLE(_) _(INT, n) MATRIX(_, IN, a) VECTOR(_, IN, x) VECTOR(_, OUT, y)
-#define TBMV_INTO(_) TRIANGLE(_) _(INT, n) _(INT, k) MATRIX(_, IN, a) VECTOR(_, IN, x) \
+#define TRMV(_) TRIANGLE(_) INT(_, n) MATRIX(_, IN, a) VECTOR(_, OUT, x)
+#define TBMV(_) TRIANGLE(_) INT(_, n) INT(_, k) MATRIX(_, IN, a) VECTOR(_, OUT, x)
+#define TPMV(_) TRIANGLE(_) INT(_, n) IN(_, a) VECTOR(_, OUT, x)
+#define TRMV_INTO(_) TRIANGLE(_) INT(_, n) MATRIX(_, IN, a) VECTOR(_, IN, x) VECTOR(_, OUT, y)
+#define TBMV_INTO(_) TRIANGLE(_) INT(_, n) INT(_, k) MATRIX(_, IN, a) VECTOR(_, IN, x) \
                      VECTOR(_, OUT, y)
-#define STRIDES(_) MATRICES(_, IN, a) VECTORS(_, OUT, x) _(INT, count)
-#define TRMV_STRIDED(_) TRIANGLE(_) _(INT, n) STRIDES(_)
-#define TBMV_STRIDED(_) TRIANGLE(_) _(INT, n) _(INT, k) STRIDES(_)
+#define STRIDES(_) MATRICES(_, IN, a) VECTORS(_, OUT, x) INT(_, count)
+#define TRMV_STRIDED(_) TRIANGLE(_) INT(_, n) STRIDES(_)
+#define TBMV_STRIDED(_) TRIANGLE(_) INT(_, n) INT(_, k) STRIDES(_)
 // clang-format on
 
 ENTRANCES(trmv, TRMV, trmv, .form = FULL)

@@ -53,9 +53,10 @@ INLINE tsr_status dgmm(const arguments *p) {
 }
 
 // clang-format off
-#define GEAM(_) _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) \
-                _(FACTOR, alpha) MATRIX(_, IN, a) _(FACTOR, beta) MATRIX(_, IN, b) MATRIX(_, OUT, c)
-#define DGMM(_) _(SIDE, side) _(INT, m) _(INT, n) MATRIX(_, IN, a) VECTOR(_, IN, x) MATRIX(_, OUT, c)
+#define GEAM(_) TRANS(_, transa) TRANS(_, transb) INT(_, m) INT(_, n) \
+                FACTOR(_, alpha) MATRIX(_, IN, a) FACTOR(_, beta) MATRIX(_, IN, b) MATRIX(_, OUT, c)
+#define DGMM(_) SIDE(_, side) INT(_, m) INT(_, n) MATRIX(_, IN, a) VECTOR(_, IN, x) \
+                MATRIX(_, OUT, c)
 // clang-format on
 
 NATIVE_ENTRANCE(geam, GEAM, geam, .structure = GENERAL)

@@ -126,25 +126,25 @@ tsr_status run_gemm_batch(arguments *p) {
 #endif
 
 // clang-format off
-#define A_AND_B(_) _(FACTOR, alpha) MATRIX(_, IN, a) MATRIX(_, IN, b)
-#define BETA_C(_, kind) _(kind, beta) MATRIX(_, OUT, c)
-#define RANK_K(_) _(UPLO, uplo) _(TRANS, trans) _(INT, n) _(INT, k)
-#define GEMM(_)   _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) _(INT, k) \
+#define A_AND_B(_) FACTOR(_, alpha) MATRIX(_, IN, a) MATRIX(_, IN, b)
+#define BETA_C(_, kind) kind(_, beta) MATRIX(_, OUT, c)
+#define RANK_K(_) UPLO(_, uplo) TRANS(_, trans) INT(_, n) INT(_, k)
+#define GEMM(_)   TRANS(_, transa) TRANS(_, transb) INT(_, m) INT(_, n) INT(_, k) \
                   A_AND_B(_) BETA_C(_, FACTOR)
-#define GEMMTR(_) _(UPLO, uplo) _(TRANS, transa) _(TRANS, transb) _(INT, n) _(INT, k) \
+#define GEMMTR(_) UPLO(_, uplo) TRANS(_, transa) TRANS(_, transb) INT(_, n) INT(_, k) \
                   A_AND_B(_) BETA_C(_, FACTOR)
-#define SYMM(_)   _(SIDE, side) _(UPLO, uplo) _(INT, m) _(INT, n) A_AND_B(_) BETA_C(_, FACTOR)
-#define SYRK(_)   RANK_K(_) _(FACTOR, alpha) MATRIX(_, IN, a) BETA_C(_, FACTOR)
-#define HERK(_)   RANK_K(_) _(REAL, alpha) MATRIX(_, IN, a) BETA_C(_, REAL)
+#define SYMM(_)   SIDE(_, side) UPLO(_, uplo) INT(_, m) INT(_, n) A_AND_B(_) BETA_C(_, FACTOR)
+#define SYRK(_)   RANK_K(_) FACTOR(_, alpha) MATRIX(_, IN, a) BETA_C(_, FACTOR)
+#define HERK(_)   RANK_K(_) REAL(_, alpha) MATRIX(_, IN, a) BETA_C(_, REAL)
 #define SYR2K(_)  RANK_K(_) A_AND_B(_) BETA_C(_, FACTOR)
 #define HER2K(_)  RANK_K(_) A_AND_B(_) BETA_C(_, REAL)
-#define LISTS(_)   _(FACTOR, alpha) MATRIX(_, INS, a) MATRIX(_, INS, b) _(FACTOR, beta) \
-                   MATRIX(_, OUTS, c) _(INT, count)
-#define STRIDES(_) _(FACTOR, alpha) MATRICES(_, IN, a) MATRICES(_, IN, b) _(FACTOR, beta) \
-                   MATRICES(_, OUT, c) _(INT, count)
-#define GEMM_LISTED(_)  _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) _(INT, k) LISTS(_)
-#define GEMM_STRIDED(_) _(TRANS, transa) _(TRANS, transb) _(INT, m) _(INT, n) _(INT, k) STRIDES(_)
-#define SYMM_STRIDED(_) _(SIDE, side) _(UPLO, uplo) _(INT, m) _(INT, n) STRIDES(_)
+#define LISTS(_)   FACTOR(_, alpha) MATRIX(_, INS, a) MATRIX(_, INS, b) FACTOR(_, beta) \
+                   MATRIX(_, OUTS, c) INT(_, count)
+#define STRIDES(_) FACTOR(_, alpha) MATRICES(_, IN, a) MATRICES(_, IN, b) FACTOR(_, beta) \
+                   MATRICES(_, OUT, c) INT(_, count)
+#define GEMM_LISTED(_)  TRANS(_, transa) TRANS(_, transb) INT(_, m) INT(_, n) INT(_, k) LISTS(_)
+#define GEMM_STRIDED(_) TRANS(_, transa) TRANS(_, transb) INT(_, m) INT(_, n) INT(_, k) STRIDES(_)
+#define SYMM_STRIDED(_) SIDE(_, side) UPLO(_, uplo) INT(_, m) INT(_, n) STRIDES(_)
 // clang-format on
 
 ENTRANCES(gemm, GEMM, gemm, .structure = GENERAL)

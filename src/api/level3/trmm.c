@@ -57,11 +57,11 @@ INLINE tsr_status trmm(arguments *p) {
 }
 
 // clang-format off
-#define ALPHA_A(_) _(SIDE, side) TRIANGLE(_) _(INT, m) _(INT, n) _(FACTOR, alpha) MATRIX(_, IN, a)
+#define ALPHA_A(_) SIDE(_, side) TRIANGLE(_) INT(_, m) INT(_, n) FACTOR(_, alpha) MATRIX(_, IN, a)
 #define TRMM(_)      ALPHA_A(_) MATRIX(_, OUT, b)
 #define TRMM_INTO(_) ALPHA_A(_) MATRIX(_, IN, b) MATRIX(_, OUT, c)
-#define TRSM_LISTED(_) _(SIDE, side) TRIANGLE(_) _(INT, m) _(INT, n) _(FACTOR, alpha) \
-                       MATRIX(_, INS, a) MATRIX(_, OUTS, b) _(INT, count)
+#define TRSM_LISTED(_) SIDE(_, side) TRIANGLE(_) INT(_, m) INT(_, n) FACTOR(_, alpha) \
+                       MATRIX(_, INS, a) MATRIX(_, OUTS, b) INT(_, count)
 // clang-format on
 
 NATIVE_ENTRANCE(trmm, TRMM_INTO, trmm, .solves = false)

@@ -21,18 +21,28 @@ static bool check_element_type(const char *routine, const char *name, tsr_type t
                      tsri_type_name(type));
 }
 
-/* Blocks along the columns are those along the rows of the transpose. */
-static block_scaling scaling_of(const char *routine, region values, region elements, region scales,
-                                tsr_axis axis) {
-    block_scaling s = {values.rows,          values.cols,
-                       tsri_view_of(values), tsri_view_of(elements),
-                       tsri_view_of(scales), .routine = routine};
-    if (axis == TSR_ALONG_ROWS) return s;
-    s.rows = values.cols;
-    s.columns = values.rows;
-    s.values = view_transposed(s.values);
-    s.elements = view_transposed(s.elements);
-    return s;
+/* What follows the checks of the arguments. Blocks along the columns are those along the rows of
+ * the transpose. */
+static tsr_status scale(tsr_handle h, bool quantizes, const tsr_tile *dst, const tsr_tile *src,
+                        const tsr_tile *scales, tsr_axis axis, block_scaling s) {
+    region to = all_of("dst", dst);
+    region from = all_of("src", src);
+    region factors = all_of("scales", scales);
+    if (is_empty(to)) return TSR_SUCCESS;
+    if (!tsri_check_data(s.routine, to) ||
+        !tsri_check_input(s.routine, quantizes ? factors : from, to) ||
+        !tsri_check_input(s.routine, quantizes ? from : factors, to) ||
+        (quantizes && !tsri_check_input(s.routine, from, factors)))
+        return TSR_INVALID_ARGUMENT;
+    bool by_rows = axis == TSR_ALONG_ROWS;
+    s.rows = by_rows ? to.rows : to.cols;
+    s.columns = by_rows ? to.cols : to.rows;
+    s.values = tsri_view_of(quantizes ? from : to);
+    s.elements = tsri_view_of(quantizes ? to : from);
+    s.scales = tsri_view_of(factors);
+    if (!by_rows) s.values = view_transposed(s.values);
+    if (!by_rows) s.elements = view_transposed(s.elements);
+    return (quantizes ? tiles_of(h)->quantize : tiles_of(h)->dequantize)(h, &s);
 }
 
 tsr_status tsr_tile_quantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *scales,
@@ -41,16 +51,8 @@ tsr_status tsr_tile_quantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *
         !check_element_type(__func__, "dst", dst->type) ||
         !check_choice(__func__, "rule", rule, "TSR_SCALE_FLOOR or TSR_SCALE_CEIL"))
         return TSR_INVALID_ARGUMENT;
-    region to = all_of("dst", dst);
-    region from = all_of("src", src);
-    region factors = all_of("scales", scales);
-    if (is_empty(to)) return TSR_SUCCESS;
-    if (!tsri_check_data(__func__, to) || !tsri_check_input(__func__, factors, to) ||
-        !tsri_check_input(__func__, from, to) || !tsri_check_input(__func__, from, factors))
-        return TSR_INVALID_ARGUMENT;
-    block_scaling scaling = scaling_of(__func__, from, to, factors, axis);
-    scaling.avoids_clipping = rule == TSR_SCALE_CEIL;
-    return tiles_of(h)->quantize(h, &scaling);
+    block_scaling s = {.avoids_clipping = rule == TSR_SCALE_CEIL, .routine = __func__};
+    return scale(h, true, dst, src, scales, axis, s);
 }
 
 tsr_status tsr_tile_dequantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *src,
@@ -59,14 +61,6 @@ tsr_status tsr_tile_dequantize(tsr_handle h, const tsr_tile *dst, const tsr_tile
         !check_element_type(__func__, "src", src->type) ||
         !check_overflow(__func__, "overflow", overflow))
         return TSR_INVALID_ARGUMENT;
-    region to = all_of("dst", dst);
-    region from = all_of("src", src);
-    region factors = all_of("scales", scales);
-    if (is_empty(to)) return TSR_SUCCESS;
-    if (!tsri_check_data(__func__, to) || !tsri_check_input(__func__, from, to) ||
-        !tsri_check_input(__func__, factors, to))
-        return TSR_INVALID_ARGUMENT;
-    block_scaling scaling = scaling_of(__func__, to, from, factors, axis);
-    scaling.saturates = overflow == TSR_OVERFLOW_SATURATE;
-    return tiles_of(h)->dequantize(h, &scaling);
+    block_scaling s = {.saturates = overflow == TSR_OVERFLOW_SATURATE, .routine = __func__};
+    return scale(h, false, dst, src, scales, axis, s);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "runtime/handle.h"
-#include "runtime/log.h"
 #include "runtime/status.h"
 #include "tile/operations.h"
 

@@ -1,10 +1,31 @@
+/* The CPU's table of tile operations, and its batches, whose members go the single call's way. */
+#include "cpu/batch.h"
 #include "cpu/tile/tile.h"
+
+static void multiply_members(tsr_handle h, const batch_plan *s, range members) {
+    const tile_product *first = s->view;
+    tile_product p = *first;
+    for (int64_t i = members.begin; i < members.end; i++) {
+        if (p.k > 0) p.a.data = first->a.data + i * s->members->a.stride;
+        if (p.k > 0) p.b.data = first->b.data + i * s->members->b.stride;
+        p.c.data = first->c.data + i * s->members->c.stride;
+        tsri_cpu_multiply_tiles(h, &p);
+    }
+}
+
+static tsr_status multiply_batch(tsr_handle h, const tile_product *p, const member_strides *s) {
+    enum { CALL_NS = 300 };
+    if (s->count == 1) return tsri_cpu_multiply_tiles(h, p);
+    batch in_bytes = {s->count, {.stride = s->a}, {.stride = s->b}, {.stride = s->c}};
+    return run_members(h, (batch_plan){.loop = multiply_members, p, &in_bytes},
+                       CALL_NS + time_of_product(p->m, p->n, p->k));
+}
 
 const tile_backend tsri_cpu_tiles = {
     .move = tsri_cpu_move_tile,
     .fill = tsri_cpu_fill_tile,
     .quantize = tsri_cpu_quantize,
     .dequantize = tsri_cpu_dequantize,
-    .multiply = tsri_cpu_multiply_batch,
+    .multiply = multiply_batch,
     .run_vectors = tsri_cpu_run_vectors,
 };

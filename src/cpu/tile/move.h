@@ -31,17 +31,13 @@ typedef void part_function(const void *context, range rows, range columns, move_
 void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, const void *context);
 
 INLINE tile_move part_of_move(const tile_move *m, range rows, range columns) {
-    return (tile_move){length_of(rows),
-                       length_of(columns),
-                       view_from(m->to, rows.begin, columns.begin),
-                       view_from(m->from, rows.begin, columns.begin),
-                       m->saturates,
-                       m->routine};
+    tile_view to = view_from(m->to, rows.begin, columns.begin);
+    tile_view from = view_from(m->from, rows.begin, columns.begin);
+    return (tile_move){length_of(rows), length_of(columns), to, from, m->saturates, m->routine};
 }
 
 /* How many rows and columns of a rectangle to take at a time, with room for so many elements. The
- * width is a multiple of `grain`. The height is a power of two, and as wanted if the room allows.
- */
+ * width is a multiple of `grain`. The height is a power of two, as wanted if the room allows. */
 typedef struct {
     int64_t height, width;
 } block_shape;

@@ -19,17 +19,6 @@ static bool is_better_transposed(const tile_product *p) {
     return (double)(p->m - p->n) * (double)p->k + (p->c.across.step == 1 ? -area : area) > 0;
 }
 
-static void transpose(product *w, const tile_product *p) {
-    w->transposed = true;
-    w->p.m = p->n;
-    w->p.n = p->m;
-    w->p.a = view_transposed(p->b);
-    w->p.b = view_transposed(p->a);
-    w->p.c = view_transposed(p->c);
-    w->p.a_scales = p->b_scales;
-    w->p.b_scales = p->a_scales;
-}
-
 static void multiply_task(const void *context, int task) {
     const grid *g = context;
     for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
@@ -86,7 +75,14 @@ static void cut(grid *g, int threads) {
 
 static void multiply(tsr_handle h, const tile_product *p) {
     grid g = {.w.p = *p};
-    if (is_better_transposed(p)) transpose(&g.w, p);
+    g.w.transposed = is_better_transposed(p);
+    if (g.w.transposed) {
+        SWAP(g.w.p.m, g.w.p.n);
+        SWAP(g.w.p.a_scales, g.w.p.b_scales);
+        g.w.p.a = view_transposed(p->b);
+        g.w.p.b = view_transposed(p->a);
+        g.w.p.c = view_transposed(p->c);
+    }
     g.packs = g.w.p.m > SKINNY_ROWS && p->k > 0;
     int64_t nanoseconds = time_to_multiply(g.w.p.m + 2, max(g.w.p.n, PANEL), p->k + 8);
     cut(&g, tsri_threads_worth(h, nanoseconds));

@@ -2,7 +2,6 @@
 #include "cpu/tile/product.h"
 
 enum {
-    STRIP_BYTES = STRIP_BITS / 8,
     STAGE_BYTES = 128 * PANEL, /* two cache lines' worth of each column's terms */
     TURN_BITS = 512,           /* of each column of NZ, before the next strip has its turn */
     STREAMS = 16,              /* rows of a row-major B that are read side by side */
@@ -94,9 +93,8 @@ static void stage_panel(const tile_view *b, int64_t t, int64_t j, const panel_pr
 
 /* Any other panel is first copied to rows, and stays narrow if the kernel knows its type. The sweep
  * starts at column `first`. */
-static __attribute__((noinline)) void sweep_staged(const tile_product *p, range terms,
-                                                   range columns, int64_t first,
-                                                   const panel_product *sweep) {
+NOT_INLINE void sweep_staged(const tile_product *p, range terms, range columns, int64_t first,
+                             const panel_product *sweep) {
     _Alignas(64) char stage[STAGE_BYTES];
     panel_product part = *sweep;
     part.type = has_panel_kernel(sweep, p->b.type) ? p->b.type : TSR_F32;

@@ -6,14 +6,13 @@ enum { VALUES = 4096 };
 
 typedef struct {
     const block_scaling *s;
+    tile_move whole; /* from the input to the output */
     bool quantizes;
 } scaling_plan;
 
-/* `m` goes from the input to the output, and `scales` starts at its first block. The buffer runs
- * across. */
-static __attribute__((noinline)) void scale_rectangle(const scaling_plan *plan, const tile_move *m,
-                                                      tile_view scales, bool downwards,
-                                                      move_manner manner) {
+/* `m` is a part of the whole, and `scales` starts at its first block. The buffer runs across. */
+NOT_INLINE void scale_rectangle(const scaling_plan *plan, const tile_move *m, tile_view scales,
+                                bool downwards, move_manner manner) {
     _Alignas(64) float values[VALUES];
     _Alignas(64) float factors[VALUES / MX_BLOCK];
     int down = downwards ? MX_BLOCK : 1;
@@ -22,46 +21,32 @@ static __attribute__((noinline)) void scale_rectangle(const scaling_plan *plan, 
         shape_within(VALUES, min(round_up(m->rows, down), max(down, 8)), m->columns, MX_BLOCK);
     for (int64_t i = 0; i < m->rows; i += most.height)
         for (int64_t j = 0; j < m->columns; j += most.width) {
-            int64_t rows = min(most.height, m->rows - i);
-            int64_t columns = min(most.width, m->columns - j);
-            scaled_blocks b = {values, factors, round_up(rows, down), round_up(columns, MX_BLOCK),
-                               downwards};
-            tile_view buffer = buffer_view(values, TSR_F32, b.width);
-            tile_move in = {rows, columns, buffer, view_from(m->from, i, j), false, m->routine};
-            tile_move out = {rows,   columns,      view_from(m->to, i, j),
-                             buffer, m->saturates, m->routine};
-            tile_view given = view_from(scales, i / down, j / across);
-            tile_view held = buffer_view(factors, TSR_F32, b.width / across);
-            tile_move of_scales = {b.height / down,
-                                   divide_up(columns, across),
-                                   plan->quantizes ? given : held,
-                                   plan->quantizes ? held : given,
-                                   false,
-                                   m->routine};
-            if (rows * columns < b.height * b.width)
+            tile_move in = part_of_move(m, piece_at(i, most.height, m->rows),
+                                        piece_at(j, most.width, m->columns));
+            tile_move out = in;
+            scaled_blocks b = {values, factors, round_up(in.rows, down),
+                               round_up(in.columns, MX_BLOCK), downwards};
+            in.to = out.from = buffer_view(values, TSR_F32, b.width);
+            in.saturates = false;
+            tile_move of_scales = {b.height / down, divide_up(in.columns, across),
+                                   buffer_view(factors, TSR_F32, b.width / across),
+                                   .from = view_from(scales, i / down, j / across)};
+            if (plan->quantizes) SWAP(of_scales.to, of_scales.from);
+            if (in.rows * in.columns < b.height * b.width)
                 memset(values, 0, b.height * b.width * sizeof *values);
             tsri_move_in_stages(&in, (move_manner){.rounds_again = true});
             if (plan->quantizes)
-                active_tile_kernels()->unscale(&b, m->to.type, plan->s->avoids_clipping);
+                active_tile_kernels()->unscale_blocks(&b, m->to.type, plan->s->avoids_clipping);
             tsri_move_in_stages(&of_scales, (move_manner){0});
-            if (!plan->quantizes) active_tile_kernels()->scale(&b, m->saturates);
+            if (!plan->quantizes) active_tile_kernels()->scale_blocks(&b, m->saturates);
             tsri_move_in_stages(&out, manner);
         }
 }
 
-INLINE tile_move move_of(const scaling_plan *plan) {
-    const block_scaling *s = plan->s;
-    if (plan->quantizes)
-        return (tile_move){s->rows, s->columns, s->elements, s->values, true, s->routine};
-    return (tile_move){s->rows, s->columns, s->values, s->elements, s->saturates, s->routine};
-}
-
 /* The buffer runs as the values do, which are the dearer to transpose. */
 static void scale_part(const void *context, range rows, range columns, move_manner manner) {
-
     const scaling_plan *plan = context;
-    tile_move whole = move_of(plan);
-    tile_move m = part_of_move(&whole, rows, columns);
+    tile_move m = part_of_move(&plan->whole, rows, columns);
     tile_view scales = view_from(plan->s->scales, rows.begin, columns.begin / MX_BLOCK);
     bool downwards = !runs_across(&plan->s->values, m.rows, m.columns);
     if (downwards) m = move_transposed(&m);
@@ -70,16 +55,14 @@ static void scale_part(const void *context, range rows, range columns, move_mann
     restore_modes(callers);
 }
 
-static tsr_status scale_in_parts(tsr_handle h, scaling_plan plan) {
-    tile_move whole = move_of(&plan);
-    tsri_run_in_parts(h, &whole, scale_part, &plan);
+tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *s) {
+    scaling_plan plan = {s, {s->rows, s->columns, s->elements, s->values, true, s->routine}, true};
+    tsri_run_in_parts(h, &plan.whole, scale_part, &plan);
     return TSR_SUCCESS;
 }
 
-tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *scaling) {
-    return scale_in_parts(h, (scaling_plan){scaling, true});
-}
-
-tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *scaling) {
-    return scale_in_parts(h, (scaling_plan){scaling, false});
+tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *s) {
+    tile_move whole = {s->rows, s->columns, s->values, s->elements, s->saturates, s->routine};
+    tsri_run_in_parts(h, &whole, scale_part, &(scaling_plan){s, whole, false});
+    return TSR_SUCCESS;
 }

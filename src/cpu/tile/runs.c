@@ -57,7 +57,7 @@ INLINE run_places places_of(const tile_view *view, int64_t i, int64_t j, int64_t
 
 void tsri_move_runs(const tile_move *m, move_manner manner) {
     const tile_kernels *kernels = active_tile_kernels();
-    run_kernel *kernel = m->to.type == m->from.type ? kernels->copy : kernels->convert;
+    run_kernel *kernel = m->to.type == m->from.type ? kernels->copy_runs : kernels->convert_runs;
     bool to_is_finer = m->to.across.group_log2 < m->from.across.group_log2;
     const tile_axis *fine = to_is_finer ? &m->to.across : &m->from.across;
     const tile_axis *coarse = to_is_finer ? &m->from.across : &m->to.across;
@@ -69,14 +69,9 @@ void tsri_move_runs(const tile_move *m, move_manner manner) {
             int64_t length = left_in_both(fine, coarse, j, m->columns);
             int64_t reach = in_step ? m->columns - j : left_in_both(coarse, coarse, j, m->columns);
             int64_t count = length >> fine->group_log2 ? reach >> fine->group_log2 : 1;
-            runs r = {length,
-                      rows,
-                      count,
-                      places_of(&m->to, i, j, length),
-                      places_of(&m->from, i, j, length),
-                      m->saturates,
-                      manner};
-            run_in_order(kernel, &r);
+            run_places to = places_of(&m->to, i, j, length);
+            run_places from = places_of(&m->from, i, j, length);
+            run_in_order(kernel, &(runs){length, rows, count, to, from, m->saturates, manner});
             j += count * length;
         }
     }
@@ -90,7 +85,7 @@ static void copy_singly(const tile_move *m, int64_t i, int64_t j, int64_t rows, 
     r.to.outer = m->to.across.step;
     r.from.outer = m->from.across.step;
     if (rows < columns) swap_loops(&r);
-    active_tile_kernels()->copy(&r);
+    active_tile_kernels()->copy_runs(&r);
 }
 
 /* A short rest joins the last piece, where the kernel can overlap it. */
@@ -100,7 +95,7 @@ void tsri_move_crosswise(const tile_move *m, move_manner manner) {
     int bits = bits_of(m->to.type);
     int64_t least = QUAD_BITS / bits;
     int64_t whole_bytes = bits == 4 ? -2 : -1;
-    run_kernel *transpose = active_tile_kernels()->transpose;
+    run_kernel *transpose = active_tile_kernels()->transpose_runs;
     for (int64_t j = 0, columns = 0; j < m->columns; j += columns) {
         columns = piece_of(left_in_both(&m->to.across, &m->from.across, j, m->columns),
                            max(64, 4 * least));
@@ -113,12 +108,9 @@ void tsri_move_crosswise(const tile_move *m, move_manner manner) {
             int log2 = m->from.down.group_log2;
             int64_t groups =
                 rows >> log2 ? left_in_both(&m->to.down, &m->to.down, i, m->rows) >> log2 : 1;
-            runs r = {columns & whole_bytes,
-                      rows & whole_bytes,
-                      groups,
-                      .to = places_of(&m->to, i, j, 0),
-                      .from = places_of(&m->from, i, j, 0),
-                      .manner = manner};
+            runs r = {columns & whole_bytes, rows & whole_bytes, groups, .manner = manner};
+            r.to = places_of(&m->to, i, j, 0);
+            r.from = places_of(&m->from, i, j, 0);
             r.to.outer = rows * r.to.inner;
             r.from.inner = m->from.across.step;
             r.from.outer = m->from.down.group_step;

@@ -67,16 +67,12 @@ static void move_through(const tile_move *m, stage s, move_manner manner, room s
     move_manner inwards = {.rounds_again = manner.rounds_again || m->to.type != TSR_F32};
     for (int64_t i = 0; i < m->rows; i += block.height)
         for (int64_t j = 0; j < m->columns; j += block.width) {
-            tile_move half = {min(block.height, m->rows - i),
-                              min(block.width, m->columns - j),
-                              buffer,
-                              view_from(m->from, i, j),
-                              m->saturates,
-                              m->routine};
-            move_within(&half, inwards, spare);
-            half.to = view_from(m->to, i, j);
-            half.from = buffer;
-            move_within(&half, manner, spare);
+            tile_move in = part_of_move(m, piece_at(i, block.height, m->rows),
+                                        piece_at(j, block.width, m->columns));
+            tile_move out = in;
+            in.to = out.from = buffer;
+            move_within(&in, inwards, spare);
+            move_within(&out, manner, spare);
         }
 }
 

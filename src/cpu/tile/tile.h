@@ -9,8 +9,6 @@ tsr_status tsri_cpu_fill_tile(tsr_handle h, const tile_fill *fill);
 tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *scaling);
 tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *scaling);
 tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *product);
-tsr_status tsri_cpu_multiply_batch(tsr_handle h, const tile_product *product,
-                                   const member_strides *members);
 tsr_status tsri_cpu_run_vectors(tsr_handle h, const narrow_vectors *vectors);
 
 /* A whole move on this thread, with no scratch memory and at most 16 KiB of stack. To and from an

@@ -1,7 +1,7 @@
 /* Level 1 on f16 and bf16. Chunks are widened into the L1 cache for the f32 kernels. Each has its
  * own sum, and these are added in double, in an order that depends only on n. */
 #include "cpu/tile/move.h"
-#include "cpu/vector_short.h"
+#include "cpu/vector.h"
 #include "runtime/float_modes.h"
 
 enum { WIDENED = 2048 }; /* elements of a chunk */
@@ -18,9 +18,9 @@ static void convert(tsr_type type, void *codes, int64_t inc, float *floats, int6
                     bool widens) {
     run_places narrow = {codes, .inner = inc, .type = type};
     run_places wide = {(char *)floats, .inner = 1, .type = TSR_F32};
-    active_tile_kernels()->convert(&(runs){inc == 1 ? n : 1, inc == 1 ? 1 : n, 1,
-                                           .to = widens ? wide : narrow,
-                                           .from = widens ? narrow : wide});
+    active_tile_kernels()->convert_runs(&(runs){inc == 1 ? n : 1, inc == 1 ? 1 : n, 1,
+                                                .to = widens ? wide : narrow,
+                                                .from = widens ? narrow : wide});
 }
 
 /* Where x is y, the reference's last store decides, and that is to x. */
@@ -64,10 +64,9 @@ static double run_tasks(tsr_handle h, const narrow_vectors *v, term_kind terms) 
     int vectors = 1 + has_two_vectors(v->kind);
     double sums[MOST_VECTOR_TASKS];
     vector_plan plan = {v, terms, sums, v->in_order ? v->n : task_length(v->n, vectors)};
-    job work = job_over(v->n, plan.task_length, vectors, vectors * (v->kind < NARROW_DOT ? 3 : 2),
+    job work = job_over(run_task, &plan, v->n, plan.task_length, vectors,
+                        vectors * (v->kind < NARROW_DOT ? 3 : 2),
                         v->incx == 1 && v->incy == 1 ? CONTIGUOUS : STRIDED);
-    work.run = run_task;
-    work.context = &plan;
     tsri_run(h, &work);
     double sum = 0;
     for (int task = 0; task < work.tasks; task++) sum += sums[task];

@@ -158,7 +158,7 @@ typedef void tiles_kernel(const block_product *p, int64_t strip, int64_t j);
 EACH_SHAPE(DEFINE_SHAPE)
 static tiles_kernel *const shapes[6][5] = {EACH_SHAPE(LIST_SHAPE)};
 
-static __attribute__((noinline)) void multiply_many(const block_product *p) {
+NOT_INLINE void multiply_many(const block_product *p) {
     int64_t whole = p->rows >> TILE_ROWS_LOG2;
     int64_t vecs = ((p->rows & (TILE_ROWS - 1)) + VEC - 1) >> VEC_LOG2;
     for (int64_t j = 0, width = 0; j < p->columns; j += width) {

@@ -19,14 +19,6 @@ typedef struct {
     int64_t height, strip_step, step;
 } strips;
 
-/* Copies a block of op(A), completed if it is symmetric, and pads its rows with zeros to whole
- * vectors. A block of a symmetric matrix starts at multiples of the vector length. */
-typedef void pack_kernel(const matrix *a, range rows, range columns, const strips *packed);
-
-/* Writes the transpose of a `rows` by `columns` matrix, and nothing beside it. */
-typedef void transpose_kernel(int64_t rows, int64_t columns, const scalar *from, int64_t from_ld,
-                              scalar *to, int64_t to_ld);
-
 /* C = alpha sums + beta C. Without alpha, C = sums. */
 typedef struct {
     scalar *c;
@@ -59,15 +51,9 @@ typedef struct {
     scalar *paused;
 } block_product;
 
-typedef void block_kernel(const block_product *block);
-
 /* The elements (i, j) with i - j from `begin` up to `end`. */
 typedef range diagonal_range;
 #define EVERY_DIAGONAL ((diagonal_range){INT64_MIN / 2, INT64_MAX / 2})
-
-/* The block kernel's last step, for sums that were set aside. Only `held` is touched. */
-typedef void deliver_kernel(int64_t rows, int64_t columns, const scalar *sums, int64_t ld,
-                            diagonal_range held, const destination *to);
 
 /* C = A^T B, or A^H B, with A `depth` by `rows`. Each element is a dot product as in level 2. */
 typedef struct {
@@ -78,8 +64,6 @@ typedef struct {
     bool conjugated;
     bool far; /* A may be outside the caches, and goes on beyond these rows */
 } dot_product;
-
-typedef void dots_kernel(const dot_product *block);
 
 /* C = alpha B T, or the C for which C T = alpha B. T is upper triangular, and T(i, j) is at
  * t + i*row_step + j*column_step. Steps and leading dimensions may be negative, and C may be B.
@@ -96,14 +80,19 @@ typedef struct {
     const scalar *alpha;
 } triangle_product;
 
-typedef void triangle_kernel(const triangle_product *block);
-
 typedef struct {
-    pack_kernel *pack;
-    transpose_kernel *transpose;
-    block_kernel *multiply_block;
-    deliver_kernel *deliver;
-    dots_kernel *multiply_dots;
-    triangle_kernel *multiply_by_triangle, *solve_with_triangle;
+    /* Copies a block of op(A), completed if it is symmetric, and pads its rows with zeros to whole
+     * vectors. A block of a symmetric matrix starts at multiples of the vector length. */
+    void (*pack)(const matrix *a, range rows, range columns, const strips *packed);
+    /* Writes the transpose of a `rows` by `columns` matrix, and nothing beside it. */
+    void (*transpose)(int64_t rows, int64_t columns, const scalar *from, int64_t from_ld,
+                      scalar *to, int64_t to_ld);
+    void (*multiply_block)(const block_product *block);
+    /* Its last step, for sums that were set aside. Only `held` is touched. */
+    void (*deliver)(int64_t rows, int64_t columns, const scalar *sums, int64_t ld,
+                    diagonal_range held, const destination *to);
+    void (*multiply_dots)(const dot_product *block);
+    void (*multiply_by_triangle)(const triangle_product *block);
+    void (*solve_with_triangle)(const triangle_product *block);
     int vector_rows, tile_rows;
 } matmul_kernels;

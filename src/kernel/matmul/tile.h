@@ -1,7 +1,6 @@
 /* The block of sums that level 3 keeps in registers. */
 #pragma once
 
-#include "kernel/arithmetic.h"
 #include "kernel/matmul/kernels.h"
 
 /* Six reals of B against 2 or 4 vectors of A: 12 of 16 registers, or 24 of 32. */

@@ -1,6 +1,5 @@
 /* Narrow bands in BLAS band storage: which rows go which way. */
 #include "kernel/matvec/band.h"
-#include "kernel/matvec/finish.h"
 
 /* Rows whose sums wait on the stack. A symmetric band reads their columns twice, from the cache. */
 enum { BATCH = 2048 / SCALAR_BYTES };

@@ -1,7 +1,7 @@
 /* The two ways along the rows of a narrow band. They give the same bits. */
 #pragma once
 
-#include "kernel/matvec/use.h"
+#include "kernel/matvec/product.h"
 #include "simd/deinterleave.h"
 
 enum {

@@ -2,7 +2,6 @@
  * of memory, which are sorted into diagonals in registers. Field f of column j is
  * A(j - above + f, j). */
 #include "kernel/matvec/band.h"
-#include "kernel/matvec/finish.h"
 
 typedef struct {
     vec earlier[LONGEST_RECORD], later[LONGEST_RECORD]; /* two vectors of columns */

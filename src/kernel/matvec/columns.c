@@ -1,5 +1,5 @@
 /* Level 2 by panels of columns, for any band or triangle. */
-#include "kernel/matvec/columns.h"
+#include "kernel/matvec/panel.h"
 
 /* Each line of a panel prefetches as many lines as it has columns into the L2 cache, `stride`
  * apart. */
@@ -26,13 +26,10 @@ INLINE void multiply_lines(use uses, int width, edges cut, const pass *p, prefet
                            panel *q, int64_t end) {
     while (q->i < end) {
         if (width == full_width(uses) && ahead->advance) {
-            prefetch_columns(width, ahead->next, ahead->stride);
+            prefetch_columns(width, ahead->next, ahead->stride, 0, false);
             ahead->next += ahead->advance;
-            if (cut == WHOLE && ahead->lifts) {
-                const scalar *line[WIDEST];
-                find_columns(width, q->at + 3 * LINE, p->a.step, 0, line);
-                UNROLLED (c, width) __builtin_prefetch(line[c]);
-            }
+            if (cut == WHOLE && ahead->lifts)
+                prefetch_columns(width, q->at + 3 * LINE, p->a.step, 0, true);
         }
         multiply_line(uses, width, cut, p, q);
     }

@@ -1,6 +1,5 @@
 /* Triangular bands stored by diagonals: each diagonal times a shifted x. */
-#include "kernel/arithmetic.h"
-#include "kernel/matvec/kernels.h"
+#include "kernel/matvec/product.h"
 
 enum {
     GROUP = 4,         /* vectors in flight, enough to hide the latency of a chain */

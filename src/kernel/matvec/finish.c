@@ -1,5 +1,5 @@
 /* Kernels that work element by element. */
-#include "kernel/matvec/finish.h"
+#include "kernel/matvec/product.h"
 
 void PER_ISA(finish)(int64_t count, const scalar *first, const scalar *second, const scalar *alpha,
                      const scalar *beta, const scalar *y, scalar *z) {

@@ -13,19 +13,6 @@ INLINE bool has_contiguous_results(const matvec *p) {
     return p->z.inc == 1 && (!p->beta || p->y.inc == 1);
 }
 
-/* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
- * alpha and y. z may be any of the inputs. */
-typedef void finish_kernel(int64_t count, const scalar *first, const scalar *second,
-                           const scalar *alpha, const scalar *beta, const scalar *y, scalar *z);
-
-/* The same for some rows of a product's y and z, whatever their increments. `first` and `second`
- * start at the first of those rows. */
-typedef void results_kernel(const matvec *product, range rows, const scalar *first,
-                            const scalar *second);
-
-/* y = beta y, which does not read y if beta is 0. */
-typedef void scale_kernel(int64_t count, const scalar *beta, scalar *y);
-
 /* The part of op(A) x that columns `begin` up to `end` of a band or triangle of m rows give.
  *   sums[i]: A(i,j) x[j] chained over those j, for all of summed_lines(); not if A is transposed.
  *   dots[j]: A(i,j) x[i] over column j; only if A is transposed, or symmetric (then i != j). */
@@ -73,9 +60,15 @@ INLINE range summed_lines(const matrix *a, int64_t m, int64_t begin, int64_t end
 }
 
 typedef struct {
-    finish_kernel *finish;
-    results_kernel *finish_results;
-    scale_kernel *scale;
+    /* z = alpha (first + second) + beta y. Without `second` it is left out; without alpha, so are
+     * alpha and y. z may be any of the inputs. */
+    void (*finish)(int64_t count, const scalar *first, const scalar *second, const scalar *alpha,
+                   const scalar *beta, const scalar *y, scalar *z);
+    /* The same for some rows of a product's y and z, whatever their increments. `first` and
+     * `second` start at the first of those rows. */
+    void (*finish_results)(const matvec *p, range rows, const scalar *first, const scalar *second);
+    /* y = beta y, which does not read y if beta is 0. */
+    void (*scale)(int64_t count, const scalar *beta, scalar *y);
     columns_kernel *multiply_columns;
     product_kernel *multiply_small; /* with the bits of multiply_columns */
     /* For a rectangle, or for a block of one that keeps its `below` and `above`. The `dot` kernels

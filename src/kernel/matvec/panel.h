@@ -2,7 +2,7 @@
  * into the sums, dotting them with x, or both from one load. */
 #pragma once
 
-#include "kernel/matvec/use.h"
+#include "kernel/matvec/product.h"
 
 /* What cuts a line: the columns' slanted tops or bottoms, which may be the DIAGONAL, or the ENDS
  * of the matrix. */
@@ -111,11 +111,11 @@ INLINE void find_columns(int width, const scalar *first, int64_t step, int curve
     UNROLLED (c, width) column[c] += curve * (c * (c - 1) / 2);
 }
 
-/* One line of each column, into the L2 cache. */
-INLINE void prefetch_columns(int width, const scalar *first, int64_t step) {
+/* One line of each column, into the L1 cache or only into L2. */
+INLINE void prefetch_columns(int width, const scalar *first, int64_t step, int curve, bool to_l1) {
     const scalar *line[WIDEST];
-    find_columns(width, first, step, 0, line);
-    UNROLLED (c, width) __builtin_prefetch(line[c], 0, 2);
+    find_columns(width, first, step, curve, line);
+    UNROLLED (c, width) to_l1 ? __builtin_prefetch(line[c]) : __builtin_prefetch(line[c], 0, 2);
 }
 
 INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {

@@ -1,6 +1,6 @@
 /* A rectangle that is not transposed, by blocks of rows. A block keeps its sums in registers while
  * it crosses all of the columns, so the blocks change no bit. */
-#include "kernel/matvec/rectangle.h"
+#include "kernel/matvec/product.h"
 
 enum { BLOCK = VEC_REGISTERS == 32 ? 8 : 8 / PARTS }; /* vectors */
 

@@ -1,6 +1,5 @@
 /* A rectangle by panels of columns. Transposed, each panel's dot products go straight into z. */
 #include "kernel/matvec/panel.h"
-#include "kernel/matvec/rectangle.h"
 
 enum { PAGE = 4096 / SCALAR_BYTES };
 
@@ -8,7 +7,7 @@ enum { PAGE = 4096 / SCALAR_BYTES };
 INLINE void touch_pages(int width, const pass *p, range rows, int64_t j) {
     const scalar *first = p->a.base + j * p->a.step;
     for (int64_t i = rows.begin; i < rows.end - 1 + PAGE; i += PAGE)
-        prefetch_columns(width, first + min(i, rows.end - 1), p->a.step);
+        prefetch_columns(width, first + min(i, rows.end - 1), p->a.step, 0, false);
 }
 
 /* The columns whose dot products stay in registers. */
@@ -24,7 +23,7 @@ INLINE void multiply_panel(int width, use uses, const pass *p, const ending *e, 
     start_panel(uses, width, p, &q, first_line, j);
     if (q.i < 0) multiply_line(uses, width, ENDS, p, &q);
     while (q.i + LINE <= p->m) {
-        if (ahead) prefetch_columns(width, q.at + ahead, q.step);
+        if (ahead) prefetch_columns(width, q.at + ahead, q.step, 0, false);
         multiply_line(uses, width, WHOLE, p, &q);
     }
     if (q.i < p->m) multiply_line(uses, width, ENDS, p, &q);
@@ -52,7 +51,7 @@ INLINE void multiply_distant_panels(int width, use uses, const pass *p, const en
     }
 }
 
-static __attribute__((noinline)) void dot_distant_panels(const matvec *product) {
+NOT_INLINE void dot_distant_panels(const matvec *product) {
     pass p = pass_over(DOT, 0, &product->a, product->m, product->x.first, NULL, NULL);
     ending e = ending_of(product);
     multiply_distant_panels(DOT_WIDTH, DOT, &p, &e, first_line_of(product), product->n);

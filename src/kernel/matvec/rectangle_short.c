@@ -2,7 +2,6 @@
  * rows, into which the columns are sorted in registers. The two products then trade ways: a
  * transposed one has chains, and the other has dot products. */
 #include "kernel/matvec/band.h"
-#include "kernel/matvec/finish.h"
 
 enum { MOST_ROWS = 8 }; /* of either kernel, in whole quads */
 

@@ -1,9 +1,57 @@
-/* The choice among the panel kernels, and whole triangles in full storage. */
-#include "kernel/matvec/triangle.h"
-#include "kernel/matvec/columns.h"
-#include "kernel/matvec/finish.h"
+/* Level 2 by panels of columns, for a whole triangle whose lines meet its straight side. Each panel
+ * then has just one cut line, and needs next to no setting up. Any other goes to columns.c. */
+#include "kernel/matvec/panel.h"
 
-#define OUT_OF_LINE static __attribute__((noinline))
+columns_kernel PER_ISA(multiply_any_columns);
+
+/* Brings lines into L1 a little before their use. Past the end of the columns it goes on with the
+ * next panel's first lines, which the hardware cannot foresee. */
+INLINE void prefetch_ahead(int width, bool lower, const pass *p, const panel *q, int64_t end) {
+    enum { AHEAD = 8 * LINE };
+    const scalar *first = q->at + AHEAD;
+    if (q->i + AHEAD >= end) first += width * q->step - (lower ? end - q->j : end);
+    prefetch_columns(width, first, q->step, p->curve, true);
+}
+
+INLINE void multiply_panel(int width, use uses, bool lower, bool fetches, const pass *p,
+                           int64_t j) {
+    panel q;
+    int64_t end = lower ? p->m : j & -LINE;
+    start_panel(uses, width, p, &q, lower ? j - ((j - p->m) & (LINE - 1)) : 0, j);
+    if (lower) multiply_line(uses, width, TOP | DIAGONAL, p, &q);
+    while (q.i < end) {
+        if (fetches && width == full_width(uses)) prefetch_ahead(width, lower, p, &q, end);
+        multiply_line(uses, width, WHOLE, p, &q);
+    }
+    if (!lower) multiply_line(uses, width, BOTTOM | DIAGONAL, p, &q);
+    if (uses & DOT) store_dots(width, p, &q);
+}
+
+INLINE void multiply_panels(use uses, bool lower, bool fetches, const pass *p, range columns) {
+    for (int64_t j = columns.begin; j < columns.end;) {
+        int width = next_width(uses, lower, columns.end - j);
+        WITH_WIDTH(width, uses, multiply_panel, uses, lower, fetches, p, j);
+        j += width;
+    }
+}
+
+INLINE void multiply_some(use uses, bool packed, const matrix *a, int64_t n, const scalar *x,
+                          range columns, scalar *sums, scalar *dots) {
+    if (uses & ADD) clear_sums(sums, summed_lines(a, n, columns.begin, columns.end));
+    bool fetches = n * n / 2 > (1 << 20) / SCALAR_BYTES; /* beyond the L2 cache */
+    if (a->lower) {
+        pass p = pass_over(uses, -packed, a, n, x, sums, dots);
+        multiply_panels(uses, true, fetches, &p, columns);
+    } else {
+        pass p = pass_over(uses, packed, a, n, x, sums, dots);
+        multiply_panels(uses, false, fetches, &p, columns);
+    }
+}
+
+NOT_INLINE void multiply_packed_columns(const matrix *a, int64_t m, const scalar *x, int64_t begin,
+                                        int64_t end, scalar *sums, scalar *dots) {
+    WITH_USE(a, multiply_some, true, a, m, x, (range){begin, end}, sums, dots);
+}
 
 INLINE bool is_plain_triangle(const matrix *a, int64_t n) {
     int64_t straight_side = a->lower ? n : 0;
@@ -14,7 +62,7 @@ INLINE bool is_plain_triangle(const matrix *a, int64_t n) {
 void PER_ISA(multiply_columns)(const matrix *a, int64_t m, const scalar *x, int64_t begin,
                                int64_t end, scalar *sums, scalar *dots) {
     if (a->curve)
-        PER_ISA(multiply_packed_columns)(a, m, x, begin, end, sums, dots);
+        multiply_packed_columns(a, m, x, begin, end, sums, dots);
     else if (!is_plain_triangle(a, m) || prefetches_columns(a, m))
         PER_ISA(multiply_any_columns)(a, m, x, begin, end, sums, dots);
     else
@@ -66,21 +114,21 @@ INLINE void add_within_line(bool lower, const matvec *m) {
 }
 
 /* Apart, each of these saves only the registers that it needs. */
-OUT_OF_LINE void add_lower_line(const matvec *p) { add_within_line(true, p); }
-OUT_OF_LINE void add_upper_line(const matvec *p) { add_within_line(false, p); }
-OUT_OF_LINE void add_lower(const matvec *p) { multiply_all(ADD, true, p); }
-OUT_OF_LINE void add_upper(const matvec *p) { multiply_all(ADD, false, p); }
-OUT_OF_LINE void dot_lower(const matvec *p) { multiply_all(DOT, true, p); }
-OUT_OF_LINE void dot_upper(const matvec *p) { multiply_all(DOT, false, p); }
-OUT_OF_LINE void add_and_dot_lower(const matvec *p) { multiply_all(ADD_AND_DOT, true, p); }
-OUT_OF_LINE void add_and_dot_upper(const matvec *p) { multiply_all(ADD_AND_DOT, false, p); }
+NOT_INLINE void add_lower_line(const matvec *p) { add_within_line(true, p); }
+NOT_INLINE void add_upper_line(const matvec *p) { add_within_line(false, p); }
+NOT_INLINE void add_lower(const matvec *p) { multiply_all(ADD, true, p); }
+NOT_INLINE void add_upper(const matvec *p) { multiply_all(ADD, false, p); }
+NOT_INLINE void dot_lower(const matvec *p) { multiply_all(DOT, true, p); }
+NOT_INLINE void dot_upper(const matvec *p) { multiply_all(DOT, false, p); }
+NOT_INLINE void add_and_dot_lower(const matvec *p) { multiply_all(ADD_AND_DOT, true, p); }
+NOT_INLINE void add_and_dot_upper(const matvec *p) { multiply_all(ADD_AND_DOT, false, p); }
 
-OUT_OF_LINE void multiply_any(const matvec *p) {
+NOT_INLINE void multiply_any(const matvec *p) {
     _Alignas(64) scalar lines[SMALL_ORDER + 2 * LINE];
     _Alignas(64) scalar dots[SMALL_ORDER];
     scalar *sums = lines - line_start(&p->a, p->m, 0);
-    (p->a.curve ? PER_ISA(multiply_packed_columns)
-                : PER_ISA(multiply_any_columns))(&p->a, p->m, p->x.first, 0, p->n, sums, dots);
+    (p->a.curve ? multiply_packed_columns : PER_ISA(multiply_any_columns))(&p->a, p->m, p->x.first,
+                                                                           0, p->n, sums, dots);
     finish_product(use_of(&p->a), p, sums, dots, p->alpha);
 }
 

@@ -3,9 +3,7 @@
  * No access is masked, because the next column's loads would wait for a masked store. A column's
  * ends are instead covered by vectors that overlap their neighbours. All are computed from the old
  * values, so the elements that are stored twice get the same value twice. */
-#include "kernel/arithmetic.h"
 #include "kernel/rank/kernels.h"
-#include "simd/pieces.h"
 
 /* One outer product: rows[i] (alpha columns[j]). */
 typedef struct {

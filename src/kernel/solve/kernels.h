@@ -10,14 +10,11 @@ INLINE int64_t bandwidth(const matrix *a) { return a->lower ? a->below : a->abov
 enum { NARROW = IS_COMPLEX ? 8 : 14 };
 _Static_assert(NARROW + 2 >= (int)LINE, "a wider band must not cut the tiles on the diagonal");
 
-/* The whole solve, with any increment and in any storage but by diagonals. */
-typedef void system_kernel(const vector_solve *system);
-
 /* A is cut into square tiles of LINE rows, numbered from the side where its columns are longest,
  * so that only the last row of tiles is ragged. A plain solve goes up these numbers, and a
  * transposed one down. A's bandwidth is above NARROW, or it is a whole triangle.
  *
- * The kernel does the part of the solve that lies in the tiles of `rows` and `columns`, on a
+ * solve_tiles does the part of the solve that lies in the tiles of `rows` and `columns`, on a
  * contiguous x. However the solve is cut into such parts, it gives the same bits. To that end a
  * transposed solve hands on its dot products unfolded, a line for each of the columns: `carried`
  * starts them unless `rows` ends with the last row, and takes those that miss the diagonal. */
@@ -26,10 +23,9 @@ typedef struct {
     scalar *carried;
 } tiles;
 
-typedef void tiles_kernel(const matrix *a, int64_t n, scalar *x, const tiles *part);
-
 typedef struct {
-    system_kernel *solve_narrow; /* a band of up to NARROW, which is less than n - 1 */
-    system_kernel *solve_slowly;
-    tiles_kernel *solve_tiles;
+    /* The first two do the whole solve, with any increment and in any storage but by diagonals. */
+    void (*solve_narrow)(const vector_solve *system); /* a band of up to NARROW, and below n - 1 */
+    void (*solve_slowly)(const vector_solve *system);
+    void (*solve_tiles)(const matrix *a, int64_t n, scalar *x, const tiles *part);
 } solve_kernels;

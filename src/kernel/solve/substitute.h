@@ -5,28 +5,21 @@
 #pragma once
 
 #include "core/divide.h"
-#include "kernel/arithmetic.h"
 #include "kernel/solve/kernels.h"
-#include "simd/pieces.h"
 
 #if IS_COMPLEX
-
 INLINE scalar minus_product(scalar rest, scalar a, scalar x) {
-    return __builtin_complex(
-        fused(__imag__ a, __imag__ x, fused(-__real__ a, __real__ x, __real__ rest)),
-        fused(-__imag__ a, __real__ x, fused(-__real__ a, __imag__ x, __imag__ rest)));
+    return scalar_of(fused(__imag__ a, __imag__ x, fused(-__real__ a, __real__ x, __real__ rest)),
+                     fused(-__imag__ a, __real__ x, fused(-__real__ a, __imag__ x, __imag__ rest)));
 }
 
 INLINE scalar product(scalar a, scalar x) {
-    return __builtin_complex(fused(-__imag__ a, __imag__ x, __real__ a * __real__ x),
-                             fused(__imag__ a, __real__ x, __real__ a * __imag__ x));
+    return scalar_of(fused(-__imag__ a, __imag__ x, __real__ a * __real__ x),
+                     fused(__imag__ a, __real__ x, __real__ a * __imag__ x));
 }
-
 #else
-
 INLINE scalar minus_product(scalar rest, scalar a, scalar x) { return fused(-a, x, rest); }
 INLINE scalar product(scalar a, scalar x) { return a * x; }
-
 #endif
 
 /* The reciprocal does not wait for `rest`, as a division would. */
@@ -35,4 +28,81 @@ INLINE scalar over_diagonal(scalar rest, const scalar *diagonal, bool unit) {
     if (__builtin_expect(has_safe_reciprocal(*diagonal), true))
         return product(reciprocal_of(*diagonal), rest);
     return quotient(rest, *diagonal);
+}
+
+/* A copy of the arguments that no store can alias. */
+typedef struct {
+    matrix a;
+    int64_t n;
+    scalar *x;
+    bool far_band;    /* whether short columns are prefetched */
+    bool far_columns; /* whether each panel prefetches the next */
+} linear_system;
+
+/* Row 0 of a column, and the distance from there to the next column's. */
+typedef struct {
+    const scalar *at;
+    int64_t step;
+} cursor;
+
+INLINE cursor cursor_at(const matrix *a, int64_t j) {
+    return (cursor){a->base + j * a->step + a->curve * (j * (j - 1) >> 1), a->step + a->curve * j};
+}
+
+INLINE void move_cursor(const matrix *a, cursor *c, bool forwards) {
+    if (!forwards) c->step -= a->curve;
+    c->at += forwards ? c->step : -c->step;
+    if (forwards) c->step += a->curve;
+}
+
+/* The number of the row or column that lies `place` from the side with the longest columns. */
+INLINE int64_t index_of(bool lower, int64_t n, int64_t place) {
+    return lower ? place : n - 1 - place;
+}
+
+/* The tile on the diagonal. Each x is subtracted from the later rows. A ragged tile skips its first
+ * steps. The +0 hides whether a masked lane has had +0 added to it. */
+INLINE void solve_plain_tile(bool lower, const linear_system *s, int64_t tile) {
+    const matrix *a = &s->a;
+    int direction = lower ? 1 : -1;
+    int64_t skipped = max((tile + 1) * LINE - s->n, 0);
+    int64_t origin = index_of(lower, s->n, tile * LINE - skipped);
+    scalar *x = s->x + origin;
+    cursor column = cursor_at(a, index_of(lower, s->n, tile * LINE));
+    column.at += origin;
+    scalar rest[LINE];
+    UNROLLED (r, LINE) {
+        rest[r] = 0;
+        if (r >= skipped) rest[r] = conjugate_if(a->conjugated, x[r * direction] + rest[r]);
+    }
+    UNROLLED (c, LINE) {
+        if (c < skipped) continue;
+        scalar found = over_diagonal(rest[c], column.at + c * direction, a->unit);
+        x[c * direction] = conjugate_if(a->conjugated, found);
+        UNROLLED (r, LINE)
+            if (r > c) rest[r] = minus_product(rest[r], column.at[r * direction], found);
+        move_cursor(a, &column, lower);
+    }
+}
+
+/* Each row takes the earlier x. A ragged tile skips its last steps. `dots` goes by place. */
+INLINE void solve_transposed_tile(bool lower, const linear_system *s, int64_t tile,
+                                  const scalar *dots) {
+    const matrix *a = &s->a;
+    int direction = lower ? -1 : 1;
+    int64_t count = min(s->n - tile * LINE, LINE);
+    int64_t origin = index_of(lower, s->n, tile * LINE + count - 1);
+    scalar *x = s->x + origin;
+    cursor column = cursor_at(a, origin);
+    column.at += origin;
+    scalar found[LINE];
+    UNROLLED (c, LINE) {
+        if (c >= count) break;
+        scalar rest = conjugate_if(a->conjugated, x[c * direction] - dots[LINE - 1 - c]);
+        UNROLLED (r, LINE)
+            if (r < c) rest = minus_product(rest, column.at[r * direction], found[r]);
+        found[c] = over_diagonal(rest, column.at + c * direction, a->unit);
+        x[c * direction] = conjugate_if(a->conjugated, found[c]);
+        move_cursor(a, &column, !lower);
+    }
 }

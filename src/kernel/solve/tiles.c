@@ -1,7 +1,7 @@
 /* Solving by columns of tiles. A plain solve finds a tile's x and subtracts their columns from the
  * rows beyond. A transposed one dots the columns with the rows beyond, and then finds their x.
  * Either way the order is that in which the x are found, so that little has to wait. */
-#include "kernel/solve/diagonal.h"
+#include "kernel/solve/substitute.h"
 #include "simd/processor.h"
 
 /* A panel has as many columns as can keep their multipliers or dot products in registers. */
@@ -155,8 +155,7 @@ INLINE void dot_panel(bool lower, const linear_system *s, int64_t place, reach l
         if (c % VEC == 0) v_store_piece(dots + c, v_settle_zero(v_fold(folded + c, count)), count);
 }
 
-/* Short columns are fetched whole and one after the other, which is the order of their addresses.
- */
+/* Short columns are fetched whole and one after the other, in the order of their addresses. */
 INLINE void prefetch_band(const matrix *a, int64_t n, int64_t tile) {
     tile += a->transposed ? -TILES_AHEAD : TILES_AHEAD;
     const scalar *top =

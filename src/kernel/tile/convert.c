@@ -1,6 +1,4 @@
 /* Runs of any type, to and from f32. */
-#include "kernel/arithmetic.h"
-
 #include "kernel/tile/kernels.h"
 #include "simd/short_codes.h"
 
@@ -76,7 +74,7 @@ static void convert_vectors(const runs *r) {
 }
 
 /* Runs of less than a step are gathered end to end, converted as one, and scattered. */
-static __attribute__((noinline)) void convert_short_runs(const runs *r) {
+NOT_INLINE void convert_short_runs(const runs *r) {
     enum { ROOM = 256 };
     _Alignas(64) float buffers[2][ROOM];
     int64_t most = ROOM >> (64 - __builtin_clzll(2 * r->length - 1) - 1);

@@ -1,13 +1,11 @@
 /* Copying the bits of runs. A run that is no whole number of pieces ends with one that overlaps. */
-#include "kernel/arithmetic.h"
 #include "kernel/tile/kernels.h"
 #include "simd/codes.h"
 #include "simd/lanes.h"
-#include "simd/pieces.h"
 
 /* From so many bytes, a run is worth streaming, and worth the C library's copy. */
 enum { STREAMED_RUN = 1024, LONG_RUN = 8192 };
-enum { STRIP_BYTES = STRIP_BITS / 8, STRETCHES_AHEAD = 3 };
+enum { STRETCHES_AHEAD = 3 };
 enum { WHOLE = -1, STREAMED = -2 }; /* in place of a piece's size */
 
 INLINE void copy_piece(char *to, const char *from, int piece) {
@@ -76,7 +74,7 @@ INLINE void gather_pieces(char *to, const char *from, int64_t step, int64_t seco
         if (streams)
             stream_quads(to + k * STRIP_BYTES, load_quads(from, from + second));
         else
-            store_quads(to + k * STRIP_BYTES, load_quads(from, from + second), MOST_QUADS);
+            store_quads(to + k * STRIP_BYTES, load_quads(from, from + second));
 }
 
 /* Gathers the rows of strips into adjacent memory that starts on a quad, with aligned stores. Only
@@ -140,7 +138,7 @@ INLINE void copy_nibble_run(uint8_t *to, int64_t t, const uint8_t *from, int64_t
             join_halves(to + min(b, bytes - 16), from + min(b, bytes - 16));
 }
 
-static __attribute__((noinline)) void copy_nibbles(runs r) {
+NOT_INLINE void copy_nibbles(runs r) {
     for (int64_t o = 0; o < r.outer; o++)
         for (int64_t i = 0; i < r.inner; i++)
             copy_nibble_run((uint8_t *)r.to.data, r.to.first + o * r.to.outer + i * r.to.inner,

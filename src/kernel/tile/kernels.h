@@ -1,5 +1,5 @@
 /* The kernels that move tiles. Each element has one formula, so no way of cutting the work changes
- * a bit. All but `copy` and `transpose` need the standard floating-point modes. */
+ * a bit. All but copies and transposes need the standard floating-point modes. */
 #pragma once
 
 #include "kernel/family.h"
@@ -37,20 +37,17 @@ typedef struct {
     bool downwards;
 } scaled_blocks;
 
-/* Finds the scales for elements of this type, and divides by them. */
-typedef void unscale_kernel(const scaled_blocks *b, tsr_type type, bool avoids_clipping);
-typedef void scale_kernel(const scaled_blocks *b, bool saturates);
-
 enum { QUAD_BITS = 128 };
 
 typedef struct {
-    run_kernel *copy;    /* between equal types */
-    run_kernel *convert; /* to or from f32 */
-    /* Element j of run i is element i of the source's run j. All runs start and
-     * end on a byte, and have at least QUAD_BITS. */
-    run_kernel *transpose;
-    unscale_kernel *unscale;
-    scale_kernel *scale;
+    run_kernel *copy_runs;    /* between equal types */
+    run_kernel *convert_runs; /* to or from f32 */
+    /* Element j of run i is element i of the source's run j. All runs start and end on a byte, and
+     * have at least QUAD_BITS. */
+    run_kernel *transpose_runs;
+    /* Finds the scales for elements of this type, and divides by them. */
+    void (*unscale_blocks)(const scaled_blocks *b, tsr_type type, bool avoids_clipping);
+    void (*scale_blocks)(const scaled_blocks *b, bool saturates);
 } tile_kernels;
 
 INLINE bool starts_on_bytes(const run_places *p) {
@@ -66,16 +63,10 @@ INLINE runs part_of_runs(const runs *r, int64_t start, int64_t length) {
     return part;
 }
 
-INLINE void swap(int64_t *a, int64_t *b) {
-    int64_t kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
 INLINE void swap_loops(runs *r) {
-    swap(&r->inner, &r->outer);
-    swap(&r->to.inner, &r->to.outer);
-    swap(&r->from.inner, &r->from.outer);
+    SWAP(r->inner, r->outer);
+    SWAP(r->to.inner, r->to.outer);
+    SWAP(r->from.inner, r->from.outer);
 }
 
 /* The size of so many elements, rounded down. */

@@ -1,5 +1,4 @@
 /* Block scales, on numbers that are already f32. */
-#include "kernel/arithmetic.h"
 #include "kernel/tile/kernels.h"
 #include "simd/codes.h"
 

@@ -1,6 +1,4 @@
-/* Transposing, in blocks that read a quad of each source run. The last blocks overlap the others.
- */
-#include "kernel/arithmetic.h"
+/* Transposing, in blocks that read a quad of each source run. The last ones overlap the others. */
 #include "kernel/tile/kernels.h"
 #include "simd/lanes.h"
 
@@ -21,15 +19,11 @@ INLINE void transpose_block(int bits, char *to, int64_t to_step, const char *fro
         }
         if (k + 1 < count) from += from_step;
     }
-    UNROLLED (round, __builtin_ctz(count)) {
-        quads zipped[16];
-        UNROLLED (k, count) zipped[k] = zip_lanes(size, v[k / 2], v[(k + count) / 2], k % 2);
-        UNROLLED (k, count) v[k] = zipped[k];
-    }
+    transpose_lanes(size, v);
     if (is_wide)
-        UNROLLED (k, count) store_quads(to + k * to_step, v[k], MOST_QUADS);
+        UNROLLED (k, count) store_quads(to + k * to_step, v[k]);
     else
-        UNROLLED (k, count) store_quads(to + k * to_step, v[k], 1);
+        UNROLLED (k, count) store_first_quad(to + k * to_step, v[k]);
 }
 
 INLINE void transpose_as(int bits, const runs *given) {

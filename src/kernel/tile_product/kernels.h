@@ -37,8 +37,6 @@ INLINE bool has_panel_kernel(const panel_product *p, tsr_type type) {
     return !p->scales || bits_of(type) != 16;
 }
 
-typedef void panel_kernel(const panel_product *p);
-
 /* PANEL columns of B, in which byte b of column j is at
  * codes + j*column_step + b/32*strip_step + b%32. */
 typedef struct {
@@ -47,20 +45,6 @@ typedef struct {
     const char *codes;
     int64_t column_step, strip_step, ahead;
 } panel_columns;
-
-/* Writes their codes as rows, one after the other. */
-typedef void turn_kernel(const panel_columns *c, char *to);
-
-/* Multiplies each MX_BLOCK of a row's terms by its scale. The rows have room for whole blocks. */
-typedef void scale_rows_kernel(const tile_view *scales, int64_t rows, int64_t terms, float *a,
-                               int64_t ld);
-
-/* Multiplies rows by 256, unless that would not be exact. They have room for whole lines. */
-typedef bool raise_kernel(int64_t rows, int64_t columns, float *x, int64_t ld);
-
-/* totals = sums, as integers, plus what they held if `resumes`. Both have room for whole lines. */
-typedef void total_kernel(int64_t rows, int64_t columns, const float *sums, int32_t *totals,
-                          int64_t ld, bool resumes);
 
 /* The last step, on row-major buffers. With `old` for the C that was given,
  *
@@ -80,15 +64,17 @@ typedef struct {
     bool gives_integers; /* `old` and `out` hold i32 */
 } product_ending;
 
-typedef void ending_kernel(const product_ending *e);
-
 typedef struct {
-    panel_kernel *sweep_panels;
-    scale_rows_kernel *scale_rows;
-    raise_kernel *raise_rows;
-    turn_kernel *turn_panel;
-    total_kernel *add_to_totals;
-    ending_kernel *end_floats;
+    void (*sweep_panels)(const panel_product *p);
+    /* Multiplies each MX_BLOCK of a row's terms by its scale. Rows have room for whole blocks. */
+    void (*scale_rows)(const tile_view *scales, int64_t rows, int64_t terms, float *a, int64_t ld);
+    /* Multiplies rows by 256, unless that would not be exact. They have room for whole lines. */
+    bool (*raise_rows)(int64_t rows, int64_t columns, float *x, int64_t ld);
+    void (*turn_panel)(const panel_columns *c, char *to); /* into rows, one after the other */
+    /* totals = sums, as integers, plus what they held if `resumes`. Both are of whole lines. */
+    void (*add_to_totals)(int64_t rows, int64_t columns, const float *sums, int32_t *totals,
+                          int64_t ld, bool resumes);
+    void (*end_floats)(const product_ending *e);
     /* Needs the standard floating-point modes, and room in `out` for whole lines. */
-    ending_kernel *end_integers;
+    void (*end_integers)(const product_ending *e);
 } tile_product_kernels;

@@ -109,6 +109,7 @@ INLINE void sweep(tsr_type type, bool scaled, int rows, const panel_product *p) 
     }
 }
 
+typedef void panel_kernel(const panel_product *p);
 #define DEFINE_SWEEP(type, scaled, rows)                                                           \
     static void sweep_##type##_##scaled##_##rows(const panel_product *p) {                         \
         sweep(TSR_##type, scaled, rows, p);                                                        \

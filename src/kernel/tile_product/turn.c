@@ -1,12 +1,10 @@
 /* Turning the columns of a panel into rows. Unlike a move, this reads only a few columns at a time,
  * and each to its end, since columns that lie whole pages apart share one set of the L1 cache. */
-#include "kernel/arithmetic.h"
 #include "kernel/tile_product/kernels.h"
 #include "simd/code_pairs.h"
 #include "simd/lanes.h"
 
 typedef uint32_t quads_of_words __attribute__((vector_size(sizeof(quads))));
-typedef uint8_t loose_quads __attribute__((vector_size(sizeof(quads)), aligned(1), may_alias));
 
 /* Each quad is a square of its own. Two columns of nibbles are first paired into one of bytes:
  * their even terms, or their odd ones. */
@@ -26,11 +24,7 @@ INLINE void turn_squares(int bits, bool odd, const char *from, int64_t step, cha
         if (k + 1 < count)
             from = (const char *)in_register((const void *)(from + (bits == 4 ? 2 : 1) * step));
     }
-    UNROLLED (round, __builtin_ctz(count)) {
-        quads zipped[16];
-        UNROLLED (k, count) zipped[k] = zip_lanes(size, v[k / 2], v[(k + count) / 2], k % 2);
-        UNROLLED (k, count) v[k] = zipped[k];
-    }
+    transpose_lanes(size, v);
     UNROLLED (k, count)
         UNROLLED (q, MOST_QUADS)
             memcpy(to + (q * count + k) * row + odd * row / 2, (const char *)&v[k] + 16 * q, 16);

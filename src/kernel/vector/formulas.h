@@ -1,9 +1,7 @@
 /* What each kind of update does to a piece of x and y, at any register width. */
 #pragma once
 
-#include "kernel/arithmetic.h"
 #include "kernel/vector/kernels.h"
-#include "simd/pieces.h"
 
 typedef struct {
     vec filling;

@@ -13,17 +13,10 @@ typedef void update_kernel(int64_t n, out_vector x, out_vector y, const void *fa
 /* Squares of numbers up to HUGE_PART add up without overflow, and a sum of at least TINY_SUM has
  * lost nothing that counts to underflow. SHRINK brings every finite number below HUGE_PART. GROW
  * keeps the root of TINY_SUM far from overflow, and makes the square of every number normal. */
-#if REAL_BYTES == 4
-#define HUGE_PART 0x1p47F
-#define TINY_SUM 0x1p-76F
-#define SHRINK 0x1p-81F
-#define GROW 0x1p86F
-#else
-#define HUGE_PART 0x1p480
-#define TINY_SUM 0x1p-900
-#define SHRINK 0x1p-544
-#define GROW 0x1p600
-#endif
+#define HUGE_PART BY_PRECISION(0x1p47F, 0x1p480)
+#define TINY_SUM BY_PRECISION(0x1p-76F, 0x1p-900)
+#define SHRINK BY_PRECISION(0x1p-81F, 0x1p-544)
+#define GROW BY_PRECISION(0x1p86F, 0x1p600)
 
 typedef enum {
     PRODUCTS,
@@ -59,19 +52,11 @@ typedef winner search_kernel(int64_t n, in_vector x);
 
 /* The kinds that this type uses. */
 /* clang-format off */
-#if IS_COMPLEX
-#define OWN_UPDATES(f) f(SCALE_BY_REAL)
-#define OWN_TERMS(f) f(CONJUGATED_PRODUCTS)
-#define OWN_KEYS(f) f(BY_TINY_SIZE) f(BY_TINY_SMALLNESS)
-#else
-#define OWN_UPDATES(f) f(TRANSFORM)
-#define OWN_KEYS(f)
-#define OWN_TERMS(f)
-#endif
-#define EACH_UPDATE(f) f(FILL) f(COPY) f(SCALE) f(AXPY) f(AXPBY) f(SWAP) f(ROTATE) OWN_UPDATES(f)
-#define EACH_TERM(f) \
-    f(PRODUCTS) f(MAGNITUDES) f(CAPPED_SQUARES) f(SHRUNK_SQUARES) f(GROWN_SQUARES) OWN_TERMS(f)
-#define EACH_KEY(f) f(BY_SIZE) f(BY_SMALLNESS) OWN_KEYS(f)
+#define EACH_UPDATE(f) f(FILL) f(COPY) f(SCALE) f(AXPY) f(AXPBY) f(SWAP) f(ROTATE) \
+                       BY_DOMAIN(f(TRANSFORM), f(SCALE_BY_REAL))
+#define EACH_TERM(f) f(PRODUCTS) f(MAGNITUDES) f(CAPPED_SQUARES) f(SHRUNK_SQUARES) \
+                     f(GROWN_SQUARES) BY_DOMAIN(, f(CONJUGATED_PRODUCTS))
+#define EACH_KEY(f) f(BY_SIZE) f(BY_SMALLNESS) BY_DOMAIN(, f(BY_TINY_SIZE) f(BY_TINY_SMALLNESS))
 /* clang-format on */
 
 enum { CONTIGUOUS, STRIDED, FORMS };

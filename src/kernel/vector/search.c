@@ -1,8 +1,7 @@
 /* The first element with the highest key. One pass finds that key and the first group of vectors
  * that holds it, with no branch that depends on the data; only that group is read again. */
-#include "kernel/arithmetic.h"
 #include "kernel/vector/kernels.h"
-#include "simd/magnitude.h"
+#include "simd/reductions.h"
 #include "simd/strided.h"
 
 #include <math.h>
@@ -28,7 +27,8 @@ INLINE ivec level_nans(ivec keys) { return i_min(keys, infinity() + 1); }
 
 /* Every lane gets the highest of them. */
 INLINE ivec highest(ivec v) {
-    UNROLLED (round, VEC_LOG2) v = i_max(v, (ivec)v_opposite((vec)v, PARTS << round));
+    UNROLLED (round, VEC_LOG2)
+        v = i_max(v, (ivec)v_pick((vec)v, (vec)v, scalar_numbers() ^ 1 << round));
     return v;
 }
 

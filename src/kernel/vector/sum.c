@@ -1,9 +1,7 @@
 /* Sums over vectors. Folding by halves gives the same bits under any rotation of the running sums,
- * so the first of them may be wherever the addresses suit, and they may take turns in a register.
- */
-#include "kernel/arithmetic.h"
+ * so the first may be wherever the addresses suit, and they may take turns in a register. */
 #include "kernel/vector/kernels.h"
-#include "simd/magnitude.h"
+#include "simd/reductions.h"
 #include "simd/strided.h"
 
 enum {
@@ -61,15 +59,7 @@ typedef struct {
     double wide;
 } total;
 
-INLINE total settled(real re, real im) {
-    total sum = {re + 0, 0};
-#if IS_COMPLEX
-    __imag__ sum.plain = im + 0;
-#else
-    (void)im;
-#endif
-    return sum;
-}
+INLINE total settled(real re, real im) { return (total){.plain = scalar_of(re + 0, im + 0)}; }
 
 /* The last two sums of a vector that is folded by halves. */
 INLINE two_reals last_two(vec v) {

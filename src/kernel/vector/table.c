@@ -1,4 +1,3 @@
-#include "kernel/arithmetic.h"
 #include "kernel/vector/kernels.h"
 
 #define BOTH_FORMS(kind) PER_ISA(contiguous_##kind), PER_ISA(strided_##kind);

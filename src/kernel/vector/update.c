@@ -49,14 +49,14 @@ INLINE void update_contiguous(update_kind kind, int64_t n, scalar *x, scalar *y,
     update_few(kind, &k, x, y, n);
 }
 
-#define SIGNATURE(name)                                                                            \
-    void PER_ISA(name)(int64_t n, out_vector x, out_vector y, const void *factors)
 #define KERNEL(kind)                                                                               \
-    SIGNATURE(contiguous_##kind) { update_contiguous(kind, n, x.first, y.first, factors); }
+    void PER_ISA(contiguous_##kind)(int64_t n, out_vector x, out_vector y, const void *factors) {  \
+        update_contiguous(kind, n, x.first, y.first, factors);                                     \
+    }
 EACH_UPDATE(KERNEL)
 
 /* n is many vectors. A complex y may be too far askew to reach a boundary. */
-SIGNATURE(copy_past_caches) {
+void PER_ISA(copy_past_caches)(int64_t n, out_vector x, out_vector y, const void *factors) {
     (void)factors;
     int64_t i = (uintptr_t)y.first % SCALAR_BYTES ? n : scalars_to_boundary(y.first);
     memmove(y.first, x.first, i * SCALAR_BYTES);

@@ -24,8 +24,8 @@ INLINE void update_strided(update_kind kind, int64_t n, out_vector x, out_vector
     }
 }
 
-#define SIGNATURE(name)                                                                            \
-    void PER_ISA(name)(int64_t n, out_vector x, out_vector y, const void *factors)
 #define KERNEL(kind)                                                                               \
-    SIGNATURE(strided_##kind) { update_strided(kind, n, x, y, factors); }
+    void PER_ISA(strided_##kind)(int64_t n, out_vector x, out_vector y, const void *factors) {     \
+        update_strided(kind, n, x, y, factors);                                                    \
+    }
 EACH_UPDATE(KERNEL)

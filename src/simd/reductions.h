@@ -1,0 +1,90 @@
+/* What sums and searches need: folding a vector, widening floats, and comparing magnitudes. */
+#pragma once
+
+#include "simd/pieces.h"
+
+typedef double wide_vec __attribute__((vector_size(VEC_BYTES)));
+typedef int32_t word_vec __attribute__((vector_size(VEC_BYTES)));
+
+/* Folds v by halves down to a quad, as floats or doubles, in ever narrower registers. */
+INLINE four_floats v_fold_to_quad(vec v, bool doubles) {
+#if VEC_BYTES == 64
+    __m256 low = half_of(v, 0), high = half_of(v, 1);
+    __m256 half = doubles ? (__m256)((__m256d)low + (__m256d)high) : (__m256)(low + high);
+#elif VEC_BYTES == 32
+    __m256 half = (__m256)v;
+#endif
+#ifdef X86
+    four_floats a = _mm256_castps256_ps128(half);
+    four_floats b = _mm256_extractf128_ps(half, 1);
+    return doubles ? (four_floats)((two_doubles)a + (two_doubles)b) : a + b;
+#else
+    (void)doubles;
+    return (four_floats)v;
+#endif
+}
+
+/* sum + a b in double, for half 0 or 1 of two vectors of floats. The product is exact, so it makes
+ * no difference whether this is fused. */
+INLINE wide_vec v_add_widened_product(vec a, vec b, int half, wide_vec sum) {
+#ifdef X86
+    return X86(fmadd_pd)(X86(cvtps_pd)(half_of(a, half)), X86(cvtps_pd)(half_of(b, half)), sum);
+#else
+    four_floats x = (four_floats)a, y = (four_floats)b;
+    return sum +
+           (wide_vec){x[2 * half], x[2 * half + 1]} * (wide_vec){y[2 * half], y[2 * half + 1]};
+#endif
+}
+
+/* Magnitudes are compared by their bits, which raises no flag. As integers, numbers without a sign
+ * keep their order, and every NaN lies above infinity. */
+#define ALL_BUT_SIGN BY_PRECISION(INT32_MAX, INT64_MAX)
+#define ON_INTEGERS(name, suffix, a, b)                                                            \
+    BY_PRECISION(X86(name##_epi32##suffix), X86(name##_epi64##suffix))((x86_word)(a), (x86_word)(b))
+
+INLINE vec v_abs(vec v) { return (vec)((ivec)v & ALL_BUT_SIGN); }
+INLINE ivec i_splat(lane_integer i) { return (ivec){0} + i; }
+
+/* `greater` in the lanes where a > b, and `other` in the rest. */
+INLINE ivec i_if_greater(ivec a, ivec b, ivec greater, ivec other) {
+#if VEC_BYTES == 64
+    return (ivec)v_select(ON_INTEGERS(cmpgt, _mask, a, b), (vec)greater, (vec)other);
+#elif VEC_BYTES == 32
+    return (ivec)v_select(a > b, (vec)greater, (vec)other);
+#else
+    return ((a > b) & greater) | (~(a > b) & other);
+#endif
+}
+
+#if VEC_BYTES == 64 || (VEC_BYTES == 32 && REAL_BYTES == 4)
+INLINE ivec i_max(ivec a, ivec b) { return (ivec)ON_INTEGERS(max, , a, b); }
+INLINE ivec i_min(ivec a, ivec b) { return (ivec)ON_INTEGERS(min, , a, b); }
+#else
+INLINE ivec i_max(ivec a, ivec b) { return i_if_greater(a, b, a, b); }
+INLINE ivec i_min(ivec a, ivec b) { return i_if_greater(a, b, b, a); }
+#endif
+
+/* Bit l is set if a >= b in lane l. */
+INLINE uint32_t i_at_least_bits(ivec a, ivec b) {
+#if VEC_BYTES == 64
+    return ON_INTEGERS(cmpge, _mask, a, b);
+#elif VEC_BYTES == 32
+    return INTRINSIC(movemask)((vec)(b > a)) ^ ((1U << LANES) - 1);
+#else
+    uint32_t bits = 0;
+    UNROLLED (lane, LANES) bits |= (uint32_t)(a[lane] >= b[lane]) << lane;
+    return bits;
+#endif
+}
+
+/* |v| where that is below `limit`, a power of two; elsewhere, NaN included, the limit or a little
+ * more. Only the upper word of a double is cut, because AVX2 has no 64-bit minimum. */
+INLINE vec v_abs_up_to(vec v, real limit) {
+    word_vec a = (word_vec)v_abs(v);
+    word_vec b = (word_vec)((ivec)v_splat(limit) | BY_PRECISION(0, INT32_MAX));
+#ifdef X86
+    return (vec)X86(min_epi32)((x86_word)a, (x86_word)b);
+#else
+    return (vec)(((a > b) & b) | (~(a > b) & a));
+#endif
+}
