@@ -25,12 +25,15 @@ add_library(tessera_command STATIC
   bench/operands.c
   bench/options.c
   bench/peer.c
+  bench/placement.c
   bench/problem.c
   bench/process.c
+  bench/ranking.c
   bench/result.c
   bench/routines.c
   bench/stopwatch.c
   bench/suites.c
+  bench/sweep.c
   bench/table.c
   bench/team.c
   bench/tile/check.c

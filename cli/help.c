@@ -37,7 +37,8 @@ static void print_routines(bool on_tiles) {
 void print_help(void) {
     printf(
         "Usage: tessera info\n"
-        "       tessera bench [OPTION]... [SUITE | FILE | - | ROUTINE LETTERS SIZE...]\n"
+        "       tessera bench [OPTION]... [SUITE | FILE | - | ROUTINE LETTERS SIZE... [FIELD]...]\n"
+        "       tessera bench [OPTION]... --sweep [--seed N] [--cases N]\n"
         "       tessera run [--profile] -- COMMAND [ARGUMENT]...\n"
         "       tessera --version\n"
         "\n"
@@ -57,15 +58,24 @@ void print_help(void) {
         "  --python P    also time conversions in this Python, which must have ml_dtypes\n"
         "  --threads N   threads for every library (default: as tessera info shows)\n"
         "  --rounds N    turns that each library gets per case (default %d)\n"
-        "  --seconds S   length of a turn (default %g)\n"
+        "  --seconds S   length of a turn (default %g, and %g in a sweep)\n"
+        "  --sweep       run random cases of the standard routines, and print the worst first\n"
+        "  --seed N      of the sweep (default %d)\n"
+        "  --cases N     in the sweep (default %d)\n"
+        "  --list        print the cases, and run nothing\n"
         "  --json        print JSON instead of a table\n"
         "\n"
         "Suites:\n",
-        DEFAULT_ROUNDS, DEFAULT_SECONDS);
+        DEFAULT_ROUNDS, DEFAULT_SECONDS, SWEEP_SECONDS, DEFAULT_SEED, DEFAULT_CASES);
     for (size_t i = 0; i < suite_count; i++)
         printf("  %-13s %s\n", suites[i].name, suites[i].purpose);
     printf("\nLetters and sizes, and the routines that take them:\n");
     print_routines(false);
+    printf(
+        "\nFields may follow the sizes, as in tessera bench dgemv N 30 20 lda=64 incx=-2 offy=1:\n"
+        "  lda ldb ldc               leading dimensions (default: the least)\n"
+        "  incx incy                 increments (default 1)\n"
+        "  offa offb offc offx offy  elements past a 64-byte boundary (default 0)\n");
     printf("\nTile routines and geam, as in tessera bench matmul f32 f32 bf16:NZ 1 4096 4096:\n");
     print_routines(true);
     printf(

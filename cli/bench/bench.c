@@ -7,7 +7,10 @@
 #include "json.h"
 #include "measure.h"
 #include "message.h"
+#include "ranking.h"
 #include "table.h"
+
+#include <stdio.h>
 
 int run_bench(int count, char **arguments) {
     struct options options = parse_options(count, arguments);
@@ -16,6 +19,11 @@ int run_bench(int count, char **arguments) {
         return EXIT_SUCCESS;
     }
     struct case_list cases = load_cases(&options);
+    if (options.list) {
+        for (size_t i = 0; i < cases.count; i++) puts(name_case(&cases.problems[i]).text);
+        free(cases.problems);
+        return EXIT_SUCCESS;
+    }
     struct report report = {.options = &options, .count = cases.count};
     report.results = resize_array(NULL, cases.count, sizeof *report.results);
     for (size_t i = 0; i < cases.count; i++)
@@ -35,10 +43,12 @@ int run_bench(int count, char **arguments) {
         if (options.on_gpu) derive_gpu_limit(&report.gpu, result);
         clear_progress();
         if (!tessera_passed(result)) status = EXIT_FAILURE;
-        if (!options.json) print_table_row(&report, result);
+        if (!options.json && !options.sweep) print_table_row(&report, result);
     }
     if (options.json)
         print_json(&report);
+    else if (options.sweep)
+        print_ranking(&report);
     else
         print_table_summary(&report);
     free(report.results);

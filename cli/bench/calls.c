@@ -32,17 +32,21 @@ static void add_integer(struct call *call, enum convention convention, int64_t v
     add_word(call, convention == FORTRAN ? (word)copy : (word)value);
 }
 
+static const void *placed(const struct problem *p, const char *memory, char array) {
+    return memory + start_of(matrix_of(p, array), array == 'Y') * element_bytes(p);
+}
+
 static const void *pointer_for(char argument, const struct operands *o) {
     const char *output = o->output, *rotation = (const char *)&o->rotation;
     size_t element = element_bytes(&o->problem), real = element / (size_t)o->problem.parts;
     switch (argument) {
     case 'a': return &o->alpha;
     case 'b': return &o->beta;
-    case 'A': return o->a;
-    case 'B': return o->input;
-    case 'C': return output;
+    case 'A': return placed(&o->problem, o->a, argument);
+    case 'B': return placed(&o->problem, o->input, argument);
+    case 'C':
+    case 'Y': return placed(&o->problem, output, argument);
     case 'D': return o->addend;
-    case 'Y': return output + (size_t)o->problem.output.ld * element;
     case 'H': return rotation;
     case 'c': return rotation + PLACE_OF_COSINE * real;
     case 's': return rotation + PLACE_OF_SINE * real;
@@ -50,8 +54,9 @@ static const void *pointer_for(char argument, const struct operands *o) {
     }
 }
 
-static int64_t leading_dimension(char array, const struct problem *p) {
-    return array == 'A' ? p->a.ld : array == 'B' ? p->input.ld : p->output.ld;
+static int64_t increment(const struct problem *p, char array) {
+    const struct matrix *matrix = matrix_of(p, array);
+    return matrix->storage == STRIDED ? matrix->increments[array == 'Y'] : 1;
 }
 
 void bind_call(struct call *call, entrance routine, enum convention convention,
@@ -69,8 +74,8 @@ void bind_call(struct call *call, entrance routine, enum convention convention,
         case 'm': add_integer(call, convention, p->m); break;
         case 'n': add_integer(call, convention, p->n); break;
         case 'k': add_integer(call, convention, p->k); break;
-        case 'i': add_integer(call, convention, 1); break;
-        case 'l': add_integer(call, convention, leading_dimension(argument[-1], p)); break;
+        case 'i': add_integer(call, convention, increment(p, argument[-1])); break;
+        case 'l': add_integer(call, convention, matrix_of(p, argument[-1])->ld); break;
         default: add_word(call, (word)pointer_for(*argument, operands));
         }
     }

@@ -1,4 +1,4 @@
-/* The grammar of one case: routine, letters, sizes. */
+/* The grammar of one case: routine, letters, sizes, fields. */
 #ifndef CLI_CASE_LINE_H
 #define CLI_CASE_LINE_H
 

@@ -3,7 +3,9 @@
 #include "case_line.h"
 #include "machine.h"
 #include "message.h"
+#include "placement.h"
 #include "suites.h"
+#include "sweep.h"
 #include "tile/problem.h"
 
 #include <errno.h>
@@ -65,6 +67,8 @@ static void add_case(struct reader *reader, const char *line) {
                "trmm, batches or the batch-invariant mode");
     if (reader->options->on_gpu && problem.routine->operation->formula == GEAM)
         problem.rival = RIVAL_PEERS;
+    if (reader->options->on_gpu && has_placement(&problem))
+        reject(reader, line, "on a GPU, a case takes no fields");
     /* There a conversion has the bandwidth to go by, and the only sgemm is cuBLAS's. */
     if (reader->options->on_gpu && is_python(problem.rival)) problem.rival = RIVAL_NONE;
     if (reader->options->on_gpu && problem.rival == RIVAL_SGEMM) problem.rival = RIVAL_F32_PEERS;
@@ -162,11 +166,18 @@ static void add_named(struct reader *reader, const char *name) {
         fail(EXIT_USAGE, "'%s' is not a suite, a file or a case; see tessera --help", name);
 }
 
+static void add_sweep(struct reader *reader) {
+    uint64_t state = begin_sweep(reader->options->seed);
+    for (int i = 0; i < reader->options->case_count; i++) add_case(reader, draw_case(&state).text);
+}
+
 struct case_list load_cases(const struct options *options) {
     struct reader reader = {
         .source = "the command line", .options = options, .memory = memory_bytes()};
     const char *usual_suite = options->on_gpu ? "gpu" : "quick";
-    if (options->word_count <= 1)
+    if (options->sweep)
+        add_sweep(&reader);
+    else if (options->word_count <= 1)
         add_named(&reader, options->word_count ? options->words[0] : usual_suite);
     else if (find_suite(options->words[0]) || is_file_name(options->words[0]))
         fail(EXIT_USAGE, "unexpected '%s': a run takes one suite or file", options->words[1]);

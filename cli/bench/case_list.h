@@ -1,4 +1,4 @@
-/* Gathers the cases that the command line asks for: a suite, a file, or one case. */
+/* Gathers the cases that the command line asks for: a suite, a file, a sweep, or one case. */
 #ifndef CLI_CASE_LIST_H
 #define CLI_CASE_LIST_H
 

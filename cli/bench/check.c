@@ -1,11 +1,13 @@
 #include "check.h"
 
 #include "definition.h"
+#include "placement.h"
 
 #include <complex.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 /* A result of more products than this is sampled, which keeps a check to some 20 ms. */
 enum { PRODUCT_BUDGET = 500000, FEWEST_SAMPLES = 64 };
@@ -55,16 +57,52 @@ size_t find_wrong_sample(size_t rows, size_t count, size_t terms, element_test *
     return count;
 }
 
+/* Much quicker than a look at each element, and nearly always true. */
+static bool array_is_finite(const struct operands *operands) {
+    const struct problem *problem = &operands->problem;
+    size_t count = (size_t)elements_allocated(&problem->output) * (size_t)problem->parts;
+    const double *doubles = operands->output;
+    const float *floats = operands->output;
+    for (size_t i = 0; i < count; i++)
+        if (problem->is_double ? !isfinite(doubles[i]) : !isfinite(floats[i])) return false;
+    return true;
+}
+
 /* Looks at every element for NaN and infinity, then closely at a sample. */
 static size_t find_wrong_element(const struct operands *operands, size_t count) {
     const struct matrix *output = &operands->problem.output;
     size_t rows = (size_t)output->rows;
-    for (struct element e = {0, 0}; e.j < output->columns; e.j++)
+    bool suspect = count == 1 || !array_is_finite(operands);
+    for (struct element e = {0, 0}; suspect && e.j < output->columns; e.j++)
         for (e.i = 0; e.i < output->rows; e.i++)
             if (exists(output, e) && !isfinite(magnitude(actual(operands, e))))
                 return (size_t)e.i + (size_t)e.j * rows;
     return find_wrong_sample(rows, count, (size_t)terms_per_element(&operands->problem), is_right,
                              operands);
+}
+
+static bool is_untouched(const struct operands *operands, size_t begin, size_t end) {
+    size_t bytes = element_bytes(&operands->problem);
+    const char *before = overwritten_operand(operands), *after = operands->output;
+    return begin == end ||
+           memcmp(before + begin * bytes, after + begin * bytes, (end - begin) * bytes) == 0;
+}
+
+/* Walks through the output's elements in the order of their addresses. */
+static bool gaps_are_untouched(const struct operands *operands) {
+    const struct matrix *output = &operands->problem.output;
+    size_t gap = 0;
+    for (int64_t j = 0; j < output->columns; j++) {
+        bool backwards = output->storage == STRIDED && output->increments[j] < 0;
+        for (int64_t i = 0; i < output->rows; i++) {
+            struct element e = {backwards ? output->rows - 1 - i : i, j};
+            if (!exists(output, e)) continue;
+            size_t position = position_in(output, e.i, e.j);
+            if (!is_untouched(operands, gap, position)) return false;
+            gap = position + 1;
+        }
+    }
+    return is_untouched(operands, gap, (size_t)elements_allocated(output));
 }
 
 static struct label spell(const struct problem *problem, number z) {
@@ -82,7 +120,11 @@ bool check_output(const struct operands *operands, char *description, size_t des
     const struct problem *problem = &operands->problem;
     size_t count = (size_t)(problem->output.rows * problem->output.columns);
     size_t wrong = find_wrong_element(operands, count);
-    if (wrong == count) return true;
+    if (wrong == count) {
+        if (!has_placement(problem) || gaps_are_untouched(operands)) return true;
+        snprintf(description, description_bytes, "wrote beside the elements of its output");
+        return false;
+    }
     struct element e = numbered(operands, wrong);
     snprintf(description, description_bytes, "gave a wrong result: element %zu is %s, should be %s",
              wrong, spell(problem, actual(operands, e)).text,

@@ -26,7 +26,8 @@ static struct sum add(struct sum sum, long double weight, struct sum more) {
 }
 
 static number stored(const struct operands *o, struct factor x, int64_t i, int64_t j) {
-    return element_at(&o->problem, x.array, position_in(x.matrix, i, j) % o->period);
+    size_t position = position_in(x.matrix, i, j);
+    return element_at(&o->problem, x.array, position < o->period ? position : position % o->period);
 }
 
 static number element(const struct operands *o, struct factor x, int64_t i, int64_t j) {
@@ -113,7 +114,7 @@ static struct sum reduction(const struct operands *o, enum formula formula) {
     for (int i = 0; i < o->problem.n; i++) {
         number x = input(o, i, 0);
         long double size = o->problem.is_double ? (double)magnitude(x) : (float)magnitude(x);
-        squares += creall(x * conjl(x));
+        squares += creall(x) * creall(x) + cimagl(x) * cimagl(x);
         magnitudes += size;
         if (size > largest) largest = size, place = i + 1;
     }

@@ -1,6 +1,7 @@
 #include "json.h"
 
 #include "machine.h"
+#include "placement.h"
 #include "tile/problem.h"
 
 #include <math.h>
@@ -59,6 +60,17 @@ static void print_timings(const char *name, const struct timing *timings, int co
     putchar(']');
 }
 
+static void print_placement(const struct problem *problem) {
+    struct field fields[MAX_FIELDS];
+    const char *before = ", \"placement\": {";
+    for (int i = 0, count = list_fields(problem, fields); i < count; i++) {
+        if (!problem->placement[i]) continue;
+        printf("%s\"%s\": %d", before, fields[i].name, problem->placement[i]);
+        before = ", ";
+    }
+    putchar('}');
+}
+
 static void print_case(const struct result *result, int peer_count) {
     const struct problem *problem = &result->problem;
     const struct operation *operation = problem->routine->operation;
@@ -68,7 +80,9 @@ static void print_case(const struct result *result, int peer_count) {
         print_string(i ? ", " : ", \"operands\": [", spell_tile_operand(&problem->tiles[i]).text);
     printf("%s, \"sizes\": [", count_tiles(operation) ? "]" : "");
     for (int i = 0; operation->sizes[i]; i++) printf("%s%d", i ? ", " : "", problem->sizes[i]);
-    printf("], \"flops\": %.0f, \"bytes\": %.0f", flops(problem), bytes_read(problem));
+    putchar(']');
+    if (has_placement(problem)) print_placement(problem);
+    printf(", \"flops\": %.0f, \"bytes\": %.0f", flops(problem), bytes_read(problem));
 
     print_timing(", \"tessera\": {", &result->tessera);
     print_timings("peers", result->peers, is_peers(problem->rival) ? peer_count : 0);
@@ -114,6 +128,7 @@ void print_json(const struct report *report) {
     print_string(",\n  \"isa\": ", tsr_isa());
     print_string(",\n  \"cpu\": ", cpu_model());
     if (options->on_gpu) print_gpu(&report->gpu, options->gpu_number);
+    if (options->sweep) printf(",\n  \"sweep\": {\"seed\": %d}", options->seed);
     printf(",\n  \"batch_invariant\": %s", tsr_get_batch_invariant(NULL) ? "true" : "false");
     printf(",\n  \"threads\": %d,\n  \"peers\": [", options->threads);
     for (int i = 0; i < options->peer_count; i++) {

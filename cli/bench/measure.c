@@ -173,7 +173,11 @@ static void race(const struct options *options, struct contender *contenders, in
                  const struct problem *problem) {
     for (int i = 0; i < count; i++) prepare(options, &contenders[i], problem);
     for (int round = 0; round < options->rounds; round++)
-        for (int i = 0; i < count; i++) take_turn(options, &contenders[i], problem);
+        for (int i = 0; i < count; i++) {
+            /* A sweep is about ratios, and makes do with one look at the limit. */
+            bool rests = options->sweep && round > 0 && contenders[i].task == TASK_LIMIT;
+            if (!rests) take_turn(options, &contenders[i], problem);
+        }
     for (int i = 0; i < count; i++) {
         struct reply reply;
         ask_process(contenders[i].slot, &(struct request){.command = RELEASE}, &reply);

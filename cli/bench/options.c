@@ -8,22 +8,31 @@
 #include <string.h>
 #include <tessera.h>
 
-enum { MAX_THREADS = 1024, MAX_ROUNDS = 1000, MAX_SECONDS = 60 };
+enum { MAX_THREADS = 1024, MAX_ROUNDS = 1000, MAX_SECONDS = 60, MAX_CASES = 10000, NO_SEED = -1 };
 
-static int parse_count(const char *option, const char *value, int most) {
+static int parse_number(const char *option, const char *value, int least, int most) {
     char *end;
-    long count = strtol(value, &end, 10);
-    if (*end || count < 1 || count > most)
-        fail(EXIT_USAGE, "%s is '%s', must be a whole number from 1 to %d", option, value, most);
-    return (int)count;
+    long number = strtol(value, &end, 10);
+    if (*end || number < least || number > most)
+        fail(EXIT_USAGE, "%s is '%s', must be a whole number from %d to %d", option, value, least,
+             most);
+    return (int)number;
 }
 
 static void set_threads(struct options *options, const char *value) {
-    options->threads = parse_count("--threads", value, MAX_THREADS);
+    options->threads = parse_number("--threads", value, 1, MAX_THREADS);
 }
 
 static void set_rounds(struct options *options, const char *value) {
-    options->rounds = parse_count("--rounds", value, MAX_ROUNDS);
+    options->rounds = parse_number("--rounds", value, 1, MAX_ROUNDS);
+}
+
+static void set_seed(struct options *options, const char *value) {
+    options->seed = parse_number("--seed", value, 0, INT_MAX);
+}
+
+static void set_cases(struct options *options, const char *value) {
+    options->case_count = parse_number("--cases", value, 1, MAX_CASES);
 }
 
 static void set_seconds(struct options *options, const char *value) {
@@ -62,6 +71,7 @@ static const struct valued_option {
 } valued_options[] = {
     {"--device", set_device}, {"--peer", add_peer},       {"--threads", set_threads},
     {"--rounds", set_rounds}, {"--seconds", set_seconds}, {"--python", set_python},
+    {"--seed", set_seed},     {"--cases", set_cases},
 };
 
 /* Names must be whole: an abbreviation would break on the day that another option shares it. */
@@ -80,9 +90,17 @@ static bool is_option(const char *argument) {
     return argument[0] == '-' && argument[1] && !isdigit((unsigned char)argument[1]);
 }
 
+static void refuse_conflicts(const struct options *options) {
+    if (!options->sweep && (options->seed != NO_SEED || options->case_count))
+        fail(EXIT_USAGE, "%s needs --sweep", options->case_count ? "--cases" : "--seed");
+    if (options->sweep && options->word_count)
+        fail(EXIT_USAGE, "unexpected '%s': --sweep draws its own cases", options->words[0]);
+    if (options->sweep && options->on_gpu) fail(EXIT_USAGE, "--sweep runs only on the CPU");
+    if (options->list && options->json) fail(EXIT_USAGE, "--list prints cases, and has no --json");
+}
+
 struct options parse_options(int count, char **arguments) {
-    struct options options = {
-        .rounds = DEFAULT_ROUNDS, .seconds = DEFAULT_SECONDS, .words = arguments};
+    struct options options = {.rounds = DEFAULT_ROUNDS, .seed = NO_SEED, .words = arguments};
     for (int i = 0; i < count; i++) {
         char *argument = arguments[i];
         if (!is_option(argument)) {
@@ -91,6 +109,10 @@ struct options parse_options(int count, char **arguments) {
             options.help = true;
         } else if (strcmp(argument, "--json") == 0) {
             options.json = true;
+        } else if (strcmp(argument, "--sweep") == 0) {
+            options.sweep = true;
+        } else if (strcmp(argument, "--list") == 0) {
+            options.list = true;
         } else {
             const struct valued_option *option = find_valued_option(argument);
             const char *equals = strchr(argument, '=');
@@ -100,6 +122,10 @@ struct options parse_options(int count, char **arguments) {
             option->apply(&options, value);
         }
     }
+    if (!options.help) refuse_conflicts(&options);
+    if (options.seed == NO_SEED) options.seed = DEFAULT_SEED;
+    if (options.case_count == 0) options.case_count = DEFAULT_CASES;
+    if (options.seconds == 0) options.seconds = options.sweep ? SWEEP_SECONDS : DEFAULT_SECONDS;
     if (options.threads == 0) options.threads = tsr_get_num_threads(NULL);
     return options;
 }

@@ -4,8 +4,9 @@
 
 #include <stdbool.h>
 
-enum { MAX_PEERS = 8, DEFAULT_ROUNDS = 3 };
+enum { MAX_PEERS = 8, DEFAULT_ROUNDS = 3, DEFAULT_SEED = 1, DEFAULT_CASES = 500 };
 #define DEFAULT_SECONDS 0.02
+#define SWEEP_SECONDS 0.01
 
 struct options {
     const char *peers[MAX_PEERS];
@@ -16,7 +17,9 @@ struct options {
     int threads;
     int rounds;
     double seconds;
-    bool json, help;
+    bool sweep;
+    int seed, case_count; /* of the sweep */
+    bool list, json, help;
     char **words; /* the arguments that are not options: they say what to run */
     int word_count;
 };

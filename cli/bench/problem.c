@@ -1,5 +1,6 @@
 #include "problem.h"
 
+#include "placement.h"
 #include "tile/problem.h"
 
 #include <stdio.h>
@@ -7,8 +8,6 @@
 
 /* rotg has four scalars, and rotmg four and an array of five. */
 enum { ROTG_ELEMENTS = 4, ROTMG_ELEMENTS = 9 };
-/* In every type, a multiple of this many elements keeps a second column on a cache line. */
-enum { COLUMN_GRAIN = 16 };
 
 static char letter_or(const struct problem *problem, const char *codes, char absent) {
     const char *letters = problem->routine->operation->letters;
@@ -74,7 +73,7 @@ static void shape_operands(struct problem *p) {
     case SWAP:
     case ROTATE:
         p->input = general_matrix('N', p->n, 2);
-        p->input.ld = (p->input.ld + COLUMN_GRAIN - 1) / COLUMN_GRAIN * COLUMN_GRAIN;
+        p->input.ld = whole_lines(p->n);
         p->output = p->input;
         break;
     case MAKE_ROTATION: p->input = p->output = vector(ROTG_ELEMENTS); break;
@@ -127,7 +126,15 @@ struct label name_case(const struct problem *problem) {
         end += sprintf(end, " %s", spell_tile_operand(&problem->tiles[i]).text);
     for (int i = 0; problem->routine->operation->sizes[i]; i++)
         end += sprintf(end, " %d", problem->sizes[i]);
+    struct field fields[MAX_FIELDS];
+    for (int i = 0, count = list_fields(problem, fields); i < count; i++)
+        if (problem->placement[i])
+            end += sprintf(end, " %s=%d", fields[i].name, problem->placement[i]);
     return label;
+}
+
+const struct matrix *matrix_of(const struct problem *problem, char array) {
+    return array == 'A' ? &problem->a : array == 'B' ? &problem->input : &problem->output;
 }
 
 bool works_in_place(const struct problem *problem) {

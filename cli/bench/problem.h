@@ -19,6 +19,7 @@ struct problem {
     char letters[MAX_LETTERS + 1];
     struct tile_operand tiles[MAX_TILES]; /* the output first */
     int sizes[MAX_SIZES];
+    int placement[MAX_FIELDS]; /* see placement.h; 0 for a field that is not given */
 
     /* Filled in by derive_shape. */
     enum rival rival;
@@ -47,6 +48,8 @@ bool is_batch_case(const struct problem *problem);
 /* The case as a list would spell it. */
 struct label name_case(const struct problem *problem);
 
+/* For the code of an array in the operation's arguments. */
+const struct matrix *matrix_of(const struct problem *problem, char array);
 bool works_in_place(const struct problem *problem);
 size_t element_bytes(const struct problem *problem);
 /* The columns of a product's first factor. */

@@ -4,7 +4,7 @@
 
 #include "matrix.h"
 
-enum { MAX_LETTERS = 4, MAX_SIZES = 4, MAX_TILES = 3 };
+enum { MAX_LETTERS = 4, MAX_SIZES = 4, MAX_TILES = 3, MAX_FIELDS = 6 };
 
 /* What a routine makes of A, the input B and the addend D. Without a D, it overwrites B. */
 enum formula {
@@ -113,7 +113,7 @@ struct letter_kind {
 const struct letter_kind *find_letter_kind(char code);
 
 struct label {
-    char text[128];
+    char text[160];
 };
 /* What follows the name in a case, such as "[LR][UL] m n". */
 struct label describe_arguments(const struct operation *operation);

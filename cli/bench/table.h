@@ -1,4 +1,4 @@
-/* The report for people. Rows are printed as they are measured. */
+/* The report for people. */
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 

@@ -20,7 +20,7 @@ else:  # run as a file, from a checkout
 __all__ = ["main"]
 
 KINDS = "png", "svg", "pdf"
-MOST_MIB, MOST_PANELS = 4, 60
+MOST_MIB, MOST_PANELS = 4, 80  # a sweep of 500 cases needs up to about 70
 OLDEST_MATPLOTLIB = 3, 6
 
 

@@ -38,7 +38,7 @@ set(environment
   PYTHON_VENV=${PROJECT_BINARY_DIR}/venv
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
-foreach(topic usage case_lists routines results faults json processes batches tiles python gpu gpu_faults gpu_tiles)
+foreach(topic usage case_lists placement sweep routines results faults json processes batches tiles python gpu gpu_faults gpu_tiles)
   add_test(NAME cli_${topic}
     COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)

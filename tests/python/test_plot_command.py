@@ -96,13 +96,14 @@ BAD_INPUTS = [
     ('"threads" cannot be "two"', run(case("ssymv L 8"), threads="two")),
     ('case 1: "sizes" is missing', run(None)),
     ('case 1: "sizes" cannot be [-8]', run(case("ssymv L -8"))),
+    ('case 1: "placement" cannot be {"lda": "8"}', run(case("ssymv L 8", placement={"lda": "8"}))),
     ('"seconds" cannot be 0', run(case("ssymv L 8", tessera=0))),
     ('"seconds" cannot be nan', run(case("ssymv L 8", peers=[float("nan")]))),
     ('"flops" cannot be -1', run(case("ssymv L 8", flops=-1))),
     ("timings of 2 peers, but the run has 1", run(case("ssymv L 8", peers=[1, 1]))),
     ('2, sdot 9: Tessera\'s status is "wrong"', run(case("sdot - 8"), case("sdot - 9", "wrong"))),
     ('Tessera\'s status is "failed"', run(case("ssymv L 8", "failed"))),
-    ("need 61 panels, and 60", run(*(case(f"dger - {n} {n + 1}") for n in range(1, 962)))),
+    ("need 81 panels, and 80", run(*(case(f"dger - {n} {n + 1}") for n in range(1, 1282)))),
 ]
 
 

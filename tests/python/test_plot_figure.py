@@ -90,6 +90,15 @@ def test_only_like_cases_are_joined():
     }
 
 
+def test_cases_of_different_placement_are_not_joined():
+    sizes = [2, 4, 8, 16]
+    wide = [case(f"ssymv L {n}", placement={"lda": 64, "incx": -2}) for n in sizes]
+    mixed = [case("dsymv L 2"), *(case(f"dsymv L {n}", placement={"offa": n % 3}) for n in sizes)]
+    curve, rows = read(run(*wide, case("ssymv L 32"), *mixed))[1]
+    assert (curve.title, curve.sizes) == ("ssymv L n lda=64 incx=-2", sizes)
+    assert rows.labels[:3] == ["ssymv L 32", "dsymv L 2", "dsymv L 2 offa=2"]
+
+
 def test_many_rows_are_split_and_none_is_lost():
     cases = [f"dger - {n} {n + 1}" for n in range(1, 34)]
     parts = panels(*cases)

@@ -40,7 +40,7 @@ def patterns(case: Case) -> Iterator[tuple[str, int]]:
         for count in range(len(places), 0, -1):
             for chosen in combinations(places, count):
                 sizes = ["n" if i in chosen else str(size) for i, size in enumerate(case.sizes)]
-                yield " ".join([case.routine, *case.options, *sizes]), n
+                yield " ".join([case.routine, *case.options, *sizes, *case.placement]), n
 
 
 def find_curves(cases: list[Case]) -> list[Curves]:

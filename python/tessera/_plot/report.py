@@ -17,7 +17,7 @@ BASELINES = {
     "sgemm": "Tessera's sgemm",
     "stand-in": "a stand-in type in Python",
 }
-MOST_SIZES, LONGEST_TEXT = 8, 100
+MOST_SIZES, MOST_FIELDS, LONGEST_TEXT = 8, 8, 100
 
 
 class Refusal(Exception):
@@ -29,12 +29,13 @@ class Case:
     routine: str
     options: tuple[str, ...]  # the letters, and the operands of a tile call
     sizes: tuple[int, ...]
+    placement: tuple[str, ...]  # fields such as lda=64
     unit: str
     speeds: dict[str, float]  # by contender, for those that have a time
     absences: dict[str, str]  # the status of each of the others
 
     def __str__(self) -> str:
-        return " ".join([self.routine, *self.options, *map(str, self.sizes)])
+        return " ".join([self.routine, *self.options, *map(str, self.sizes), *self.placement])
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,13 @@ def read_timings(case: Any, peers: list[str]) -> dict[str, Any]:
     return timings
 
 
+def read_placement(case: Any) -> tuple[str, ...]:
+    fields = field(case, "placement", dict) if "placement" in case else {}
+    if len(fields) > MOST_FIELDS or not all(type(value) is int for value in fields.values()):
+        raise Refusal(f'"placement" cannot be {json.dumps(fields)[:40]}')
+    return tuple(shortened(f"{name}={value}") for name, value in fields.items())
+
+
 def read_case(case: Any, peers: list[str]) -> Case:
     sizes = field(case, "sizes", list)
     if len(sizes) > MOST_SIZES or not all(type(n) is int and 0 <= n < 2**63 for n in sizes):
@@ -114,7 +122,8 @@ def read_case(case: Any, peers: list[str]) -> Case:
             absences[contender] = text(timing, "status")
     options = tuple(word for word in words if word != "-")
     unit = "Gflop/s" if computes else "GB/s read"
-    return Case(text(case, "routine"), options, tuple(sizes), unit, speeds, absences)
+    placement = read_placement(case)
+    return Case(text(case, "routine"), options, tuple(sizes), placement, unit, speeds, absences)
 
 
 def describe_machine(run: Any) -> str:
