@@ -8,16 +8,26 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Fills `text` with the start of a file; an unreadable file reads as empty. */
-static void read_text(const char *folder, const char *name, char *text, size_t size) {
+static int open_file(const char *folder, const char *name) {
     char path[PATH_MAX];
-    text[0] = '\0';
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) return;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return;
-    ssize_t length = read(file, text, size - 1);
-    if (length > 0) text[length] = '\0';
-    close(file);
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) return -1;
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+/* Reads the line at `offset`, or what fits of it. Returns the offset after that, or 0 at the end.
+ */
+static off_t read_line(int file, off_t offset, char *line, size_t size) {
+    ssize_t length = pread(file, line, size - 1, offset);
+    line[length > 0 ? length : 0] = '\0';
+    line[strcspn(line, "\n")] = '\0';
+    return length > 0 ? offset + (off_t)strlen(line) + 1 : 0;
+}
+
+/* A file's first line. An unreadable file reads as empty. */
+static void read_text(const char *folder, const char *name, char *text, size_t size) {
+    int file = open_file(folder, name);
+    read_line(file, 0, text, size);
+    if (file >= 0) close(file);
 }
 
 /* v2 writes "QUOTA PERIOD" or "max PERIOD"; v1 has a file for each, and -1 for no limit. */
@@ -57,21 +67,24 @@ static bool lists_cpu(char *controllers) {
     return false;
 }
 
+/* The line is ID:CONTROLLERS:GROUP. A group above the top of the process's namespace has a path
+ * with "..", and neither it nor its ancestors can be seen. */
+static int quota_of_line(const char *root, char *group) {
+    strsep(&group, ":");
+    char *controllers = strsep(&group, ":");
+    if (!group || strncmp(group, "/../", 4) == 0 || strcmp(group, "/..") == 0) return 0;
+    bool unified = controllers[0] == '\0';
+    if (!unified && !lists_cpu(controllers)) return 0;
+    return tighter(quota_of_lineage(root, unified ? "" : "/cpu", group, unified),
+                   quota_of_lineage(root, unified ? "/unified" : "/cpu,cpuacct", group, unified));
+}
+
 int tsri_cpu_quota(const char *root) {
-    char text[4096];
-    read_text(root, "proc/self/cgroup", text, sizeof text);
+    char line[PATH_MAX];
+    int file = open_file(root, "proc/self/cgroup");
     int cpus = 0;
-    for (char *lines = text; lines;) { /* each is ID:CONTROLLERS:GROUP */
-        char *group = strsep(&lines, "\n");
-        strsep(&group, ":");
-        char *controllers = strsep(&group, ":");
-        if (!group) continue;
-        if (controllers[0] == '\0') {
-            cpus = tighter(cpus, quota_of_lineage(root, "", group, true));
-        } else if (lists_cpu(controllers)) {
-            cpus = tighter(cpus, quota_of_lineage(root, "/cpu", group, false));
-            cpus = tighter(cpus, quota_of_lineage(root, "/cpu,cpuacct", group, false));
-        }
-    }
+    for (off_t next = 0; (next = read_line(file, next, line, sizeof line));)
+        cpus = tighter(cpus, quota_of_line(root, line));
+    if (file >= 0) close(file);
     return cpus;
 }

@@ -75,6 +75,29 @@ TEST(version_1_is_read_under_either_mount) {
     assert_int_equal(QUOTA("4:cpuset:/job\n", V1("/cpu/job", "100000\n", "100000\n")), 0);
 }
 
+TEST(version_2_is_read_beside_version_1) {
+    assert_int_equal(QUOTA("5:memory:/m\n0::/job\n", V2("/unified/job", "200000 100000\n")), 2);
+}
+
+/* The kernel writes such a path for a process that has left its namespace's top group. */
+TEST(group_outside_the_namespace_does_not_get_the_limit_of_its_top) {
+    assert_int_equal(QUOTA("0::/../other\n", V2("", "100000 100000\n")), 0);
+    assert_int_equal(QUOTA("4:cpu:/..\n", V1("/cpu", "100000\n", "100000\n")), 0);
+    assert_int_equal(QUOTA("0::/..a\n", V2("", "100000 100000\n")), 1);
+}
+
+/* Version 1 has a line for each of a dozen hierarchies, and nested containers have long paths. */
+TEST(list_of_groups_may_be_long) {
+    static char groups[20000];
+    for (int length = 300; length <= 9000; length += 2900) {
+        char *end = groups;
+        for (int id = 2; id < 2 + 15000 / length; id++)
+            end += sprintf(end, "%d:name=other:/%0*d\n", id, length, 0);
+        sprintf(end, "1:cpu:/job");
+        assert_int_equal(QUOTA(groups, V1("/cpu/job", "200000\n", "100000\n")), 2);
+    }
+}
+
 TEST(missing_or_garbled_files_mean_no_limit) {
     assert_int_equal(quota_of_tree((const char *const[]){NULL}), 0);
     assert_int_equal(QUOTA("0::/gone\n"), 0);
@@ -90,6 +113,9 @@ int main(void) {
         cmocka_unit_test(tightest_ancestor_decides),
         cmocka_unit_test(container_finds_its_group_at_the_top),
         cmocka_unit_test(version_1_is_read_under_either_mount),
+        cmocka_unit_test(version_2_is_read_beside_version_1),
+        cmocka_unit_test(group_outside_the_namespace_does_not_get_the_limit_of_its_top),
+        cmocka_unit_test(list_of_groups_may_be_long),
         cmocka_unit_test(missing_or_garbled_files_mean_no_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
