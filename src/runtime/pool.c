@@ -6,6 +6,7 @@
 #include "runtime/thread_state.h"
 
 #include <fenv.h>
+#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -17,7 +18,6 @@ enum {
     WORTH_WAKING_NS = 50000,   /* a sleeping worker takes tens of microseconds to arrive */
     SPIN_NS = 300000,          /* how long an idle worker waits for another job before it sleeps */
     SPIN_ALONE_NS = 20000,     /* after this, a waiting thread lets others have its core */
-    WORKER_STACK = 1 << 20,
 };
 
 enum { IDLE, ASLEEP, OFFERED, WORKING };
@@ -39,6 +39,7 @@ static seat seats[MAX_THREADS]; /* the first is the caller's */
 static atomic_bool busy;        /* its holder owns the two below */
 static int workers;
 static int64_t last_short_job_at;
+static size_t worker_stack = 1 << 20;
 
 static int64_t now(void) {
     struct timespec t;
@@ -101,7 +102,7 @@ static bool start_worker(seat *s) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) return false;
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK);
+    pthread_attr_setstacksize(&attributes, worker_stack);
     s->state = IDLE;
     sem_init(&s->alarm, 0, 0);
     sigset_t all;
@@ -120,7 +121,16 @@ static void forget_workers(void) {
     busy = false;
 }
 
-__attribute__((constructor)) static void watch_for_forks(void) {
+/* glibc takes the room for a program's thread-local variables out of each thread's stack. */
+static int add_thread_locals(struct dl_phdr_info *object, __attribute__((unused)) size_t size,
+                             void *bytes) {
+    for (int i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_TLS) *(size_t *)bytes += object->dlpi_phdr[i].p_memsz;
+    return 0;
+}
+
+__attribute__((constructor)) static void prepare_pool(void) {
+    dl_iterate_phdr(add_thread_locals, &worker_stack);
     pthread_atfork(NULL, NULL, forget_workers);
 }
 

@@ -29,6 +29,14 @@ add_executable(arguments_static arguments.c)
 target_link_libraries(arguments_static PRIVATE samples tessera_static)
 tessera_test(behaviour_arguments_static behaviour arguments_static)
 
+# Just under the usual size of a worker's stack, and far over it.
+foreach(kib 1012 5000)
+  add_executable(thread_locals_${kib} thread_locals.c)
+  target_compile_definitions(thread_locals_${kib} PRIVATE KIB=${kib})
+  target_link_libraries(thread_locals_${kib} PRIVATE samples tessera)
+  tessera_test(behaviour_thread_locals_${kib} behaviour thread_locals_${kib})
+endforeach()
+
 behaviour_test(cpu_quota process tessera_static)
 target_include_directories(cpu_quota PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
