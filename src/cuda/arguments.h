@@ -2,11 +2,19 @@
 #pragma once
 
 #include "core/type.h"
-#include "cuda/threads.h"
+#include "cuda/blocks.h"
 
-/* In the launch code a complex number is C's, which CUDA C++ lacks. */
+#ifdef __CUDACC__
+namespace core { /* whose min and max are not CUDA's */
+#include "core/vector.h"
+}
+using namespace core;
+#else
+#include "core/vector.h"
+#endif
+
+/* In the launch code a complex number is C's, which CUDA C++ cannot compute with. */
 #ifndef __device__
-#include "core/scalar.h"
 typedef scalar number;
 #elif IS_COMPLEX
 typedef struct __attribute__((aligned(SCALAR_BYTES))) {
@@ -58,9 +66,10 @@ typedef struct {
 /* The fields that core/view.h also has mean the same here. A solve has z for x. */
 typedef struct {
     multiplier alpha, beta;
-    const number *a, *x, *y;
+    matrix a;
+    const number *x, *y;
     number *z, *workspace;
-    int64_t m, n, step, below, above, incx, incy, incz;
+    int64_t m, n, incx, incy, incz;
     int64_t inputs, outputs; /* the lengths of x and z */
     int64_t items;           /* of work, one block's at a time */
     /* A batch has these, and a null z. Each member has as many items and as much workspace. */
@@ -77,9 +86,6 @@ typedef struct {
      * from the diagonal. */
     int64_t first_term, terms, reach;
     int rows_per_item;
-    structure shape;
-    int curve;
-    bool lower, unit, transposed, conjugated;
     bool x_conjugated, y_conjugated, adds_mirror; /* of a rank update */
     bool adds, dots; /* a stored element multiplies the x of its column, of its row, or both */
 } matvec_arguments;

@@ -3,11 +3,6 @@
 
 #include "cuda/element_arguments.h"
 
-static stored_matrix stored(visit *v, const char *name, const matrix *a) {
-    return (stored_matrix){numbers_at(v, name, a->base), a->step, a->curve, a->transposed,
-                           a->conjugated};
-}
-
 static int log2_above(int64_t size) { return size > 1 ? 64 - __builtin_clzll(size - 1) : 0; }
 
 /* Areas are nearly square if something is read across them, and otherwise THREADS rows tall. In a
@@ -25,25 +20,27 @@ tsr_status CUDA(add_matrices)(tsr_handle h, const matrix_sum *p) {
     visit v = typed_visit(h, p->routine);
     element_arguments e = {multiplier_of(&v, "alpha", p->alpha, false), .m = p->m, .n = p->n};
     e.beta = multiplier_of(&v, "beta", p->beta, false);
-    if (!is_known_zero(e.alpha)) e.a = stored(&v, "a", &p->a);
-    if (!is_known_zero(e.beta)) e.b = stored(&v, "b", &p->b);
-    e.c = (stored_matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
+    if (!is_known_zero(e.alpha)) e.a = p->a;
+    if (!is_known_zero(e.beta)) e.b = p->b;
+    numbers_at(&v, "a", e.a.base);
+    numbers_at(&v, "b", e.b.base);
+    e.c = (matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
     return run(&v, "add_matrices", e);
 }
 
 tsr_status CUDA(multiply_diagonal)(tsr_handle h, const diagonal_product *p) {
     visit v = typed_visit(h, p->routine);
-    element_arguments e = {.m = p->m, .n = p->n, .from_right = p->from_right};
-    e.a = stored(&v, "a", &p->a);
-    e.b = (stored_matrix){numbers_at(&v, "x", p->x.first), .step = p->x.inc};
-    e.c = (stored_matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
+    element_arguments e = {.a = p->a, .m = p->m, .n = p->n, .from_right = p->from_right};
+    numbers_at(&v, "a", p->a.base);
+    e.b = (matrix){numbers_at(&v, "x", p->x.first), .step = p->x.inc};
+    e.c = (matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
     return run(&v, "multiply_by_diagonal", e);
 }
 
 tsr_status CUDA(copy_triangle)(tsr_handle h, const triangle_copy *p) {
     visit v = typed_visit(h, p->routine);
-    element_arguments e = {.m = p->n, .n = p->n, .lower = p->from.lower};
-    e.a = stored(&v, p->from.curve ? "ap" : "a", &p->from);
-    e.c = stored(&v, p->to.curve ? "ap" : "a", &p->to);
-    return run(&v, "copy_triangle", e);
+    numbers_at(&v, p->from.curve ? "ap" : "a", p->from.base);
+    numbers_at(&v, p->to.curve ? "ap" : "a", p->to.base);
+    return run(&v, "copy_triangle",
+               (element_arguments){.a = p->from, .c = p->to, .m = p->n, .n = p->n});
 }

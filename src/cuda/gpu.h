@@ -1,9 +1,9 @@
 /* What a CUDA handle holds, and how a call uses it. */
 #pragma once
 
+#include "cuda/blocks.h"
 #include "cuda/driver.h"
 #include "cuda/images.h"
-#include "cuda/tally.h"
 #include "runtime/handle.h"
 #include "runtime/status.h"
 
@@ -80,6 +80,21 @@ bool tsri_check(visit *v, cu_result result, tsr_status usual, const char *doing)
 void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments);
 #define LAUNCH(v, kernel, count, arguments)                                                        \
     tsri_launch(v, kernel, (arguments)->items = (count), arguments)
+
+/* A kernel of matrix products. */
+typedef struct {
+    const char *kernel;
+    int width;        /* of its tiles, the narrower way */
+    int blocks;       /* that it takes to keep a multiprocessor busy */
+    int fewest_terms; /* that are worth a split */
+} tile_shape;
+
+/* With too few tiles to fill the device, the terms are split into this many parts. */
+static inline int64_t splits_for(const gpu *g, tile_shape shape, int64_t tiles, int64_t terms) {
+    int64_t splits = (int64_t)shape.blocks * g->multiprocessors / tiles;
+    if (splits > terms / shape.fewest_terms) splits = terms / shape.fewest_terms;
+    return splits ? splits : 1;
+}
 
 /* Memory that is safe to use on the handle's stream; null if there is a failure or a query, or no
  * bytes. Asking again gives the same, so the largest size must come first. */

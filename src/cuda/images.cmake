@@ -24,26 +24,20 @@ if(TESSERA_WERROR)
   list(APPEND nvcc_options -Werror=all-warnings)
 endif()
 
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS core/*.h cuda/*.cuh cuda/*arguments.h tile/*.h)
 set(images)
-# add_image(NAME SOURCE OPTION DEPENDENCY...)
-function(add_image name source option)
-  set(image ${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin)
+foreach(module ${types} tile)
+  set(source cuda/kernels.cu)
+  if(module STREQUAL "tile")
+    set(source cuda/tile_kernels.cu)
+  endif()
+  set(image ${CMAKE_CURRENT_BINARY_DIR}/${module}.fatbin)
   add_custom_command(OUTPUT ${image}
-    COMMAND ${TESSERA_NVCC} ${nvcc_options} ${option} -I. ${source} -o ${image}
+    COMMAND ${TESSERA_NVCC} ${nvcc_options} -DTYPE_${module} -I. -I../include ${source} -o ${image}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${source} cuda/threads.h cuda/kernels/basics.cuh ${ARGN}
+    DEPENDS ${source} ${headers} cuda/blocks.h ../include/tessera/tile.h
     VERBATIM)
-  set(images ${images} ${image} PARENT_SCOPE)
-endfunction()
-
-file(GLOB tile_files CONFIGURE_DEPENDS cuda/kernels/tile/*.cuh cuda/kernels/tally.cuh cuda/tally.h
-     tile/*.h)
-add_image(tile cuda/tile_kernels.cu -I${PROJECT_SOURCE_DIR}/include
-          cuda/tile_arguments.h ${PROJECT_SOURCE_DIR}/include/tessera/tile.h ${tile_files})
-file(GLOB kernel_files CONFIGURE_DEPENDS cuda/kernels/*.cuh)
-file(GLOB core_files CONFIGURE_DEPENDS core/*.h cuda/*arguments.h cuda/tally.h)
-foreach(type ${types})
-  add_image(${type} cuda/kernels.cu -DTYPE_${type} ${core_files} ${kernel_files})
+  list(APPEND images ${image})
 endforeach()
 add_custom_target(cuda_images DEPENDS ${images})
 add_dependencies(cuda_untyped cuda_images)

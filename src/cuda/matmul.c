@@ -1,13 +1,6 @@
 /* Level-3 products on the GPU: the choice of tile, and how far to split the terms. A batch is never
  * split, so it needs no workspace. */
-#include "cuda/matmul.h"
-
-typedef struct {
-    const char *kernel;
-    int columns;
-    int blocks;       /* that it takes to keep a multiprocessor busy */
-    int fewest_terms; /* that are worth a split */
-} tile_shape;
+#include "cuda/typed.h"
 
 static tile_shape shape_for(int64_t columns) {
     if (columns <= min(2 * NARROW_COLUMNS, MIDDLE_COLUMNS / 2))
@@ -17,30 +10,39 @@ static tile_shape shape_for(int64_t columns) {
     return (tile_shape){"multiply_wide_tiles", WIDE_COLUMNS, SCALAR_BYTES == 4 ? 2 : 1, 256};
 }
 
-static int64_t splits_wanted(const visit *v, const matmul_arguments *m, tile_shape shape) {
-    if (m->in_batch || is_batch_invariant(v->handle)) return 1;
-    int64_t tiles = m->tiles_down * m->tiles_across;
-    if (m->c_shape != GENERAL) tiles = min((tiles + m->tiles_across + 1) / 2, tiles);
-    int64_t blocks = (int64_t)shape.blocks * v->gpu->multiprocessors;
-    return max(min(blocks / tiles, m->terms / shape.fewest_terms), 1);
+static void exchange_factors(matmul_arguments *m) {
+    factor left = m->left;
+    m->left = m->right;
+    m->right = left;
+}
+
+/* The same product, told as its transpose. C must be general. */
+static void transpose(matmul_arguments *m) {
+    exchange_factors(m);
+    m->c = (stepped_matrix){m->c.first, m->c.column_step, m->c.row_step, !m->c.by_rows};
 }
 
 static void queue_tiles(visit *v, matmul_arguments *m) {
+    bool invariant = is_batch_invariant(v->handle);
     /* The narrow tiles have few columns. A complex product rounds differently as its transpose. */
     if (m->left.rows < m->right.rows && m->left.rows <= MIDDLE_COLUMNS &&
-        !(IS_COMPLEX && is_batch_invariant(v->handle)))
-        *m = transposed_product(*m);
+        !(IS_COMPLEX && invariant))
+        transpose(m);
     tile_shape shape = shape_for(m->right.rows);
     m->tiles_down = divide_up(m->left.rows, TILE_ROWS);
-    m->tiles_across = divide_up(m->right.rows, shape.columns);
-    m->split_terms = round_up(divide_up(m->terms, splits_wanted(v, m, shape)), TILE_TERMS);
+    m->tiles_across = divide_up(m->right.rows, shape.width);
+    int64_t tiles = m->tiles_down * m->tiles_across;
+    int64_t busy = m->c_shape == GENERAL ? tiles : min((tiles + m->tiles_across + 1) / 2, tiles);
+    int64_t wanted = m->in_batch || invariant ? 1 : splits_for(v->gpu, shape, busy, m->terms);
+    m->split_terms = round_up(divide_up(m->terms, wanted), TILE_TERMS);
     m->splits = divide_up(m->terms, m->split_terms);
     if (m->splits > 1)
         m->workspace = tsri_workspace(v, m->splits * m->left.rows * m->right.rows * SCALAR_BYTES);
-    LAUNCH(v, shape.kernel, m->members * m->splits * m->tiles_down * m->tiles_across, m);
+    LAUNCH(v, shape.kernel, m->members * m->splits * tiles, m);
 }
 
 void queue_product(visit *v, matmul_arguments m) {
+    if (m.c.by_rows) transpose(&m);
     if (m.terms == 0) {
         m.alpha = (multiplier){0};
     } else if (m.members > 1 && max(m.left.rows, m.right.rows) <= TILE_ROWS / 2) {
@@ -54,18 +56,6 @@ void queue_product(visit *v, matmul_arguments m) {
     if (m.terms == 0 || m.splits > 1)
         LAUNCH(v, "finish_matmul", divide_up(m.members * m.left.rows * m.right.rows, THREADS), &m);
     v->has_written = true;
-}
-
-/* The mirror image is a second product, with the factors exchanged. It needs no more workspace. */
-static void queue_mirror(visit *v, matmul_arguments m) {
-    factor left = m.left;
-    m.left = m.right;
-    m.right = left;
-    m.alpha_conjugated = m.c_shape == HERMITIAN;
-    m.left.conjugated ^= m.alpha_conjugated;
-    m.right.conjugated ^= m.alpha_conjugated;
-    m.beta = (multiplier){.value = 1};
-    queue_product(v, m);
 }
 
 /* The transpose of a symmetric matrix is itself, and of a Hermitian one its conjugate. */
@@ -85,8 +75,7 @@ tsr_status CUDA(matmul_batch)(tsr_handle h, const matmul *p, const batch *member
     matmul_arguments m = {
         .left = factor_of(&p->a, p->m, false),
         .right = factor_of(&p->b, p->n, true),
-        .c_row_step = 1,
-        .c_column_step = p->ldc,
+        .c = {.row_step = 1, .column_step = p->ldc},
         .members = max(members->count, 1),
         .c_shape = p->c_structure,
         .c_lower = p->c_lower,
@@ -98,9 +87,16 @@ tsr_status CUDA(matmul_batch)(tsr_handle h, const matmul *p, const batch *member
     bool swapped = has_mirror(&p->b);
     if (m.terms) m.left.at = location_of(&v, swapped ? "b" : "a", p->a.base, members->a);
     if (m.terms) m.right.at = location_of(&v, swapped ? "a" : "b", p->b.base, members->b);
-    m.c = location_of(&v, "c", p->c, members->c);
+    m.c.first = location_of(&v, "c", p->c, members->c);
     queue_product(&v, m);
-    if (p->adds_mirror && m.terms) queue_mirror(&v, m);
+    if (p->adds_mirror && m.terms) { /* a second product, which needs no more workspace */
+        exchange_factors(&m);
+        m.alpha_conjugated = m.c_shape == HERMITIAN;
+        m.left.conjugated ^= m.alpha_conjugated;
+        m.right.conjugated ^= m.alpha_conjugated;
+        m.beta = (multiplier){.value = 1};
+        queue_product(&v, m);
+    }
     return tsri_leave(&v);
 }
 

@@ -25,13 +25,19 @@ typedef struct {
     bool lower, transposed, conjugated;
 } factor;
 
+/* Element (i, j) is i*row_step + j*column_step from the first. Either step may be negative. */
+typedef struct {
+    location first;
+    int64_t row_step, column_step;
+    bool by_rows; /* which way neighbouring threads go */
+} stepped_matrix;
+
 /* C(i, j) = alpha (the sum over k of left(i, k) right(j, k)) + beta C(i, j). */
 typedef struct {
     multiplier alpha, beta;
     const number *gate; /* if there is one and it is 0, alpha counts as 0 */
     factor left, right;
-    location c;
-    int64_t c_row_step, c_column_step;
+    stepped_matrix c;
     int64_t terms, members;
     int64_t items, tiles_down, tiles_across;
     /* With several splits, each sums `split_terms` terms into its own matrix in the workspace. */
@@ -41,13 +47,6 @@ typedef struct {
     bool c_lower, alpha_conjugated, in_batch;
 } matmul_arguments;
 
-/* Element (i, j) is i*row_step + j*column_step from the first. Either step may be negative. */
-typedef struct {
-    location first;
-    int64_t row_step, column_step;
-    bool by_rows; /* which way neighbouring threads go */
-} stepped_matrix;
-
 /* C = alpha T B, or the same with the inverse of T, which is lower triangular. The columns of B and
  * C, the "lanes", are cut into strips, and a team of threads takes one strip of one member. */
 typedef struct {
@@ -56,6 +55,7 @@ typedef struct {
     int64_t lanes, strips, members, items;
     int order, strip_lanes, team;
     int room; /* that a team has in shared memory */
-    bool solves, unit, conjugated;
+    bool solves, unit, conjugated, in_batch;
+    bool lower;  /* the whole T, from which the launch code cuts these */
     bool scales; /* if not, B has been scaled already, and alpha matters only if it is 0 */
 } triangle_arguments;

@@ -27,7 +27,7 @@ static void by_cells(visit *v, matvec_arguments *m, bool reads_a) {
  * multiprocessor. Patches suit a general matrix that is not much of a band, and cells a symmetric
  * one that is wide enough to fill them. */
 static bool goes_by_rows(const matvec_arguments *m, int multiprocessors) {
-    if (m->curve || (m->shape == GENERAL && m->terms >= min(m->m, m->n))) return false;
+    if (m->a.curve || (m->a.structure == GENERAL && m->terms >= min(m->m, m->n))) return false;
     int64_t terms = m->adds && m->dots ? 2 * m->reach + 1 : m->terms;
     return m->terms <= WARP ||
            (terms <= WIDEST_BAND && m->members * m->outputs >= THREADS * multiprocessors);
@@ -53,7 +53,7 @@ tsr_status CUDA(matvec_batch)(tsr_handle h, const matvec *p, const batch *member
     m.members = max(members->count, 1);
     m.alpha = multiplier_of(&v, "alpha", p->alpha, false);
     m.beta = multiplier_of(&v, "beta", p->beta, false);
-    bool triangular = m.shape == TRIANGULAR;
+    bool triangular = m.a.structure == TRIANGULAR;
     bool in_place = triangular && p->x.first == p->z.first;
     bool reads_a = triangular ? m.terms > 0 : !is_known_zero(m.alpha);
     if (reads_a) m.a_members = location_of(&v, "a", p->a.base, members->a);
@@ -71,7 +71,7 @@ tsr_status CUDA(matvec_batch)(tsr_handle h, const matvec *p, const batch *member
         launch_members(&v, "multiply_diagonals", divide_up(m.n, DIAGONAL_ITEM), &m);
     else if (reads_a && goes_by_rows(&m, h->gpu->multiprocessors))
         by_rows(&v, &m, in_place);
-    else if (m.shape == GENERAL)
+    else if (m.a.structure == GENERAL)
         by_patches(&v, &m, reads_a);
     else
         by_cells(&v, &m, reads_a);

@@ -20,24 +20,15 @@ INLINE void launch_members(visit *v, const char *kernel, int64_t each, matvec_ar
 /* Those of a single call that follow from A, which is stored m by n. */
 INLINE matvec_arguments arguments_of(const matrix *a, int64_t m, int64_t n) {
     return (matvec_arguments){
-        .a = a->base,
+        .a = *a,
         .m = m,
         .n = n,
-        .step = a->step,
-        .below = a->below,
-        .above = a->above,
         .inputs = a->transposed ? m : n,
         .outputs = a->transposed ? n : m,
         .members = 1,
         .first_term = offsets_in_row(a).begin,
         .terms = diagonals_held(a),
         .reach = max(max(a->below, a->above), 0),
-        .shape = a->structure,
-        .curve = a->curve,
-        .lower = a->lower,
-        .unit = a->unit,
-        .transposed = a->transposed,
-        .conjugated = a->conjugated,
         .adds = adds_columns(a),
         .dots = dots_columns(a),
     };

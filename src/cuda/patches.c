@@ -28,25 +28,25 @@ static int team_rows(const matvec_arguments *m) { return PACK << m->down; }
 static int team_columns(const matvec_arguments *m) { return PATCH_COLUMNS << m->across; }
 
 static int64_t places_for(const matvec_arguments *m) {
-    return divide_up(m->outputs, m->transposed ? team_columns(m) : team_rows(m));
+    return divide_up(m->outputs, m->a.transposed ? team_columns(m) : team_rows(m));
 }
 
 /* With few outputs, threads turn from those to the terms; splits cost a second launch. */
 void by_patches(visit *v, matvec_arguments *m, bool may_split) {
     int64_t wave = (int64_t)PATCH_BLOCKS * v->gpu->multiprocessors;
     shape_teams(m);
-    int turn = m->transposed ? 1 : -1;
+    int turn = m->a.transposed ? 1 : -1;
     while (m->members * places_for(m) < wave &&
-           (m->transposed ? m->across > 0 && team_rows(m) < m->m
-                          : m->down > FEWEST_DOWN && team_columns(m) < m->n)) {
+           (m->a.transposed ? m->across > 0 && team_rows(m) < m->m
+                            : m->down > FEWEST_DOWN && team_columns(m) < m->n)) {
         m->down += turn;
         m->across -= turn;
     }
     m->places = places_for(m);
-    int step = m->transposed ? team_rows(m) : team_columns(m);
+    int step = m->a.transposed ? team_rows(m) : team_columns(m);
     /* A team's terms start at a multiple of PACK. */
     int64_t terms =
-        min(m->terms + (m->transposed ? team_columns(m) : team_rows(m)) + PACK, m->inputs);
+        min(m->terms + (m->a.transposed ? team_columns(m) : team_rows(m)) + PACK, m->inputs);
     int64_t teams = m->members * m->places;
     int64_t wanted = max(min(wave / teams, terms / (FEWEST_STEPS * step)),
                          min(divide_up(WAVES * wave, teams), terms / (LONG_STEPS * step)));
@@ -62,10 +62,10 @@ void by_patches(visit *v, matvec_arguments *m, bool may_split) {
 tsr_status CUDA(update_rank)(tsr_handle h, const rank_update *p) {
     visit v = typed_visit(h, p->routine);
     matvec_arguments m = arguments_of(&p->a, p->m, p->n);
-    m.alpha = multiplier_of(&v, "alpha", p->alpha, m.shape == HERMITIAN && !p->adds_mirror);
+    m.alpha = multiplier_of(&v, "alpha", p->alpha, m.a.structure == HERMITIAN && !p->adds_mirror);
     m.x = numbers_at(&v, "x", p->x.first);
     m.y = numbers_at(&v, "y", p->y.first);
-    m.a = numbers_at(&v, "a", p->a.base);
+    numbers_at(&v, "a", p->a.base);
     m.incx = p->x.inc;
     m.incy = p->y.inc;
     m.x_conjugated = p->x_conjugated;

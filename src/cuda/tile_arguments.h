@@ -1,8 +1,7 @@
 /* What the launch code tells the tile kernels, and the shapes that both must agree on. */
 #pragma once
 
-#include "cuda/tally.h"
-#include "cuda/threads.h"
+#include "cuda/blocks.h"
 #include "tile/mixed.h"
 
 enum {

@@ -149,13 +149,6 @@ static product_arguments arguments_for(const tile_product *p, const member_strid
     };
 }
 
-typedef struct {
-    const char *kernel;
-    int rows;
-    int blocks;       /* that a multiprocessor runs at once */
-    int fewest_terms; /* that are worth a split */
-} tile_shape;
-
 /* Widening into shared memory could not keep up with the memory, so the skinny kernels take the
  * fewest rows unless the right factor can go to the tensor cores as it is. */
 static tile_shape shape_for(const product_arguments *m) {
@@ -174,23 +167,16 @@ static tile_shape shape_for(const product_arguments *m) {
                         4 * SIDE};
 }
 
-/* A split is a whole number of every kernel's steps. */
-static void cut_tiles(product_arguments *m, tile_shape shape, int64_t count, int multiprocessors) {
-    int64_t terms = m->left.terms;
-    m->tiles_across = divide_up(m->right.rows, SIDE);
-    m->tiles = divide_up(m->left.rows, shape.rows) * m->tiles_across;
-    int64_t wanted = (int64_t)shape.blocks * multiprocessors / (m->tiles * count);
-    if (wanted > terms / shape.fewest_terms) wanted = terms / shape.fewest_terms;
-    m->split_terms = divide_up(terms, (wanted ? wanted : 1) * SIDE) * SIDE;
-    m->splits = divide_up(terms, m->split_terms);
-}
-
 /* Where two tiles would share a byte of C, their sums go through the workspace as splits do. */
 static tsr_status multiply(tsr_handle h, const tile_product *p, const member_strides *members) {
     int64_t count = members->count;
     product_arguments m = arguments_for(p, members);
     tile_shape shape = shape_for(&m);
-    if (p->k) cut_tiles(&m, shape, count, h->gpu->multiprocessors);
+    m.tiles_across = divide_up(m.right.rows, SIDE);
+    m.tiles = divide_up(m.left.rows, shape.width) * m.tiles_across;
+    /* A split is a whole number of every kernel's steps. */
+    m.split_terms = divide_up(p->k, splits_for(h->gpu, shape, m.tiles * count, p->k) * SIDE) * SIDE;
+    m.splits = p->k ? divide_up(p->k, m.split_terms) : 0;
     bool shares_bytes =
         has_odd_pitch(&m.c) || (bits_of(p->c.type) == 4 && m.c.view.across.first % 2);
     bool finishes = m.splits != 1 || shares_bytes;

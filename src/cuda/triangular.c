@@ -2,12 +2,7 @@
  * between the halves are general products, so the number of launches follows from its order alone.
  *
  * Everything is told as C = T B, with T = op(A). From the right, T, B and C are the transposes. */
-#include "cuda/matmul.h"
-
-typedef struct {
-    triangle_arguments whole; /* as it is stored, lower or not */
-    bool lower, in_batch;
-} plan;
+#include "cuda/typed.h"
 
 static stepped_matrix stepped(location first, int64_t step, bool transposed) {
     return (stepped_matrix){first, transposed ? step : 1, transposed ? 1 : step, transposed};
@@ -32,13 +27,12 @@ static void form_teams(triangle_arguments *t) {
 }
 
 /* An upper triangle is a lower one, counted from its end. */
-static void queue_block(visit *v, const plan *s, range rows, bool scales) {
-    triangle_arguments t = s->whole;
-    int64_t first = s->lower ? rows.begin : rows.end - 1;
+static void queue_block(visit *v, triangle_arguments t, range rows, bool scales) {
+    int64_t first = t.lower ? rows.begin : rows.end - 1;
     t.t = from_corner(t.t, first, first);
     t.b = from_corner(t.b, first, 0);
     t.c = from_corner(t.c, first, 0);
-    if (!s->lower) {
+    if (!t.lower) {
         t.t.column_step *= -1;
         t.t.row_step *= -1;
         t.b.row_step *= -1;
@@ -59,41 +53,37 @@ static factor factor_of(stepped_matrix m, int64_t rows, bool on_right) {
 }
 
 /* C(to) = alpha T(to, from) B(from) + beta C(to) */
-static void queue_rectangle(visit *v, const plan *s, range from, range to, multiplier alpha,
-                            multiplier beta) {
-    const triangle_arguments *t = &s->whole;
+static void queue_rectangle(visit *v, const triangle_arguments *t, range from, range to,
+                            multiplier alpha, multiplier beta) {
     matmul_arguments m = {
         .alpha = alpha,
         .beta = beta,
         .gate = t->alpha.on_device,
         .left = factor_of(from_corner(t->t, to.begin, from.begin), length_of(to), false),
         .right = factor_of(from_corner(t->b, from.begin, 0), t->lanes, true),
-        .c = from_corner(t->c, to.begin, 0).first,
-        .c_row_step = t->c.row_step,
-        .c_column_step = t->c.column_step,
+        .c = from_corner(t->c, to.begin, 0),
         .terms = length_of(from),
         .members = t->members,
-        .in_batch = s->in_batch,
+        .in_batch = t->in_batch,
     };
     m.left.conjugated = t->conjugated;
-    queue_product(v, t->c.by_rows ? transposed_product(m) : m);
+    queue_product(v, m);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the rows */
-static void queue_rows(visit *v, const plan *s, range rows, bool scales) {
+static void queue_rows(visit *v, const triangle_arguments *t, range rows, bool scales) {
     if (length_of(rows) <= BLOCK_ORDER) {
-        queue_block(v, s, rows, scales);
+        queue_block(v, *t, rows, scales);
         return;
     }
     int64_t middle = rows.begin + round_up(length_of(rows) / 2, BLOCK_ORDER);
-    range early = s->lower ? (range){rows.begin, middle} : (range){middle, rows.end};
-    range late = s->lower ? (range){middle, rows.end} : (range){rows.begin, middle};
+    range early = t->lower ? (range){rows.begin, middle} : (range){middle, rows.end};
+    range late = t->lower ? (range){middle, rows.end} : (range){rows.begin, middle};
     const multiplier one = {.value = 1}, minus_one = {.value = -1};
-    multiplier alpha = scales ? s->whole.alpha : one;
-    bool solves = s->whole.solves;
-    queue_rows(v, s, solves ? early : late, scales);
-    queue_rectangle(v, s, early, late, solves ? minus_one : alpha, solves ? alpha : one);
-    queue_rows(v, s, solves ? late : early, !solves);
+    multiplier alpha = scales ? t->alpha : one;
+    queue_rows(v, t, t->solves ? early : late, scales);
+    queue_rectangle(v, t, early, late, t->solves ? minus_one : alpha, t->solves ? alpha : one);
+    queue_rows(v, t, t->solves ? late : early, !t->solves);
 }
 
 static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *members,
@@ -107,6 +97,8 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
         .solves = solves,
         .unit = p->a.unit,
         .conjugated = p->a.conjugated,
+        .in_batch = members->count,
+        .lower = p->a.lower != transposed,
     };
     range all = {0, p->from_right ? p->n : p->m};
     bool vanishes = is_known_zero(t.alpha);
@@ -114,18 +106,17 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
         t.t = stepped(location_of(&v, "a", p->a.base, members->a), p->a.step, transposed);
     if (!vanishes) t.b = stepped(location_of(&v, "b", p->b, members->c), p->ldb, p->from_right);
     t.c = stepped(location_of(&v, solves ? "b" : "c", p->c, members->c), p->ldc, p->from_right);
-    plan s = {t, p->a.lower != transposed, members->count};
     if (vanishes) {
-        queue_rectangle(&v, &s, (range){0, 0}, all, t.alpha, t.alpha);
+        queue_rectangle(&v, &t, (range){0, 0}, all, t.alpha, t.alpha);
         return tsri_leave(&v);
     }
     /* A query goes first, to find the largest workspace that a rectangle needs. */
     size_t bytes = 0;
     visit query = v;
     query.most_needed = &bytes;
-    queue_rows(&query, &s, all, true);
+    queue_rows(&query, &t, all, true);
     tsri_workspace(&v, bytes);
-    queue_rows(&v, &s, all, true);
+    queue_rows(&v, &t, all, true);
     return tsri_leave(&v);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/backend.h"
-#include "cuda/arguments.h"
 #include "cuda/gpu.h"
+#include "cuda/matmul_arguments.h"
 
 /* clang-format off */
 #define OPERATIONS(X)                                                                              \
@@ -16,6 +16,10 @@
 #define CUDA(operation) TYPED(cuda_##operation)
 #define DECLARE_OPERATION(operation) __typeof__(*cuda_backend.operation) CUDA(operation);
 OPERATIONS(DECLARE_OPERATION)
+
+/* Chooses the tiles and splits of a level-3 product. With no terms, it scales C. */
+#define queue_product TYPED(queue_product)
+void queue_product(visit *v, matmul_arguments m);
 
 /* A call that is no batch is taken for one with a count of 0. */
 static const batch SINGLE_CALL = {0};

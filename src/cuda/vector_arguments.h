@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cuda/arguments.h"
-#include "cuda/tally.h"
 
 enum {
     VECTOR_PACKS = 4, /* of each vector, that a thread has in flight */

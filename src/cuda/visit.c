@@ -1,6 +1,5 @@
 /* The context, and launches. */
 #include "cuda/gpu.h"
-#include "cuda/threads.h"
 
 #include <string.h>
 

@@ -51,10 +51,10 @@ typedef struct {
 /* Transposed, stored column c holds the terms of row c. Otherwise it holds one term each of the
  * rows up to c, last term first. */
 DEVICE void load_columns(const matvec_arguments *p, const pass *s, number *columns) {
-    int64_t lda = p->step + 1;
-    const number *corner = s->transposed
-                               ? p->a + s->first_column + s->top * p->step
-                               : p->a + (s->top - (s->terms - 1)) + s->first_column * p->step;
+    int64_t lda = p->a.step + 1;
+    const number *corner =
+        s->transposed ? first_of(p->a) + s->first_column + s->top * p->a.step
+                      : first_of(p->a) + (s->top - (s->terms - 1)) + s->first_column * p->a.step;
     int count = s->transposed ? s->rows : s->rows + s->terms - 1;
     /* The range of r + t, for row r's term t, that lies inside the matrix. */
     int first = (int)least(most(-s->first_column, 0), count + s->terms);
@@ -87,7 +87,7 @@ DEVICE number add_terms(const matvec_arguments *p, const pass *s, const number *
     int start = s->transposed ? r * s->pitch : r * s->pitch + s->terms - 1;
     int stride = s->transposed ? 1 : s->pitch - 1;
     int end = (int)most(least(p->inputs - (s->first_column + r), s->terms), 0);
-    int real_term = p->shape == HERMITIAN ? (int)(s->top - s->first_column) : -1;
+    int real_term = p->a.structure == HERMITIAN ? (int)(s->top - s->first_column) : -1;
     for (int t = (int)least(most(-(s->first_column + r), 0), end); t < end; t++) {
         number a = conjugated_if(s->conjugated, columns[start + t * stride]);
         sum = multiply_add(t == real_term ? real_part(a) : a, x[r + t], sum);
@@ -101,16 +101,16 @@ DEVICE void plan_pass(const matvec_arguments *p, int t, pass *s) {
     int end = (int)p->terms;
     bool mirror = false;
     if (p->adds && p->dots) {
-        int second_half = (int)p->reach + p->lower;
-        mirror = (t >= second_half) == p->lower;
+        int second_half = (int)p->reach + p->a.lower;
+        mirror = (t >= second_half) == p->a.lower;
         if (t < second_half) end = second_half;
     }
     int passes = (end - t + PASS_TERMS - 1) / PASS_TERMS;
     s->first_column = s->top + p->first_term + t;
     s->terms = (end - t + passes - 1) / passes;
     s->pitch = s->terms | 1;
-    s->transposed = p->transposed || mirror;
-    s->conjugated = p->conjugated != (mirror && p->shape == HERMITIAN);
+    s->transposed = p->a.transposed || mirror;
+    s->conjugated = p->a.conjugated != (mirror && p->a.structure == HERMITIAN);
 }
 
 DEVICE void multiply_rows(int rows_per_thread, const matvec_arguments *all, number *columns,
@@ -144,7 +144,7 @@ DEVICE void multiply_rows(int rows_per_thread, const matvec_arguments *all, numb
     }
 }
 
-KERNEL(multiply_band, matvec_arguments, SCALAR_BYTES == 16 ? 3 : 4) {
+KERNEL(multiply_band, matvec_arguments, SCALAR_BYTES == 4 ? 4 : 3) {
     __shared__ number columns[(THREADS + PASS_TERMS) * (PASS_TERMS + 1)];
     __shared__ number window[THREADS + WIDEST_BAND];
     multiply_rows(1, &p, columns, window);

@@ -2,9 +2,7 @@
  * that the tests can also compile them for the host. */
 #pragma once
 
-#include "cuda/threads.h"
-
-#include <stdint.h>
+#include "cuda/blocks.h"
 
 #ifndef KERNEL
 #define KERNEL(name, arguments, blocks_per_multiprocessor)                                         \

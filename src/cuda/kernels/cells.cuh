@@ -8,12 +8,6 @@
 
 #include "cuda/kernels/patch.cuh"
 
-/* A warp's share of a strip of rows: this lane's pack of them. */
-typedef struct {
-    int64_t top, i; /* the strip's first row, and the lane's */
-    pack x, sums;
-} strip;
-
 /* Lane l gets the sum over the warp of dots[l / 4]. Each round halves the columns that a lane
  * keeps, so the eight sums take nine shuffles. */
 DEVICE number fold_dots(number *dots, int lane) {
@@ -33,27 +27,29 @@ DEVICE number fold_dots(number *dots, int lane) {
     return add(pair, from_lane_xor(pair, 1));
 }
 
-/* The warps take turns at the cell's groups of columns. Each of `column_sums` has one lane. */
-DEVICE void multiply_strip(const matvec_arguments *p, strip *s, int64_t left, number *column_sums) {
+/* Each lane has a pack of the strip's rows, and the warps take turns at the cell's groups of
+ * columns. Each of `column_sums` has one lane. */
+DEVICE void multiply_strip(const matvec_arguments *p, int64_t top, int64_t left, number *row_sums,
+                           number *column_sums) {
     int lane = threadIdx.x % WARP;
+    number row_x[PACK];
+    UNROLLED (e, PACK) row_x[e] = row_sums[e] = zero();
+    if (p->dots) load_vector(PACK, PACK, p->x, p->incx, top + lane * PACK, p->n, row_x);
     for (int group = threadIdx.x / WARP * GROUP_COLUMNS; group < p->side;
          group += WARPS * GROUP_COLUMNS) {
-        if (misses(p, s->top, STRIP_ROWS, left + group, GROUP_COLUMNS)) continue;
-        patch own;
-        own.i = s->i;
-        own.j = left + group;
-        own.gap = 1;
+        if (misses(p, top, STRIP_ROWS, left + group, GROUP_COLUMNS)) continue;
+        patch own = patch_at(top + lane * PACK, left + group, 1);
         number x[GROUP_COLUMNS];
         load_patch(GROUP_COLUMNS, p, &own);
         if (p->adds) load_vector(GROUP_COLUMNS, PACK, p->x, p->incx, own.j, p->n, x);
         unsigned diagonal = settle_diagonal(GROUP_COLUMNS, p, &own);
-        if (p->adds) multiply_patch(GROUP_COLUMNS, false, p->conjugated, &own, x, s->sums.e);
+        if (p->adds) multiply_patch(GROUP_COLUMNS, false, p->a.conjugated, &own, x, row_sums);
         if (!p->dots) continue;
         if (p->adds) own.held &= ~diagonal; /* it has no mirror image */
         number dots[GROUP_COLUMNS];
         UNROLLED (c, GROUP_COLUMNS) dots[c] = zero();
-        bool conjugated = p->conjugated != (p->shape == HERMITIAN);
-        multiply_patch(GROUP_COLUMNS, true, conjugated, &own, s->x.e, dots);
+        bool conjugated = p->a.conjugated != (p->a.structure == HERMITIAN);
+        multiply_patch(GROUP_COLUMNS, true, conjugated, &own, row_x, dots);
         number sum = fold_dots(dots, lane);
         if (lane % 4 == 0) column_sums[group + lane / 4] = add(column_sums[group + lane / 4], sum);
     }
@@ -61,7 +57,7 @@ DEVICE void multiply_strip(const matvec_arguments *p, strip *s, int64_t left, nu
 
 /* How many cells of the stored half lie in this one's column, or else in its row. */
 DEVICE int64_t cells_in_line(const matvec_arguments *p, int64_t cell, bool in_column) {
-    return least(p->lower == in_column ? p->cells - cell : cell + 1, p->distances);
+    return least(p->a.lower == in_column ? p->cells - cell : cell + 1, p->distances);
 }
 
 KERNEL(multiply_cells, matvec_arguments, 2) {
@@ -76,21 +72,18 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
         int64_t cell = part / p.distances;
         if (distance >= cells_in_line(&own, cell, true)) continue;
         int64_t left = cell * p.side;
-        int64_t top = (p.lower ? cell + distance : cell - distance) * p.side;
+        int64_t top = (p.a.lower ? cell + distance : cell - distance) * p.side;
         for (int c = thread; c < p.side; c += THREADS) column_sums[c] = zero();
         __syncthreads();
 
-        strip s;
-        for (s.top = top; s.top < least(top + p.side, p.n); s.top += STRIP_ROWS) {
-            s.i = s.top + thread % WARP * PACK;
-            UNROLLED (e, PACK) s.x.e[e] = s.sums.e[e] = zero();
-            if (p.dots) load_vector(PACK, PACK, own.x, p.incx, s.i, p.n, s.x.e);
-            multiply_strip(&own, &s, left, column_sums);
+        for (int64_t row = top; row < least(top + p.side, p.n); row += STRIP_ROWS) {
+            number sums[PACK];
+            multiply_strip(&own, row, left, sums, column_sums);
             if (!p.adds) continue;
-            fold_sums(PACK, s.sums.e, thread / WARP, WARPS, WARP, handed_over);
+            fold_sums(PACK, sums, thread / WARP, WARPS, WARP, handed_over);
+            int64_t i = row + thread * PACK;
             UNROLLED (e, PACK)
-                if (thread < WARP && s.i + e < p.n)
-                    own.workspace[distance * p.n + s.i + e] = s.sums.e[e];
+                if (thread < WARP && i + e < p.n) own.workspace[distance * p.n + i + e] = sums[e];
         }
 
         if (!p.adds) __syncthreads();
@@ -118,7 +111,7 @@ KERNEL(finish_matvec, matvec_arguments, SCALAR_BYTES == 16 ? 3 : 4) {
         matvec_arguments own = member_for(&p, item, &part);
         int64_t i = part * WARP + threadIdx.x % WARP;
         number sum = zero();
-        if (multiplied && i < p.outputs && p.shape == GENERAL) {
+        if (multiplied && i < p.outputs && p.a.structure == GENERAL) {
             sum = add_slots(&own, 0, p.splits, i, sum);
         } else if (multiplied && i < p.outputs) {
             int64_t cell = part * WARP / p.side;

@@ -1,18 +1,11 @@
-/* What the kernels share with the CPU: the kinds of level 1, rotations and safe division. */
+/* What the kernels share with the CPU: rotations and safe division. */
 #pragma once
 
 #include "cuda/kernels/numbers.cuh"
 
-#ifdef __CUDACC__
-namespace core { /* whose min and max are not CUDA's */
-#include "core/vector.h"
-}
-using namespace core;
-/* A GPU has no flags for a comparison to raise. */
+#ifdef __CUDACC__ /* a GPU has no flags for a comparison to raise */
 #define isless(a, b) ((a) < (b))
 #define isgreater(a, b) ((a) > (b))
-#else
-#include "core/vector.h"
 #endif
 
 #undef INLINE

@@ -5,7 +5,8 @@
 #include "cuda/kernels/numbers.cuh"
 
 KERNEL(multiply_diagonals, matvec_arguments, 2) {
-    int64_t step = p.transposed ? p.step : 1 - p.step; /* op(A)(i, i+d) is at a + i + d*step */
+    int64_t step =
+        p.a.transposed ? p.a.step : 1 - p.a.step; /* op(A)(i, i+d) is at a + i + d*step */
     EACH_ITEM (p) {
         int64_t top = item * DIAGONAL_ITEM;
         int64_t end = least(p.first_term + p.terms, p.n - top);
@@ -18,15 +19,15 @@ KERNEL(multiply_diagonals, matvec_arguments, 2) {
             UNROLLED (k, DIAGONAL_ROWS) {
                 int64_t i = top + threadIdx.x + k * THREADS;
                 bool held = i < p.n && i + d >= 0 && i + d < p.n;
-                a[k] = held ? p.a[i + d * step] : zero();
+                a[k] = held ? first_of(p.a)[i + d * step] : zero();
                 x[k] = held ? p.x[(i + d) * p.incx] : zero();
             }
             UNROLLED (k, DIAGONAL_ROWS)
-                sums[k] = multiply_add(conjugated_if(p.conjugated, a[k]), x[k], sums[k]);
+                sums[k] = multiply_add(conjugated_if(p.a.conjugated, a[k]), x[k], sums[k]);
         }
         UNROLLED (k, DIAGONAL_ROWS) {
             int64_t i = top + threadIdx.x + k * THREADS;
-            if (i < p.n) p.z[i * p.incz] = p.unit ? add(sums[k], p.x[i * p.incx]) : sums[k];
+            if (i < p.n) p.z[i * p.incz] = p.a.unit ? add(sums[k], p.x[i * p.incx]) : sums[k];
         }
     }
 }

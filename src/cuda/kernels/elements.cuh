@@ -33,24 +33,24 @@ DEVICE bool is_inside(area t, int k) {
            (t.held == LOWER_HALF ? below >= 0 : below <= 0);
 }
 
-DEVICE number *number_in(stored_matrix x, area t, int k) {
+DEVICE number *number_in(matrix x, area t, int k) {
     int j = t.held == WHOLE_AREA ? 0 : (int)t.left + column_in(t, k);
-    return x.base + (t.top + t.left * x.step) + (row_in(t, k) + column_in(t, k) * x.step) +
+    return first_of(x) + (t.top + t.left * x.step) + (row_in(t, k) + column_in(t, k) * x.step) +
            x.curve * ((int64_t)j * (j - 1) >> 1);
 }
 
-DEVICE void load_area(stored_matrix x, area t, number own[PER_THREAD]) {
+DEVICE void load_area(matrix x, area t, number own[PER_THREAD]) {
     UNROLLED (k, PER_THREAD) own[k] = is_inside(t, k) ? *number_in(x, t, k) : zero();
 }
 
-DEVICE void store_area(stored_matrix x, area t, const number own[PER_THREAD]) {
+DEVICE void store_area(matrix x, area t, const number own[PER_THREAD]) {
     UNROLLED (k, PER_THREAD)
         if (is_inside(t, k)) *number_in(x, t, k) = own[k];
 }
 
 /* A transposed term is read down its own columns, and turned in shared memory. A spare number after
  * each column puts a row's numbers into different banks. */
-DEVICE void load_operand(stored_matrix x, area t, number *turned, number own[PER_THREAD]) {
+DEVICE void load_operand(matrix x, area t, number *turned, number own[PER_THREAD]) {
     area mirror = {t.left, t.top, t.columns, t.rows, AREA_LOG2 - t.rows_log2, WHOLE_AREA};
     int pitch = (1 << t.rows_log2) + 1;
     load_area(x, x.transposed ? mirror : t, own);
@@ -87,7 +87,7 @@ KERNEL(add_matrices, element_arguments, 3) {
 KERNEL(multiply_by_diagonal, element_arguments, 3) {
     EACH_ITEM (p) {
         area t = area_of(&p, item, WHOLE_AREA);
-        const number *x = p.b.base + (p.from_right ? t.left : t.top) * p.b.step;
+        const number *x = first_of(p.b) + (p.from_right ? t.left : t.top) * p.b.step;
         number own[PER_THREAD];
         load_area(p.a, t, own);
         UNROLLED (k, PER_THREAD) {
@@ -100,8 +100,8 @@ KERNEL(multiply_by_diagonal, element_arguments, 3) {
 
 KERNEL(copy_triangle, element_arguments, 3) {
     EACH_ITEM (p) {
-        area t = area_of(&p, item, p.lower ? LOWER_HALF : UPPER_HALF);
-        if (p.lower ? t.top + t.rows <= t.left : t.left + t.columns <= t.top) continue;
+        area t = area_of(&p, item, p.a.lower ? LOWER_HALF : UPPER_HALF);
+        if (p.a.lower ? t.top + t.rows <= t.left : t.left + t.columns <= t.top) continue;
         number own[PER_THREAD];
         load_area(p.a, t, own);
         store_area(p.c, t, own);

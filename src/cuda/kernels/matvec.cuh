@@ -5,12 +5,13 @@
 
 /* Of element (0, j + c). Those of a few columns in a row share most of the work. */
 DEVICE int64_t column_offset(const matvec_arguments *p, int64_t j, int c) {
-    int64_t bend = p->curve * j;
-    return j * p->step + bend * (j - 1) / 2 + c * (p->step + bend) + p->curve * (c * (c - 1) / 2);
+    int64_t bend = p->a.curve * j;
+    return j * p->a.step + bend * (j - 1) / 2 + c * (p->a.step + bend) +
+           p->a.curve * (c * (c - 1) / 2);
 }
 
 DEVICE bool reads_a(const matvec_arguments *p) {
-    return p->shape == TRIANGULAR || !equals(value_of(p->alpha), 0);
+    return p->a.structure == TRIANGULAR || !equals(value_of(p->alpha), 0);
 }
 
 /* An operand that is not read may be nowhere. */
@@ -24,7 +25,7 @@ DEVICE matvec_arguments member_for(const matvec_arguments *all, int64_t item, in
     int64_t member = p.members == 1 ? 0 : item / p.member_items;
     *part = item - member * p.member_items;
     if (p.z) return p;
-    p.a = operand_of(&all->a_members, member);
+    p.a.base = (const scalar *)operand_of(&all->a_members, member);
     p.x = operand_of(&all->x_members, member);
     p.y = p.z = (number *)member_at(&all->z_members, member);
     if (p.workspace) p.workspace += member * p.member_workspace;
@@ -47,6 +48,6 @@ DEVICE void fold_sums(int outputs, number *sums, int turn, int count, int stride
 
 /* Row i of the result, from that of op(A) x without a unit diagonal. */
 DEVICE number result_of(const matvec_arguments *p, int64_t i, number sum) {
-    if (p->shape == TRIANGULAR) return p->unit ? add(sum, p->x[i * p->incx]) : sum;
+    if (p->a.structure == TRIANGULAR) return p->a.unit ? add(sum, p->x[i * p->incx]) : sum;
     return updated(value_of(p->alpha), sum, value_of(p->beta), p->y, i * p->incy);
 }

@@ -62,6 +62,8 @@ DEVICE number value_of(multiplier m) {
     return *(const number *)m.on_device;
 }
 
+DEVICE number *first_of(matrix a) { return (number *)a.base; }
+
 DEVICE const number *member_at(const location *l, int64_t member) {
     const number *first = (l->list ? l->list[member] : l->base + member * l->stride) + l->offset;
 #ifdef __CUDACC__ /* it cannot know that a pointer from a list is to global memory */

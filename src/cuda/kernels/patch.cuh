@@ -12,20 +12,21 @@ typedef struct {
     pack a[GROUP_COLUMNS];
 } patch;
 
+DEVICE patch patch_at(int64_t i, int64_t j, int gap) { return (patch){i, j, gap, 0, false, {}}; }
 DEVICE bool has_bit(unsigned bits, int e, int c) { return bits >> (c * PACK + e) & 1; }
 
 DEVICE number *address_in(const matvec_arguments *p, const patch *s, int e, int c) {
-    return (number *)p->a + (s->i + e * s->gap + column_offset(p, s->j, c));
+    return first_of(p->a) + (s->i + e * s->gap + column_offset(p, s->j, c));
 }
 
 DEVICE bool columns_are_aligned(const matvec_arguments *p) {
-    return packs_are_aligned(p->a, p->step) && (PACK == 1 || !p->curve);
+    return packs_are_aligned(first_of(p->a), p->a.step) && (PACK == 1 || !p->a.curve);
 }
 
 /* Whether A holds nothing of these rows and columns. */
 DEVICE bool misses(const matvec_arguments *p, int64_t i, int rows, int64_t j, int columns) {
-    return i >= p->m || j >= p->n || i - (j + columns - 1) > p->below ||
-           j - (i + rows - 1) > p->above;
+    return i >= p->m || j >= p->n || i - (j + columns - 1) > p->a.below ||
+           j - (i + rows - 1) > p->a.above;
 }
 
 /* As far as it matters within a patch. */
@@ -55,8 +56,8 @@ DEVICE void load_patch(int columns, const matvec_arguments *p, patch *s) {
     int64_t bottom = s->i + (PACK - 1) * s->gap;
     int64_t right = s->j + columns - 1;
     bool whole =
-        bottom < p->m && right < p->n && bottom - s->j <= p->below && right - s->i <= p->above;
-    s->held = whole ? ~0U : bits_within(columns, p, s, p->below, p->above);
+        bottom < p->m && right < p->n && bottom - s->j <= p->a.below && right - s->i <= p->a.above;
+    s->held = whole ? ~0U : bits_within(columns, p, s, p->a.below, p->a.above);
     s->in_packs = whole && columns_are_aligned(p);
     if (s->in_packs) {
         UNROLLED (c, columns) s->a[c] = *(const pack *)address_in(p, s, 0, c);
@@ -73,7 +74,7 @@ DEVICE unsigned settle_diagonal(int columns, const matvec_arguments *p, patch *s
     unsigned diagonal = bits_within(columns, p, s, 0, 0);
     UNROLLED (c, columns)
         UNROLLED (e, PACK)
-            if (p->shape == HERMITIAN && has_bit(diagonal, e, c))
+            if (p->a.structure == HERMITIAN && has_bit(diagonal, e, c))
                 s->a[c].e[e] = real_part(s->a[c].e[e]);
     return diagonal;
 }

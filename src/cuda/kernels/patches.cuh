@@ -32,14 +32,11 @@ DEVICE void multiply_by_team(bool dots, const matvec_arguments *all, int64_t tea
     UNROLLED (k, outputs) sums[k] = zero();
     if (!idle && reads_a(&p)) {
         ROLLED (int64_t term = begin + turn * terms; term < end; term += turns * terms) {
-            patch s;
-            s.i = dots ? term : first;
-            s.j = dots ? first : term;
-            s.gap = 1;
+            patch s = patch_at(dots ? term : first, dots ? first : term, 1);
             number x[PATCH_COLUMNS];
             load_patch(PATCH_COLUMNS, &p, &s);
             load_vector(terms, PACK, p.x, p.incx, term, p.inputs, x);
-            multiply_patch(PATCH_COLUMNS, dots, p.conjugated, &s, x, sums);
+            multiply_patch(PATCH_COLUMNS, dots, p.a.conjugated, &s, x, sums);
         }
     }
     fold_sums(outputs, sums, turn, turns, dots ? 1 : 1 << p.down, handed_over);
@@ -57,7 +54,7 @@ KERNEL(multiply_patches, matvec_arguments, PATCH_BLOCKS) {
     int team_bits = p.down + p.across;
     EACH_ITEM (p) {
         int64_t team = item * (THREADS >> team_bits) + (threadIdx.x >> team_bits);
-        if (p.transposed)
+        if (p.a.transposed)
             multiply_by_team(true, &p, team, handed_over);
         else
             multiply_by_team(false, &p, team, handed_over);
@@ -68,7 +65,7 @@ KERNEL(multiply_patches, matvec_arguments, PATCH_BLOCKS) {
 DEVICE void add_outer_product(const matvec_arguments *p, patch *s, number alpha, bool mirror) {
     const number *down = mirror ? p->y : p->x;
     const number *across = mirror ? p->x : p->y;
-    bool flips = mirror && p->shape == HERMITIAN;
+    bool flips = mirror && p->a.structure == HERMITIAN;
     bool down_conjugated = (mirror ? p->y_conjugated : p->x_conjugated) != flips;
     bool across_conjugated = mirror ? p->x_conjugated : p->y_conjugated;
     pack rows;
@@ -101,10 +98,9 @@ KERNEL(update_patches, matvec_arguments, 3) {
     int down = threadIdx.x & ((1 << p.down) - 1);
     bool aligned = columns_are_aligned(&p);
     EACH_ITEM (p) {
-        patch s;
-        s.i = item % p.places * (PACK << p.down) + (aligned ? down * PACK : down);
-        s.j = ((item / p.places << p.across) + (threadIdx.x >> p.down)) * PATCH_COLUMNS;
-        s.gap = aligned ? 1 : 1 << p.down;
+        int64_t i = item % p.places * (PACK << p.down) + (aligned ? down * PACK : down);
+        int64_t j = ((item / p.places << p.across) + (threadIdx.x >> p.down)) * PATCH_COLUMNS;
+        patch s = patch_at(i, j, aligned ? 1 : 1 << p.down);
         if (misses(&p, s.i, (PACK - 1) * s.gap + 1, s.j, PATCH_COLUMNS)) continue;
         load_patch(PATCH_COLUMNS, &p, &s);
         add_outer_product(&p, &s, alpha, false);

@@ -2,7 +2,6 @@
  * member into the next. Threads share the factors through the L1 cache. */
 #pragma once
 
-#include "cuda/kernels/staging.cuh"
 #include "cuda/kernels/sums.cuh"
 
 /* Rows beyond the factor repeat its last one, and their sums are dropped. */

@@ -10,7 +10,7 @@
 #include "cuda/kernels/matvec.cuh"
 
 DEVICE int64_t stored_index(const matvec_arguments *p, int64_t turn) {
-    return p->lower != p->transposed ? turn : p->n - 1 - turn;
+    return p->a.lower != p->a.transposed ? turn : p->n - 1 - turn;
 }
 
 DEVICE number right_side(const matvec_arguments *p, int64_t row) {
@@ -20,17 +20,17 @@ DEVICE number right_side(const matvec_arguments *p, int64_t row) {
 /* Where a thread's load k lies in a stage. */
 DEVICE int row_loaded(const matvec_arguments *p, int k) {
     int thread = threadIdx.x;
-    return p->transposed ? (thread + k * THREADS) / STAGE_COLUMNS : thread;
+    return p->a.transposed ? (thread + k * THREADS) / STAGE_COLUMNS : thread;
 }
 
 DEVICE int column_loaded(const matvec_arguments *p, int k) {
-    return p->transposed ? (int)threadIdx.x % STAGE_COLUMNS : k;
+    return p->a.transposed ? (int)threadIdx.x % STAGE_COLUMNS : k;
 }
 
 DEVICE int64_t offset_loaded(const matvec_arguments *p, int64_t first, int k) {
     int64_t i = stored_index(p, first + row_loaded(p, k));
     int64_t j = stored_index(p, first + column_loaded(p, k));
-    return p->transposed ? j + column_offset(p, i, 0) : i + column_offset(p, j, 0);
+    return p->a.transposed ? j + column_offset(p, i, 0) : i + column_offset(p, j, 0);
 }
 
 /* The offsets are a quadratic in k. */
@@ -41,27 +41,27 @@ DEVICE void load_stage(const matvec_arguments *p, int64_t first, number *loaded)
     int64_t bend = offset_loaded(p, first, 2) - at - 2 * step;
     UNROLLED (k, STAGE_COLUMNS) {
         int distance = row_loaded(p, k) - column_loaded(p, k);
-        bool held = row_loaded(p, k) < rows && distance >= p->unit && distance <= (int)p->reach;
-        loaded[k] = held ? p->a[at] : zero();
+        bool held = row_loaded(p, k) < rows && distance >= p->a.unit && distance <= (int)p->reach;
+        loaded[k] = held ? first_of(p->a)[at] : zero();
         at += step;
         step += bend;
     }
 }
 
 DEVICE number minus_term(const matvec_arguments *p, number rest, number a, number x) {
-    return multiply_add(real_multiple(-1, conjugated_if(p->conjugated, a)), x, rest);
+    return multiply_add(real_multiple(-1, conjugated_if(p->a.conjugated, a)), x, rest);
 }
 
 /* By a whole warp, one of whose lanes has the stage's row r for each r below `count`. */
 DEVICE number substitute(const matvec_arguments *p, const number *row, int r, int count,
                          number rest) {
     int lane = threadIdx.x % WARP;
-    number diagonal = conjugated_if(p->conjugated, row[r < count ? r : 0]);
+    number diagonal = conjugated_if(p->a.conjugated, row[r < count ? r : 0]);
     number reciprocal = number_of(pair_reciprocal(pair_of(diagonal))); /* need not wait for x */
     bool is_safe = is_safe_divisor(pair_of(diagonal));
     ROLLED (int c = 0; c < count; c++) {
         number a = row[c];
-        if (r == c && !p->unit)
+        if (r == c && !p->a.unit)
             rest = is_safe ? product_of(reciprocal, rest) : quotient(rest, diagonal);
         number x = from_lane_xor(rest, (lane ^ (lane - r + c)) & (WARP - 1));
         if (r > c && r - c <= p->reach) rest = minus_term(p, rest, a, x);

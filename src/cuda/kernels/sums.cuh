@@ -39,9 +39,9 @@ typedef struct {
 } destination;
 
 DEVICE destination c_of(const matmul_arguments *p, int64_t member) {
-    number *c = (number *)member_at(&p->c, member);
+    number *c = (number *)member_at(&p->c.first, member);
     bool hermitian = p->c_shape == HERMITIAN;
-    return (destination){c,           p->c_row_step,     p->c_column_step,
+    return (destination){c,           p->c.row_step,     p->c.column_step,
                          alpha_of(p), value_of(p->beta), hermitian};
 }
 

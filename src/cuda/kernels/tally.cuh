@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cuda/kernels/basics.cuh"
-#include "cuda/tally.h"
 
 DEVICE tally merged(tally a, tally b) {
     UNROLLED (s, TALLY_SUMS) a.sums[s] += b.sums[s];

@@ -4,7 +4,6 @@
  * one chain from +0 over ascending terms. */
 #pragma once
 
-#include "cuda/kernels/staging.cuh"
 #include "cuda/kernels/sums.cuh"
 
 /* Tiles are taken down a band of this many and then across, so that those which are at work

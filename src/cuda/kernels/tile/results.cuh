@@ -18,20 +18,13 @@ DEVICE assignment assignment_of(const product_arguments *p, int rows, int64_t it
     return (assignment){split / p->splits, top, item % p->tiles_across * SIDE, split, first, end};
 }
 
-typedef struct {
-    word alpha, beta;
-} factor_bits;
-
-DEVICE factor_bits factors_of(const product_arguments *p) {
-    return (factor_bits){scalar_bits(&p->factors, 0), scalar_bits(&p->factors, 1)};
-}
-
-DEVICE word integer_result(const product_arguments *p, factor_bits f, word sum, word old,
+/* In these three, f holds the bits of alpha and beta. */
+DEVICE word integer_result(const product_arguments *p, const word f[2], word sum, word old,
                            int64_t column) {
-    if (p->factors.type == TSR_I32) return f.alpha * sum + f.beta * old;
+    if (p->factors.type == TSR_I32) return f[0] * sum + f[1] * old;
     tsr_type type = p->c.view.type;
-    float beta = as_floats(f.beta);
-    double x = (double)as_floats(f.alpha) * (int32_t)sum;
+    float beta = as_floats(f[1]);
+    double x = (double)as_floats(f[0]) * (int32_t)sum;
     if (p->column_scales) x *= p->column_scales[column];
     if (beta != 0)
         x += beta * (type == TSR_I32 ? (double)(int32_t)old : as_floats(decode(type, old)));
@@ -41,10 +34,10 @@ DEVICE word integer_result(const product_arguments *p, factor_bits f, word sum, 
     return isnan(x) ? 0 : (int32_t)rint(fmin(fmax(x, (double)INT32_MIN), (double)INT32_MAX));
 }
 
-DEVICE word float_result(const product_arguments *p, factor_bits f, word sum, word old,
+DEVICE word float_result(const product_arguments *p, const word f[2], word sum, word old,
                          int64_t column) {
-    float alpha = as_floats(f.alpha);
-    float beta = as_floats(f.beta);
+    float alpha = as_floats(f[0]);
+    float beta = as_floats(f[1]);
     float x = beta != 0 ? beta * as_floats(decode(p->c.view.type, old)) : 0;
     float scaled = p->column_scales ? as_floats(sum) * p->column_scales[column] : as_floats(sum);
     if (alpha != 0) x = fmaf(alpha, scaled, x);
@@ -52,12 +45,12 @@ DEVICE word float_result(const product_arguments *p, factor_bits f, word sum, wo
     return p->rectifies && x <= 0 ? 0 : as_word(x);
 }
 
-DEVICE void update_c(bool in_integers, const product_arguments *p, factor_bits f, int64_t member,
+DEVICE void update_c(bool in_integers, const product_arguments *p, const word f[2], int64_t member,
                      position at, word sum) {
     tile_view c = in_member(p->c, member * p->c_stride).view;
     int64_t column = p->bias_by_line ? at.i : at.j;
     int64_t index = index_of(&c, at.i, at.j);
-    bool reads_c = p->factors.type == TSR_I32 ? f.beta != 0 : as_floats(f.beta) != 0;
+    bool reads_c = p->factors.type == TSR_I32 ? f[1] != 0 : as_floats(f[1]) != 0;
     word old = reads_c ? load_code(bits_of(c.type), &c, index) : 0;
     word x =
         in_integers ? integer_result(p, f, sum, old, column) : float_result(p, f, sum, old, column);
@@ -80,7 +73,7 @@ DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assi
     int first = threadIdx.x % threads_across * together;
     int end = (int)least(first + together, p->c.length - corner.j);
     int lines = (int)least(size.i, p->c.lines - corner.i);
-    factor_bits f = factors_of(p);
+    const word f[2] = {scalar_bits(&p->factors, 0), scalar_bits(&p->factors, 1)};
     ROLLED (int place = first; place < end; place++) {
         ROLLED (int i = threadIdx.x / threads_across; i < lines; i += THREADS / threads_across) {
             position at = {corner.i + i, corner.j + place};
@@ -96,7 +89,7 @@ DEVICE void deliver(bool in_integers, int rows, const product_arguments *p, assi
 /* Adds the splits in order. With none, this alone updates C. */
 KERNEL(finish_product, product_arguments, 4) {
     bool in_integers = p.held == TSR_I8;
-    factor_bits f = factors_of(&p);
+    const word f[2] = {scalar_bits(&p.factors, 0), scalar_bits(&p.factors, 1)};
     EACH_ITEM (p) {
         int64_t member = item / p.member_items;
         ROLLED (int half = 0; half < 2; half++) {

@@ -1,8 +1,10 @@
-/* What a reduction of any number type carries from thread to thread and from block to block. */
+/* The shape of every kernel's blocks, and what a reduction of any number type carries from thread
+ * to thread and from block to block. */
 #pragma once
 
 #include <stdint.h>
 
+enum { THREADS = 256, WARP = 32, WARPS = THREADS / WARP };
 enum { TALLY_SUMS = 3, TALLIES_PER_MULTIPROCESSOR = 4 };
 
 /* All zeros is that of no elements. */
