@@ -1,4 +1,3 @@
 #include "cuda/typed.h"
 
-#define ENTRY(operation) .operation = CUDA(operation),
-const backend cuda_backend = {OPERATIONS(ENTRY)};
+const backend cuda_backend = {EACH_OPERATION(OPERATION_ENTRY, cuda)};

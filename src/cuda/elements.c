@@ -16,7 +16,7 @@ static tsr_status run(visit *v, const char *kernel, element_arguments e) {
     return tsri_leave(v);
 }
 
-tsr_status CUDA(add_matrices)(tsr_handle h, const matrix_sum *p) {
+tsr_status cuda_add_matrices(tsr_handle h, const matrix_sum *p) {
     visit v = typed_visit(h, p->routine);
     element_arguments e = {multiplier_of(&v, "alpha", p->alpha, false), .m = p->m, .n = p->n};
     e.beta = multiplier_of(&v, "beta", p->beta, false);
@@ -28,7 +28,7 @@ tsr_status CUDA(add_matrices)(tsr_handle h, const matrix_sum *p) {
     return run(&v, "add_matrices", e);
 }
 
-tsr_status CUDA(multiply_diagonal)(tsr_handle h, const diagonal_product *p) {
+tsr_status cuda_multiply_diagonal(tsr_handle h, const diagonal_product *p) {
     visit v = typed_visit(h, p->routine);
     element_arguments e = {.a = p->a, .m = p->m, .n = p->n, .from_right = p->from_right};
     numbers_at(&v, "a", p->a.base);
@@ -37,7 +37,7 @@ tsr_status CUDA(multiply_diagonal)(tsr_handle h, const diagonal_product *p) {
     return run(&v, "multiply_by_diagonal", e);
 }
 
-tsr_status CUDA(copy_triangle)(tsr_handle h, const triangle_copy *p) {
+tsr_status cuda_copy_triangle(tsr_handle h, const triangle_copy *p) {
     visit v = typed_visit(h, p->routine);
     numbers_at(&v, p->from.curve ? "ap" : "a", p->from.base);
     numbers_at(&v, p->to.curve ? "ap" : "a", p->to.base);

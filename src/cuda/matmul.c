@@ -70,7 +70,7 @@ static factor factor_of(const matrix *a, int64_t rows, bool on_right) {
     };
 }
 
-tsr_status CUDA(matmul_batch)(tsr_handle h, const matmul *p, const batch *members) {
+tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
     visit v = typed_visit(h, p->routine);
     matmul_arguments m = {
         .left = factor_of(&p->a, p->m, false),
@@ -100,8 +100,8 @@ tsr_status CUDA(matmul_batch)(tsr_handle h, const matmul *p, const batch *member
     return tsri_leave(&v);
 }
 
-tsr_status CUDA(matmul)(tsr_handle h, const matmul *p) {
-    return CUDA(matmul_batch)(h, p, &SINGLE_CALL);
+tsr_status cuda_matmul(tsr_handle h, const matmul *p) {
+    return cuda_matmul_batch(h, p, &SINGLE_CALL);
 }
 
 static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
@@ -117,7 +117,7 @@ static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
 }
 
 /* A query goes first, so that a misaligned argument is refused before any group runs. */
-tsr_status CUDA(matmul_groups)(tsr_handle h, const group_list *groups) {
+tsr_status cuda_matmul_groups(tsr_handle h, const group_list *groups) {
     bool *querying = &h->gpu->workspace.querying;
     bool only_queries = *querying;
     *querying = true;

@@ -47,7 +47,7 @@ static void by_rows(visit *v, matvec_arguments *m, bool in_place) {
     launch_members(v, thin ? "multiply_thin_band" : "multiply_band", items, m);
 }
 
-tsr_status CUDA(matvec_batch)(tsr_handle h, const matvec *p, const batch *members) {
+tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members) {
     visit v = typed_visit(h, p->routine);
     matvec_arguments m = arguments_of(&p->a, p->m, p->n);
     m.members = max(members->count, 1);
@@ -78,6 +78,6 @@ tsr_status CUDA(matvec_batch)(tsr_handle h, const matvec *p, const batch *member
     return tsri_leave(&v);
 }
 
-tsr_status CUDA(matvec)(tsr_handle h, const matvec *p) {
-    return CUDA(matvec_batch)(h, p, &SINGLE_CALL);
+tsr_status cuda_matvec(tsr_handle h, const matvec *p) {
+    return cuda_matvec_batch(h, p, &SINGLE_CALL);
 }

@@ -4,8 +4,7 @@
 #include "cuda/typed.h"
 
 /* A general product, which splits its terms among blocks only if it may. */
-#define by_patches TYPED(by_patches)
-void by_patches(visit *v, matvec_arguments *m, bool may_split);
+void by_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(by_patches);
 
 INLINE void take_workspace(visit *v, int64_t member_numbers, matvec_arguments *m) {
     m->member_workspace = member_numbers;

@@ -36,7 +36,7 @@ static void subtract_panel(visit *v, const matrix *a, range panel, range rest, o
     by_patches(v, &m, false);
 }
 
-tsr_status CUDA(solve_vector)(tsr_handle h, const vector_solve *p) {
+tsr_status cuda_solve_vector(tsr_handle h, const vector_solve *p) {
     visit v = typed_visit(h, p->routine);
     numbers_at(&v, "a", p->a.base);
     numbers_at(&v, "x", p->x.first);

@@ -120,14 +120,14 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
     return tsri_leave(&v);
 }
 
-tsr_status CUDA(multiply_triangular)(tsr_handle h, const triangular_matmul *p) {
+tsr_status cuda_multiply_triangular(tsr_handle h, const triangular_matmul *p) {
     return apply(h, p, &SINGLE_CALL, false);
 }
 
-tsr_status CUDA(solve_matrix)(tsr_handle h, const triangular_matmul *p) {
+tsr_status cuda_solve_matrix(tsr_handle h, const triangular_matmul *p) {
     return apply(h, p, &SINGLE_CALL, true);
 }
 
-tsr_status CUDA(solve_batch)(tsr_handle h, const triangular_matmul *p, const batch *members) {
+tsr_status cuda_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {
     return apply(h, p, members, true);
 }

@@ -5,21 +5,10 @@
 #include "cuda/gpu.h"
 #include "cuda/matmul_arguments.h"
 
-/* clang-format off */
-#define OPERATIONS(X)                                                                              \
-    X(update_vectors) X(reduce_vectors) X(set_up_rotation) X(set_up_transform)                     \
-    X(matvec) X(matvec_batch) X(solve_vector) X(update_rank)                                       \
-    X(matmul) X(matmul_batch) X(matmul_groups) X(multiply_triangular) X(solve_matrix)              \
-    X(solve_batch) X(add_matrices) X(multiply_diagonal) X(copy_triangle)
-/* clang-format on */
-
-#define CUDA(operation) TYPED(cuda_##operation)
-#define DECLARE_OPERATION(operation) __typeof__(*cuda_backend.operation) CUDA(operation);
-OPERATIONS(DECLARE_OPERATION)
+EACH_OPERATION(OPERATION_PROTOTYPE, cuda)
 
 /* Chooses the tiles and splits of a level-3 product. With no terms, it scales C. */
-#define queue_product TYPED(queue_product)
-void queue_product(visit *v, matmul_arguments m);
+void queue_product(visit *v, matmul_arguments m) PER_TYPE(queue_product);
 
 /* A call that is no batch is taken for one with a count of 0. */
 static const batch SINGLE_CALL = {0};

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-tsr_status CUDA(update_vectors)(tsr_handle h, const vector_update *u) {
+tsr_status cuda_update_vectors(tsr_handle h, const vector_update *u) {
     visit v = typed_visit(h, u->routine);
     update_arguments m = {.n = u->n, .incx = u->x.inc, .incy = u->y.inc, .kind = u->kind};
     if (u->kind == TRANSFORM) {
@@ -29,7 +29,7 @@ static int result_bytes(reduction_kind kind) {
     return kind >= ABSOLUTE_SUM ? REAL_BYTES : SCALAR_BYTES;
 }
 
-tsr_status CUDA(reduce_vectors)(tsr_handle h, const vector_reduction *r) {
+tsr_status cuda_reduce_vectors(tsr_handle h, const vector_reduction *r) {
     visit v = typed_visit(h, r->routine);
     reduction_arguments m = {.n = r->n, .incx = r->x.inc, .incy = r->y.inc, .kind = r->kind};
     if (r->n) m.x = numbers_at(&v, "x", r->x.first);
@@ -64,7 +64,7 @@ static tsr_status set_up(tsr_handle h, const char *routine, bool modified, const
     return tsri_leave(&v);
 }
 
-tsr_status CUDA(set_up_rotation)(tsr_handle h, const rotation_setup *g) {
+tsr_status cuda_set_up_rotation(tsr_handle h, const rotation_setup *g) {
     const setup_operand operands[] = {{"a", (real *)g->a, PARTS, true},
                                       {"b", (real *)g->b, PARTS, !IS_COMPLEX},
                                       {"c", g->c, 1, true},
@@ -73,7 +73,7 @@ tsr_status CUDA(set_up_rotation)(tsr_handle h, const rotation_setup *g) {
     return set_up(h, g->routine, false, operands);
 }
 
-tsr_status CUDA(set_up_transform)(tsr_handle h, const transform_setup *g) {
+tsr_status cuda_set_up_transform(tsr_handle h, const transform_setup *g) {
     const setup_operand operands[] = {{"d1", g->d1, 1, true},
                                       {"d2", g->d2, 1, true},
                                       {"x1", g->x, 1, true},

@@ -10,7 +10,7 @@
 
 enum {
     PASS_TERMS = 128 / SCALAR_BYTES, /* diagonals in shared memory at once */
-    LOADS_IN_FLIGHT = 8,
+    LOADS_IN_FLIGHT = SCALAR_BYTES == 16 ? 4 : 8,
 };
 
 /* Where the border of the rows from `top` on begins in x. */

@@ -4,22 +4,12 @@
 #include "cuda/arguments.h"
 #include "cuda/kernels/basics.cuh"
 
-#if REAL_BYTES == 4
-#define FMA fmaf
-#else
-#define FMA fma
-#endif
+#define FMA BY_PRECISION(fmaf, fma)
 
 /* A real number has an imaginary part of 0, and the compiler drops the arithmetic on that. */
-#if IS_COMPLEX
-DEVICE number make(real re, real im) { return (number){re, im}; }
-DEVICE real re_of(number x) { return x.re; }
-DEVICE real im_of(number x) { return x.im; }
-#else
-DEVICE number make(real re, __attribute__((unused)) real im) { return re; }
-DEVICE real re_of(number x) { return x; }
-DEVICE real im_of(__attribute__((unused)) number x) { return 0; }
-#endif
+DEVICE number make(real re, real im) { return BY_DOMAIN(((void)im, re), ((number){re, im})); }
+DEVICE real re_of(number x) { return BY_DOMAIN(x, x.re); }
+DEVICE real im_of(number x) { return BY_DOMAIN(((void)x, 0), x.im); }
 
 DEVICE number zero(void) { return make(0, 0); }
 DEVICE number from_real(real x) { return make(x, 0); }
