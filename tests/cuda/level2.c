@@ -18,7 +18,7 @@ static void check(const struct shape_to_try *s, enum type type, int turn) {
     if (c.routine == SBMV && is_complex(type)) c.routine = HBMV;
     if (c.routine == SYR2 && is_complex(type)) c.routine = HER2;
     if (c.routine == GER && is_complex(type)) c.routine = GERC;
-    uint64_t random = c.seed = hash_pair(s->n, turn) % 1000;
+    uint64_t random = c.seed = (int64_t)(hash_pair(s->n, turn) % 1000);
     set_flags(&c, turn + type);
     if (traits_of(&c)->general) c.trans = s->trans;
     c.m = s->m;
