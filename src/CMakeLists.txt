@@ -9,6 +9,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 set(avx2_options -mavx2 -mfma -mf16c)
 set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+if(NOT isas STREQUAL generic) # which then only runs on request, so it may as well be small
+  set(generic_options -DROLLED_UP)
+endif()
 
 file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c runtime/*.c)
 file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)

@@ -14,8 +14,8 @@ typedef BY_DOMAIN(real, BY_PRECISION(float, double) _Complex) scalar;
 #define PER_TYPE(name)                                                                             \
     __asm__("tsri_" #name BY_DOMAIN(BY_PRECISION("_s", "_d"), BY_PRECISION("_c", "_z")))
 
-/* For functions whose constant arguments must shape their code. A sanitized build is ROLLED_UP:
- * it makes the same accesses, and would take a quarter of an hour to check each copy of them. */
+/* For functions whose constant arguments must shape their code. Code whose speed does not matter is
+ * ROLLED_UP: the same accesses and arithmetic, in a fraction of the size and time to compile. */
 #ifdef ROLLED_UP
 #define INLINE static inline __attribute__((unused))
 #else

@@ -19,7 +19,7 @@ math(EXPR oldest_driver "${CMAKE_MATCH_1} * 1000")
 # One PTX is assembled for both, and serves newer GPUs.
 # Every fused multiply-add is written out, as on the CPU.
 set(nvcc_options -fatbin -O3 -fmad=false -arch=compute_80 -code=sm_80,sm_90,compute_80
-    -Xptxas=-warn-spills,-warn-lmem-usage)
+    -Xfatbin=-compress-all -Xptxas=-warn-spills,-warn-lmem-usage)
 if(TESSERA_WERROR)
   list(APPEND nvcc_options -Werror=all-warnings)
 endif()
