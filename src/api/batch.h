@@ -26,28 +26,24 @@ typedef struct {
     int position; /* its stride comes two places later */
 } batch_operand;
 
-#define run_matvec_batch TYPED(run_matvec_batch)
-#define run_matmul_batch TYPED(run_matmul_batch)
-#define run_solve_batch TYPED(run_solve_batch)
-#define check_members TYPED(check_members)
-#define check_outputs TYPED(check_outputs)
-#define run_gemm_batch TYPED(run_gemm_batch)
-
 /* These check the other members, and run them all. The operands come in the call's order, with the
  * output third, even if it is the second too. */
-tsr_status run_matvec_batch(const batch_call *p, matvec *product, const batch_operand *operands);
-tsr_status run_matmul_batch(const batch_call *p, matmul *product, const batch_operand *operands);
+tsr_status run_matvec_batch(const batch_call *p, matvec *product, const batch_operand *operands)
+    PER_TYPE(run_matvec_batch);
+tsr_status run_matmul_batch(const batch_call *p, matmul *product, const batch_operand *operands)
+    PER_TYPE(run_matmul_batch);
 tsr_status run_solve_batch(const batch_call *p, triangular_matmul *system,
-                           const batch_operand *operands);
+                           const batch_operand *operands) PER_TYPE(run_solve_batch);
 
 /* Those checks alone. */
-bool check_members(const batch_call *p, const batch_operand *operands);
+bool check_members(const batch_call *p, const batch_operand *operands) PER_TYPE(check_members);
 
 /* No two of them may overlap. */
-bool check_outputs(call c, int position, const char *name, const output_list *outputs);
+bool check_outputs(call c, int position, const char *name, const output_list *outputs)
+    PER_TYPE(check_outputs);
 
 /* A batch of general products, or one group of a batch. */
-tsr_status run_gemm_batch(arguments *p);
+tsr_status run_gemm_batch(arguments *p) PER_TYPE(run_gemm_batch);
 
 /* (A B)^T = B^T A^T. The positions trade places too: handlers know how to trade them back for the
  * standard routines alone. */

@@ -3,18 +3,8 @@
 
 #include "cpu/cpu.h"
 
-#define run_members TYPED(run_members)
-#define cpu_matvec_batch TYPED(cpu_matvec_batch)
-#define cpu_matmul_batch TYPED(cpu_matmul_batch)
-#define cpu_solve_batch TYPED(cpu_solve_batch)
-#define cpu_matmul_groups TYPED(cpu_matmul_groups)
-#define would_dot TYPED(would_dot)
-
-tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members);
-tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members);
-tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members);
-tsr_status cpu_matmul_groups(tsr_handle h, const group_list *groups);
-bool would_dot(const matmul *p); /* in a single call of gemm, but for batch invariance */
+/* In a single call of gemm, but for batch invariance. */
+bool would_dot(const matmul *p) PER_TYPE(would_dot);
 
 typedef struct batch_plan batch_plan;
 typedef void member_loop(tsr_handle h, const batch_plan *s, range members);
@@ -29,7 +19,7 @@ struct batch_plan {
 };
 
 /* The caller sets the first three. `each` is a member's time. */
-tsr_status run_members(tsr_handle h, batch_plan s, int64_t each);
+tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) PER_TYPE(run_members);
 
 /* For the calls that a task makes. They then keep off the pool, and the scratch areas that they use
  * are their own thread's, of which the batch holds none. */

@@ -123,18 +123,9 @@ static bool check_groups(const grouped_call *g, int64_t count) {
 }
 
 static tsr_status run_groups(const grouped_call *g, int64_t count) {
-    tsr_handle h = g->call.handle;
     LOG_CALL(g->call, "group_count=%" PRId64, count);
     if (!check_groups(g, count)) return TSR_INVALID_ARGUMENT;
-    const backend *back = gpu_of(h) ? &cuda_backend : &cpu_backend;
-    if (back->matmul_groups)
-        return back->matmul_groups(h, &(group_list){count, g, shape_of, run_group});
-    tsr_status status = TSR_SUCCESS;
-    for (int64_t group = 0, before = 0; group < count && status == TSR_SUCCESS; group++) {
-        status = run_group(g, h, group, before);
-        before += integer_of(g, GROUP_SIZE, group);
-    }
-    return status;
+    return RUN(g->call, matmul_groups, &(group_list){count, g, shape_of, run_group});
 }
 
 #define ARRAYS                                                                                     \
