@@ -36,6 +36,11 @@ tessera_test(symbols interface sh ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh
   $<TARGET_FILE:tessera> $<TARGET_FILE:blas> $<TARGET_FILE:tessera_static>
   ${PROJECT_SOURCE_DIR}/include)
 
+foreach(script abi abi_can_fail)
+  tessera_test(${script} interface sh ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
+    ${CMAKE_C_COMPILER} $<TARGET_FILE:tessera> ${PROJECT_SOURCE_DIR}/include)
+endforeach()
+
 include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)
