@@ -16,6 +16,8 @@ void requirement_failed(const char *condition, const char *file, int line) {
     _exit(EXIT_FAILURE);
 }
 
+extern __attribute__((weak)) void __gcov_dump(void); /* in `make coverage` */
+
 static _Noreturn void be_child(int output, void (*body)(const void *), const void *argument) {
     /* cmocka's handlers would go on to the next test inside the child. */
     const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGSYS};
@@ -25,6 +27,7 @@ static _Noreturn void be_child(int output, void (*body)(const void *), const voi
     dup2(output, STDERR_FILENO);
     body(argument);
     fflush(NULL);
+    if (__gcov_dump) __gcov_dump();
     _exit(EXIT_SUCCESS);
 }
 
