@@ -2,6 +2,7 @@
 # lacks.
 BUILD ?= build
 GPU_BUILD ?= build-gpu
+COVERAGE_BUILD ?= build-coverage
 # Options for CMake, such as -DTESSERA_WERROR=ON, and for ctest, such as -L behaviour.
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
@@ -12,7 +13,7 @@ configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 ctest = ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
 
-.PHONY: all install deb cluster-check run test conformance lint gpu-check clean
+.PHONY: all install deb cluster-check run test conformance stress coverage lint gpu-check clean
 .NOTPARALLEL:
 
 all:
@@ -47,6 +48,28 @@ conformance:
 	$(compile) --target blas
 	cd $(BUILD) && $(ctest) -C long -L 'lapack|scipy|numpy'
 
+# Runs for about STRESS_SECONDS after the build. STRESS_PARTS may name some of the parts.
+STRESS_SECONDS ?= 600
+STRESS_SEED ?= $(shell date +%s)
+stress:
+	@scripts/setup.sh build test stress
+	$(configure) -DTESSERA_TESTS=ON
+	$(compile) --target stress_programs
+	tests/stress/run.sh $(BUILD) $(STRESS_SECONDS) $(STRESS_SEED) $(STRESS_PARTS)
+
+# Without the tests that inspect or install the libraries, which the counters change. The tests'
+# forked children call __gcov_dump if it is linked in.
+coverage_flags = -Og --coverage -fprofile-abs-path -DROLLED_UP -Wl,-u,__gcov_dump
+coverage:
+	@CC=gcc scripts/setup.sh build test
+	CC=gcc cmake -S . -B $(COVERAGE_BUILD) -G Ninja --log-level=WARNING -DTESSERA_TESTS=ON \
+	    -DTESSERA_CUDA=OFF -DCMAKE_BUILD_TYPE=Coverage '-DCMAKE_C_FLAGS=$(coverage_flags)' \
+	    $(CMAKE_FLAGS)
+	cmake --build $(COVERAGE_BUILD) --parallel $(JOBS)
+	find $(COVERAGE_BUILD) -name '*.gcda' -delete
+	-cd $(COVERAGE_BUILD) && $(ctest) -LE 'interface|install|run'
+	scripts/coverage.sh $(COVERAGE_BUILD)
+
 # ScaLAPACK's PBLAS testers and HPL over MPI. Takes OPENBLAS, HPL_N and HPL_ROUNDS.
 cluster_libraries = $(BUILD)/lib/blas/libblas.so.3 /usr/lib/$(shell uname -m)-linux-gnu
 cluster-check:
@@ -65,4 +88,4 @@ gpu-check:
 	@scripts/gpu_check.sh $(GPU_BUILD) $(JOBS) $(CMAKE_FLAGS)
 
 clean:
-	rm -rf $(BUILD) $(GPU_BUILD) build-ci
+	rm -rf $(BUILD) $(GPU_BUILD) $(COVERAGE_BUILD) build-ci

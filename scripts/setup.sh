@@ -2,7 +2,7 @@
 # Installs the Debian or Ubuntu packages that the given jobs need and this machine lacks.
 # Where it may not install, it names them and fails.
 #
-#   scripts/setup.sh build|run|test|conformance|deb|cluster|lint|ci...
+#   scripts/setup.sh build|run|test|conformance|stress|deb|cluster|lint|ci...
 set -eu
 
 missing=
@@ -39,6 +39,12 @@ for job; do
         need_packages liblapack3 liblapack-test python3-numpy python3-scipy python3-pytest \
             python3-hypothesis
         ;;
+    stress)
+        need_program clang
+        # Before libclang-rt-dev existed, clang brought libFuzzer with it.
+        runtime=$(clang -print-resource-dir 2>/dev/null) || true
+        [ -d "$runtime/include/fuzzer" ] || need_packages libclang-rt-dev
+        ;;
     deb) need_program dpkg-shlibdeps dpkg-dev ;;
     cluster) need_packages liblapack3 openmpi-bin scalapack-mpi-test hpcc ;;
     lint)
@@ -59,7 +65,7 @@ for job; do
         need_packages libc6-dev-arm64-cross
         ;;
     *)
-        echo "usage: $0 build|run|test|conformance|deb|cluster|lint|ci..." >&2
+        echo "usage: $0 build|run|test|conformance|stress|deb|cluster|lint|ci..." >&2
         exit 2
         ;;
     esac

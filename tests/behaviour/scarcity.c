@@ -18,6 +18,8 @@ __typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;
 
 static bool refuses(enum denial request) {
     if (!(scarcity.denied & request)) return false;
+    if (scarcity.spared > 0 && scarcity.spared-- > 0) return false;
+    if (scarcity.most_refusals && scarcity.refusals >= scarcity.most_refusals) return false;
     scarcity.refusals++;
     errno = ENOMEM;
     return true;

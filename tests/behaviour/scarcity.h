@@ -11,6 +11,8 @@ enum denial { DENY_NOTHING = 0, DENY_MAPPINGS = 1, DENY_HEAP = 2, DENY_THREADS =
 struct scarcity {
     atomic_int denied;   /* a set of enum denial, in force now */
     atomic_int refusals; /* how often that made a request fail */
+    atomic_int spared;   /* so many of those requests are granted first */
+    int most_refusals;   /* and all are after so many refusals, unless this is 0 */
     _Atomic int64_t mapped, most_mapped;
 };
 extern struct scarcity scarcity;

@@ -136,16 +136,22 @@ struct number factor_of(const struct test_case *c, int which) {
                            has_imaginary * draw_real(c->type, hash_pair(bits, 0))};
 }
 
+static bool read_option(const char *word, const char *option, long *number) {
+    if (strncmp(word, option, strlen(option)) != 0) return false;
+    char *end = NULL;
+    *number = strtol(word + strlen(option), &end, 10);
+    return *end == '\0';
+}
+
 int run_vector_cases(int argc, char **argv, int count, int long_count,
                      const char *(*run)(struct test_case *c)) {
-    const char *option = "--percent=";
-    long percent = 100;
-    if (argc > 1)
-        percent = strncmp(argv[1], option, strlen(option))
-                      ? 0
-                      : strtol(argv[1] + strlen(option), NULL, 10);
-    if (argc > 2 || percent < 1 || percent > 100000) {
-        fprintf(stderr, "usage: %s [--percent=P], where more than 100 draws more cases\n", argv[0]);
+    long percent = 100, seed = 0;
+    for (int i = 1; i < argc; i++) {
+        if (!read_option(argv[i], "--seed=", &seed) &&
+            !read_option(argv[i], "--percent=", &percent))
+            percent = 0;
+        if (percent >= 1 && percent <= 100000) continue;
+        fprintf(stderr, "usage: %s [--seed=N] [--percent=P], where P may pass 100\n", argv[0]);
         return 2;
     }
     const char *wanted = getenv("TESSERA_ISA");
@@ -159,8 +165,8 @@ int run_vector_cases(int argc, char **argv, int count, int long_count,
     for (int pair = 0; pair < ROUTINES * TYPES; pair++) {
         for (long i = -longs; i < shorts && routines[pair / TYPES].names[pair % TYPES];
              i++, cases++) {
-            struct test_case c =
-                draw_case(pair / TYPES, pair % TYPES, hash_pair(pair, i) >> 32, i < 0);
+            const uint64_t bits = hash_pair(pair + (uint64_t)seed * ROUTINES * TYPES, i);
+            struct test_case c = draw_case(pair / TYPES, pair % TYPES, bits >> 32, i < 0);
             const char *problem = run(&c);
             on_gpu = c.gpu;
             if (!problem || ++failures > 20) continue;
