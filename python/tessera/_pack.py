@@ -22,6 +22,8 @@ def pack(
     """
     context = Context("pack", {"a": a}, stream)
     source = layout_of(context, "a", a)
+    if isinstance(dtype, str) and dtype.lower() in MX_FORMATS:
+        raise ValueError(context.about("dtype", f"is {dtype!r}, which has scales; use quantize"))
     if dtype is None:
         own = _types.named_by(getattr(a, "dtype", None))
         is_kept = own in _types.OF_TILES.values() and not source.scales

@@ -202,6 +202,7 @@ def test_a_copy_has_its_own_memory():
         (ValueError, lambda t: matmul(W.T, t, bias=[1]), "matmul: bias has shape"),
         (ValueError, lambda t: matmul(W.T, t, beta=1), "matmul: beta is 1"),
         (TypeError, lambda t: matmul(W.T, t, alpha=1j), "matmul: alpha is 1j"),
+        (ValueError, lambda t: tessera.pack(W, "mxfp4"), "pack: dtype is .* use quantize"),
         (ValueError, lambda t: matmul(W.T, t, out=t), "matmul: out has shape"),
         (TypeError, lambda t: matmul(W[:, 0], t, out=np.zeros(37, int)), "matmul: out has dtype"),
     ],
