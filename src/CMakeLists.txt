@@ -73,7 +73,7 @@ foreach(type ${types})
   add_objects(cuda_typed_${type} ${cuda_typed_sources})
   target_compile_definitions(cuda_typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
 endforeach()
-include(cuda/images.cmake)
+include(../cmake/fatbins.cmake)
 
 add_library(tessera SHARED ${objects})
 add_library(tessera_static STATIC ${objects})

@@ -4,9 +4,6 @@
 
 #include "api/arguments.h"
 
-/* Batches can afford to share one copy of a routine's checks. */
-#define NOT_INLINE static __attribute__((noinline, unused))
-
 /* A copy of these arguments. Were the whole's address passed on, even in a branch that folds away,
  * each single call would build it in memory. */
 typedef struct {

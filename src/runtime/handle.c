@@ -47,18 +47,12 @@ const char *tsr_num_threads_reason(tsr_handle h) {
 }
 
 tsr_status tsr_set_log(tsr_handle h, int enabled) {
-    if (h)
-        h->log = enabled != 0;
-    else
-        process_settings()->log = enabled != 0;
+    atomic_store(h ? &h->log : &process_settings()->log, enabled != 0);
     return TSR_SUCCESS;
 }
 
 tsr_status tsr_set_batch_invariant(tsr_handle h, int enabled) {
-    if (h)
-        h->batch_invariant = enabled != 0;
-    else
-        process_settings()->batch_invariant = enabled != 0;
+    atomic_store(h ? &h->batch_invariant : &process_settings()->batch_invariant, enabled != 0);
     return TSR_SUCCESS;
 }
 

@@ -14,7 +14,7 @@ enum { MAX_THREADS = 1024 };
 
 typedef struct {
     atomic_bool loaded;
-    atomic_bool log, batch_invariant;
+    atomic_int log, batch_invariant;
     atomic_int chosen_threads; /* by tsr_set_num_threads; 0 for the default */
     int default_threads;
     isa_id isa;

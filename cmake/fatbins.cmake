@@ -1,5 +1,5 @@
-# Compiles one fatbin for each type and one for tiles, which images.c embeds. nvcc is used for
-# nothing else.
+# Compiles one fatbin for each type and one for tiles, which cuda/images.c embeds. nvcc is used
+# for nothing else. Paths start from src/.
 if(NOT TESSERA_CUDA)
   return()
 endif()
