@@ -13,10 +13,11 @@ INLINE bool is_skinny(const matmul *p) {
 }
 
 /* Chains would have to transpose A for a few uses, or would leave half of each vector empty. Short
- * dot products would spend their time on folding. */
+ * dot products would spend their time on folding. They fill both halves of C, and in gemmtr the
+ * other half may overflow. */
 INLINE bool suits_dots(const matmul *p) {
     enum { FEWEST_TERMS = 4 * LINE };
-    return p->k >= FEWEST_TERMS && p->c_structure == GENERAL &&
+    return p->k >= FEWEST_TERMS && (p->c_structure != TRIANGULAR || p->n == 1) &&
            (dots_rows_of_a(p) || (!p->b.transposed && p->m <= LINE / 2));
 }
 

@@ -36,7 +36,12 @@ bool multiply_streaming(const matmul *p, range rows, range columns, bool transpo
 void multiply_half_block(const block_product *block, diagonal_range held, structure of_c)
     PER_TYPE(multiply_half_block);
 
-enum { FEW = 8, MOST_DOTTED = 2 * FEW / PARTS };
+/* The sums of chains or of dot products, with threads on different blocks of terms. Returns false,
+ * having written nothing, unless C is small, the terms are many and there is memory. */
+bool matmul_deep(tsr_handle h, const matmul *p, bool dots, int threads) PER_TYPE(matmul_deep);
+
+/* A dot product has up to TERMS terms, so that the few columns fit in the L1 cache. */
+enum { FEW = 8, MOST_DOTTED = 2 * FEW / PARTS, TERMS = 4096 / SCALAR_BYTES };
 
 /* Whether op(A) has contiguous rows, and B few columns. There may be more if they need no packing,
  * and if A has rows enough to share among threads. */

@@ -6,8 +6,7 @@
 #include "simd/processor.h"
 
 enum {
-    TERMS = 4096 / SCALAR_BYTES, /* of the few columns, which then fit in the L1 cache */
-    ROWS = 2 * LINE,             /* of the large operand, whose sums are set aside at once */
+    ROWS = 2 * LINE, /* of the large operand, whose sums are set aside at once */
     FAR_SCALARS = (2 << 20) / SCALAR_BYTES,
     MOST_TASKS = 256,
 };
@@ -26,6 +25,7 @@ static void multiply_rows(const plan *s, dot_product dots, range rows, range ter
     _Alignas(64) scalar sums[ROWS * MOST_DOTTED];
     _Alignas(64) scalar turned[ROWS * FEW];
     destination to = {NULL, p->ldc, p->alpha, terms.begin ? &one : p->beta};
+    diagonal_range held = diagonals_of_c(p); /* a half C is one piece */
     dots.c = sums;
     for (int64_t i = rows.begin; i < rows.end; i += ROWS) {
         dots.rows = min(rows.end - i, ROWS);
@@ -34,9 +34,9 @@ static void multiply_rows(const plan *s, dot_product dots, range rows, range ter
         to.c = p->c + (s->transposed ? i * p->ldc : i);
         if (s->transposed) {
             k->transpose(dots.rows, dots.columns, sums, ROWS, turned, FEW);
-            k->deliver(dots.columns, dots.rows, turned, FEW, EVERY_DIAGONAL, &to);
+            k->deliver(dots.columns, dots.rows, turned, FEW, held, &to);
         } else {
-            k->deliver(dots.rows, dots.columns, sums, ROWS, EVERY_DIAGONAL, &to);
+            k->deliver(dots.rows, dots.columns, sums, ROWS, held, &to);
         }
     }
 }
@@ -76,8 +76,9 @@ void matmul_by_dots(tsr_handle h, const matmul *p) {
     int64_t most = clamp(min(scalars / TASK_SCALARS, s.rows / (2 * ROWS)), 1, MOST_TASKS);
     s.tasks = 1 << (63 - __builtin_clzll(most));
     int64_t nanoseconds = max(time_to_read(scalars), time_to_multiply(p->m, p->n, p->k));
-    if (s.tasks == 1)
-        multiply_task(&s, 0);
-    else
+    int threads = p->k > TERMS ? tsri_threads_worth(h, nanoseconds) : 1;
+    if (s.tasks > 1)
         tsri_run(h, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
+    else if (threads == 1 || !matmul_deep(h, p, true, threads))
+        multiply_task(&s, 0);
 }
