@@ -12,13 +12,13 @@ from pathlib import Path
 # Each kernel is compiled for every type and instruction set. To keep the time down, only these
 # pairs are checked: they hold each type and each instruction set's header at least once.
 KERNEL_VARIANTS = {"s_avx512", "z_avx2", "c_generic", "d_nofma", "s_neon", "z_neon"}
-# The entrances are checked in every type. Their twins differ only in the width of an integer.
-TWIN_VARIANTS = {"s", "z"}
+# Other typed code is checked in s and z, which hold both precisions and both domains.
+TYPED_VARIANTS = {"s", "z"}
 
 
 def is_checked(entry: dict[str, str]) -> bool:
-    variant = re.search(r"/(?:kernels|wide)_(\w+)\.dir/", entry["command"])
-    wanted = not variant or variant[1] in KERNEL_VARIANTS | TWIN_VARIANTS
+    variant = re.search(r"/(?:kernels|typed|wide|cuda_typed)_(\w+)\.dir/", entry["command"])
+    wanted = not variant or variant[1] in KERNEL_VARIANTS | TYPED_VARIANTS
     return entry["file"].endswith(".c") and wanted
 
 

@@ -151,7 +151,7 @@ void stage_case(struct staged_case *s, const struct target *target, const struct
     }
     for (enum operand which = FIRST; which < OPERANDS; which++) {
         if (which != OUTPUT && is_read(c, which)) fill(s, which);
-        if (!s->images[which].bytes) continue;
+        if (which != OUTPUT && !s->images[which].bytes) continue;
         s->blocks[which] = target->upload(&(struct upload){
             target->handle, s->images[which].bytes + skipped(s), uploaded(s, which),
             .type = c->type, .placement = placement, .writable = which == OUTPUT});
