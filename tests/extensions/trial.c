@@ -151,7 +151,7 @@ void stage_case(struct staged_case *s, const struct target *target, const struct
     }
     for (enum operand which = FIRST; which < OPERANDS; which++) {
         if (which != OUTPUT && is_read(c, which)) fill(s, which);
-        if (which != OUTPUT && !s->images[which].bytes) continue;
+        if (!s->images[which].bytes) continue;
         s->blocks[which] = target->upload(&(struct upload){
             target->handle, s->images[which].bytes + skipped(s), uploaded(s, which),
             .type = c->type, .placement = placement, .writable = which == OUTPUT});
@@ -170,6 +170,7 @@ void release_case(struct staged_case *s) {
 }
 
 static char *downloaded(const struct staged_case *s, enum operand which) {
+    if (!s->images[which].bytes) give_up("an operand that was never staged is being read back");
     char *now = must_allocate(size_of(&s->images[which]), 1);
     memcpy(now, s->images[which].bytes, size_of(&s->images[which]));
     s->target->download(&s->blocks[which], now + skipped(s), uploaded(s, which));
