@@ -26,7 +26,7 @@ static struct block upload_guarded(const struct upload *upload) {
         give_up("mmap");
     block.data = upload->placement == AT_END ? start + room - upload->size : start + skew;
     memcpy(block.data, upload->bytes, upload->size);
-    if (!upload->writable && mprotect(start, room, PROT_READ) != 0) give_up("mprotect");
+    if (room && !upload->writable && mprotect(start, room, PROT_READ) != 0) give_up("mprotect");
     return block;
 }
 
