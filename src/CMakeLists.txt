@@ -26,12 +26,23 @@ set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/tiles.c cuda/vis
 set(cuda_typed_sources cuda/backend.c cuda/elements.c cuda/matmul.c cuda/matvec.c cuda/patches.c
     cuda/substitution.c cuda/triangular.c cuda/vectors.c)
 
+# Skylake decodes a jump slowly if it crosses a 32-byte boundary, which costs short calls 5%.
+include(CheckCCompilerFlag)
+set(keep_jumps_whole -mbranches-within-32B-boundaries)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(keep_jumps_whole -Wa,${keep_jumps_whole})
+endif()
+check_c_compiler_flag(${keep_jumps_whole} TESSERA_KEEPS_JUMPS_WHOLE)
+
 set(objects)
 function(add_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-math-errno
                          $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+  if(TESSERA_KEEPS_JUMPS_WHOLE)
+    target_compile_options(${name} PRIVATE ${keep_jumps_whole})
+  endif()
   if(TESSERA_SANITIZE)
     target_compile_definitions(${name} PRIVATE ROLLED_UP)
   endif()

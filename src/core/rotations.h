@@ -12,8 +12,10 @@ INLINE bool is_moderate(double x) {
     return isless(fabs(x), 0x1p150) && isgreater(fabs(x), 0x1p-150);
 }
 
-/* The power of two to take out of x, if any. */
-INLINE int excess_of(double x) { return is_moderate(x) || x == 0 || !isfinite(x) ? 0 : ilogb(x); }
+/* The power of two to take out of x, a `real`, if any. Every float is moderate. */
+INLINE int excess_of(double x) {
+    return REAL_BYTES == 4 || is_moderate(x) || x == 0 || !isfinite(x) ? 0 : ilogb(x);
+}
 
 INLINE double times_two_to(int power, double x) { return power ? ldexp(x, power) : x; }
 INLINE double larger(double a, double b) { return isgreater(fabs(a), fabs(b)) ? a : b; }
@@ -84,8 +86,8 @@ typedef struct {
     int power;
 } split_real;
 
-INLINE split_real taken_apart(double x) {
-    return (split_real){times_two_to(-excess_of(x), x), excess_of(x)};
+INLINE split_real taken_apart(double x, bool moderate) {
+    return (split_real){moderate ? x : times_two_to(-excess_of(x), x), moderate ? 0 : excess_of(x)};
 }
 INLINE split_real times(split_real a, split_real b) {
     return (split_real){a.fraction * b.fraction, a.power + b.power};
@@ -121,11 +123,11 @@ INLINE void set_all_to_zero(const transform_setup *g) {
 
 /* H is (1, d2 y / d1 x; -y/x, 1) if d1 x^2 outweighs d2 y^2, and else (d1 x / d2 y, 1; -1, x/y),
  * which trades the weights. Both weights are then divided by det H. */
-INLINE void find_nontrivial_transform(const transform_setup *g) {
-    split_real d1 = taken_apart(*g->d1);
-    split_real d2 = taken_apart(*g->d2);
-    split_real x = taken_apart(*g->x);
-    split_real y = taken_apart(*g->y);
+INLINE void find_nontrivial_transform(const transform_setup *g, bool moderate) {
+    split_real d1 = taken_apart(*g->d1, moderate);
+    split_real d2 = taken_apart(*g->d2, moderate);
+    split_real x = taken_apart(*g->x, moderate);
+    split_real y = taken_apart(*g->y, moderate);
     split_real p1 = times(d1, x);
     split_real p2 = times(d2, y);
     bool keeps = exceeds(times(p1, x), times(p2, y));
@@ -165,7 +167,10 @@ INLINE void find_transform(const transform_setup *g) {
         set_all_to_zero(g);
     else if (*g->d2 == 0 || *g->y == 0)
         g->parameters[H_FLAG] = IDENTITY;
+    else if (REAL_BYTES == 4 ||
+             (is_moderate(*g->d1) & is_moderate(*g->d2) & is_moderate(*g->x) & is_moderate(*g->y)))
+        find_nontrivial_transform(g, true);
     else
-        find_nontrivial_transform(g);
+        find_nontrivial_transform(g, false);
 }
 #endif

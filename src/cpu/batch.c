@@ -66,7 +66,7 @@ INLINE bool is_small(tsr_handle h, const matmul *p) {
     return max(max(p->m, p->n), p->k) <= LONGEST_SMALL &&
            round_up(p->m, LINE) * round_up(p->k, LINE) <= MOST_PACKED && p->k > 0 &&
            *p->alpha != 0 && !has_mirror(&p->a) && !has_mirror(&p->b) &&
-           (!would_dot(p) || is_batch_invariant(h));
+           (sums_by_chains(p) || is_batch_invariant(h));
 }
 
 static void solve_loop(tsr_handle h, const batch_plan *s, range members) {

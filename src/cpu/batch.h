@@ -4,7 +4,7 @@
 #include "cpu/cpu.h"
 
 /* In a single call of gemm, but for batch invariance. */
-bool would_dot(const matmul *p) PER_TYPE(would_dot);
+bool sums_by_chains(const matmul *p) PER_TYPE(sums_by_chains);
 
 typedef struct batch_plan batch_plan;
 typedef void member_loop(tsr_handle h, const batch_plan *s, range members);

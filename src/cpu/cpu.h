@@ -44,6 +44,7 @@ enum { TASK_SCALARS = (128 << 10) / SCALAR_BYTES }; /* about a thread's worth of
 
 /* Part `part` of `total` things cut into `parts` nearly equal runs, at multiples of `grain`. */
 INLINE range even_part(int64_t total, int64_t grain, int64_t parts, int64_t part) {
+    if (parts == 1) return (range){0, total}; /* a division takes 90 cycles on Skylake */
     int64_t grains = divide_up(total, grain);
     return (range){grains * part / parts * grain, min(grains * (part + 1) / parts * grain, total)};
 }

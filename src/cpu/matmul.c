@@ -17,11 +17,37 @@ INLINE bool is_skinny(const matmul *p) {
  * other half may overflow. */
 INLINE bool suits_dots(const matmul *p) {
     enum { FEWEST_TERMS = 4 * LINE };
-    return p->k >= FEWEST_TERMS && (p->c_structure != TRIANGULAR || p->n == 1) &&
+    return p->k >= FEWEST_TERMS && p->c_structure != TRIANGULAR &&
            (dots_rows_of_a(p) || (!p->b.transposed && p->m <= LINE / 2));
 }
 
-bool would_dot(const matmul *p) { return suits_dots(p); }
+/* One row or column of C is a product of level 2, whose x cannot be conjugated. */
+INLINE bool is_one_column(const matmul *p) {
+    return p->n == 1 && p->b.structure == GENERAL && !p->b.conjugated;
+}
+
+/* Chains do as well for a column of a plain product, and for a few multiply-adds. */
+INLINE bool suits_matvec(const matmul *p) {
+    bool row = p->m == 1 && p->a.structure == GENERAL && !p->a.conjugated;
+    bool column = is_one_column(p) && (p->m == 1 || p->a.transposed || has_mirror(&p->a));
+    return (row || column) && (p->k >= 16 || p->k * max(p->m, p->n) >= 16);
+}
+
+static void multiply_as_matvec(tsr_handle h, const matmul *p) {
+    bool column = is_one_column(p);
+    int64_t results = column ? p->m : p->n, inc = column ? 1 : p->ldc;
+    matrix a = column ? p->a : p->b;
+    in_vector x = column ? (in_vector){p->b.base, row_step_of(&p->b)}
+                         : (in_vector){p->a.base, column_step_of(&p->a)};
+    a.transposed ^= !column && !has_mirror(&a);
+    a.conjugated ^= !column && a.structure == HERMITIAN;
+    int64_t m = a.transposed ? p->k : results, n = a.transposed ? results : p->k;
+    a.below = has_mirror(&a) && !a.lower ? 0 : m - 1;
+    a.above = has_mirror(&a) && a.lower ? 0 : n - 1;
+    cpu_matvec(h, &(matvec){m, n, a, x, {p->c, inc}, {p->c, inc}, p->alpha, p->beta, p->routine});
+}
+
+bool sums_by_chains(const matmul *p) { return !suits_matvec(p) && !suits_dots(p); }
 
 void scale_matrix(const matmul *p) {
     diagonal_range held = diagonals_of_c(p);
@@ -35,6 +61,8 @@ INLINE void multiply(tsr_handle h, const matmul *p) {
     bool general = p->a.structure == GENERAL && p->b.structure == GENERAL;
     if (*p->alpha == 0 || p->k == 0)
         scale_matrix(p);
+    else if (suits_matvec(p) && !(general && is_batch_invariant(h)))
+        multiply_as_matvec(h, p);
     else if (!general && is_skinny(p))
         matmul_skinny(h, p);
     else if (general && suits_dots(p) && !is_batch_invariant(h))
@@ -50,7 +78,7 @@ static void make_diagonal_real(const matmul *p) {
 /* Two shallow products share one pass over a large C, at the price of packing every operand. A
  * complex mirror image may have an alpha of its own. */
 INLINE bool goes_in_one_pass(const matmul *p) {
-    return !IS_COMPLEX && (!p->adds_mirror || (p->k <= DEPTH / 2 && p->n >= 128));
+    return !IS_COMPLEX && p->n > 1 && (!p->adds_mirror || (p->k <= DEPTH / 2 && p->n >= 128));
 }
 
 static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul *given) {
@@ -63,6 +91,7 @@ static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul
     p.adds_mirror = false;
     /* In herkx, as in gemmtr, the other half is no mirror image. */
     if (hermitian && !given->real_alpha && !given->adds_mirror) p.c_structure = TRIANGULAR;
+    if (p.n == 1) p.c_structure = GENERAL;
     if (hermitian) make_diagonal_real(&p);
     multiply(h, &p);
     if (given->adds_mirror) {

@@ -107,33 +107,53 @@ static __attribute__((noinline)) void multiply_in_tasks(tsr_handle h, const matm
     }
 }
 
-/* One block of terms, with the least ado. */
-INLINE void multiply_in_place(const matmul *p) {
+/* One block of terms, with the least ado. A is used where it lies, or is one strip on the stack. */
+enum { SMALL_STRIP = 16384 / SCALAR_BYTES };
+
+INLINE void multiply_at_once(const matmul *p, const scalar *a, int64_t a_step) {
     const matmul_kernels *k = active_matmul_kernels();
-    k->multiply_block(&(block_product){
+    block_product block = {
         .rows = p->m,
         .columns = p->n,
         .depth = p->k,
-        .a = p->a.base,
+        .a = a,
         .a_strip_step = k->tile_rows,
-        .a_step = p->a.step,
+        .a_step = a_step,
         .b = p->b.base,
         .b_step = row_step_of(&p->b),
         .ldb = column_step_of(&p->b),
         .to = {p->c, p->ldc, p->alpha, p->beta},
         .a_conjugated = p->a.conjugated,
         .b_conjugated = p->b.conjugated,
-    });
+    };
+    if (p->c_structure == GENERAL)
+        k->multiply_block(&block);
+    else
+        multiply_half_block(&block, diagonals_of_c(p), p->c_structure);
+}
+
+NOT_INLINE void pack_and_multiply(const matmul *p, int64_t height) {
+    _Alignas(64) scalar strip[SMALL_STRIP];
+    matrix plain = p->a;
+    plain.conjugated = false; /* the kernel conjugates */
+    active_matmul_kernels()->pack(&plain, (range){0, p->m}, (range){0, p->k},
+                                  &(strips){strip, height, 0, height});
+    multiply_at_once(p, strip, height);
 }
 
 void matmul_by_chains(tsr_handle h, const matmul *p) {
     enum { BRIEF_NS = 3000 }; /* too short a time to share, or to gain from packing */
     int64_t nanoseconds = time_to_multiply(max(p->m, LINE), max(p->n, 2), p->k);
     if (p->c_structure != GENERAL && !p->adds_mirror) nanoseconds /= 2;
+    bool one_block = p->k <= DEPTH && p->b.structure == GENERAL && !p->adds_mirror;
+    int64_t height = round_up(p->m, LINE);
     if (nanoseconds >= BRIEF_NS)
         multiply_in_tasks(h, p, nanoseconds);
-    else if (is_general(p) && !p->a.transposed && p->k <= DEPTH)
-        multiply_in_place(p);
+    else if (one_block && p->a.structure == GENERAL && (!p->a.transposed || p->m == 1))
+        multiply_at_once(p, p->a.base, column_step_of(&p->a));
+    else if (one_block && height * p->k <= SMALL_STRIP &&
+             height <= active_matmul_kernels()->tile_rows)
+        pack_and_multiply(p, height);
     else
         multiply_part(p, (range){0, p->m}, (range){0, p->n});
 }

@@ -2,7 +2,7 @@
  * in different orders, so the choice follows from the sizes alone. */
 #include "cpu/matvec.h"
 
-typedef enum { SCALE_Y, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
+typedef enum { SCALE_Y, SINGLY, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
 
 /* Following the rows beats following the columns if those are short, and if the rows in the
  * corners, which go one element at a time, are a small part of the work. A symmetric band is read
@@ -16,6 +16,15 @@ INLINE bool goes_by_rows(const matvec *p) {
            p->n >= diagonals * diagonals / 2 + 3 * LINE;
 }
 
+/* A panel's masks take as long to set up as this many elements take, or less in a full matrix. */
+INLINE bool goes_singly(const matvec *p) {
+    int64_t diagonals = diagonals_held(&p->a), order = max(p->m, p->n);
+    if (order > 32) return false;
+    if (p->a.curve) return order <= 4;
+    if (diagonals + p->a.unit >= order) return order <= 2;
+    return order * (diagonals + 2) << has_mirror(&p->a) <= 96;
+}
+
 INLINE method method_for(const matvec *p) {
     const matrix *a = &p->a;
     if (p->alpha && *p->alpha == 0) return SCALE_Y;
@@ -24,6 +33,7 @@ INLINE method method_for(const matvec *p) {
         if (p->m > p->n + a->below || p->n > p->m + a->above) return TRIM;
     }
     if (diagonals_held(a) == 0) return COPY_X;
+    if (goes_singly(p)) return SINGLY;
     return goes_by_rows(p) ? BY_ROWS : BY_COLUMNS;
 }
 
@@ -37,34 +47,6 @@ NOT_INLINE void scale_into(int64_t n, const scalar *beta, in_vector y, out_vecto
         if (by != 0) gather(y, chunk, buffer);
         active_matvec_kernels()->scale(length_of(chunk), &by, buffer);
         scatter(buffer, chunk, z);
-    }
-}
-
-/* op(A)(i, j), which must not be a structural zero. */
-static scalar element_of(const matrix *a, int64_t i, int64_t j) {
-    bool mirrored = has_mirror(a) ? (i < j) == a->lower : a->transposed;
-    scalar stored = mirrored ? *element_at(a, j, i) : *element_at(a, i, j);
-    if (a->structure != HERMITIAN) return conjugate_if(a->conjugated, stored);
-    return i == j ? (real)stored : conjugate_if(a->conjugated != mirrored, stored);
-}
-
-/* The last resort: slow, but it needs no memory. In place, the rows go in the order that uses each
- * x before overwriting it. */
-static __attribute__((cold, noinline)) void matvec_without_memory(const matvec *p) {
-    range offsets = offsets_in_row(&p->a);
-    if (has_mirror(&p->a)) offsets = (range){1 - diagonals_held(&p->a), diagonals_held(&p->a)};
-    int64_t results = results_of(p);
-    scalar alpha = p->alpha ? *p->alpha : 1;
-    scalar beta = p->beta ? *p->beta : 0;
-    for (int64_t turn = 0; turn < results; turn++) {
-        int64_t i = offsets.begin < 0 ? results - 1 - turn : turn;
-        scalar sum = p->a.unit ? p->x.first[i * p->x.inc] : 0;
-        for (int64_t j = max(i + offsets.begin, 0); j < min(i + offsets.end, terms_of(p)); j++)
-            sum += element_of(&p->a, i, j) * p->x.first[j * p->x.inc];
-        if (p->alpha) sum *= alpha;
-        if (beta != 0)
-            sum += beta == 1 ? p->y.first[i * p->y.inc] : beta * p->y.first[i * p->y.inc];
-        p->z.first[i * p->z.inc] = sum;
     }
 }
 
@@ -86,32 +68,45 @@ NOT_INLINE void multiply_by(method how, tsr_handle h, const matvec *p) {
     bool done = true;
     switch (how) {
     case SCALE_Y: scale_into(results_of(p), p->beta, p->y, p->z); break;
+    case SINGLY: done = false; break;
     case COPY_X: scale_into(p->n, NULL, p->x, p->z); break;
     case TRIM: multiply_trimmed(h, p); break;
     case BY_BLOCKS: done = matvec_by_blocks(h, p); break;
     case BY_ROWS: done = matvec_by_rows(h, p); break;
     case BY_COLUMNS: done = matvec_by_columns(h, p); break;
     }
-    if (!done) matvec_without_memory(p);
+    if (!done) active_matvec_kernels()->multiply_singly(p); /* which needs no memory */
 }
 
 /* The kernel that does a method's one task, if the product needs nothing else. */
 INLINE product_kernel *lone_kernel(method how, const matvec *p) {
-    if (!has_contiguous_results(p)) return NULL;
-    if (how == BY_BLOCKS && is_one_block(p)) {
-        rectangle_kernel kernel = rectangle_kernel_for(p);
-        return p->x.inc == 1 || kernel.takes_strided_x ? kernel.multiply : NULL;
-    }
-    bool small = how == BY_COLUMNS && p->x.inc == 1 && max(p->m, p->n) <= SMALL_ORDER &&
-                 tasks_by_columns(p) == 1;
+    if (how == SINGLY) return active_matvec_kernels()->multiply_singly;
+    if (how == BY_BLOCKS && is_one_block(p)) return rectangle_kernel_for(p).multiply;
+    bool small = how == BY_COLUMNS && max(p->m, p->n) <= SMALL_ORDER && tasks_by_columns(p) == 1;
     return small ? active_matvec_kernels()->multiply_small : NULL;
+}
+
+NOT_INLINE void multiply_gathered(product_kernel *kernel, const matvec *p) {
+    _Alignas(64) scalar x[SMALL_ORDER], sums[SMALL_ORDER];
+    matvec contiguous = *p;
+    bool buffered = !has_contiguous_results(p);
+    if (p->x.inc != 1) {
+        gather(p->x, (range){0, terms_of(p)}, x);
+        contiguous.x = (in_vector){x, 1};
+    }
+    if (buffered) contiguous.alpha = NULL, contiguous.z = (out_vector){sums, 1};
+    kernel(&contiguous);
+    if (buffered) active_matvec_kernels()->finish_strided(p, (range){0, results_of(p)}, sums, NULL);
 }
 
 tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
     method how = method_for(p);
     product_kernel *kernel = lone_kernel(how, p);
-    if (kernel)
+    bool takes_x = p->x.inc == 1 || (how == BY_BLOCKS && rectangle_kernel_for(p).takes_strided_x);
+    if (kernel && (how == SINGLY || (takes_x && has_contiguous_results(p))))
         kernel(p);
+    else if (kernel && max(p->m, p->n) <= SMALL_ORDER)
+        multiply_gathered(kernel, p);
     else
         multiply_by(how, h, p);
     return TSR_SUCCESS;

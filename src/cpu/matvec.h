@@ -12,6 +12,16 @@ bool matvec_by_columns(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_columns
 bool matvec_by_rows(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_rows);
 bool matvec_by_blocks(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_blocks);
 
+INLINE void finish_results(const matvec *p, range rows, const scalar *first, const scalar *second) {
+    const matvec_kernels *k = active_matvec_kernels();
+    if (has_contiguous_results(p))
+        k->finish(length_of(rows), first, second, p->alpha, p->beta,
+                  p->beta && *p->beta != 0 ? p->y.first + rows.begin : NULL,
+                  p->z.first + rows.begin);
+    else
+        k->finish_strided(p, rows, first, second);
+}
+
 /* A task reads at least TASK_SCALARS of A, and has this many columns for each row of sums that it
  * must hand on. */
 enum { TASK_COLUMNS = 128, MOST_PARTS = 64 };

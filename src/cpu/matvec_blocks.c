@@ -56,7 +56,7 @@ static void multiply_piece(const plan *s, range results) {
     for (int64_t i = results.begin; i < results.end; i += 2 * CHUNK) {
         range chunk = piece_at(i, 2 * CHUNK, results.end);
         multiply_block(s, chunk, terms, sums);
-        active_matvec_kernels()->finish_results(p, chunk, sums, NULL);
+        finish_results(p, chunk, sums, NULL);
     }
 }
 
@@ -82,7 +82,7 @@ static void finish_task(const void *context, int t) {
         const scalar *next = total + s->sums_step;
         for (int part = 1; part < s->parts - 1; part++, next += s->sums_step)
             k->finish(length_of(chunk), total, next, NULL, NULL, NULL, total);
-        k->finish_results(p, chunk, total, next);
+        finish_results(p, chunk, total, next);
     }
 }
 

@@ -57,7 +57,7 @@ static void finish_chunk(const plan *s, range rows) {
         if (shared > 0)
             s->kernels->finish(shared, total, s->task[t].sums + i, NULL, NULL, NULL, total);
     }
-    s->kernels->finish_results(p, rows, totals, p->a.unit ? s->x + rows.begin : NULL);
+    finish_results(p, rows, totals, p->a.unit ? s->x + rows.begin : NULL);
 }
 
 static void finish_task(const void *context, int t) {

@@ -56,7 +56,7 @@ static void multiply_in_chunks(const plan *s, int t, const matvec *p, range rows
         contiguous.x.first = s->windowed ? at_row - i : p->x.first;
         if (buffered) contiguous.z.first = results - i;
         s->multiply(&contiguous, chunk);
-        if (buffered) active_matvec_kernels()->finish_results(p, chunk, results, NULL);
+        if (buffered) finish_results(p, chunk, results, NULL);
     }
 }
 

@@ -1,6 +1,7 @@
 /* Rank updates: cutting A into tasks, and making the vectors that run down it contiguous. */
 #include "cpu/cpu.h"
 #include "kernel/rank/kernels.h"
+#include "simd/processor.h"
 
 KERNEL_FAMILY(rank_kernels)
 
@@ -10,12 +11,12 @@ enum {
     LONG_RUN = (8 << 10) / SCALAR_BYTES, /* rows enough for the hardware's prefetching */
 };
 
-/* A real update is all loads and stores. Zen 4 does those faster 32 bytes at a time than 64. */
-INLINE const rank_kernels *best_kernels(void) {
-#if defined __x86_64__ && !IS_COMPLEX
-    if (process_settings()->isa == ISA_AVX512) return rank_kernels_by_isa[ISA_AVX2];
-#endif
-    return active_rank_kernels();
+/* A real update is all loads and stores, which Zen 4 does faster 32 bytes at a time than 64. Short
+ * columns leave the wider registers empty. */
+INLINE const rank_kernels *best_kernels(const rank_update *p) {
+    isa_id isa = process_settings()->isa;
+    bool narrows = p->m < 2 * LINE || (!IS_COMPLEX && !CPU_IS("intel"));
+    return rank_kernels_by_isa[isa == ISA_AVX512 && narrows ? ISA_AVX2 : isa];
 }
 
 typedef struct {
@@ -38,7 +39,7 @@ static void update_task(const void *context, int t) {
         range own = even_part(length_of(rows), LINE, s->tasks, t);
         rows = (range){rows.begin + own.begin, rows.begin + own.end};
     }
-    best_kernels()->update_rank(p, s->x, s->y, &rows, &columns);
+    best_kernels(p)->update_rank(p, s->x, s->y, &rows, &columns);
 }
 
 /* Unless A is safely inside the L2 cache, small tasks let a sweep start on what is left there. */
@@ -57,7 +58,7 @@ NOT_INLINE void update_rows(tsr_handle h, const rank_update *p, const scalar *x,
                             range rows) {
     int64_t area = length_of(rows) * p->n >> has_mirror(&p->a);
     if (area < TASK_SCALARS)
-        best_kernels()->update_rank(p, x, y, &rows, &(range){0, p->n});
+        best_kernels(p)->update_rank(p, x, y, &rows, &(range){0, p->n});
     else
         update_in_tasks(h, &(plan){.p = p, .x = x, .y = y, .rows = rows}, area);
 }
@@ -80,7 +81,7 @@ NOT_INLINE void update_strided(tsr_handle h, const rank_update *p) {
 
 tsr_status cpu_update_rank(tsr_handle h, const rank_update *p) {
     if (p->m <= 4 && p->n <= 4)
-        best_kernels()->update_singly(p);
+        best_kernels(p)->update_singly(p);
     else if (p->x.inc == 1 && (p->y.inc == 1 || !p->adds_mirror))
         update_rows(h, p, p->x.first, p->y.first, (range){0, p->m});
     else

@@ -122,11 +122,25 @@ static void apply_task(const void *context, int task) {
     apply(s, even_part(s->lanes, LINE, s->tasks, task), (range){0, s->order}, s->p->alpha);
 }
 
+/* One lane without a factor is a call of level 2, whose vectors run along the triangle. */
+static tsr_status apply_to_vector(tsr_handle h, const triangular_matmul *p, bool solves) {
+    int64_t n = max(p->m, p->n);
+    matrix a = p->a;
+    a.transposed ^= p->from_right;
+    a.below = a.lower ? n - 1 : -a.unit;
+    a.above = a.lower ? -a.unit : n - 1;
+    in_vector b = {p->b, p->from_right ? p->ldb : 1};
+    out_vector c = {p->c, p->from_right ? p->ldc : 1};
+    return solves ? cpu_solve_vector(h, &(vector_solve){n, a, c, p->routine})
+                  : cpu_matvec(h, &(matvec){n, n, a, b, .z = c});
+}
+
 static tsr_status apply_triangle(tsr_handle h, const triangular_matmul *p, bool solves) {
     if (*p->alpha == 0) {
         scale_matrix(&(matmul){.m = p->m, .n = p->n, .c = p->c, .ldc = p->ldc, .beta = &zero});
         return TSR_SUCCESS;
     }
+    if ((p->from_right ? p->m : p->n) == 1 && *p->alpha == 1) return apply_to_vector(h, p, solves);
     bool transposed = p->a.transposed == p->from_right;
     plan s = {
         .handle = h,

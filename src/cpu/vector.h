@@ -145,7 +145,7 @@ INLINE bool reduce_in_form(int form, reduction_kind kind, int64_t n, in_vector x
 
 INLINE bool reduce_at_once(tsr_handle h, reduction_kind kind, int64_t n, in_vector x, in_vector y,
                            void *result) {
-    if (kind == DOT_WITH_START || !has_short_cut(h, n, vectors_reduced(kind))) return false;
+    if (!has_short_cut(h, n, vectors_reduced(kind))) return false;
     if (LIKELY(x.inc == 1) && LIKELY(y.inc == 1))
         return reduce_in_form(CONTIGUOUS, kind, n, x, y, result);
     if (!go_forwards(x.inc, y.inc)) {

@@ -58,7 +58,7 @@ tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
         turned.y = turned_round(u->y, u->n);
         u = &turned;
     }
-    bool is_plain = !IS_COMPLEX && u->kind <= SWAP;
+    bool is_plain = u->kind <= COPY || u->kind == SWAP || (!IS_COMPLEX && u->kind < SWAP);
     update_kernel *kernel =
         kernels_for(u->n, vectors_updated(u->kind), is_plain)->update[form_of(u)][u->kind];
     if (u->n <= TASK_SCALARS / vectors_updated(u->kind) ||

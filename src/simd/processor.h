@@ -4,13 +4,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Whether the hardware brings several columns of this length into the L2 cache by itself. Ice Lake
- * and Zen 2 do, and lose up to a fifth to prefetches that compete with it. Zen 4 needs them.
- * The settings, which are loaded before any kernel runs, have called __builtin_cpu_init. */
-static inline bool streams_columns(int64_t bytes) {
+/* The settings, which are loaded before any kernel runs, have called __builtin_cpu_init. */
 #ifdef __x86_64__
-    return bytes >= 2048 && (__builtin_cpu_is("intel") || __builtin_cpu_is("amdfam17h"));
+#define CPU_IS(name) __builtin_cpu_is(name)
 #else
-    return (void)bytes, false;
+#define CPU_IS(name) false
 #endif
+
+/* Whether the hardware brings several columns of this length into the L2 cache by itself. Ice Lake
+ * and Zen 2 do, and lose up to a fifth to prefetches that compete with it. Zen 4 needs them. */
+static inline bool streams_columns(int64_t bytes) {
+    return bytes >= 2048 && (CPU_IS("intel") || CPU_IS("amdfam17h"));
 }
+
+/* Skylake's servers need prefetches for whatever comes from beyond the L2 cache. */
+static inline bool has_slow_l3(void) { return CPU_IS("skylake-avx512") || CPU_IS("cascadelake"); }

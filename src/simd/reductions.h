@@ -24,17 +24,26 @@ INLINE four_floats v_fold_to_quad(vec v, bool doubles) {
 #endif
 }
 
-/* sum + a b in double, for half 0 or 1 of two vectors of floats. The product is exact, so it makes
- * no difference whether this is fused. */
-INLINE wide_vec v_add_widened_product(vec a, vec b, int half, wide_vec sum) {
+/* Half a vector of floats as doubles. Their products are exact, so fusing makes no difference. */
 #ifdef X86
-    return X86(fmadd_pd)(X86(cvtps_pd)(half_of(a, half)), X86(cvtps_pd)(half_of(b, half)), sum);
-#else
-    four_floats x = (four_floats)a, y = (four_floats)b;
-    return sum +
-           (wide_vec){x[2 * half], x[2 * half + 1]} * (wide_vec){y[2 * half], y[2 * half + 1]};
-#endif
+INLINE wide_vec v_widened(vec v, int half) { return X86(cvtps_pd)(half_of(v, half)); }
+INLINE wide_vec v_add_exact_product(wide_vec a, wide_vec b, wide_vec sum) {
+    return X86(fmadd_pd)(a, b, sum);
 }
+
+/* Straight from memory, which gcc does not choose, this needs none of the shuffle units. */
+INLINE wide_vec v_load_widened(const scalar *p) {
+    wide_vec v;
+    __asm__("vcvtps2pd %1, %0" : "=v"(v) : "m"(*(const char(*)[VEC_BYTES / 2]) p));
+    return v;
+}
+#else
+INLINE wide_vec v_widened(vec v, int half) {
+    return (wide_vec){((four_floats)v)[2 * half], ((four_floats)v)[2 * half + 1]};
+}
+INLINE wide_vec v_add_exact_product(wide_vec a, wide_vec b, wide_vec sum) { return sum + a * b; }
+INLINE wide_vec v_load_widened(const scalar *p) { return v_widened((vec)quad_piece(p, 8), 0); }
+#endif
 
 /* Magnitudes are compared by their bits, which raises no flag. As integers, numbers without a sign
  * keep their order, and every NaN lies above infinity. */

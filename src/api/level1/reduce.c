@@ -12,9 +12,16 @@ typedef struct {
 
 INLINE bool reduced_at_once(operands *p, void *result) {
     if (vectors_reduced(p->kind) == 1) p->y = p->x, p->incy = p->incx;
-    return is_given(p->call, p->x) && is_given(p->call, p->y) && is_given(p->call, result) &&
-           reduce_at_once(p->call.handle, p->kind, p->n, (in_vector){p->x, p->incx},
-                          (in_vector){p->y, p->incy}, result);
+    bool starts = p->kind == DOT_WITH_START;
+    double sum = 0;
+    if (!(is_given(p->call, p->x) && is_given(p->call, p->y) && is_given(p->call, result) &&
+          (!starts || is_given(p->call, p->sb)) &&
+          reduce_at_once(p->call.handle, starts ? DOT_IN_DOUBLE : p->kind, p->n,
+                         (in_vector){p->x, p->incx}, (in_vector){p->y, p->incy},
+                         starts ? &sum : result)))
+        return false;
+    if (starts) *(real *)result = (real)(sum + *p->sb);
+    return true;
 }
 
 NOT_INLINE tsr_status checked_reduce(call c, reduction_kind kind, int64_t n, const scalar *x,

@@ -35,7 +35,7 @@ INLINE bool has_vectors(const operands *p) {
 }
 
 INLINE int factors_of(update_kind kind) {
-    return kind == ROTATE ? 2 : kind != COPY && kind != SWAP;
+    return kind == ROTATE || kind == AXPBY ? 2 : kind != COPY && kind != SWAP;
 }
 
 /* scal by 0 multiplies like any other. */
@@ -58,38 +58,42 @@ NOT_INLINE tsr_status update_the_long_way(operands p) {
     return has_vectors(&p) ? run_update(&p) : TSR_INVALID_ARGUMENT;
 }
 
+/* Factors of 0 and 1 make axpby a simpler update. */
+NOT_INLINE tsr_status axpby_the_long_way(operands p) {
+    call c = p.call;
+    log_vectors(c, 2, p.n, p.incx, p.incy);
+    if (p.n <= 0) return TSR_SUCCESS;
+    if (!has_pointer(c, "alpha", p.alpha) || !has_pointer(c, "beta", p.beta))
+        return TSR_INVALID_ARGUMENT;
+    bool drops_y = known_to_be(c.handle, p.beta, 0);
+    bool keeps_y = known_to_be(c.handle, p.beta, 1);
+    if (!known_to_be(c.handle, p.alpha, 0)) {
+        p.kind = drops_y ? SCALE : keeps_y ? AXPY : AXPBY;
+        return has_vectors(&p) ? run_update(&p) : TSR_INVALID_ARGUMENT;
+    }
+    if (keeps_y) return TSR_SUCCESS;
+    if (!has_vector(c, "y", p.y, p.n, p.incy)) return TSR_INVALID_ARGUMENT;
+    return run_update(drops_y
+                          ? &(operands){c, FILL, p.n, 0, p.incy, .y = p.y}
+                          : &(operands){c, SCALE, p.n, p.incy, p.incy, p.y, p.y, .alpha = p.beta});
+}
+
+INLINE bool is_special(const operands *p) {
+    tsr_handle h = p->call.handle;
+    if (p->kind != AXPBY) return changes_nothing(p);
+    return known_to_be(h, p->alpha, 0) || known_to_be(h, p->beta, 0) || known_to_be(h, p->beta, 1);
+}
+
 /* The short cut takes only calls that need no refusal and no quick return. The long way gets a
  * copy, member by member, so that the short one builds nothing in memory. */
 INLINE tsr_status update(operands *p) {
     call c = p->call;
     if (vectors_updated(p->kind) == 1) p->y = p->x, p->incy = p->incx;
     if (p->n > 0 && (factors_of(p->kind) < 1 || is_given(c, p->alpha)) &&
-        (factors_of(p->kind) < 2 || is_given(c, p->beta)) && !changes_nothing(p) &&
-        updated_at_once(p))
+        (factors_of(p->kind) < 2 || is_given(c, p->beta)) && !is_special(p) && updated_at_once(p))
         return TSR_SUCCESS;
-    return update_the_long_way(
+    return (p->kind == AXPBY ? axpby_the_long_way : update_the_long_way)(
         (operands){c, p->kind, p->n, p->incx, p->incy, p->x, p->y, {p->alpha}, {p->beta}});
-}
-
-/* Factors of 0 and 1 make it a simpler update. */
-INLINE tsr_status axpby(operands *p) {
-    call c = p->call;
-    log_vectors(c, 2, p->n, p->incx, p->incy);
-    if (p->n <= 0) return TSR_SUCCESS;
-    if (!has_pointer(c, "alpha", p->alpha) || !has_pointer(c, "beta", p->beta))
-        return TSR_INVALID_ARGUMENT;
-    bool drops_y = known_to_be(c.handle, p->beta, 0);
-    bool keeps_y = known_to_be(c.handle, p->beta, 1);
-    if (!known_to_be(c.handle, p->alpha, 0)) {
-        p->kind = drops_y ? SCALE : keeps_y ? AXPY : AXPBY;
-        if (updated_at_once(p)) return TSR_SUCCESS;
-        return has_vectors(p) ? run_update(p) : TSR_INVALID_ARGUMENT;
-    }
-    if (keeps_y) return TSR_SUCCESS;
-    if (!has_vector(c, "y", p->y, p->n, p->incy)) return TSR_INVALID_ARGUMENT;
-    return run_update(
-        drops_y ? &(operands){c, FILL, p->n, 0, p->incy, .y = p->y}
-                : &(operands){c, SCALE, p->n, p->incy, p->incy, p->y, p->y, .alpha = p->beta});
 }
 
 // clang-format off
@@ -107,7 +111,7 @@ ROUTINE(PLAIN(copy), COPY_LIST, update, .kind = COPY)
 ROUTINE(PLAIN(swap), SWAP_LIST, update, .kind = SWAP)
 ROUTINE(PLAIN(scal), SCAL_LIST, update, .kind = SCALE)
 ROUTINE(PLAIN(axpy), AXPY_LIST, update, .kind = AXPY)
-ROUTINE(PLAIN(axpby), AXPBY_LIST, axpby, .kind = AXPBY)
+ROUTINE(PLAIN(axpby), AXPBY_LIST, update, .kind = AXPBY)
 ROUTINE(TAKING_REAL(rot), ROT_LIST, update, .kind = ROTATE)
 #if IS_COMPLEX
 ROUTINE(TAKING_REAL(scal), RSCAL_LIST, update, .kind = SCALE_BY_REAL)

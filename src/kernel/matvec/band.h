@@ -31,6 +31,7 @@ INLINE range tight_rows(const matvec *p, range rows) {
 /* y = op(A) x on the given rows, with x of length n. Only the held elements count, with no mirror
  * image. A Hermitian A must be transposed, and its diagonal is taken as real. */
 void PER_ISA(multiply_by_quads)(const matrix *a, int64_t n, const scalar *x, range rows, scalar *y);
+__typeof__(PER_ISA(multiply_by_quads)) PER_ISA(multiply_corner_rows); /* the same, row by row */
 
 /* For the rows that tight_rows gives. */
 rows_kernel PER_ISA(multiply_tight_band), PER_ISA(multiply_tight_symmetric);

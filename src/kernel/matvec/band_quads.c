@@ -150,28 +150,6 @@ INLINE void multiply_inner_rows(bool transposed, const matrix *m, const scalar *
     }
 }
 
-/* The same chains, one row at a time. */
-static void multiply_corner_rows(const matrix *a, int64_t n, const scalar *x, range rows,
-                                 scalar *y) {
-    range offsets = offsets_in_row(a);
-    factor signs = signs_for(a->conjugated);
-    int64_t row_step = a->transposed ? a->step : 1;
-    int64_t column_step = a->transposed ? 1 : a->step;
-    for (int64_t i = rows.begin; i < rows.end; i++) {
-        vec sum = v_zero();
-        int64_t end = min(i + offsets.end, n);
-        for (int64_t j = max(i + offsets.begin, 0); j < end; j++) {
-            vec element = v_splat_scalar(a->base + i * row_step + j * column_step);
-            sum = IS_COMPLEX && j == i && a->structure == HERMITIAN
-                      ? v_fma(v_real_parts(element), v_splat_scalar(x + j), sum)
-                      : multiply_add(element, factor_all(x + j, signs), sum);
-        }
-        if (a->unit) sum += v_splat_scalar(x + i);
-        sum = v_settle_zero(sum);
-        memcpy(y + i, &sum, sizeof *y);
-    }
-}
-
 void PER_ISA(multiply_by_quads)(const matrix *a, int64_t n, const scalar *x, range rows,
                                 scalar *y) {
     range offsets = offsets_in_row(a);
@@ -184,6 +162,7 @@ void PER_ISA(multiply_by_quads)(const matrix *a, int64_t n, const scalar *x, ran
     else
         multiply_inner_rows(false, a, x, inner, y);
     if (rows.begin < inner.begin)
-        multiply_corner_rows(a, n, x, (range){rows.begin, inner.begin}, y);
-    if (inner.end < rows.end) multiply_corner_rows(a, n, x, (range){inner.end, rows.end}, y);
+        PER_ISA(multiply_corner_rows)(a, n, x, (range){rows.begin, inner.begin}, y);
+    if (inner.end < rows.end)
+        PER_ISA(multiply_corner_rows)(a, n, x, (range){inner.end, rows.end}, y);
 }

@@ -66,11 +66,12 @@ typedef struct {
                    const scalar *beta, const scalar *y, scalar *z);
     /* The same for some rows of a product's y and z, whatever their increments. `first` and
      * `second` start at the first of those rows. */
-    void (*finish_results)(const matvec *p, range rows, const scalar *first, const scalar *second);
+    void (*finish_strided)(const matvec *p, range rows, const scalar *first, const scalar *second);
     /* y = beta y, which does not read y if beta is 0. */
     void (*scale)(int64_t count, const scalar *beta, scalar *y);
     columns_kernel *multiply_columns;
-    product_kernel *multiply_small; /* with the bits of multiply_columns */
+    product_kernel *multiply_small;  /* with the bits of multiply_columns */
+    product_kernel *multiply_singly; /* any product, with any increments, in an order of its own */
     /* For a rectangle, or for a block of one that keeps its `below` and `above`. The `dot` kernels
      * take it transposed. Each sums in an order of its own. */
     product_kernel *add_panels, *dot_panels;

@@ -56,13 +56,18 @@ INLINE int64_t update_groups(const term *t, scalar *column, int64_t i, int64_t e
 }
 
 /* The whole vectors between the two ends follow the cache's lines. */
-INLINE void update_by_pieces(int terms, const term *t, scalar *column, range rows, int count) {
+INLINE void update_by_pieces(int terms, const term *t, scalar *column, range rows, int count,
+                             int64_t ahead) {
     int64_t last = rows.end - count;
     vec head = updated_piece(terms, t, column, rows.begin, count);
     vec tail = updated_piece(terms, t, column, last, count);
     if (count == VEC) {
         int64_t i =
             rows.begin + VEC - (int64_t)((uintptr_t)(column + rows.begin) / SCALAR_BYTES % VEC);
+        for (; ahead && i + (LINE - VEC) < last; i += LINE) {
+            __builtin_prefetch(column + i + ahead, 0, 2);
+            UNROLLED (v, LINE_VECS) update_vector(terms, t, column, i + v * VEC);
+        }
         if (terms == 1 && last - i > 32 * LINE) i = update_groups(t, column, i, last);
         for (; i + (LINE - VEC) < last; i += LINE)
             UNROLLED (v, LINE_VECS) update_vector(terms, t, column, i + v * VEC);
@@ -73,10 +78,10 @@ INLINE void update_by_pieces(int terms, const term *t, scalar *column, range row
     if (count > 1 || VEC == 1) v_store_piece(column + last, tail, count);
 }
 
-INLINE void update_rows(int terms, const term *t, scalar *column, range rows) {
+INLINE void update_rows(int terms, const term *t, scalar *column, range rows, int64_t ahead) {
     UNROLLED (halving, VEC_LOG2 + 1) {
         if (length_of(rows) < VEC >> halving) continue;
-        update_by_pieces(terms, t, column, rows, VEC >> halving);
+        update_by_pieces(terms, t, column, rows, VEC >> halving, ahead);
         break;
     }
 }
@@ -103,6 +108,8 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
     term t[2];
     find_terms(terms, p, x, y, t);
     range held = {-a.above + (hermitian && a.lower), a.below + 1 - (hermitian && !a.lower)};
+    /* Beyond the L2 cache the next column is prefetched: the hardware starts each one late. */
+    bool far = p->m * p->n >> has_mirror(&a) > (1 << 20) / SCALAR_BYTES;
     scalar *column = (scalar *)element_at(&a, 0, columns.begin);
     int64_t step = a.step + a.curve * columns.begin;
     for (int64_t j = columns.begin; j < columns.end; j++, column += step, step += a.curve) {
@@ -110,15 +117,32 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
         if (terms == 2) start_column(t + 1, j, false);
         if (hermitian && j >= rows.begin && j < rows.end) update_real_diagonal(terms, t, column, j);
         range own = {max(j + held.begin, rows.begin), min(j + held.end, rows.end)};
-        if (!singly) update_rows(terms, t, column, own);
+        if (!singly) update_rows(terms, t, column, own, far ? step : 0);
         for (int64_t i = own.begin; singly && i < own.end; i++)
             v_store_piece(column + i, updated_piece(terms, t, column, i, 1), 1);
     }
 }
 
+/* Short columns that all have the same rows. */
+INLINE void update_rectangle(const rank_update *p, const scalar *x, range rows, range columns) {
+    term t = term_of((in_vector){x, 1}, p->x_conjugated, *p->alpha, p->y, p->y_conjugated);
+    scalar *column = (scalar *)p->a.base + columns.begin * p->a.step;
+    int64_t step = p->a.step;
+    UNROLLED (halving, VEC_LOG2 + 1) {
+        if (length_of(rows) < VEC >> halving) continue;
+        for (int64_t j = columns.begin; j < columns.end; j++, column += step) {
+            start_column(&t, j, false);
+            update_by_pieces(1, &t, column, rows, VEC >> halving, 0);
+        }
+        break;
+    }
+}
+
 void PER_ISA(update_rank)(const rank_update *p, const scalar *x, const scalar *y, const range *rows,
                           const range *columns) {
-    if (p->adds_mirror)
+    if (!has_mirror(&p->a) && length_of(*rows) <= 8 * LINE)
+        update_rectangle(p, x, *rows, *columns);
+    else if (p->adds_mirror)
         update_columns(2, false, p, (in_vector){x, 1}, (in_vector){y, 1}, *rows, *columns);
     else
         update_columns(1, false, p, (in_vector){x, 1}, (in_vector){y, 1}, *rows, *columns);

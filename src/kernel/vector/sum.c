@@ -24,7 +24,9 @@ INLINE vec add(term_kind kind, vec a, vec b) {
 
 INLINE void add_terms(term_kind kind, vec *sum, vec x, vec y) {
     if (kind == WIDENED_PRODUCTS) {
-        UNROLLED (half, 2) sum[half] = (vec)v_add_widened_product(x, y, half, (wide_vec)sum[half]);
+        UNROLLED (half, 2)
+            sum[half] = (vec)v_add_exact_product(v_widened(x, half), v_widened(y, half),
+                                                 (wide_vec)sum[half]);
     } else if (reads_y(kind)) {
         if (IS_COMPLEX) {
             x = v_in_register(x);
@@ -97,10 +99,10 @@ INLINE void add_whole(term_kind kind, vec *sums, const scalar *x, const scalar *
         add_terms(kind, sums, v_load(x), v_load(y));
         return;
     }
-    UNROLLED (half, 2)
-        sums[half] = (vec)v_add_widened_product(v_load_piece(x + half * VEC / 2, VEC / 2),
-                                                v_load_piece(y + half * VEC / 2, VEC / 2), 0,
-                                                (wide_vec)sums[half]);
+    UNROLLED (half, 2) {
+        wide_vec a = v_load_widened(x + half * VEC / 2), b = v_load_widened(y + half * VEC / 2);
+        sums[half] = v_in_register((vec)v_add_exact_product(a, b, (wide_vec)sums[half]));
+    }
 }
 
 INLINE void add_masked(term_kind kind, vec *sums, const scalar *x, const scalar *y, mask m) {
