@@ -2,8 +2,7 @@
 
 bool tsri_shares_memory(footprint one, footprint other, int64_t element_bytes) {
     /* In bytes, from the start of `other`. A lone run's stride means nothing, and may be huge. */
-    int64_t extent = extent_bytes(other, element_bytes);
-    int64_t run = other.run * element_bytes;
+    int64_t extent = extent_bytes(other, element_bytes), run = other.run * element_bytes;
     int64_t period = other.runs > 1 ? (int64_t)other.stride * element_bytes : extent;
     int64_t step = one.runs > 1 ? (int64_t)one.stride * element_bytes : period;
     int64_t length = one.run * element_bytes;

@@ -18,6 +18,12 @@ static inline footprint matrix_footprint(const char *name, const void *start, in
     return (footprint){name, start, rows, columns, (uint64_t)ld};
 }
 
+/* op(X) is rows by columns. */
+static inline footprint op_footprint(const char *name, const void *x, bool transposed, int64_t rows,
+                                     int64_t columns, int64_t ld) {
+    return matrix_footprint(name, x, transposed ? columns : rows, transposed ? rows : columns, ld);
+}
+
 static inline footprint vector_footprint(const char *name, const void *start, int64_t n,
                                          int64_t inc) {
     return (footprint){name, start, 1, n, inc < 0 ? -(uint64_t)inc : (uint64_t)inc};

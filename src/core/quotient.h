@@ -25,8 +25,7 @@ INLINE real_bits magnitude_bits(real x) {
 
 /* Those of the larger part; a NaN is the largest. */
 INLINE real_bits largest_part_bits(real_pair x) {
-    real_bits first = magnitude_bits(x.re);
-    real_bits second = IS_COMPLEX ? magnitude_bits(x.im) : 0;
+    real_bits first = magnitude_bits(x.re), second = IS_COMPLEX ? magnitude_bits(x.im) : 0;
     return first > second ? first : second;
 }
 
@@ -74,8 +73,7 @@ INLINE int exponent_of(real_pair x) {
 INLINE real_pair pair_quotient(real_pair x, real_pair d) {
     if (d.im == 0 || (isinf(d.re) && isfinite(d.im))) return parts_over(x.re, x.im, d.re);
     if (d.re == 0 || (isinf(d.im) && isfinite(d.re))) return parts_over(x.im, -x.re, d.im);
-    int x_exponent = exponent_of(x);
-    int d_exponent = exponent_of(d);
+    int x_exponent = exponent_of(x), d_exponent = exponent_of(d);
     x = times_power_of_two(x, -x_exponent);
     d = times_power_of_two(d, -d_exponent);
     real square = d.re * d.re + d.im * d.im;

@@ -46,8 +46,7 @@ INLINE void find_rotation(real *a, real *b, real *c, real *s) {
     double largest_of_a = larger(a[0], a[1]);
     int power_of_a = excess_of(largest_of_a);
     int power = excess_of(larger(largest_of_a, larger(b[0], b[1])));
-    double_pair x = scaled_pair(a, -power_of_a);
-    double_pair y = scaled_pair(b, -power);
+    double_pair x = scaled_pair(a, -power_of_a), y = scaled_pair(b, -power);
     double size_of_a = sqrt(squared(x));
     double length = sqrt(squared(scaled_pair(a, -power)) + squared(y));
     double_pair u =
@@ -62,13 +61,11 @@ INLINE void find_rotation(real *a, real *b, real *c, real *s) {
 INLINE void find_rotation(real *first, real *second, real *cosine, real *sine) {
     double a = *first;
     double b = *second;
-    real c = b == 0 ? 1 : 0;
-    real s = b == 0 ? 0 : 1;
+    real c = b == 0 ? 1 : 0, s = b == 0 ? 0 : 1;
     double r = b == 0 ? a : b;
     if (a != 0 && b != 0) {
         int power = excess_of(larger(a, b));
-        double x = times_two_to(-power, a);
-        double y = times_two_to(-power, b);
+        double x = times_two_to(-power, a), y = times_two_to(-power, b);
         double length = copysign(sqrt(x * x + y * y), larger(a, b));
         c = (real)(x / length);
         s = (real)(y / length);
@@ -124,18 +121,14 @@ INLINE void set_all_to_zero(const transform_setup *g) {
 /* H is (1, d2 y / d1 x; -y/x, 1) if d1 x^2 outweighs d2 y^2, and else (d1 x / d2 y, 1; -1, x/y),
  * which trades the weights. Both weights are then divided by det H. */
 INLINE void find_nontrivial_transform(const transform_setup *g, bool moderate) {
-    split_real d1 = taken_apart(*g->d1, moderate);
-    split_real d2 = taken_apart(*g->d2, moderate);
-    split_real x = taken_apart(*g->x, moderate);
-    split_real y = taken_apart(*g->y, moderate);
-    split_real p1 = times(d1, x);
-    split_real p2 = times(d2, y);
+    split_real d1 = taken_apart(*g->d1, moderate), d2 = taken_apart(*g->d2, moderate);
+    split_real x = taken_apart(*g->x, moderate), y = taken_apart(*g->y, moderate);
+    split_real p1 = times(d1, x), p2 = times(d2, y);
     bool keeps = exceeds(times(p1, x), times(p2, y));
     split_real one = {1, 0};
     split_real h11 = keeps ? one : over(p1, p2);
     split_real h21 = keeps ? over((split_real){-y.fraction, y.power}, x) : (split_real){-1, 0};
-    split_real h12 = keeps ? over(p2, p1) : one;
-    split_real h22 = keeps ? one : over(x, y);
+    split_real h12 = keeps ? over(p2, p1) : one, h22 = keeps ? one : over(x, y);
     split_real determinant = {joined(times(h11, h22), 0) - joined(times(h12, h21), 0), 0};
     if (keeps ? !isgreater(determinant.fraction, 0) : isless(d2.fraction, 0)) {
         set_all_to_zero(g);
@@ -143,8 +136,7 @@ INLINE void find_nontrivial_transform(const transform_setup *g, bool moderate) {
     }
     split_real first = over(keeps ? d1 : d2, determinant);
     split_real second = over(keeps ? d2 : d1, determinant);
-    int row1 = rescaling_of(first);
-    int row2 = rescaling_of(second);
+    int row1 = rescaling_of(first), row2 = rescaling_of(second);
     *g->d1 = (real)joined(first, -2 * row1);
     *g->d2 = (real)joined(second, -2 * row2);
     *g->x = (real)joined(times(keeps ? x : y, determinant), row1);

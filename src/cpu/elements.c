@@ -104,8 +104,7 @@ typedef struct {
 static void run_task(const void *context, int task) {
     const plan *p = context;
     const block *whole = p->whole;
-    range rows = {0, whole->rows};
-    range columns = {0, whole->columns};
+    range rows = {0, whole->rows}, columns = {0, whole->columns};
     if (rows.end > columns.end && (whole->a.transposed || columns.end < 8 * p->tasks))
         rows = even_part(rows.end, LINE, p->tasks, task);
     else

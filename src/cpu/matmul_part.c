@@ -173,8 +173,7 @@ INLINE bool is_worth_prefetching(const matmul *p) {
 
 void multiply_part(const matmul *p, range rows, range columns) {
     int64_t depth = products_in(p) * round_up(min(p->k, DEPTH), LINE);
-    int64_t height = round_up(length_of(rows), LINE);
-    int64_t width = round_up(length_of(columns), LINE);
+    int64_t height = round_up(length_of(rows), LINE), width = round_up(length_of(columns), LINE);
     workspace w;
     w.p = p;
     w.k = active_matmul_kernels();

@@ -26,8 +26,7 @@ bool multiply_streaming(const matmul *p, range rows, range columns, bool transpo
     const matmul_kernels *k = active_matmul_kernels();
     scalar *room = tsri_scratch(SCRATCH_OF_TASK, 2 * SUM_SCALARS * sizeof *room);
     if (!room) return false;
-    range along = transposed ? columns : rows;
-    range across = transposed ? rows : columns;
+    range along = transposed ? columns : rows, across = transposed ? rows : columns;
     matrix large = transposed ? transpose_of(p->b) : p->a;
     matrix few = corner_of(transposed ? transpose_of(p->a) : p->b, 0, across.begin);
     block_product block = {

@@ -32,8 +32,7 @@ static void cut(tsr_handle h, plan *s) {
 /* Into the product's z, or if there are `sums`, into them without alpha. */
 INLINE void multiply_block(const plan *s, range results, range terms, scalar *sums) {
     const matrix *a = &s->p->a;
-    range rows = a->transposed ? terms : results;
-    range columns = a->transposed ? results : terms;
+    range rows = a->transposed ? terms : results, columns = a->transposed ? results : terms;
     matvec block = *s->p;
     block.m = length_of(rows);
     block.n = length_of(columns);

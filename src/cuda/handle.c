@@ -11,8 +11,7 @@ static void find_device(visit *v, int number) {
              count);
     TRY(v, "find the device", cuDeviceGet, &g->device, number);
 
-    int major = 0;
-    int minor = 0;
+    int major = 0, minor = 0;
     const char *asking = "ask about the device";
     TRY(v, asking, cuDeviceGetAttribute, &g->multiprocessors, CU_MULTIPROCESSOR_COUNT, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &g->most_blocks, CU_MAX_GRID_DIM_X, g->device);

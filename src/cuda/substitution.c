@@ -23,8 +23,7 @@ static void solve_panel(visit *v, const matrix *a, range panel, out_vector x) {
 
 /* x[rest] -= op(A)[rest, panel] x[panel] */
 static void subtract_panel(visit *v, const matrix *a, range panel, range rest, out_vector x) {
-    range rows = a->transposed ? panel : rest;
-    range columns = a->transposed ? rest : panel;
+    range rows = a->transposed ? panel : rest, columns = a->transposed ? rest : panel;
     matrix part = part_of(a, rows, columns);
     part.structure = GENERAL;
     matvec_arguments m = arguments_of(&part, length_of(rows), length_of(columns));

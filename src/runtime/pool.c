@@ -105,8 +105,7 @@ static bool start_worker(seat *s) {
     pthread_attr_setstacksize(&attributes, worker_stack);
     s->state = IDLE;
     sem_init(&s->alarm, 0, 0);
-    sigset_t all;
-    sigset_t callers;
+    sigset_t all, callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
     pthread_t thread;

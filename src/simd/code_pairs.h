@@ -17,8 +17,7 @@ INLINE vec_pair widen_pair(unsigned_shorts h) {
     halves high = (halves)_mm512_extracti64x4_epi64((__m512i)h, 1);
 #else
     __asm__("" : "+m"(h)); /* from memory, Intel's processors convert without a shuffle */
-    halves low = load_halves(&h);
-    halves high = load_halves((const halves *)&h + 1);
+    halves low = load_halves(&h), high = load_halves((const halves *)&h + 1);
 #endif
     return (vec_pair){widen_halves(low), widen_halves(high)};
 }

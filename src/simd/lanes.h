@@ -34,23 +34,18 @@ INLINE quads load_quads(const char *first, const char *second) {
     return *(const loose_quads *)first;
 }
 
-#define ZIP_BYTE(l, size, half)                                                                    \
-    (((l) / 2 & -(size)) + (l) % (size) + ((l) & (size) ? 16 : 0) + (half))
-#define ZIP_4(l, size, half)                                                                       \
-    ZIP_BYTE(l, size, half), ZIP_BYTE((l) + 1, size, half), ZIP_BYTE((l) + 2, size, half),         \
-        ZIP_BYTE((l) + 3, size, half)
-#define ZIP_16(...)                                                                                \
-    ZIP_4(0, __VA_ARGS__), ZIP_4(4, __VA_ARGS__), ZIP_4(8, __VA_ARGS__), ZIP_4(12, __VA_ARGS__)
-#ifdef __clang__
-#define ZIP_HALF(size, half) __builtin_shufflevector(a, b, ZIP_16(size, half))
-#else
-#define ZIP_HALF(size, half) __builtin_shuffle(a, b, (quads){ZIP_16(size, half)})
-#endif
-
 INLINE quads zip_lanes(int size, quads a, quads b, bool high) {
-    if (size == 1) return high ? ZIP_HALF(1, 8) : ZIP_HALF(1, 0);
-    if (size == 2) return high ? ZIP_HALF(2, 8) : ZIP_HALF(2, 0);
-    return high ? ZIP_HALF(4, 8) : ZIP_HALF(4, 0);
+    quads source = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    uint8_t bytes = size;
+    source = (source / 2 & (uint8_t)-bytes) + source % bytes + (source / bytes & 1) * 16 +
+             (uint8_t)(8 * high);
+#ifdef __clang__
+    quads zipped;
+    UNROLLED (l, 16) zipped[l] = (source[l] < 16 ? a : b)[source[l] % 16];
+    return zipped;
+#else
+    return __builtin_shuffle(a, b, source);
+#endif
 }
 
 INLINE void store_first_quad(char *p, quads v) { store_quads(p, v); }
@@ -66,3 +61,8 @@ INLINE void transpose_lanes(int size, quads v[16]) {
         UNROLLED (k, count) v[k] = zipped[k];
     }
 }
+
+/* call(bits, ...), with the 4, 8, 16 or 32 bits of an element as a constant. */
+#define WITH_WIDTH_OF(bits, call, ...)                                                             \
+    (CASE_OF(4, bits, 32, call, __VA_ARGS__), CASE_OF(8, bits, 32, call, __VA_ARGS__),             \
+     CASE_OF(16, bits, 32, call, __VA_ARGS__), CASE_OF(32, bits, 32, call, __VA_ARGS__))

@@ -15,8 +15,7 @@ INLINE four_floats v_fold_to_quad(vec v, bool doubles) {
     __m256 half = (__m256)v;
 #endif
 #ifdef X86
-    four_floats a = _mm256_castps256_ps128(half);
-    four_floats b = _mm256_extractf128_ps(half, 1);
+    four_floats a = _mm256_castps256_ps128(half), b = _mm256_extractf128_ps(half, 1);
     return doubles ? (four_floats)((two_doubles)a + (two_doubles)b) : a + b;
 #else
     (void)doubles;

@@ -40,14 +40,6 @@ INLINE vec v_swap_parts(vec v) { return SHUFFLE(v, v, OTHER_PART); }
 INLINE vec v_real_parts(vec v) { return SHUFFLE(v, v, REAL_PART); }
 INLINE vec v_imaginary_parts(vec v) { return SHUFFLE(v, v, IMAGINARY_PART); }
 
-#define BY_PARITY(l) ((l) + (l) % 2 * LANES)
-
-INLINE vec v_splat_scalar(const scalar *p) {
-    vec first = v_splat(((const real *)p)[0]);
-    if (!IS_COMPLEX) return first;
-    return SHUFFLE(first, v_in_register(v_splat(((const real *)p)[PARTS - 1])), BY_PARITY);
-}
-
 /* Fills each quad with its own scalar number e. */
 INLINE vec v_spread_in_quads(vec v, int e) { return v_pick(v, v, (scalar_numbers() & -QUAD) + e); }
 

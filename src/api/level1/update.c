@@ -15,8 +15,7 @@ typedef struct {
 } operands;
 
 INLINE bool updated_at_once(const operands *p) {
-    out_vector x = {(scalar *)p->x, p->incx};
-    out_vector y = {(scalar *)p->y, p->incy};
+    out_vector x = {(scalar *)p->x, p->incx}, y = {(scalar *)p->y, p->incy};
     return is_given(p->call, p->x) && is_given(p->call, p->y) &&
            update_at_once(p->call.handle, p->kind, p->n, x, y, p->alpha, p->beta);
 }
@@ -65,8 +64,7 @@ NOT_INLINE tsr_status axpby_the_long_way(operands p) {
     if (p.n <= 0) return TSR_SUCCESS;
     if (!has_pointer(c, "alpha", p.alpha) || !has_pointer(c, "beta", p.beta))
         return TSR_INVALID_ARGUMENT;
-    bool drops_y = known_to_be(c.handle, p.beta, 0);
-    bool keeps_y = known_to_be(c.handle, p.beta, 1);
+    bool drops_y = known_to_be(c.handle, p.beta, 0), keeps_y = known_to_be(c.handle, p.beta, 1);
     if (!known_to_be(c.handle, p.alpha, 0)) {
         p.kind = drops_y ? SCALE : keeps_y ? AXPY : AXPBY;
         return has_vectors(&p) ? run_update(&p) : TSR_INVALID_ARGUMENT;

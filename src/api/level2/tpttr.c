@@ -7,8 +7,7 @@ INLINE tsr_status convert(arguments *p) {
     if (p->n == 0) return TSR_SUCCESS;
     arguments packed = {
         .call = c, .form = PACKED, .structure = TRIANGULAR, .uplo = p->uplo, .n = p->n, .a = p->ap};
-    footprint a = footprint_of_a(p);
-    footprint ap = footprint_of_a(&packed);
+    footprint a = footprint_of_a(p), ap = footprint_of_a(&packed);
     ap.name = "ap";
     footprint output = p->packs ? ap : a;
     if (!(check_operand(c, output) && check_input(c, p->packs ? a : ap, true, output)))

@@ -7,8 +7,7 @@ INLINE footprint footprint_of_c(const arguments *p) {
 
 /* An input that is read must be C itself or lie apart from it. */
 INLINE bool check_term(const arguments *p, const char *name, matrix *x, bool is_read) {
-    footprint input = matrix_footprint(name, x->base, x->transposed ? p->n : p->m,
-                                       x->transposed ? p->m : p->n, x->step);
+    footprint input = op_footprint(name, x->base, x->transposed, p->m, p->n, x->step);
     bool is_c = x->base == p->c && x->step == p->ldc && !x->transposed;
     x->step = tame_stride(input);
     return !is_read || check_input(p->call, input, !is_c, footprint_of_c(p));
@@ -16,8 +15,7 @@ INLINE bool check_term(const arguments *p, const char *name, matrix *x, bool is_
 
 INLINE tsr_status geam(const arguments *p) {
     call c = p->call;
-    matrix a = general_view(p->a, p->lda, p->transa);
-    matrix b = general_view(p->b, p->ldb, p->transb);
+    matrix a = general_view(p->a, p->lda, p->transa), b = general_view(p->b, p->ldb, p->transb);
     if (!(check_flags(p) && check_sizes(p) &&
           CHECK_LEADING(p, lda, a.transposed ? "n" : "m", a.transposed ? p->n : p->m) &&
           CHECK_LEADING(p, ldb, b.transposed ? "n" : "m", b.transposed ? p->n : p->m) &&

@@ -3,12 +3,6 @@
 #include "api/batch.h"
 #include "api/signature.h"
 
-/* A factor of the product: op(X) is rows by columns. */
-INLINE footprint footprint_of(const char *name, const matrix *x, int64_t rows, int64_t columns) {
-    if (x->transposed) SWAP(rows, columns);
-    return matrix_footprint(name, x->base, rows, columns, x->step);
-}
-
 /* What follows the reference's checks. The factors have these names in a native call. */
 INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix left,
                            const char *right_name, matrix right, structure of_c) {
@@ -18,8 +12,8 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
     bool multiplies = p->k > 0 && !alpha_is_zero(p);
     if (!multiplies && beta_is(p, 1)) return TSR_SUCCESS;
 
-    footprint a = footprint_of(left_name, &left, p->m, p->k);
-    footprint b = footprint_of(right_name, &right, p->k, p->n);
+    footprint a = op_footprint(left_name, left.base, left.transposed, p->m, p->k, left.step);
+    footprint b = op_footprint(right_name, right.base, right.transposed, p->k, p->n, right.step);
     footprint output = matrix_footprint("c", p->c, p->m, p->n, p->ldc);
     if (is_native(p)) {
         left.step = tame_stride(a);
@@ -67,8 +61,7 @@ INLINE tsr_status gemm(arguments *p) {
         SWAP(p->a, p->b);
         SWAP(p->lda, p->ldb);
     }
-    matrix a = general_view(p->a, p->lda, p->transa);
-    matrix b = general_view(p->b, p->ldb, p->transb);
+    matrix a = general_view(p->a, p->lda, p->transa), b = general_view(p->b, p->ldb, p->transb);
     if (!(check_sizes(p) &&
           CHECK_LEADING(p, lda, a.transposed ? "k" : m_name, a.transposed ? p->k : p->m) &&
           CHECK_LEADING(p, ldb, b.transposed ? "n" : "k", b.transposed ? p->n : p->k) &&

@@ -28,37 +28,24 @@ INLINE const void *list_of(const grouped_call *g, int which, int64_t before) {
 }
 
 static tsr_status take_group(const grouped_call *g, call c, int64_t group, int64_t before) {
-    static const arguments blank = {.structure = GENERAL,
-                                    .listed = true,
-                                    .at = {.transa = TRANSA,
-                                           .transb = TRANSB,
-                                           .m = M,
-                                           .n = N,
-                                           .k = K,
-                                           .a = A,
-                                           .lda = LDA,
-                                           .b = B,
-                                           .ldb = LDB,
-                                           .beta = BETA,
-                                           .c = C,
-                                           .ldc = LDC,
-                                           .count = GROUP_SIZE}};
+    static const arguments blank = {.structure = GENERAL, .listed = true};
     arguments p = blank;
     p.call = c;
-    p.transa = trans_of(g, TRANSA, group);
-    p.transb = trans_of(g, TRANSB, group);
-    p.m = integer_of(g, M, group);
-    p.n = integer_of(g, N, group);
-    p.k = integer_of(g, K, group);
-    p.lda = integer_of(g, LDA, group);
-    p.ldb = integer_of(g, LDB, group);
-    p.ldc = integer_of(g, LDC, group);
-    p.count = integer_of(g, GROUP_SIZE, group);
-    p.alpha = factor_of(g, ALPHA, group);
-    p.beta = factor_of(g, BETA, group);
-    p.a = list_of(g, A, before);
-    p.b = list_of(g, B, before);
-    p.c = list_of(g, C, before);
+#define TAKE(name, which, reader, index) p.name = reader(g, which, index), p.at.name = (which)
+    TAKE(transa, TRANSA, trans_of, group);
+    TAKE(transb, TRANSB, trans_of, group);
+    TAKE(m, M, integer_of, group);
+    TAKE(n, N, integer_of, group);
+    TAKE(k, K, integer_of, group);
+    TAKE(lda, LDA, integer_of, group);
+    TAKE(ldb, LDB, integer_of, group);
+    TAKE(ldc, LDC, integer_of, group);
+    TAKE(count, GROUP_SIZE, integer_of, group);
+    TAKE(alpha, ALPHA, factor_of, group);
+    TAKE(beta, BETA, factor_of, group);
+    TAKE(a, A, list_of, before);
+    TAKE(b, B, list_of, before);
+    TAKE(c, C, list_of, before);
     p.group = c.part ? GROUP_TO_CHECK : GROUP_TO_RUN;
     p.members_before = before;
     return run_gemm_batch(&p);
@@ -86,17 +73,9 @@ static int64_t describe_output(const void *context, int64_t group, footprint *ea
 }
 
 static bool check_groups(const grouped_call *g, int64_t count) {
-    static const char *const names[GROUP_SIZE + 1] = {[TRANSA] = "transa",
-                                                      "transb",
-                                                      "m",
-                                                      "n",
-                                                      "k",
-                                                      "alpha",
-                                                      [LDA] = "lda",
-                                                      [LDB] = "ldb",
-                                                      "beta",
-                                                      [LDC] = "ldc",
-                                                      [GROUP_SIZE] = "group_size"};
+    static const char *const names[GROUP_SIZE + 1] = {
+        NULL,  "transa", "transb", "m",    "n",  "k",   "alpha", NULL,
+        "lda", NULL,     "ldb",    "beta", NULL, "ldc", NULL,    "group_size"};
     call c = g->call;
     if (!check_order(c) || !check_size(c, GROUP_COUNT, "group_count", count)) return false;
     for (int which = TRANSA; which <= GROUP_SIZE && count > 0; which++)

@@ -18,13 +18,6 @@ static bool go_together(gemm_types t) {
     return is_uniform(t) && (is_ordinary(t.a) || t.a == TSR_F16);
 }
 
-/* op(X) is rows by columns. */
-static footprint footprint_of(const char *name, const void *x, unsigned trans, int64_t rows,
-                              int64_t columns, int64_t ld) {
-    if (transposes(trans)) SWAP(rows, columns);
-    return matrix_footprint(name, x, rows, columns, ld);
-}
-
 static bool take_operand(const arguments *p, const batch_operand *o, unsigned trans, tsr_type type,
                          tile_view *view) {
     footprint f = o->first;
@@ -43,9 +36,9 @@ static int64_t stride_in_bytes(const arguments *p, const batch_operand *o, tsr_t
 
 static tsr_status multiply_tiles(const arguments *p, gemm_types t) {
     call c = p->call;
-    batch_operand a = {footprint_of("a", p->a, p->transa, p->m, p->k, p->lda),
+    batch_operand a = {op_footprint("a", p->a, transposes(p->transa), p->m, p->k, p->lda),
                        .stride = p->stride_a};
-    batch_operand b = {footprint_of("b", p->b, p->transb, p->k, p->n, p->ldb),
+    batch_operand b = {op_footprint("b", p->b, transposes(p->transb), p->k, p->n, p->ldb),
                        .stride = p->stride_b};
     batch_operand output = {matrix_footprint("c", p->c, p->m, p->n, p->ldc), true,
                             .stride = p->stride_c};

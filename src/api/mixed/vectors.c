@@ -26,8 +26,7 @@ static bool depends_on_order(const narrow_vectors *v, footprint x, footprint y) 
 /* Takes x and y as they were passed. */
 static tsr_status run(call c, narrow_vectors v) {
     if (v.n <= 1) v.incx = v.incy = 1; /* a lone element's increment may be of any size */
-    footprint x = footprint_of("x", v.x, v.n, v.incx);
-    footprint y = footprint_of("y", v.y, v.n, v.incy);
+    footprint x = footprint_of("x", v.x, v.n, v.incx), y = footprint_of("y", v.y, v.n, v.incy);
     if (v.n > 0 && !(check_elements(c, x, v.type) && check_elements(c, y, v.type)))
         return TSR_INVALID_ARGUMENT;
     v.in_order = v.kind < NARROW_DOT && depends_on_order(&v, x, y);

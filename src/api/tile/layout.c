@@ -36,8 +36,7 @@ static int group_log2(const tsr_tile *t) {
 int64_t tsri_buffer_elements(const tsr_tile *t) {
     uint64_t group = 1U << group_log2(t);
     uint64_t lines = ((pitch_counts_rows(t->layout) ? t->cols : t->rows) + group - 1) & -group;
-    int64_t elements = 0;
-    int64_t bits = 0;
+    int64_t elements = 0, bits = 0;
     bool overflow = __builtin_mul_overflow(lines, t->pitch, &elements) ||
                     __builtin_mul_overflow(elements, bits_of(t->type), &bits);
     return overflow ? -1 : elements;

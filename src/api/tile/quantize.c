@@ -25,8 +25,7 @@ static bool check_element_type(const char *routine, const char *name, tsr_type t
  * the transpose. */
 static tsr_status scale(tsr_handle h, bool quantizes, const tsr_tile *dst, const tsr_tile *src,
                         const tsr_tile *scales, tsr_axis axis, block_scaling s) {
-    region to = all_of("dst", dst);
-    region from = all_of("src", src);
+    region to = all_of("dst", dst), from = all_of("src", src);
     region factors = all_of("scales", scales);
     if (is_empty(to)) return TSR_SUCCESS;
     if (!tsri_check_data(s.routine, to) ||

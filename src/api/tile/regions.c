@@ -76,8 +76,7 @@ static footprint extent_of(region r) {
 }
 
 static bool extents_meet(region one, region other) {
-    footprint a = extent_of(one);
-    footprint b = extent_of(other);
+    footprint a = extent_of(one), b = extent_of(other);
     uintptr_t distance = (uintptr_t)b.start - (uintptr_t)a.start;
     return distance < (uintptr_t)a.run || -distance < (uintptr_t)b.run;
 }

@@ -28,8 +28,7 @@ typedef struct {
 
 static void run_part(const void *context, int task) {
     const parts *p = context;
-    range rows = {0, p->m->rows};
-    range columns = {0, p->m->columns};
+    range rows = {0, p->m->rows}, columns = {0, p->m->columns};
     range *cut = p->cuts_rows ? &rows : &columns;
     range grains = even_part(cut->end + p->lead, TASK_GRAIN, p->tasks, task);
     *cut = (range){max(grains.begin - p->lead, 0), grains.end - p->lead};
@@ -42,8 +41,7 @@ void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, con
     bool across = runs_across(&m->to, m->rows, m->columns);
     const tile_axis *along = across ? &m->to.across : &m->to.down;
     const tile_axis *lines = across ? &m->to.down : &m->to.across;
-    int64_t length = across ? m->columns : m->rows;
-    int64_t count = across ? m->rows : m->columns;
+    int64_t length = across ? m->columns : m->rows, count = across ? m->rows : m->columns;
     int64_t time = bytes_moved(m) / BYTES_PER_NS * (m->to.type == m->from.type ? 1 : 2);
     int64_t threads = tsri_threads_worth(h, time);
     int64_t tasks = threads * clamp(bytes_moved(m) / TASK_BYTES / threads, 1, 8);

@@ -45,8 +45,7 @@ static void multiply_by_block(const workspace *s, range terms, range columns) {
 }
 
 bool tsri_multiply_packed(const product *w, patch part) {
-    int64_t rows = length_of(part.rows);
-    int64_t columns = length_of(part.columns);
+    int64_t rows = length_of(part.rows), columns = length_of(part.columns);
     int64_t depth = round_up(min(w->p.k, DEPTH), MX_BLOCK);
     int64_t widest =
         min(packed_rows(depth), max(2 * rows, 2 * PANEL)); /* few rows gain nothing from more */

@@ -10,8 +10,7 @@ typedef struct {
 } plan;
 
 static plan plan_for(const tile_product *p, patch part, int64_t span) {
-    int64_t rows = length_of(part.rows);
-    int64_t columns = length_of(part.columns);
+    int64_t rows = length_of(part.rows), columns = length_of(part.columns);
     plan n = {.span = span, .width = round_up(columns, PANEL)};
     if (runs_down(&p->b)) n.width = min(n.width, p->b.down.step == 1 ? PANEL : 2 * PANEL);
     int64_t blocks = divide_up(min(p->k, span), MX_BLOCK);

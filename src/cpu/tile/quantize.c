@@ -15,8 +15,7 @@ NOT_INLINE void scale_rectangle(const scaling_plan *plan, const tile_move *m, ti
                                 bool downwards, move_manner manner) {
     _Alignas(64) float values[VALUES];
     _Alignas(64) float factors[VALUES / MX_BLOCK];
-    int down = downwards ? MX_BLOCK : 1;
-    int across = downwards ? 1 : MX_BLOCK;
+    int down = downwards ? MX_BLOCK : 1, across = downwards ? 1 : MX_BLOCK;
     block_shape most =
         shape_within(VALUES, min(round_up(m->rows, down), max(down, 8)), m->columns, MX_BLOCK);
     for (int64_t i = 0; i < m->rows; i += most.height)

@@ -59,14 +59,12 @@ DEVICE void load_columns(const matvec_arguments *p, const pass *s, number *colum
     /* The range of r + t, for row r's term t, that lies inside the matrix. */
     int first = (int)least(most(-s->first_column, 0), count + s->terms);
     int end = (int)most(least(p->inputs - s->first_column, count + s->terms), 0);
-    int c = (int)threadIdx.x / s->terms;
-    int u = (int)threadIdx.x % s->terms;
+    int c = (int)threadIdx.x / s->terms, u = (int)threadIdx.x % s->terms;
     while (c < count) {
         number loaded[LOADS_IN_FLIGHT];
         int place[LOADS_IN_FLIGHT];
         UNROLLED (turn, LOADS_IN_FLIGHT) {
-            int r = s->transposed ? c : c - (s->terms - 1 - u);
-            int column = s->transposed ? c + u : c;
+            int r = s->transposed ? c : c - (s->terms - 1 - u), column = s->transposed ? c + u : c;
             bool held = r >= 0 && r < s->rows && column >= first && column < end;
             loaded[turn] = held ? corner[c * lda + u] : zero();
             place[turn] = held ? c * s->pitch + u : -1;

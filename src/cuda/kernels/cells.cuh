@@ -12,13 +12,11 @@
  * keeps, so the eight sums take nine shuffles. */
 DEVICE number fold_dots(number *dots, int lane) {
     UNROLLED (round, 3) {
-        int kept = GROUP_COLUMNS / 2 >> round;
-        int partner = WARP / 2 >> round;
+        int kept = GROUP_COLUMNS / 2 >> round, partner = WARP / 2 >> round;
         bool keeps_later = (lane & partner) != 0;
         UNROLLED (c, GROUP_COLUMNS / 2) {
             if (c >= kept) continue;
-            number earlier = dots[c];
-            number later = dots[c + kept];
+            number earlier = dots[c], later = dots[c + kept];
             dots[c] = add(keeps_later ? later : earlier,
                           from_lane_xor(keeps_later ? earlier : later, partner));
         }
@@ -68,8 +66,7 @@ KERNEL(multiply_cells, matvec_arguments, 2) {
     EACH_ITEM (p) {
         int64_t part = 0;
         matvec_arguments own = member_for(&p, item, &part);
-        int64_t distance = part % p.distances;
-        int64_t cell = part / p.distances;
+        int64_t distance = part % p.distances, cell = part / p.distances;
         if (distance >= cells_in_line(&own, cell, true)) continue;
         int64_t left = cell * p.side;
         int64_t top = (p.a.lower ? cell + distance : cell - distance) * p.side;

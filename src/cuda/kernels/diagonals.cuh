@@ -14,8 +14,7 @@ KERNEL(multiply_diagonals, matvec_arguments, 2) {
         UNROLLED (k, DIAGONAL_ROWS) sums[k] = zero();
         for (int64_t d = most(p.first_term, 1 - top - DIAGONAL_ITEM); d < end; d++) {
             /* Where a diagonal has ended, both factors are 0, so an Inf cannot spread. */
-            number a[DIAGONAL_ROWS];
-            number x[DIAGONAL_ROWS];
+            number a[DIAGONAL_ROWS], x[DIAGONAL_ROWS];
             UNROLLED (k, DIAGONAL_ROWS) {
                 int64_t i = top + threadIdx.x + k * THREADS;
                 bool held = i < p.n && i + d >= 0 && i + d < p.n;

@@ -65,8 +65,7 @@ DEVICE void load_operand(matrix x, area t, number *turned, number own[PER_THREAD
 
 KERNEL(add_matrices, element_arguments, 3) {
     __shared__ number turned[AREA + (AREA >> FEWEST_ROWS_LOG2)];
-    number alpha = value_of(p.alpha);
-    number beta = value_of(p.beta);
+    number alpha = value_of(p.alpha), beta = value_of(p.beta);
     bool copies = equals(add(alpha, beta), 1) && (equals(alpha, 0) || equals(beta, 0));
     EACH_ITEM (p) {
         area t = area_of(&p, item, WHOLE_AREA);

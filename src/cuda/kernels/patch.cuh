@@ -37,10 +37,8 @@ DEVICE int narrowed(int64_t distance) {
 /* The bits of the elements in the matrix, and in the band that reaches so far from its diagonal. */
 DEVICE unsigned bits_within(int columns, const matvec_arguments *p, const patch *s, int64_t below,
                             int64_t above) {
-    int rows_left = narrowed(p->m - s->i);
-    int columns_left = narrowed(p->n - s->j);
-    int highest = narrowed(s->j - s->i + below);
-    int lowest = narrowed(s->j - s->i - above);
+    int rows_left = narrowed(p->m - s->i), columns_left = narrowed(p->n - s->j);
+    int highest = narrowed(s->j - s->i + below), lowest = narrowed(s->j - s->i - above);
     unsigned bits = 0;
     UNROLLED (k, columns * PACK) {
         int r = k % PACK * s->gap;

@@ -13,8 +13,7 @@ DEVICE void multiply_by_team(bool dots, const matvec_arguments *all, int64_t tea
     int across = threadIdx.x >> all->down & ((1 << all->across) - 1);
     int outputs = dots ? PATCH_COLUMNS : PACK; /* a thread's */
     int terms = dots ? PACK : PATCH_COLUMNS;
-    int turn = dots ? down : across;
-    int turns = 1 << (dots ? all->down : all->across);
+    int turn = dots ? down : across, turns = 1 << (dots ? all->down : all->across);
     int team_outputs = outputs << (dots ? all->across : all->down);
 
     bool idle = team >= all->members * all->member_items;

@@ -10,8 +10,7 @@ enum { MIDDLING_SQUARES, SHRUNK_SQUARES, GROWN_SQUARES };
 #define GROWTH 0x1p600
 
 DEVICE void add_square(tally *t, double x) {
-    bool huge = REAL_BYTES == 8 && fabs(x) > 0x1p480;
-    bool tiny = REAL_BYTES == 8 && fabs(x) < 0x1p-480;
+    bool huge = REAL_BYTES == 8 && fabs(x) > 0x1p480, tiny = REAL_BYTES == 8 && fabs(x) < 0x1p-480;
     x *= huge ? 1 / GROWTH : tiny ? GROWTH : 1;
     if (huge) t->sums[SHRUNK_SQUARES] = fma(x, x, t->sums[SHRUNK_SQUARES]);
     if (tiny) t->sums[GROWN_SQUARES] = fma(x, x, t->sums[GROWN_SQUARES]);
@@ -19,8 +18,7 @@ DEVICE void add_square(tally *t, double x) {
 }
 
 DEVICE double norm_of(tally t) {
-    double middling = t.sums[MIDDLING_SQUARES];
-    double shrunk = t.sums[SHRUNK_SQUARES];
+    double middling = t.sums[MIDDLING_SQUARES], shrunk = t.sums[SHRUNK_SQUARES];
     if (shrunk > 0) return sqrt(shrunk + middling / GROWTH / GROWTH) * GROWTH;
     if (middling == 0) return sqrt(t.sums[GROWN_SQUARES]) / GROWTH;
     return sqrt(middling + t.sums[GROWN_SQUARES] / GROWTH / GROWTH);

@@ -19,8 +19,7 @@ DEVICE void sum_small_tile(bool general, const matmul_arguments *p, int64_t memb
     const number *left = member_at(&p->left.at, member);
     const number *right = member_at(&p->right.at, member);
     ROLLED (int64_t term = 0; term < p->terms; term++) {
-        number a[SMALL_TILE];
-        number b[SMALL_TILE];
+        number a[SMALL_TILE], b[SMALL_TILE];
         load_term(general, &p->left, left, down, term, a);
         load_term(general, &p->right, right, across, term, b);
         EACH_SUM (down, across) sums[j][i] = multiply_add(a[i], b[j], sums[j][i]);

@@ -72,8 +72,7 @@ DEVICE number substitute(const matvec_arguments *p, const number *row, int r, in
 KERNEL(solve_panel, matvec_arguments, 1) {
     __shared__ number terms[THREADS][STAGE_COLUMNS + 1];
     __shared__ number solved[STAGE_COLUMNS];
-    number rest = right_side(&p, threadIdx.x);
-    number next = right_side(&p, threadIdx.x + THREADS);
+    number rest = right_side(&p, threadIdx.x), next = right_side(&p, threadIdx.x + THREADS);
     number loaded[STAGE_COLUMNS];
     load_stage(&p, 0, loaded);
     for (int64_t first = 0; first < p.n; first += STAGE_COLUMNS) {

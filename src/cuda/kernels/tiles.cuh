@@ -31,8 +31,7 @@ DEVICE void add_terms_of(int part, int columns, share down, share across, const 
                          const number *right, tile_sums sums) {
     UNROLLED (k, TILE_TERMS / 2) {
         int term = part * TILE_TERMS / 2 + k;
-        number a[MOST_OWN];
-        number b[MOST_OWN];
+        number a[MOST_OWN], b[MOST_OWN];
         load_share(down, left + TERM_AT(TILE_ROWS, term), a);
         load_share(across, right + TERM_AT(columns, term), b);
         EACH_SUM (down, across) sums[j][i] = multiply_add(a[i], b[j], sums[j][i]);
@@ -126,8 +125,7 @@ DEVICE void multiply_tile(int columns, share down, share across, const matmul_ar
  * memory are mostly broadcasts. */
 DEVICE void multiply_tiles(int columns, int threads_down, const matmul_arguments *p,
                            number *shared) {
-    int warp = threadIdx.x / WARP;
-    int lane = threadIdx.x % WARP;
+    int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
     share down = share_of(TILE_ROWS, threads_down, warp % (threads_down / 8) * 8 + lane / 2 % 8);
     share across = share_of(columns, THREADS / threads_down,
                             warp / (threads_down / 8) * 4 + lane / 16 * 2 + lane % 2);

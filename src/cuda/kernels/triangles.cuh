@@ -29,8 +29,7 @@ typedef struct {
 DEVICE passage passage_of(bool of_t, const triangle_arguments *p, const stepped_matrix *m,
                           const team *w, int at) {
     int line = m->by_rows && !of_t ? p->strip_lanes : p->order;
-    int i = m->by_rows ? at / line : at % line;
-    int j = m->by_rows ? at % line : at / line;
+    int i = m->by_rows ? at / line : at % line, j = m->by_rows ? at % line : at / line;
     bool exists = i < p->order && (of_t ? j + p->unit <= i : j < w->lanes);
     passage way = {i * m->row_step + (of_t ? j : w->first_lane + j) * m->column_step,
                    of_t ? row_start(i) + j : lane_start(p, j) + i};

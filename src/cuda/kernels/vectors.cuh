@@ -64,8 +64,7 @@ DEVICE void apply_formula(const formula *f, number *x, number *y) {
 /* Up to `count` elements, a block's width apart. Where x is y, the reference's last store decides,
  * and that is to x. */
 DEVICE void update_singly(int count, const update_arguments *p, const formula *f, int64_t first) {
-    number x[SINGLES_IN_FLIGHT];
-    number y[SINGLES_IN_FLIGHT];
+    number x[SINGLES_IN_FLIGHT], y[SINGLES_IN_FLIGHT];
     UNROLLED (k, count) {
         int64_t i = first + k * THREADS;
         x[k] = f->reads_x && i < p->n ? p->x[i * p->incx] : zero();
@@ -80,8 +79,7 @@ DEVICE void update_singly(int count, const update_arguments *p, const formula *f
 }
 
 DEVICE void update_packs(const formula *f, pack *x_packs, pack *y_packs) {
-    pack x[VECTOR_PACKS];
-    pack y[VECTOR_PACKS];
+    pack x[VECTOR_PACKS], y[VECTOR_PACKS];
     UNROLLED (k, VECTOR_PACKS) {
         UNROLLED (e, PACK) x[k].e[e] = y[k].e[e] = zero();
         if (f->reads_x) x[k] = x_packs[k * THREADS];

@@ -81,10 +81,6 @@ INLINE void multiply_region(int vecs, int columns, const plan *w, const region *
 
 #define DEFINE_SHAPE(v, c)                                                                         \
     static void tiles_##v##_##c(const plan *w, const region *r) { multiply_region(v, c, w, r); }
-#define LIST_SHAPE(v, c) [(c)-1][v] = tiles_##v##_##c,
-#define HEIGHTS(f, c) f(0, c) f(1, c) f(2, c) f(3, c) f(4, c)
-#define EACH_SHAPE(f)                                                                              \
-    HEIGHTS(f, 1) HEIGHTS(f, 2) HEIGHTS(f, 3) HEIGHTS(f, 4) HEIGHTS(f, 5) HEIGHTS(f, 6)
 EACH_SHAPE(DEFINE_SHAPE)
 static void (*const shapes[6][5])(const plan *, const region *) = {EACH_SHAPE(LIST_SHAPE)};
 

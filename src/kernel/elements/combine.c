@@ -53,12 +53,6 @@ INLINE void combine_as(formula f, const block *given) {
 }
 
 void PER_ISA(combine)(const block *b) {
-    switch (b->formula) {
-    case ZEROS: combine_as(ZEROS, b); break;
-    case COPIED: combine_as(COPIED, b); break;
-    case SCALED: combine_as(SCALED, b); break;
-    case SUMMED: combine_as(SUMMED, b); break;
-    case BY_ROWS: combine_as(BY_ROWS, b); break;
-    default: combine_as(BY_COLUMNS, b);
-    }
+    if (b->formula == ZEROS) combine_as(ZEROS, b);
+    WITH_CONSTANT(b->formula, BY_COLUMNS, combine_as, b);
 }

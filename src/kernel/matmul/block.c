@@ -150,11 +150,6 @@ typedef void tiles_kernel(const block_product *p, int64_t strip, int64_t j);
     static void tiles_##v##_##c(const block_product *p, int64_t strip, int64_t j) {                \
         multiply_tiles(v, c, p, strip, j);                                                         \
     }
-#define LIST_SHAPE(v, c) [(c)-1][v] = tiles_##v##_##c,
-#define EACH_HEIGHT(f, c) f(0, c) f(1, c) f(2, c) f(3, c) f(4, c)
-#define EACH_SHAPE(f)                                                                              \
-    EACH_HEIGHT(f, 1)                                                                              \
-    EACH_HEIGHT(f, 2) EACH_HEIGHT(f, 3) EACH_HEIGHT(f, 4) EACH_HEIGHT(f, 5) EACH_HEIGHT(f, 6)
 EACH_SHAPE(DEFINE_SHAPE)
 static tiles_kernel *const shapes[6][5] = {EACH_SHAPE(LIST_SHAPE)};
 

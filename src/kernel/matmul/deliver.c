@@ -15,8 +15,7 @@ INLINE void deliver_vector(const update *u, const scalar *sums, scalar *c, int64
 INLINE void deliver_with(const update *u, int64_t rows, int64_t columns, const scalar *sums,
                          int64_t ld, diagonal_range held, scalar *c, int64_t ldc) {
     for (int64_t j = 0; j < columns; j++, sums += ld, c += ldc) {
-        int64_t i = max(j + held.begin, 0);
-        int64_t end = min(j + held.end, rows);
+        int64_t i = max(j + held.begin, 0), end = min(j + held.end, rows);
         for (; i + VEC <= end; i += VEC) deliver_vector(u, sums + i, c + i, VEC, false);
         if (i < end) deliver_vector(u, sums + i, c + i, end - i, ldc < rows + VEC);
     }

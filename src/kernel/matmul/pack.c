@@ -55,8 +55,7 @@ INLINE void pack_diagonal(const matrix *a, int64_t i, int64_t size, vec stored_s
     /* An upper column is what is left of the one that starts a row below the diagonal. */
     mask flip = first_scalars(a->lower ? 0 : size);
     int64_t below = a->lower ? 0 : PARTS;
-    vec stored[VEC];
-    vec square[VEC];
+    vec stored[VEC], square[VEC];
     UNROLLED (c, VEC) {
         mask m = (v_lanes_from(c * PARTS + below) & first_scalars(size)) ^ flip;
         square[c] = stored[c] = c < size ? v_load_masked(from, m) : v_zero();

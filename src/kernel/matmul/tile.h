@@ -56,3 +56,9 @@ INLINE vec sum_of(column_sums sums, int v, factor signs) {
 INLINE int64_t next_tile_width(int64_t left, int widest) {
     return left <= widest ? left : min((left + 1) / 2, widest);
 }
+
+/* f(vectors, columns) for every shape, and a table's entry for the function of each. */
+#define HEIGHTS(f, c) f(0, c) f(1, c) f(2, c) f(3, c) f(4, c)
+#define EACH_SHAPE(f)                                                                              \
+    HEIGHTS(f, 1) HEIGHTS(f, 2) HEIGHTS(f, 3) HEIGHTS(f, 4) HEIGHTS(f, 5) HEIGHTS(f, 6)
+#define LIST_SHAPE(v, c) [(c)-1][v] = tiles_##v##_##c,

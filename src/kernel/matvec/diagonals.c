@@ -51,7 +51,7 @@ INLINE void multiply_inner_rows(const pass *p, int64_t i) {
         UNROLLED (v, GROUP) sum[v] = add_terms(v_load(a + v * VEC), shifted[v], sum[v]);
         if (++x == end) break;
         /* A load that straddles two cache lines is slower than a cheap shuffle. */
-        shifted[GROUP] = v_splat_scalar(x + GROUP * VEC - 1);
+        shifted[GROUP] = v_load_repeated(x + GROUP * VEC - 1, 1);
         UNROLLED (v, GROUP)
             shifted[v] = WIDE_SHUFFLES && !IS_COMPLEX ? v_shift_down(shifted[v], shifted[v + 1])
                                                       : v_load(x + v * VEC);

@@ -77,8 +77,7 @@ void PER_ISA(add_panels)(const matvec *product) {
     _Alignas(64) scalar lines[STRIP + LINE];
     int64_t first_line = first_line_of(product);
     scalar *sums = lines - first_line;
-    int64_t m = product->m;
-    int64_t n = product->n;
+    int64_t m = product->m, n = product->n;
     int64_t strip = round_up(divide_up(m, divide_up(m, STRIP)), LINE);
     ending e = ending_of(product);
     for (int64_t i = 0; i < m; i += strip) {

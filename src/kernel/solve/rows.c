@@ -27,8 +27,7 @@ INLINE void solve_full_rows(int variant, int offset, const vector_solve *p) {
     const matrix *a = &p->a;
     bool unit = a->unit;
     bool conjugated = a->conjugated;
-    int64_t direction = goes_forwards(a) ? 1 : -1;
-    int64_t first = goes_forwards(a) ? k : p->n - 1 - k;
+    int64_t direction = goes_forwards(a) ? 1 : -1, first = goes_forwards(a) ? k : p->n - 1 - k;
     int64_t to_next_row = direction * (a->step + 1);
     int64_t to_earlier_term = -direction * (a->transposed ? 1 : a->step);
     int64_t inc = direction * p->x.inc;

@@ -29,12 +29,10 @@ INLINE void convert_step(tsr_type to_type, char *to, tsr_type from_type, const c
 /* The runs are a whole number of steps long. */
 INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) {
     const runs r = *given;
-    int to_bits = bits_of(to_type);
-    int from_bits = bits_of(from_type);
+    int to_bits = bits_of(to_type), from_bits = bits_of(from_type);
     int step = step_of(to_type, from_type);
     int64_t ahead = prefetch_distance(r.length);
-    byte_places to = in_bytes(&r.to, to_bits);
-    byte_places from = in_bytes(&r.from, from_bits);
+    byte_places to = in_bytes(&r.to, to_bits), from = in_bytes(&r.from, from_bits);
     for (int64_t o = r.outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
         for (int64_t i = 0; i < r.inner; i++) {
             char *t = to.start + i * to.inner;
@@ -59,18 +57,9 @@ INLINE void convert_either_way(tsr_type type, const runs *r) {
 }
 
 static void convert_vectors(const runs *r) {
-    switch (r->to.type == TSR_F32 ? r->from.type : r->to.type) {
-    case TSR_F16: convert_either_way(TSR_F16, r); break;
-    case TSR_BF16: convert_either_way(TSR_BF16, r); break;
-    case TSR_I32: convert_either_way(TSR_I32, r); break;
-    case TSR_I8: convert_either_way(TSR_I8, r); break;
-    case TSR_E4M3: convert_either_way(TSR_E4M3, r); break;
-    case TSR_E5M2: convert_either_way(TSR_E5M2, r); break;
-    case TSR_HIF8: convert_either_way(TSR_HIF8, r); break;
-    case TSR_E8M0: convert_either_way(TSR_E8M0, r); break;
-    case TSR_E2M1: convert_either_way(TSR_E2M1, r); break;
-    default: convert_either_way(TSR_E1M2, r);
-    }
+    tsr_type type = r->to.type == TSR_F32 ? r->from.type : r->to.type;
+    WITH_CONSTANT(type, TSR_E2M1, convert_either_way, r);
+    if (type == TSR_E1M2) convert_either_way(TSR_E1M2, r);
 }
 
 /* Runs of less than a step are gathered end to end, converted as one, and scattered. */

@@ -48,8 +48,7 @@ INLINE int64_t stretch_of(const runs *r, int bits) {
 }
 
 INLINE void copy_bytes(const runs *r, int bits, int64_t bytes, int piece) {
-    byte_places to = in_bytes(&r->to, bits);
-    byte_places from = in_bytes(&r->from, bits);
+    byte_places to = in_bytes(&r->to, bits), from = in_bytes(&r->from, bits);
     int64_t count = r->inner;
     int64_t stretch = stretch_of(r, bits);
     for (int64_t o = r->outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {
@@ -80,8 +79,7 @@ INLINE void gather_pieces(char *to, const char *from, int64_t step, int64_t seco
 /* Gathers the rows of strips into adjacent memory that starts on a quad, with aligned stores. Only
  * whole cache lines pass the caches by. */
 INLINE void gather_strips(const runs *r, int bits, bool streams) {
-    byte_places to = in_bytes(&r->to, bits);
-    byte_places from = in_bytes(&r->from, bits);
+    byte_places to = in_bytes(&r->to, bits), from = in_bytes(&r->from, bits);
     int64_t rows = r->inner;
     int64_t stretch = streams ? 0 : stretch_of(r, bits);
     for (int64_t o = r->outer; o > 0; o--, to.start += to.outer, from.start += from.outer) {

@@ -31,8 +31,7 @@ INLINE void transpose_as(int bits, const runs *given) {
     int64_t height = QUAD_BITS / bits;
     bool is_wide = r.length >= MOST_QUADS * height;
     int64_t width = is_wide ? MOST_QUADS * height : height;
-    byte_places to = in_bytes(&r.to, bits);
-    byte_places from = in_bytes(&r.from, bits);
+    byte_places to = in_bytes(&r.to, bits), from = in_bytes(&r.from, bits);
     int64_t ahead = max(height, 16); /* runs of the destination */
     int passes = bits == 4 ? 2 : 1;
     for (int64_t o = r.outer; o > 0; o--, to.start += to.outer, from.start += from.outer)
@@ -51,11 +50,4 @@ INLINE void transpose_as(int bits, const runs *given) {
             }
 }
 
-void PER_ISA(transpose_runs)(const runs *r) {
-    switch (bits_of(r->to.type)) {
-    case 4: transpose_as(4, r); break;
-    case 8: transpose_as(8, r); break;
-    case 16: transpose_as(16, r); break;
-    default: transpose_as(32, r);
-    }
-}
+void PER_ISA(transpose_runs)(const runs *r) { WITH_WIDTH_OF(bits_of(r->to.type), transpose_as, r); }

@@ -46,10 +46,5 @@ INLINE void turn_as(int bits, const panel_columns *given, char *to) {
 }
 
 void PER_ISA(turn_panel)(const panel_columns *c, char *to) {
-    switch (c->bits) {
-    case 4: turn_as(4, c, to); break;
-    case 8: turn_as(8, c, to); break;
-    case 16: turn_as(16, c, to); break;
-    default: turn_as(32, c, to);
-    }
+    WITH_WIDTH_OF(c->bits, turn_as, c, to);
 }

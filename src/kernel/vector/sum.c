@@ -144,8 +144,7 @@ INLINE total sum_contiguous(term_kind kind, int64_t n, const scalar *x, const sc
 /* n is from 1 to VEC - 1. */
 INLINE void add_few(term_kind kind, vec *sums, int64_t n, const scalar *x, int64_t x_step,
                     const scalar *y, int64_t y_step) {
-    vec a = v_zero();
-    vec b = v_zero();
+    vec a = v_zero(), b = v_zero();
     int64_t i = 0;
     for (; QUAD == 4 && i + QUAD <= n; i += QUAD) {
         a = v_fill_quads_from(a, i, &x, x_step);
@@ -160,8 +159,7 @@ INLINE void add_few(term_kind kind, vec *sums, int64_t n, const scalar *x, int64
 }
 
 INLINE total sum_strided(term_kind kind, int64_t n, in_vector x, in_vector y) {
-    int64_t x_step = step_of(x.inc);
-    int64_t y_step = step_of(y.inc);
+    int64_t x_step = step_of(x.inc), y_step = step_of(y.inc);
     vec sums[SUMS];
     UNROLLED (s, SUMS) sums[s] = v_zero();
     if (n < VEC) {

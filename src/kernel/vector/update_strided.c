@@ -9,8 +9,7 @@ INLINE void update_strided(update_kind kind, int64_t n, out_vector x, out_vector
                            const void *factors) {
     coefficients k = coefficients_of(kind, x.first, factors);
     if (kind == FILL) x = y;
-    int64_t x_step = step_of(x.inc);
-    int64_t y_step = step_of(y.inc);
+    int64_t x_step = step_of(x.inc), y_step = step_of(y.inc);
     for (uint64_t left = (uint64_t)n / 4; left; left--)
         UNROLLED (pair, 2) {
             update_piece(kind, &k, x.first, y.first, 1);

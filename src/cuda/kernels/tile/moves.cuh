@@ -91,8 +91,7 @@ DEVICE void scale_run(const move_arguments *p, int64_t row, int64_t column, word
  * leaves along the destination's lines. A warp takes 8 lines of 4 runs, which meet every bank. */
 KERNEL(move_patches, move_arguments, 4) {
     __shared__ word patch[PATCH_SIDE][PATCH_SIDE + 1];
-    int line = threadIdx.x / (MX_BLOCK / RUN);
-    int first = threadIdx.x % (MX_BLOCK / RUN) * RUN;
+    int line = threadIdx.x / (MX_BLOCK / RUN), first = threadIdx.x % (MX_BLOCK / RUN) * RUN;
     EACH_ITEM (p) {
         int64_t top = p.top + item / p.patches_across * PATCH_SIDE;
         int64_t left = p.left + item % p.patches_across * PATCH_SIDE;

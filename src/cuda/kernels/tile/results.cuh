@@ -36,8 +36,7 @@ DEVICE word integer_result(const product_arguments *p, const word f[2], word sum
 
 DEVICE word float_result(const product_arguments *p, const word f[2], word sum, word old,
                          int64_t column) {
-    float alpha = as_floats(f[0]);
-    float beta = as_floats(f[1]);
+    float alpha = as_floats(f[0]), beta = as_floats(f[1]);
     float x = beta != 0 ? beta * as_floats(decode(p->c.view.type, old)) : 0;
     float scaled = p->column_scales ? as_floats(sum) * p->column_scales[column] : as_floats(sum);
     if (alpha != 0) x = fmaf(alpha, scaled, x);

@@ -61,8 +61,7 @@ DEVICE void add_runs(int bits, bool transposed, int rows, const tile_factor *f, 
 /* Leaves the sums in shared->rows. */
 DEVICE void add_parts(bool transposed, int rows, position own, float sums[SKINNY_ROWS][RUN],
                       skinny_staging *shared) {
-    int line = (int)own.i;
-    int place = (int)own.j;
+    int line = (int)own.i, place = (int)own.j;
     int part = transposed ? line / MX_BLOCK * LINE_STEP + line % LINE_STEP : place / RUN;
     __syncthreads();
     UNROLLED (i, SKINNY_ROWS)

@@ -52,8 +52,7 @@ DEVICE int pitch_of(slice_shape s, bool transposed) {
 }
 
 DEVICE int byte_of(slice_shape s, bool transposed, int row, int term) {
-    int line = transposed ? term : row;
-    int place = transposed ? row : term;
+    int line = transposed ? term : row, place = transposed ? row : term;
     if (s.bits == 8) return place * ((transposed ? s.terms : s.rows) + 2) + line * FRAGMENT;
     return (line * pitch_of(s, transposed) + place) * (s.bits / 8);
 }
@@ -104,8 +103,7 @@ DEVICE bool store_slice(slice_shape s, const tile_factor *f, const decoding *d, 
     UNROLLED (turn, turns_in(s)) {
         position at = own_run(s, transposed);
         at.i += turn * line_step(s, transposed);
-        int row = (int)(transposed ? at.j : at.i);
-        int term = (int)(transposed ? at.i : at.j);
+        int row = (int)(transposed ? at.j : at.i), term = (int)(transposed ? at.i : at.j);
         char *to = shared + byte_of(s, transposed || s.bits == 32, row, term);
         run r = from->runs[turn];
         if (!is_ready) {
