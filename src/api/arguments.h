@@ -30,8 +30,7 @@ typedef struct {
     /* Their positions in the Fortran routine, counted from 1; 0 if there is none. */
     struct {
         int side, uplo, trans, transa, transb, diag;
-        int m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz;
-        int alpha, beta, a, b, c, x, y, z, ap;
+        int m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz, alpha, beta, a, b, c, x, y, z, ap;
         int count, stride_a, stride_b, stride_c, stride_x, stride_y;
     } at;
 } arguments;
@@ -92,17 +91,5 @@ INLINE bool is_on_left(const arguments *p) { return (p->side == TSR_LEFT) != by_
 
 /* Every member is named: gcc would clear a view that left one out with a slow `rep stos`. */
 INLINE matrix general_view(const scalar *base, int64_t ld, unsigned trans) {
-    return (matrix){
-        .base = base,
-        .step = ld,
-        .below = 0,
-        .above = 0,
-        .structure = GENERAL,
-        .curve = 0,
-        .lower = false,
-        .unit = false,
-        .by_diagonals = false,
-        .transposed = transposes(trans),
-        .conjugated = conjugates(trans),
-    };
+    return (matrix){base, ld, .transposed = transposes(trans), .conjugated = conjugates(trans)};
 }

@@ -1,5 +1,4 @@
-/* A batch goes through the single call's checks and views, as if it were its first member. What is
- * here follows them. */
+/* What follows the single call's checks and views, which a batch takes as its first member. */
 #pragma once
 
 #include "api/arguments.h"
@@ -42,8 +41,7 @@ bool check_outputs(call c, int position, const char *name, const output_list *ou
 /* A batch of general products, or one group of a batch. */
 tsr_status run_gemm_batch(arguments *p) PER_TYPE(run_gemm_batch);
 
-/* (A B)^T = B^T A^T. The positions trade places too: handlers know how to trade them back for the
- * standard routines alone. */
+/* (A B)^T = B^T A^T. Positions trade too, as handlers trade back only for standard routines. */
 INLINE void turn_to_columns(arguments *p) {
     if (!by_rows(p->call)) return;
     p->call.entrance = CBLAS_BY_COLUMNS;

@@ -55,8 +55,7 @@ INLINE bool stores_lower(call c, tsr_uplo uplo) { return (uplo == TSR_LOWER) != 
 typedef struct {
     const char *native_values, *letters;
     unsigned first_in_cblas;
-    int cblas_step;
-    int count;
+    int cblas_step, count;
     uint8_t place_of_letter[256]; /* from 1, and 0 for any other byte; quicker than comparing */
 } flag;
 

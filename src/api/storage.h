@@ -41,20 +41,18 @@ INLINE matrix view_of_a(const arguments *p, bool is_used) {
         below = min(below, general ? p->kl : p->k);
         above = min(above, general ? p->ku : p->k);
     }
-    return (matrix){
-        .base = p->form == FULL || p->form == PACKED ? p->a
-                : !is_used                           ? NULL
-                : p->form == BAND                    ? p->a + stored_above
-                                                     : p->a + stored_above * p->lda,
-        .step = p->form == PACKED ? (lower ? p->n - 1 : 1) : p->lda - (p->form == BAND),
-        .below = general || lower ? below : -unit,
-        .above = lower ? -unit : above,
-        .structure = p->structure,
-        .curve = p->form == PACKED ? (lower ? -1 : 1) : 0,
-        .lower = lower,
-        .unit = unit,
-        .by_diagonals = p->form == DIAGONALS,
-        .transposed = false,
-        .conjugated = false,
-    };
+    return (matrix){.base = p->form == FULL || p->form == PACKED ? p->a
+                            : !is_used                           ? NULL
+                            : p->form == BAND                    ? p->a + stored_above
+                                                                 : p->a + stored_above * p->lda,
+                    .step = p->form == PACKED ? (lower ? p->n - 1 : 1) : p->lda - (p->form == BAND),
+                    .below = general || lower ? below : -unit,
+                    .above = lower ? -unit : above,
+                    .structure = p->structure,
+                    .curve = p->form == PACKED ? (lower ? -1 : 1) : 0,
+                    .lower = lower,
+                    .unit = unit,
+                    .by_diagonals = p->form == DIAGONALS,
+                    .transposed = false,
+                    .conjugated = false};
 }

@@ -5,8 +5,7 @@
 #include "core/view.h"
 #include "runtime/handle.h"
 
-/* Member i's pointer is the view's plus i*stride. With a list it is list[i] + offset instead, and
- * the view's is null. */
+/* Member i's pointer is the view's plus i*stride; or list[i] + offset, and the view's is null. */
 typedef struct {
     int64_t stride, offset;
     const scalar *const *list;

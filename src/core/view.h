@@ -26,14 +26,12 @@ typedef struct {
  * the matrix's corner. A unit diagonal is not held, so one of the two is then -1. */
 typedef struct {
     const scalar *base;
-    int64_t step;
-    int64_t below, above;
+    int64_t step, below, above;
     structure structure;
     int curve;  /* packed storage has +1 if it is upper and -1 if it is lower; any other has 0 */
     bool lower; /* which half is stored, unless the matrix is general */
     bool unit;
-    bool by_diagonals;
-    bool transposed, conjugated;
+    bool by_diagonals, transposed, conjugated;
 } matrix;
 
 /* z = alpha op(A) x + beta y; z may be y. A is stored m by n, and is square unless it is general.

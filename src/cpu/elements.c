@@ -63,8 +63,7 @@ INLINE void stage(const element_kernels *k, const block *b, term *t, scalar *buf
 }
 
 /* Through a buffer, which lets each element be stored once, and each column in whole lines. */
-static __attribute__((noinline)) void run_staged(const element_kernels *k, const block *whole,
-                                                 range columns) {
+NOT_INLINE void run_staged(const element_kernels *k, const block *whole, range columns) {
     _Alignas(64) scalar buffer[BUFFER];
     bool is_low = whole->streams ? whole->formula != SUMMED : is_crowded(whole);
     int64_t height = (is_low ? 5 : 9) * LINE;

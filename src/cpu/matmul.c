@@ -13,12 +13,11 @@ INLINE bool is_skinny(const matmul *p) {
 }
 
 /* Chains would have to transpose A for a few uses, or would leave half of each vector empty. Short
- * dot products would spend their time on folding. They fill both halves of C, and in gemmtr the
- * other half may overflow. */
+ * dot products would spend their time on folding, and gemmtr's do not repay packing. */
 INLINE bool suits_dots(const matmul *p) {
     enum { FEWEST_TERMS = 4 * LINE };
-    return p->k >= FEWEST_TERMS && p->c_structure != TRIANGULAR &&
-           (dots_rows_of_a(p) || (!p->b.transposed && p->m <= LINE / 2));
+    if (p->c_structure == TRIANGULAR && (!p->a.transposed || p->b.transposed)) return false;
+    return p->k >= FEWEST_TERMS && (dots_rows_of_a(p) || (!p->b.transposed && p->m <= LINE / 2));
 }
 
 /* One row or column of C is a product of level 2, whose x cannot be conjugated. */
@@ -81,7 +80,7 @@ INLINE bool goes_in_one_pass(const matmul *p) {
     return !IS_COMPLEX && p->n > 1 && (!p->adds_mirror || (p->k <= DEPTH / 2 && p->n >= 128));
 }
 
-static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul *given) {
+NOT_INLINE void update_in_steps(tsr_handle h, const matmul *given) {
     bool hermitian = IS_COMPLEX && given->c_structure == HERMITIAN;
     scalar alpha = hermitian && given->real_alpha ? *(const real *)given->alpha : *given->alpha;
     scalar beta = hermitian ? *(const real *)given->beta : *given->beta;
@@ -93,8 +92,9 @@ static __attribute__((noinline)) void update_in_steps(tsr_handle h, const matmul
     if (hermitian && !given->real_alpha && !given->adds_mirror) p.c_structure = TRIANGULAR;
     if (p.n == 1) p.c_structure = GENERAL;
     if (hermitian) make_diagonal_real(&p);
-    multiply(h, &p);
-    if (given->adds_mirror) {
+    bool at_once = given->adds_mirror && p.n <= MOST_MIRRORED && p.k >= max(p.n, 32) && alpha != 0;
+    at_once ? matmul_with_mirror(h, &p) : multiply(h, &p);
+    if (given->adds_mirror && !at_once) {
         p.a = transpose_of(given->b);
         p.b = transpose_of(given->a);
         p.a.conjugated ^= hermitian;

@@ -2,8 +2,7 @@
  *
  * Most sum by chains: an element of C starts as beta C, each block of DEPTH terms is a chain from
  * +0, and the blocks enter in turn as C = fma(alpha, sum, C). So their cuts and block sizes may
- * follow the machine. The skinny and dot paths have other orders, so the shape alone chooses them.
- */
+ * follow the machine. The shape alone chooses the paths that have other orders. */
 #pragma once
 
 #include "cpu/matvec.h"
@@ -13,6 +12,8 @@ KERNEL_FAMILY(matmul_kernels)
 
 /* An operand of this size is taken to be in the L2 cache. */
 enum { NEAR_SCALARS = (512 << 10) / SCALAR_BYTES };
+
+enum { BRIEF_NS = 5000 }; /* too short a time to share, or to gain from packing */
 
 static const scalar zero = 0, one = 1;
 
@@ -51,6 +52,11 @@ INLINE bool dots_rows_of_a(const matmul *p) {
 
 /* For that, or for a general op(B) with contiguous columns and at most FEW rows of A. */
 void matmul_by_dots(tsr_handle h, const matmul *p) PER_TYPE(matmul_by_dots);
+
+/* C = S + the mirror image of S + beta C, on the half that is held. It repays its pass over S if
+ * there are as many terms as rows. S fills at most 128 KiB. */
+enum { MOST_MIRRORED = SCALAR_BYTES > 8 ? 88 : 128 };
+void matmul_with_mirror(tsr_handle h, const matmul *p) PER_TYPE(matmul_with_mirror);
 
 /* For a symmetric factor that is far larger than the other. */
 void matmul_skinny(tsr_handle h, const matmul *p) PER_TYPE(matmul_skinny);

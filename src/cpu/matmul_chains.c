@@ -74,6 +74,8 @@ static void multiply_task(const void *context, int task) {
 static grid choose_grid(const matmul *p, int threads) {
     /* A task packs B for itself, so more of them than threads pay only if it need not. */
     bool packs_b = p->b.structure != GENERAL || p->b.transposed || p->adds_mirror;
+    /* A cut between rows that splits a line of C costs each column as much as this many rows. */
+    int64_t split = ((uintptr_t)p->c | p->ldc * SCALAR_BYTES) % 64 ? 128 * LINE / p->k : 0;
     grid best = {p, 1, 1};
     int64_t least_cost = INT64_MAX;
     for (int across = 1; across <= threads; across++) {
@@ -82,7 +84,7 @@ static grid choose_grid(const matmul *p, int threads) {
         if (!packs_b) down = round_up(divide_up(p->m, packed_rows(p->k)), down);
         down = min(down, divide_up(p->m, LINE));
         grid g = {p, down, min(across, divide_up(p->n, LINE))};
-        int64_t rows = round_up(divide_up(p->m, g.row_parts), LINE);
+        int64_t rows = round_up(divide_up(p->m, down), LINE) + (down > 1 ? split : 0);
         int64_t columns = min(round_up(divide_up(p->n, g.column_parts), LINE), p->n);
         /* Packing a row or fetching a column costs about as much as 8 or 32 more of the other. */
         int64_t cost =
@@ -95,8 +97,7 @@ static grid choose_grid(const matmul *p, int threads) {
     return best;
 }
 
-static __attribute__((noinline)) void multiply_in_tasks(tsr_handle h, const matmul *p,
-                                                        int64_t nanoseconds) {
+NOT_INLINE void multiply_in_tasks(tsr_handle h, const matmul *p, int64_t nanoseconds) {
     int threads = tsri_threads_worth(h, nanoseconds);
     if (threads == 1) {
         multiply_share(p, (range){0, p->m}, (range){0, p->n});
@@ -112,20 +113,18 @@ enum { SMALL_STRIP = 16384 / SCALAR_BYTES };
 
 INLINE void multiply_at_once(const matmul *p, const scalar *a, int64_t a_step) {
     const matmul_kernels *k = active_matmul_kernels();
-    block_product block = {
-        .rows = p->m,
-        .columns = p->n,
-        .depth = p->k,
-        .a = a,
-        .a_strip_step = k->tile_rows,
-        .a_step = a_step,
-        .b = p->b.base,
-        .b_step = row_step_of(&p->b),
-        .ldb = column_step_of(&p->b),
-        .to = {p->c, p->ldc, p->alpha, p->beta},
-        .a_conjugated = p->a.conjugated,
-        .b_conjugated = p->b.conjugated,
-    };
+    block_product block = {.rows = p->m,
+                           .columns = p->n,
+                           .depth = p->k,
+                           .a = a,
+                           .a_strip_step = k->tile_rows,
+                           .a_step = a_step,
+                           .b = p->b.base,
+                           .b_step = row_step_of(&p->b),
+                           .ldb = column_step_of(&p->b),
+                           .to = {p->c, p->ldc, p->alpha, p->beta},
+                           .a_conjugated = p->a.conjugated,
+                           .b_conjugated = p->b.conjugated};
     if (p->c_structure == GENERAL)
         k->multiply_block(&block);
     else
@@ -142,8 +141,8 @@ NOT_INLINE void pack_and_multiply(const matmul *p, int64_t height) {
 }
 
 void matmul_by_chains(tsr_handle h, const matmul *p) {
-    enum { BRIEF_NS = 3000 }; /* too short a time to share, or to gain from packing */
-    int64_t nanoseconds = time_to_multiply(max(p->m, LINE), max(p->n, 2), p->k);
+    enum { STORING = 6 }; /* an element of C takes as long as this many of its terms */
+    int64_t nanoseconds = time_to_multiply(max(p->m, LINE), max(p->n, 2), p->k + STORING);
     if (p->c_structure != GENERAL && !p->adds_mirror) nanoseconds /= 2;
     bool one_block = p->k <= DEPTH && p->b.structure == GENERAL && !p->adds_mirror;
     int64_t height = round_up(p->m, LINE);

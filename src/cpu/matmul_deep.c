@@ -28,8 +28,8 @@ static void sum_block(const void *context, int block) {
 
 bool matmul_deep(tsr_handle h, const matmul *p, bool dots, int threads) {
     wave w = {p, dots, dots ? TERMS : DEPTH, 0, round_up(p->m, LINE), NULL};
-    if (max(p->m, p->n) > 2 * TALLEST_TILE || p->k < 2 * w.depth * threads || p->adds_mirror)
-        return false;
+    bool small = dots ? w.ld * p->n * threads <= WAVE_SCALARS : max(p->m, p->n) <= 2 * TALLEST_TILE;
+    if (!small || p->k < 2 * w.depth * threads || p->adds_mirror) return false;
     int64_t most = min(WAVE_SCALARS / (w.ld * p->n), divide_up(p->k, w.depth));
     w.sums = tsri_scratch(SCRATCH_OF_CALL, most * w.ld * p->n * sizeof(scalar));
     destination to = {p->c, p->ldc, p->alpha, p->beta};

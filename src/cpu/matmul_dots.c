@@ -19,18 +19,31 @@ typedef struct {
     int tasks;
 } plan;
 
+/* In gemmtr the other half is no mirror image, and might raise flags that this one does not. */
+static void multiply_held(const plan *s, const dot_product *dots) {
+    for (int64_t j = 0; j < dots->columns; j++) {
+        int64_t first = s->p->c_lower == s->transposed ? 0 : j;
+        dot_product column = *dots;
+        column.rows = s->p->c_lower == s->transposed ? j + 1 : dots->rows - j;
+        column.columns = 1;
+        column.a += first * dots->lda;
+        column.b += j * dots->ldb;
+        column.c += first + j * dots->ldc;
+        active_matmul_kernels()->multiply_dots(&column);
+    }
+}
+
 static void multiply_rows(const plan *s, dot_product dots, range rows, range terms) {
     const matmul_kernels *k = active_matmul_kernels();
     const matmul *p = s->p;
-    _Alignas(64) scalar sums[ROWS * MOST_DOTTED];
-    _Alignas(64) scalar turned[ROWS * FEW];
+    _Alignas(64) scalar sums[ROWS * MOST_DOTTED], turned[ROWS * FEW];
     destination to = {NULL, p->ldc, p->alpha, terms.begin ? &one : p->beta};
     diagonal_range held = diagonals_of_c(p); /* a half C is one piece */
     dots.c = sums;
     for (int64_t i = rows.begin; i < rows.end; i += ROWS) {
         dots.rows = min(rows.end - i, ROWS);
         dots.a = s->large.base + terms.begin + i * dots.lda;
-        k->multiply_dots(&dots);
+        p->c_structure == TRIANGULAR ? multiply_held(s, &dots) : k->multiply_dots(&dots);
         to.c = p->c + (s->transposed ? i * p->ldc : i);
         if (s->transposed) {
             k->transpose(dots.rows, dots.columns, sums, ROWS, turned, FEW);
@@ -74,11 +87,12 @@ void matmul_by_dots(tsr_handle h, const matmul *p) {
                         : (plan){p, false, transpose_of(p->a), p->b, p->m, p->n, 1};
     int64_t scalars = s.rows * p->k;
     int64_t most = clamp(min(scalars / TASK_SCALARS, s.rows / (2 * ROWS)), 1, MOST_TASKS);
-    s.tasks = 1 << (63 - __builtin_clzll(most));
+    if (p->alpha) s.tasks = 1 << (63 - __builtin_clzll(most)); /* or it is a task of matmul_deep */
     int64_t nanoseconds = max(time_to_read(scalars), time_to_multiply(p->m, p->n, p->k));
     int threads = p->k > TERMS ? tsri_threads_worth(h, nanoseconds) : 1;
+    if (s.tasks < threads && matmul_deep(h, p, true, threads)) return;
     if (s.tasks > 1)
         tsri_run(h, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
-    else if (threads == 1 || !matmul_deep(h, p, true, threads))
+    else
         multiply_task(&s, 0);
 }

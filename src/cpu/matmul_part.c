@@ -162,8 +162,11 @@ INLINE bool is_worth_packing(int64_t uses, int64_t depth, int64_t step) {
  * little arithmetic to hide their misses. */
 INLINE bool packs_b(const matmul_kernels *k, const matmul *p, int64_t rows, int64_t depth) {
     if (p->adds_mirror || p->b.structure != GENERAL) return true;
-    if (p->b.transposed) return is_worth_packing(rows / TALLEST_TILE, depth, p->b.step);
-    return k->tile_rows < TALLEST_TILE && rows >= 256 && p->b.step % (4096 / SCALAR_BYTES) == 0;
+    bool aliases = p->b.step % (4096 / SCALAR_BYTES) == 0;
+    bool far = aliases || p->n * p->k > 2 * NEAR_SCALARS; /* each term would wait for a line */
+    if (p->b.transposed)
+        return is_worth_packing(far ? 2 * rows / LINE : rows / TALLEST_TILE, depth, p->b.step);
+    return k->tile_rows < TALLEST_TILE && rows >= 256 && aliases;
 }
 
 /* With very few terms, the hardware follows C by itself and prefetching outlasts a tile. */

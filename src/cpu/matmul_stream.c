@@ -29,16 +29,14 @@ bool multiply_streaming(const matmul *p, range rows, range columns, bool transpo
     range along = transposed ? columns : rows, across = transposed ? rows : columns;
     matrix large = transposed ? transpose_of(p->b) : p->a;
     matrix few = corner_of(transposed ? transpose_of(p->a) : p->b, 0, across.begin);
-    block_product block = {
-        .columns = length_of(across),
-        .a_strip_step = k->tile_rows,
-        .a_step = large.step,
-        .b_step = row_step_of(&few),
-        .ldb = column_step_of(&few),
-        .a_conjugated = large.conjugated,
-        .b_conjugated = few.conjugated,
-        .paused = room,
-    };
+    block_product block = {.columns = length_of(across),
+                           .a_strip_step = k->tile_rows,
+                           .a_step = large.step,
+                           .b_step = row_step_of(&few),
+                           .ldb = column_step_of(&few),
+                           .a_conjugated = large.conjugated,
+                           .b_conjugated = few.conjugated,
+                           .paused = room};
     int64_t most = SUM_SCALARS / (PARTS * block.columns) & -TALLEST_TILE;
     int64_t height =
         round_up(divide_up(length_of(along), divide_up(length_of(along), most)), TALLEST_TILE);

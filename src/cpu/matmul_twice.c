@@ -14,17 +14,9 @@ typedef struct {
 static void add_straight(const pieces *s, range rows, range columns, const scalar *a,
                          int64_t a_step, const scalar *beta) {
     s->k->multiply_block(&(block_product){
-        .rows = length_of(rows),
-        .columns = s->n,
-        .depth = length_of(columns),
-        .a = a,
-        .a_strip_step = s->k->tile_rows,
-        .a_step = a_step,
-        .b = s->b_by_columns + columns.begin,
-        .b_step = 1,
-        .ldb = s->ldb,
-        .to = {s->straight + rows.begin, SIDE, &one, beta},
-    });
+        length_of(rows), s->n, length_of(columns), .a = a, .a_strip_step = s->k->tile_rows,
+        .a_step = a_step, .b = s->b_by_columns + columns.begin, .b_step = 1, .ldb = s->ldb,
+        .to = {s->straight + rows.begin, SIDE, &one, beta}});
 }
 
 static void multiply_rectangle(const pieces *s, range rows, range columns, const scalar *beta) {
@@ -32,18 +24,10 @@ static void multiply_rectangle(const pieces *s, range rows, range columns, const
     const scalar *corner = element_at(s->a, rows.begin, columns.begin);
     for (int64_t j = 0; j < s->n; j += GROUP)
         s->k->multiply_dots(&(dot_product){
-            .rows = length_of(columns),
-            .columns = min(s->n - j, GROUP),
-            .depth = length_of(rows),
-            .a = corner,
+            length_of(columns), min(s->n - j, GROUP), length_of(rows), .a = corner,
             .b = s->b_by_rows + rows.begin + j * s->ldb,
-            .c = s->mirrored + columns.begin + j * SIDE,
-            .lda = s->a->step,
-            .ldb = s->ldb,
-            .ldc = SIDE,
-            .conjugated = s->a->structure == HERMITIAN,
-            .far = j == 0,
-        });
+            .c = s->mirrored + columns.begin + j * SIDE, .lda = s->a->step, .ldb = s->ldb,
+            .ldc = SIDE, .conjugated = s->a->structure == HERMITIAN, .far = j == 0});
     add_straight(s, rows, columns, corner, s->a->step, beta);
 }
 

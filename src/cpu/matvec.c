@@ -20,7 +20,7 @@ INLINE bool goes_by_rows(const matvec *p) {
 INLINE bool goes_singly(const matvec *p) {
     int64_t diagonals = diagonals_held(&p->a), order = max(p->m, p->n);
     if (order > 32) return false;
-    if (p->a.curve) return order <= 4;
+    if (p->a.curve || (p->a.structure == GENERAL && diagonals >= order)) return order <= 4;
     if (diagonals + p->a.unit >= order) return order <= 2;
     return order * (diagonals + 2) << has_mirror(&p->a) <= 96;
 }

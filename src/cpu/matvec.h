@@ -1,5 +1,4 @@
-/* The algorithms of the matrix-vector products, and what they share with the short cuts that go
- * straight to a kernel. */
+/* The matrix-vector algorithms, and what they share with the short cuts straight to a kernel. */
 #pragma once
 
 #include "cpu/cpu.h"
@@ -22,8 +21,7 @@ INLINE void finish_results(const matvec *p, range rows, const scalar *first, con
         k->finish_strided(p, rows, first, second);
 }
 
-/* A task reads at least TASK_SCALARS of A, and has this many columns for each row of sums that it
- * must hand on. */
+/* A task reads at least TASK_SCALARS of A, and this many columns for each sum that it hands on. */
 enum { TASK_COLUMNS = 128, MOST_PARTS = 64 };
 
 /* The usual thread counts share a power of two evenly. */

@@ -37,8 +37,7 @@ static void multiply_in_chunks(const plan *s, int t, const matvec *p, range rows
     bool buffered = !has_contiguous_results(p);
     matvec contiguous = *p;
     if (buffered) contiguous.alpha = NULL;
-    _Alignas(64) scalar on_stack[WINDOW_ON_STACK];
-    _Alignas(64) scalar results[CHUNK];
+    _Alignas(64) scalar on_stack[WINDOW_ON_STACK], results[CHUNK];
     scalar *window = s->windows ? s->windows + t * s->window_size : on_stack;
     scalar *at_row = window + round_up(s->before, LINE); /* holds x[i] */
     int64_t fetched = max(rows.begin - s->before, 0);
@@ -82,13 +81,11 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
     int64_t results = results_of(p);
     int64_t scalars = results * (diagonals_held(&p->a) + 2);
     bool in_place = !p->alpha && p->x.first == p->z.first;
-    plan s = {
-        .p = p,
-        .multiply = p->a.by_diagonals ? k->multiply_diagonals : k->multiply_band,
-        .before = max(has_mirror(&p->a) ? diagonals_held(&p->a) - 1 : -offsets.begin, 0),
-        .after = max(has_mirror(&p->a) ? diagonals_held(&p->a) - 1 : offsets.end - 1, 0),
-        .windowed = p->x.inc != 1 || (in_place && !is_tight(&p->a, k->largest_tight_lda)),
-    };
+    plan s = {.p = p,
+              .multiply = p->a.by_diagonals ? k->multiply_diagonals : k->multiply_band,
+              .before = max(has_mirror(&p->a) ? diagonals_held(&p->a) - 1 : -offsets.begin, 0),
+              .after = max(has_mirror(&p->a) ? diagonals_held(&p->a) - 1 : offsets.end - 1, 0),
+              .windowed = p->x.inc != 1 || (in_place && !is_tight(&p->a, k->largest_tight_lda))};
     int64_t reach = s.before + s.after;
     int64_t seam_rows = in_place ? round_up(reach, LINE) : 0;
     int64_t fewest_rows =

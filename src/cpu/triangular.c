@@ -2,8 +2,7 @@
  * to the general product. The cuts follow from its order alone.
  *
  * Everything is told as C = B T, with T = op(A). From the left, T, B and C are the transposes. So
- * the "lanes", which are independent of each other, are rows from the right and columns from the
- * left. */
+ * the "lanes", which are independent, are rows from the right and columns from the left. */
 #include "core/divide.h"
 #include "cpu/matmul.h"
 
@@ -83,17 +82,11 @@ NOT_INLINE void apply_rectangle(const plan *s, range lanes, range from, range to
     const triangular_matmul *p = s->p;
     matrix t = corner_of(s->t, from.begin, to.begin);
     matrix b = {.base = p->b + offset_of(s, lanes.begin, from.begin, p->ldb), .step = p->ldb};
-    matmul product = {
-        .m = length_of(p->from_right ? lanes : to),
-        .n = length_of(p->from_right ? to : lanes),
-        .k = length_of(from),
-        .a = p->from_right ? b : transpose_of(t),
-        .b = p->from_right ? t : b,
-        .c = p->c + offset_of(s, lanes.begin, to.begin, p->ldc),
-        .ldc = p->ldc,
-        .alpha = alpha,
-        .beta = beta,
-    };
+    scalar *c = p->c + offset_of(s, lanes.begin, to.begin, p->ldc);
+    matmul product = {length_of(lanes), length_of(to),  length_of(from), b, t, c,
+                      p->ldc,           .alpha = alpha, .beta = beta};
+    if (!p->from_right) SWAP(product.m, product.n);
+    if (!p->from_right) product.a = transpose_of(t), product.b = b;
     /* Dot products depend on the number of lanes, so they need a call that no thread count cuts. */
     if (s->lanes <= FEW)
         cpu_matmul(s->handle, &product);
@@ -106,6 +99,13 @@ static void apply(const plan *s, range lanes, range columns, const scalar *alpha
     static const scalar minus_one = -1;
     if (length_of(columns) <= SMALL) {
         apply_small(s, lanes, columns, alpha);
+        return;
+    }
+    /* A few halvings would each pass over all the lanes, so those go in slabs that stay cached. */
+    int64_t slab = round_up(NEAR_SCALARS / 2 / length_of(columns), TALLEST_TILE);
+    if (length_of(columns) <= 4 * SMALL && length_of(lanes) >= 2 * slab) {
+        for (int64_t i = lanes.begin; i < lanes.end; i += slab)
+            apply(s, piece_at(i, slab, lanes.end), columns, alpha);
         return;
     }
     int64_t middle = columns.begin + round_up(length_of(columns) / 2, SMALL);
@@ -142,24 +142,23 @@ static tsr_status apply_triangle(tsr_handle h, const triangular_matmul *p, bool 
     }
     if ((p->from_right ? p->m : p->n) == 1 && *p->alpha == 1) return apply_to_vector(h, p, solves);
     bool transposed = p->a.transposed == p->from_right;
-    plan s = {
-        .handle = h,
-        .p = p,
-        .solves = solves,
-        .forwards = p->a.lower == transposed,
-        .t = {.base = p->a.base,
-              .step = p->a.step,
-              .transposed = transposed,
-              .conjugated = p->a.conjugated},
-        .order = p->from_right ? p->n : p->m,
-        .lanes = p->from_right ? p->m : p->n,
-    };
-    /* Threads take lanes of their own if there are enough to pay for each packing the triangle.
-     * Otherwise they share the rectangles. */
+    plan s = {.handle = h,
+              .p = p,
+              .solves = solves,
+              .forwards = p->a.lower == transposed,
+              .t = {.base = p->a.base,
+                    .step = p->a.step,
+                    .transposed = transposed,
+                    .conjugated = p->a.conjugated},
+              .order = p->from_right ? p->n : p->m,
+              .lanes = p->from_right ? p->m : p->n};
+    /* Threads take lanes of their own if there are enough to pay for each packing the triangle,
+     * or from the right for the lines of C that they split. Otherwise they share the rectangles,
+     * which keep one busy for each 4 SMALL of the order. */
     int64_t nanoseconds = time_to_multiply(p->m, p->n, s.order / 2 + 8);
-    s.tasks = tsri_threads_worth(h, nanoseconds);
-    int64_t fewest_lanes = s.order > 4 * SMALL ? 2 * TALLEST_TILE : 2 * FEW;
-    if (s.tasks == 1 || s.lanes < 2 * fewest_lanes) {
+    s.tasks = nanoseconds < BRIEF_NS ? 1 : tsri_threads_worth(h, nanoseconds);
+    int64_t fewest_lanes = s.order > 4 * SMALL || p->from_right ? 2 * TALLEST_TILE : 2 * FEW;
+    if (s.tasks == 1 || s.lanes < clamp(s.order / (4 * SMALL), 2, s.tasks) * fewest_lanes) {
         apply(&s, (range){0, s.lanes}, (range){0, s.order}, p->alpha);
         return TSR_SUCCESS;
     }

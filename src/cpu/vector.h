@@ -77,8 +77,7 @@ enum { WORTH_A_LOOK = 64 };
 
 #define LIKELY(condition) __builtin_expect(condition, 1)
 
-/* Whether the call is short, is for the CPU and is not logged. This calls nothing, so the entrance
- * has no registers to save. */
+/* Short, for the CPU and not logged. This calls nothing, so the entrance saves no registers. */
 INLINE bool has_short_cut(tsr_handle h, int64_t n, int vectors) {
     return LIKELY(n >= 1 && n <= TASK_SCALARS / vectors) && LIKELY(tsri_settings.loaded) &&
            LIKELY(!tsri_settings.log) && !(h && (h->gpu || h->log == 1));

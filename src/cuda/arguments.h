@@ -82,8 +82,7 @@ typedef struct {
     /* By cells: A is `cells` squares across, and a column of them holds up to `distances`. */
     int64_t cells, distances;
     int side;
-    /* By rows: row i of op(A) holds `terms` columns from i + first_term on, which reach this far
-     * from the diagonal. */
+    /* Row i of op(A) has `terms` columns from i + first_term, within `reach` of the diagonal. */
     int64_t first_term, terms, reach;
     int rows_per_item;
     bool x_conjugated, y_conjugated, adds_mirror; /* of a rank update */

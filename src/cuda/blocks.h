@@ -14,8 +14,7 @@ typedef struct {
     int64_t place; /* and the first element that has it, from 1 */
 } tally;
 
-/* In the first stage, each item leaves a tally, and in the second, one item merges those. A lone
- * item gives the result. */
+/* Each item leaves a tally, for a second stage to merge. A lone item gives the result. */
 typedef struct {
     tally *tallies;
     void *result;

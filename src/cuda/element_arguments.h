@@ -14,8 +14,7 @@ enum {
 typedef struct {
     multiplier alpha, beta;
     matrix a, b, c;
-    int64_t m, n;
-    int64_t items, areas_down;
+    int64_t m, n, items, areas_down;
     int rows_log2;
     bool from_right;
 } element_arguments;

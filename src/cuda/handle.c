@@ -23,8 +23,7 @@ static void find_device(visit *v, int number) {
              minor);
 }
 
-/* All at once: a kernel that the driver loaded at its first launch could stall or spoil a capture.
- */
+/* All at once: a kernel that was loaded at its first launch could stall or spoil a capture. */
 static void load_kernels(visit *v) {
     gpu *g = v->gpu;
     for (int m = 0; m < CUDA_MODULES; m++) {

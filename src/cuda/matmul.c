@@ -60,27 +60,23 @@ void queue_product(visit *v, matmul_arguments m) {
 
 /* The transpose of a symmetric matrix is itself, and of a Hermitian one its conjugate. */
 static factor factor_of(const matrix *a, int64_t rows, bool on_right) {
-    return (factor){
-        .step = a->step,
-        .rows = rows,
-        .shape = a->structure,
-        .lower = a->lower,
-        .transposed = a->transposed != on_right,
-        .conjugated = a->conjugated != (on_right && a->structure == HERMITIAN),
-    };
+    return (factor){.step = a->step,
+                    .rows = rows,
+                    .shape = a->structure,
+                    .lower = a->lower,
+                    .transposed = a->transposed != on_right,
+                    .conjugated = a->conjugated != (on_right && a->structure == HERMITIAN)};
 }
 
 tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
     visit v = typed_visit(h, p->routine);
-    matmul_arguments m = {
-        .left = factor_of(&p->a, p->m, false),
-        .right = factor_of(&p->b, p->n, true),
-        .c = {.row_step = 1, .column_step = p->ldc},
-        .members = max(members->count, 1),
-        .c_shape = p->c_structure,
-        .c_lower = p->c_lower,
-        .in_batch = members->count,
-    };
+    matmul_arguments m = {.left = factor_of(&p->a, p->m, false),
+                          .right = factor_of(&p->b, p->n, true),
+                          .c = {.row_step = 1, .column_step = p->ldc},
+                          .members = max(members->count, 1),
+                          .c_shape = p->c_structure,
+                          .c_lower = p->c_lower,
+                          .in_batch = members->count};
     m.alpha = multiplier_of(&v, "alpha", p->alpha, p->real_alpha);
     m.beta = multiplier_of(&v, "beta", p->beta, p->c_structure == HERMITIAN);
     m.terms = is_known_zero(m.alpha) ? 0 : p->k;

@@ -38,8 +38,7 @@ typedef struct {
     const number *gate; /* if there is one and it is 0, alpha counts as 0 */
     factor left, right;
     stepped_matrix c;
-    int64_t terms, members;
-    int64_t items, tiles_down, tiles_across;
+    int64_t terms, members, items, tiles_down, tiles_across;
     /* With several splits, each sums `split_terms` terms into its own matrix in the workspace. */
     int64_t splits, split_terms;
     number *workspace;

@@ -18,17 +18,15 @@ INLINE void launch_members(visit *v, const char *kernel, int64_t each, matvec_ar
 
 /* Those of a single call that follow from A, which is stored m by n. */
 INLINE matvec_arguments arguments_of(const matrix *a, int64_t m, int64_t n) {
-    return (matvec_arguments){
-        .a = *a,
-        .m = m,
-        .n = n,
-        .inputs = a->transposed ? m : n,
-        .outputs = a->transposed ? n : m,
-        .members = 1,
-        .first_term = offsets_in_row(a).begin,
-        .terms = diagonals_held(a),
-        .reach = max(max(a->below, a->above), 0),
-        .adds = adds_columns(a),
-        .dots = dots_columns(a),
-    };
+    return (matvec_arguments){.a = *a,
+                              .m = m,
+                              .n = n,
+                              .inputs = a->transposed ? m : n,
+                              .outputs = a->transposed ? n : m,
+                              .members = 1,
+                              .first_term = offsets_in_row(a).begin,
+                              .terms = diagonals_held(a),
+                              .reach = max(max(a->below, a->above), 0),
+                              .adds = adds_columns(a),
+                              .dots = dots_columns(a)};
 }

@@ -1,6 +1,5 @@
 /* trsv, tbsv and tpsv on the GPU. One block solves a small system or a narrow band in one launch.
- * Any other goes by panels, each of which is solved and then subtracted from the rows that it
- * reaches. */
+ * Any other goes by panels, each solved and then subtracted from the rows that it reaches. */
 #include "cuda/matvec.h"
 
 static matrix part_of(const matrix *a, range rows, range columns) {

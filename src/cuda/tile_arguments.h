@@ -19,8 +19,7 @@ enum {
     NARROW_ITEM = VECTOR_RUNS * RUN * THREADS,
 };
 
-/* A matrix the way that it lies in memory: `lines` of `length` elements, with a step of 1 across.
- */
+/* A matrix as it lies in memory: `lines` of `length` elements, with a step of 1 across. */
 typedef struct {
     tile_view view;
     int64_t lines, length;

@@ -114,8 +114,7 @@ static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows,
 }
 
 /* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as
- * elements or as scales. bf16 holds a scaled number unless it is subnormal, and the kernel looks
- * out for that. */
+ * elements or as scales. bf16 holds a scaled number unless it is subnormal, as the kernel sees. */
 static tsr_type held_type(const tile_product *p) {
     if (p->in_integers) return TSR_I8;
     if (bits_of(p->a.type) == 32 || bits_of(p->b.type) == 32) return TSR_F32;
@@ -134,19 +133,17 @@ static product_arguments arguments_for(const tile_product *p, const member_strid
     scalar_pair factors = p->factors;
     if (factors.type != TSR_I32)
         memcpy(factors.bits, (float[]){p->alpha, p->beta}, sizeof factors.bits);
-    return (product_arguments){
-        .left = transposed ? b : a,
-        .right = transposed ? a : b,
-        .c = {c.view, c.lines, c.length, c.transposed != transposed},
-        .column_scales = p->column_scales,
-        .bias = p->bias,
-        .c_stride = members->c,
-        .factors = factors,
-        .held = held_type(p),
-        .rectifies = p->rectifies,
-        .saturates = p->saturates,
-        .bias_by_line = c.transposed,
-    };
+    return (product_arguments){.left = transposed ? b : a,
+                               .right = transposed ? a : b,
+                               .c = {c.view, c.lines, c.length, c.transposed != transposed},
+                               .column_scales = p->column_scales,
+                               .bias = p->bias,
+                               .c_stride = members->c,
+                               .factors = factors,
+                               .held = held_type(p),
+                               .rectifies = p->rectifies,
+                               .saturates = p->saturates,
+                               .bias_by_line = c.transposed};
 }
 
 /* Widening into shared memory could not keep up with the memory, so the skinny kernels take the

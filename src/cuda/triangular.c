@@ -64,8 +64,7 @@ static void queue_rectangle(visit *v, const triangle_arguments *t, range from, r
         .c = from_corner(t->c, to.begin, 0),
         .terms = length_of(from),
         .members = t->members,
-        .in_batch = t->in_batch,
-    };
+        .in_batch = t->in_batch};
     m.left.conjugated = t->conjugated;
     queue_product(v, m);
 }
@@ -90,16 +89,14 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
                         bool solves) {
     visit v = typed_visit(h, p->routine);
     bool transposed = p->a.transposed != p->from_right;
-    triangle_arguments t = {
-        .alpha = multiplier_of(&v, "alpha", p->alpha, false),
-        .lanes = p->from_right ? p->m : p->n,
-        .members = max(members->count, 1),
-        .solves = solves,
-        .unit = p->a.unit,
-        .conjugated = p->a.conjugated,
-        .in_batch = members->count,
-        .lower = p->a.lower != transposed,
-    };
+    triangle_arguments t = {.alpha = multiplier_of(&v, "alpha", p->alpha, false),
+                            .lanes = p->from_right ? p->m : p->n,
+                            .members = max(members->count, 1),
+                            .solves = solves,
+                            .unit = p->a.unit,
+                            .conjugated = p->a.conjugated,
+                            .in_batch = members->count,
+                            .lower = p->a.lower != transposed};
     range all = {0, p->from_right ? p->n : p->m};
     bool vanishes = is_known_zero(t.alpha);
     if (!vanishes && all.end > t.unit)

@@ -14,8 +14,7 @@ static int open_file(const char *folder, const char *name) {
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-/* Reads the line at `offset`, or what fits of it. Returns the offset after that, or 0 at the end.
- */
+/* Reads the line at `offset`, or what fits of it. Returns the next offset, or 0 at the end. */
 static off_t read_line(int file, off_t offset, char *line, size_t size) {
     ssize_t length = pread(file, line, size - 1, offset);
     line[length > 0 ? length : 0] = '\0';

@@ -10,7 +10,7 @@
 enum {
     SMALL_SCRATCH = 128 << 10, /* one size for all small requests, so that they map once */
     HUGE_PAGE = 2 << 20,
-    MOST_SCRATCH_KEPT = 16 << 20, /* per area, so a thread keeps 32 MiB at most */
+    MOST_SCRATCH_KEPT = 16 << 20, /* per area; that of a result is always small */
 };
 
 static pthread_key_t key;

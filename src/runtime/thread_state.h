@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A calling thread holds what its tasks share while it also runs tasks, so there are two areas. */
-typedef enum { SCRATCH_OF_CALL, SCRATCH_OF_TASK, SCRATCH_AREAS } scratch_area;
+/* A calling thread runs tasks while it holds what they share, and perhaps a small result too. */
+typedef enum { SCRATCH_OF_RESULT, SCRATCH_OF_CALL, SCRATCH_OF_TASK, SCRATCH_AREAS } scratch_area;
 
 typedef struct {
     struct scratch {

@@ -32,8 +32,7 @@ typedef struct {
  * data. With nothing to sum, k is 0, alpha is 0 and there are no scales. */
 typedef struct {
     int64_t m, n, k;
-    tile_view a, b, c;
-    tile_view a_scales, b_scales;
+    tile_view a, b, c, a_scales, b_scales;
     const float *column_scales, *bias;
     float alpha, beta;
     /* These replace those two if they are on the device, or are i32. */

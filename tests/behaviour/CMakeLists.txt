@@ -40,6 +40,10 @@ endforeach()
 behaviour_test(cpu_quota process tessera_static)
 target_include_directories(cpu_quota PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+behaviour_test(many_cores process tessera_static)
+target_include_directories(many_cores PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_options(many_cores PRIVATE LINKER:--wrap=tsri_run)
+
 behaviour_test(loading process ${CMAKE_DL_LIBS})
 target_compile_definitions(loading PRIVATE LIBRARY_PATH="$<TARGET_FILE:tessera>")
 add_dependencies(loading tessera)

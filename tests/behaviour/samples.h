@@ -21,7 +21,7 @@ void for_each_native_routine(void (*visit)(const struct test_case *c));
 
 /* One case for each blocked path. The first THREADED_CASES are split among threads, and are so
  * large that even a lone call wakes them. */
-enum { THREADED_CASES = 26, LARGE_CASES = 29 };
+enum { THREADED_CASES = 30, LARGE_CASES = 33 };
 struct test_case large_case(int index);
 
 /* These end the process, with a command that repeats the case, if it fails. */

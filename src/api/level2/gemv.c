@@ -36,19 +36,13 @@ INLINE tsr_status gemv(arguments *p) {
            check_input(c, vector_footprint("y", p->y, y_length, p->incy), into, output))))
         return TSR_INVALID_ARGUMENT;
 
-    matvec product = {
-        .m = rows_of_a(p),
-        .n = p->n,
-        .a = view_of_a(p, reads_a),
-        .x = reading(p->x, reads_a ? x_length : 1, p->incx),
-        .y = reading(p->y, y_length, p->incy),
-        .z = writing((scalar *)p->z, y_length, p->incz),
-        .alpha = p->alpha,
-        .beta = p->beta,
-        .routine = c.name,
-    };
-    product.a.transposed = transposed;
-    product.a.conjugated = p->structure == HERMITIAN ? by_rows(c) : conjugates(p->trans);
+    matrix a = view_of_a(p, reads_a);
+    a.transposed = transposed;
+    a.conjugated = p->structure == HERMITIAN ? by_rows(c) : conjugates(p->trans);
+    in_vector terms = reading(p->x, reads_a ? x_length : 1, p->incx);
+    in_vector y = reading(p->y, y_length, p->incy);
+    out_vector z = writing((scalar *)p->z, y_length, p->incz);
+    matvec product = {rows_of_a(p), p->n, a, terms, y, z, p->alpha, p->beta, c.name};
     if (!is_batch(p)) return RUN(c, matvec, &product);
     return run_matvec_batch(BATCH_OF(p), &product,
                             (batch_operand[]){{footprint_of_a(p), reads_a, p->stride_a, p->at.a},

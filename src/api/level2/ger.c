@@ -27,18 +27,16 @@ INLINE tsr_status ger(arguments *p) {
         return TSR_INVALID_ARGUMENT;
 
     bool one_is_conjugated = p->conjugates || p->structure == HERMITIAN;
-    rank_update update = {
-        .m = m,
-        .n = p->n,
-        .a = view_of_a(p, true),
-        .x = reading(p->x, m, p->incx),
-        .y = reading(p->y, p->n, p->incy),
-        .x_conjugated = one_is_conjugated && by_rows(c),
-        .y_conjugated = one_is_conjugated && !by_rows(c),
-        .adds_mirror = !general && p->at.y,
-        .alpha = p->alpha,
-        .routine = c.name,
-    };
+    rank_update update = {.m = m,
+                          .n = p->n,
+                          .a = view_of_a(p, true),
+                          .x = reading(p->x, m, p->incx),
+                          .y = reading(p->y, p->n, p->incy),
+                          .x_conjugated = one_is_conjugated && by_rows(c),
+                          .y_conjugated = one_is_conjugated && !by_rows(c),
+                          .adds_mirror = !general && p->at.y,
+                          .alpha = p->alpha,
+                          .routine = c.name};
     return RUN(c, update_rank, &update);
 }
 

@@ -31,17 +31,7 @@ INLINE tsr_status trmv(arguments *p) {
         vector_solve system = {.n = n, .a = a, .x = result, .routine = c.name};
         return identity ? TSR_SUCCESS : RUN(c, solve_vector, &system);
     }
-    matvec product = {
-        .m = n,
-        .n = n,
-        .a = a,
-        .x = reading(p->x, n, p->incx),
-        .y = {NULL, 0},
-        .z = result,
-        .alpha = NULL,
-        .beta = NULL,
-        .routine = c.name,
-    };
+    matvec product = {n, n, a, reading(p->x, n, p->incx), {NULL, 0}, result, NULL, NULL, c.name};
     if (!is_batch(p)) return RUN(c, matvec, &product);
     batch_operand x = {output, true, p->stride_x, p->at.x};
     return run_matvec_batch(

@@ -1,5 +1,4 @@
-/* C = alpha op(A) op(B) + beta C: the general product, and those with a symmetric or Hermitian
- * factor or result. */
+/* C = alpha op(A) op(B) + beta C: general, or with a symmetric or Hermitian factor or result. */
 #include "api/batch.h"
 #include "api/signature.h"
 
@@ -27,22 +26,20 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
     /* The transpose of her2k's sum has its two terms the other way round. */
     bool swaps_terms = of_c == HERMITIAN && p->adds_mirror && by_rows(c);
     scalar swapped_alpha = swaps_terms ? conjugate_if(true, *p->alpha) : 0;
-    matmul product = {
-        .m = p->m,
-        .n = p->n,
-        .k = p->k,
-        .a = left,
-        .b = right,
-        .c = (scalar *)p->c,
-        .ldc = is_native(p) ? tame_stride(output) : p->ldc,
-        .c_structure = of_c,
-        .c_lower = of_c != GENERAL && stores_lower(c, p->uplo),
-        .adds_mirror = p->adds_mirror,
-        .real_alpha = p->real_alpha,
-        .alpha = swaps_terms ? &swapped_alpha : p->alpha,
-        .beta = p->beta,
-        .routine = c.name,
-    };
+    matmul product = {.m = p->m,
+                      .n = p->n,
+                      .k = p->k,
+                      .a = left,
+                      .b = right,
+                      .c = (scalar *)p->c,
+                      .ldc = is_native(p) ? tame_stride(output) : p->ldc,
+                      .c_structure = of_c,
+                      .c_lower = of_c != GENERAL && stores_lower(c, p->uplo),
+                      .adds_mirror = p->adds_mirror,
+                      .real_alpha = p->real_alpha,
+                      .alpha = swaps_terms ? &swapped_alpha : p->alpha,
+                      .beta = p->beta,
+                      .routine = c.name};
     if (!is_batch(p)) return RUN(c, matmul, &product);
     return run_matmul_batch(BATCH_OF(p), &product,
                             (batch_operand[]){{a, multiplies, p->stride_a, p->at.a},

@@ -32,21 +32,12 @@ INLINE tsr_status trmm(arguments *p) {
         p->ldc = tame_stride(output);
     }
 
-    triangular_matmul product = {
-        .m = p->m,
-        .n = p->n,
-        .a = general_view(p->a, p->lda, p->trans),
-        .from_right = !left,
-        .b = p->b,
-        .c = (scalar *)p->c,
-        .ldb = p->ldb,
-        .ldc = p->ldc,
-        .alpha = p->alpha,
-        .routine = c.name,
-    };
-    product.a.structure = TRIANGULAR;
-    product.a.lower = stores_lower(c, p->uplo);
-    product.a.unit = unit;
+    matrix triangle = general_view(p->a, p->lda, p->trans);
+    triangle.structure = TRIANGULAR;
+    triangle.lower = stores_lower(c, p->uplo);
+    triangle.unit = unit;
+    triangular_matmul product = {p->m,           p->n,   triangle, !left,    p->b,
+                                 (scalar *)p->c, p->ldb, p->ldc,   p->alpha, c.name};
     if (is_batch(p)) {
         bool reads_a = !alpha_is_zero(p) && !(unit && order == 1);
         batch_operand b = {output, true, p->stride_b, p->at.b};

@@ -15,8 +15,7 @@ typedef struct {
     { #type, type }
 #define TYPES(...) ((const named_type[]){__VA_ARGS__, {0}})
 
-/* Logs the call, with its other arguments as the format gives them, and refuses types that are not
- * `supported`. */
+/* Logs the call, its other arguments by `format`, and refuses types that are not `supported`. */
 __attribute__((format(printf, 4, 5))) tsr_status
 tsri_admit(call c, const named_type *types, bool supported, const char *format, ...);
 

@@ -5,8 +5,7 @@ enum {
     MOST_INTEGER_TERMS = INT32_MAX / (INT8_MIN * INT8_MIN),
 };
 
-/* A program that was built for a later version may pass members that this one lacks, if it leaves
- * them at zero. */
+/* A program built for a later version may pass members that this one lacks, if they are zero. */
 static bool check_options(const char *routine, const tsr_matmul_options *o) {
     if (o->size < sizeof *o || o->size > LARGEST_OPTIONS)
         return REFUSE_IN(routine,
@@ -85,17 +84,15 @@ tsr_status tsr_tile_matmul(tsr_handle h, const tsr_tile *c, const tsr_tile *a, c
         (in_integers && !tsri_check_integer_terms(__func__, "a.cols", a->cols)))
         return TSR_INVALID_ARGUMENT;
     if (is_empty(result)) return TSR_SUCCESS;
-    tile_product p = {
-        .m = result.rows,
-        .n = result.cols,
-        .c = tsri_view_of(result),
-        .bias = o->bias,
-        .beta = o->beta,
-        .in_integers = in_integers,
-        .rectifies = o->activation == TSR_RELU,
-        .saturates = o->overflow == TSR_OVERFLOW_SATURATE,
-        .routine = __func__,
-    };
+    tile_product p = {.m = result.rows,
+                      .n = result.cols,
+                      .c = tsri_view_of(result),
+                      .bias = o->bias,
+                      .beta = o->beta,
+                      .in_integers = in_integers,
+                      .rectifies = o->activation == TSR_RELU,
+                      .saturates = o->overflow == TSR_OVERFLOW_SATURATE,
+                      .routine = __func__};
     if (!tsri_check_data(__func__, result) || !take_factors(&p, a, b, o, result) ||
         !check_row(__func__, "bias", o->bias, result))
         return TSR_INVALID_ARGUMENT;

@@ -21,8 +21,7 @@ static bool check_element_type(const char *routine, const char *name, tsr_type t
                      tsri_type_name(type));
 }
 
-/* What follows the checks of the arguments. Blocks along the columns are those along the rows of
- * the transpose. */
+/* Takes checked arguments. Blocks along the columns are those along the rows of the transpose. */
 static tsr_status scale(tsr_handle h, bool quantizes, const tsr_tile *dst, const tsr_tile *src,
                         const tsr_tile *scales, tsr_axis axis, block_scaling s) {
     region to = all_of("dst", dst), from = all_of("src", src);

@@ -21,11 +21,5 @@ static tsr_status multiply_batch(tsr_handle h, const tile_product *p, const memb
                        CALL_NS + time_of_product(p->m, p->n, p->k));
 }
 
-const tile_backend tsri_cpu_tiles = {
-    .move = tsri_cpu_move_tile,
-    .fill = tsri_cpu_fill_tile,
-    .quantize = tsri_cpu_quantize,
-    .dequantize = tsri_cpu_dequantize,
-    .multiply = multiply_batch,
-    .run_vectors = tsri_cpu_run_vectors,
-};
+const tile_backend tsri_cpu_tiles = {tsri_cpu_move_tile,  tsri_cpu_fill_tile, tsri_cpu_quantize,
+                                     tsri_cpu_dequantize, multiply_batch,     tsri_cpu_run_vectors};

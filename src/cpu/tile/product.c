@@ -104,14 +104,10 @@ static matrix matrix_of(const tile_view *v, bool transposed) {
 static void multiply_as_sgemm(tsr_handle h, const tile_product *p) {
     matrix c = matrix_of(&p->c, false);
     bool by_rows = c.transposed;
-    matmul_by_chains(h, &(matmul){.m = by_rows ? p->n : p->m,
-                                  .n = by_rows ? p->m : p->n,
-                                  .k = p->k,
+    matmul_by_chains(h, &(matmul){by_rows ? p->n : p->m, by_rows ? p->m : p->n, p->k,
                                   .a = matrix_of(by_rows ? &p->b : &p->a, by_rows),
                                   .b = matrix_of(by_rows ? &p->a : &p->b, by_rows),
-                                  .c = (float *)c.base,
-                                  .ldc = c.step,
-                                  .alpha = &p->alpha,
+                                  .c = (float *)c.base, .ldc = c.step, .alpha = &p->alpha,
                                   .beta = &p->beta});
     if (!p->bias && !p->rectifies) return;
     multiply(h, &(tile_product){p->m, p->n, .c = p->c, .bias = p->bias, .beta = 1,

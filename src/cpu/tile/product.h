@@ -33,8 +33,7 @@ INLINE bool is_row_major(const tile_view *v) {
     return is_ungrouped(&v->down) && is_ungrouped(&v->across) && v->across.step == 1;
 }
 
-/* Whether the terms of a few columns lie close together, as in NZ and DN. Otherwise the columns of
- * a few terms do. */
+/* Whether a few columns' terms lie together, as in NZ and DN, and not a few terms' columns. */
 INLINE bool runs_down(const tile_view *b) { return is_ungrouped(&b->down) && !is_row_major(b); }
 
 /* `ld` is a multiple of MX_BLOCK. */
@@ -43,8 +42,7 @@ void tsri_decode_a(const tile_product *p, range rows, range terms, float *to, in
 /* Writes a row for each MX_BLOCK terms, with whole panels of columns. */
 void tsri_decode_b_scales(const tile_product *p, range terms, range columns, float *to, int64_t ld);
 
-/* Gives at most DEPTH terms of B to the panel kernel. `sweep` has all but the members that describe
- * the codes. */
+/* Gives at most DEPTH terms of B to the panel kernel. `sweep` lacks only the codes' members. */
 void tsri_sweep_b(const tile_product *p, range terms, range columns, const panel_product *sweep);
 
 /* ---- The result ---- */

@@ -91,8 +91,7 @@ static void stage_panel(const tile_view *b, int64_t t, int64_t j, const panel_pr
                PANEL);
 }
 
-/* Any other panel is first copied to rows, and stays narrow if the kernel knows its type. The sweep
- * starts at column `first`. */
+/* Other panels are copied to rows, narrow if the kernel knows the type, and swept from `first`. */
 NOT_INLINE void sweep_staged(const tile_product *p, range terms, range columns, int64_t first,
                              const panel_product *sweep) {
     _Alignas(64) char stage[STAGE_BYTES];

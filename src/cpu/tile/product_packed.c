@@ -27,19 +27,11 @@ static void multiply_by_block(const workspace *s, range terms, range columns) {
         patch piece = {piece_at(i, CHUNK_ROWS, part.rows.end), columns};
         float *a = s->a + (i - part.rows.begin) * s->lda;
         if (columns.begin == part.columns.begin) tsri_decode_a(p, piece.rows, terms, a, s->lda);
-        k->multiply_block(&(block_product){
-            .rows = length_of(columns),
-            .columns = length_of(piece.rows),
-            .depth = depth,
-            .a = s->b,
-            .a_strip_step = k->tile_rows * depth,
-            .a_step = k->tile_rows,
-            .b = a,
-            .b_step = 1,
-            .ldb = s->lda,
-            .to = tsri_open_sums(&s->g, piece, terms),
-            .far = is_far ? &(forecast){0} : NULL,
-        });
+        k->multiply_block(&(block_product){length_of(columns), length_of(piece.rows), depth,
+                                           .a = s->b, .a_strip_step = k->tile_rows * depth,
+                                           .a_step = k->tile_rows, .b = a, .b_step = 1,
+                                           .ldb = s->lda, .to = tsri_open_sums(&s->g, piece, terms),
+                                           .far = is_far ? &(forecast){0} : NULL});
         tsri_close_sums(&s->g, piece, terms);
     }
 }

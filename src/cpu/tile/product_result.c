@@ -59,24 +59,22 @@ static void end_piece(const gathering *g, patch piece, float *sums, float *spare
     const tile_product_kernels *k = active_tile_product_kernels();
     int64_t first = g->w->transposed ? piece.rows.begin : piece.columns.begin;
     float *old = p->in_integers ? sums : spare;
-    product_ending e = {
-        .rows = length_of(piece.rows),
-        .columns = length_of(piece.columns),
-        .ld = g->ld,
-        .sums = p->k == 0        ? NULL
-                : p->in_integers ? spare
-                                 : sums,
-        .old = old,
-        .out = sums,
-        .scales = p->column_scales ? p->column_scales + first : NULL,
-        .bias = p->bias ? p->bias + first : NULL,
-        .by_rows = g->w->transposed,
-        .alpha = p->alpha,
-        .beta = p->beta,
-        .integer_factors = p->factors.type == TSR_I32 ? p->factors.bits : NULL,
-        .rectifies = p->rectifies,
-        .gives_integers = gives_integers(p),
-    };
+    product_ending e = {.rows = length_of(piece.rows),
+                        .columns = length_of(piece.columns),
+                        .ld = g->ld,
+                        .sums = p->k == 0        ? NULL
+                                : p->in_integers ? spare
+                                                 : sums,
+                        .old = old,
+                        .out = sums,
+                        .scales = p->column_scales ? p->column_scales + first : NULL,
+                        .bias = p->bias ? p->bias + first : NULL,
+                        .by_rows = g->w->transposed,
+                        .alpha = p->alpha,
+                        .beta = p->beta,
+                        .integer_factors = p->factors.type == TSR_I32 ? p->factors.bits : NULL,
+                        .rectifies = p->rectifies,
+                        .gives_integers = gives_integers(p)};
     bool lacks_c = starts_from_zero(p) || p->k == 0;
     if (lacks_c) move_piece(g, piece, old, false);
     if (p->in_integers) {

@@ -13,8 +13,7 @@ typedef struct {
 /* `m` is a part of the whole, and `scales` starts at its first block. The buffer runs across. */
 NOT_INLINE void scale_rectangle(const scaling_plan *plan, const tile_move *m, tile_view scales,
                                 bool downwards, move_manner manner) {
-    _Alignas(64) float values[VALUES];
-    _Alignas(64) float factors[VALUES / MX_BLOCK];
+    _Alignas(64) float values[VALUES], factors[VALUES / MX_BLOCK];
     int down = downwards ? MX_BLOCK : 1, across = downwards ? 1 : MX_BLOCK;
     block_shape most =
         shape_within(VALUES, min(round_up(m->rows, down), max(down, 8)), m->columns, MX_BLOCK);

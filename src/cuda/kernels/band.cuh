@@ -2,8 +2,7 @@
  * shared memory, in the order of their addresses, and each thread then follows its own rows.
  * A symmetric or Hermitian one is taken twice, the second time from the cache and as its mirror.
  *
- * In place, a block's rows also read x that a neighbour overwrites. Those borders are saved in the
- * workspace first. */
+ * In place, the borders of x that a neighbour overwrites are first saved in the workspace. */
 #pragma once
 
 #include "cuda/kernels/matvec.cuh"
@@ -93,8 +92,7 @@ DEVICE number add_terms(const matvec_arguments *p, const pass *s, const number *
     return sum;
 }
 
-/* Chooses the terms from t on, in passes of about equal size that keep to one half of a symmetric
- * or Hermitian band. */
+/* Chooses the terms from t on, in about equal passes that keep to one half of a mirrored band. */
 DEVICE void plan_pass(const matvec_arguments *p, int t, pass *s) {
     int end = (int)p->terms;
     bool mirror = false;

@@ -80,8 +80,7 @@ DEVICE bool packs_are_aligned(const number *base, int64_t step) {
 }
 
 /* `count` elements of a vector of n, in packs that start `gap` apart from element `first` on, with
- * zeros past its end. A thread gets the same numbers either way, so no result depends on an
- * address. */
+ * zeros past its end. A thread gets the same numbers either way, whatever the address. */
 DEVICE void load_vector(int count, int gap, const number *v, int64_t inc, int64_t first, int64_t n,
                         number *to) {
     if (inc == 1 && first + (count / PACK - 1) * gap + PACK <= n && packs_are_aligned(v, first)) {

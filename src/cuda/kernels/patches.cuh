@@ -89,8 +89,7 @@ DEVICE void store_patch(const matvec_arguments *p, const patch *s) {
     }
 }
 
-/* No sum is shared among threads, so where packs would be misaligned, neighbouring threads can take
- * neighbouring rows. */
+/* Threads share no sum, so where packs would be misaligned, neighbours can take adjacent rows. */
 KERNEL(update_patches, matvec_arguments, 3) {
     number alpha = value_of(p.alpha);
     if (equals(alpha, 0)) return;

@@ -134,8 +134,7 @@ DEVICE void fetch_slice(int rows, const factor *f, reader *r, pack *packs) {
 
 DEVICE void store_slice(int rows, const reader *r, const pack *packs) {
     if (r->mirrored) {
-        /* Backwards, or nvcc would share the first store with the other case, and split its pack.
-         */
+        /* Backwards, or nvcc shares the first store with the other case and splits its pack. */
         EACH_TURN (rows)
             UNROLLED (back, PACK) {
                 int e = PACK - 1 - back;

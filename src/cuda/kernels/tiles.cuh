@@ -71,8 +71,7 @@ DEVICE int add_run(int columns, share down, share across, const matmul_arguments
     int64_t steady = least(steady_terms(TILE_ROWS, &p->left, t.top, term),
                            steady_terms(columns, &p->right, t.left, term));
     int slices = (int)most(least(least(steady, end - term), LONGEST), 0) / TILE_TERMS;
-    reader a;
-    reader b;
+    reader a, b;
     begin_reading(TILE_ROWS, &p->left, left, t.top, term, shared, &a);
     begin_reading(columns, &p->right, right, t.left, term, shared + RIGHT, &b);
     const number *own_left = shared + position_of(down, 0);

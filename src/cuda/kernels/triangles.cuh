@@ -14,8 +14,7 @@ typedef struct {
     number *t, *x;     /* in shared memory */
 } team;
 
-/* In shared memory the triangle is packed by rows, and an odd pitch spreads the lanes over the
- * banks. */
+/* In shared memory the triangle is packed by rows. An odd pitch spreads lanes over the banks. */
 DEVICE int row_start(int i) { return i * (i + 1) / 2; }
 DEVICE int lane_start(const triangle_arguments *p, int lane) { return lane * (p->order | 1); }
 

@@ -61,8 +61,7 @@ DEVICE void apply_formula(const formula *f, number *x, number *y) {
     }
 }
 
-/* Up to `count` elements, a block's width apart. Where x is y, the reference's last store decides,
- * and that is to x. */
+/* Up to `count` elements, a block's width apart. As in the reference, x is stored last. */
 DEVICE void update_singly(int count, const update_arguments *p, const formula *f, int64_t first) {
     number x[SINGLES_IN_FLIGHT], y[SINGLES_IN_FLIGHT];
     UNROLLED (k, count) {

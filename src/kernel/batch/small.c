@@ -141,20 +141,18 @@ INLINE scalar *transposed_into(scalar *to, int64_t ld, const scalar *a, int64_t 
 static void multiply_small(const matmul *p, const batch *all, range members) {
     _Alignas(64) scalar room[MOST_PACKED];
     member_starts starts[2][LINES_IN_ROUND];
-    plan w = {
-        .u = update_with(p->alpha, p->beta),
-        .signs = signs_of_product(p->a.conjugated, p->b.conjugated),
-        .m = p->m,
-        .k = p->k,
-        .lda = p->a.transposed ? round_up(p->m, VEC) : p->a.step,
-        .b_step = p->b.transposed ? p->b.step : 1,
-        .ldb = p->b.transposed ? 1 : p->b.step,
-        .ldc = p->ldc,
-        .span = {span_of(p->m, p->k, p->a.step, p->a.transposed),
-                 span_of(p->k, p->n, p->b.step, p->b.transposed),
-                 span_of(p->m, p->n, p->ldc, false)},
-        .next = starts[0],
-    };
+    plan w = {.u = update_with(p->alpha, p->beta),
+              .signs = signs_of_product(p->a.conjugated, p->b.conjugated),
+              .m = p->m,
+              .k = p->k,
+              .lda = p->a.transposed ? round_up(p->m, VEC) : p->a.step,
+              .b_step = p->b.transposed ? p->b.step : 1,
+              .ldb = p->b.transposed ? 1 : p->b.step,
+              .ldc = p->ldc,
+              .span = {span_of(p->m, p->k, p->a.step, p->a.transposed),
+                       span_of(p->k, p->n, p->b.step, p->b.transposed),
+                       span_of(p->m, p->n, p->ldc, false)},
+              .next = starts[0]};
     region regions[4];
     int count = plan_regions(p->n, &w, regions);
     int64_t packed = round_up(p->m, VEC) * round_up(p->k, VEC);

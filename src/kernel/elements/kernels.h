@@ -1,5 +1,4 @@
-/* The kernels of geam and dgmm. Each element has one formula, so no way of cutting or ordering the
- * work changes a bit. */
+/* The kernels of geam and dgmm. Each element has one formula, so no cut or order changes a bit. */
 #pragma once
 
 #include "kernel/family.h"

@@ -57,10 +57,19 @@ typedef struct {
     int64_t wanted_step;
 } cursor;
 
-INLINE void add_terms(int vecs, int columns, bool cut, bool fetches, int64_t count, cursor *at,
+/* What a run of terms prefetches. The largest tile reads A as fast as the L2 cache gives it. */
+typedef enum { NOTHING, OWN_A, AND_WANTED } fetching;
+
+INLINE bool is_largest(int columns, bool cut) {
+    return VEC_BYTES == 64 && !cut && columns == TILE_COLUMNS;
+}
+
+INLINE void add_terms(int vecs, int columns, bool cut, fetching fetches, int64_t count, cursor *at,
                       column_sums *sums) {
     do {
-        if (fetches) {
+        if (fetches && is_largest(columns, cut))
+            UNROLLED (v, vecs) __builtin_prefetch(at->a + 4 * at->a_step + v * VEC);
+        if (fetches == AND_WANTED) {
             __builtin_prefetch(at->wanted, 0, 2);
             at->wanted += at->wanted_step;
         }
@@ -84,6 +93,7 @@ INLINE void add_far_terms(int vecs, int columns, bool cut, const block_product *
     int64_t run = max((p->depth + RUNS - 1) / RUNS, 2);
     const scalar *later_b = at->b + columns * at->ldb;
     int64_t all_strips = strips_in(p);
+    bool fetches_a = is_largest(columns, cut) && p->depth >= 48; /* or it stays in L1 */
     for (int64_t left = p->depth, turn = 1; left > 0; left -= run, later_b += run) {
         UNROLLED (line, (vecs * VEC + LINE - 1) / LINE) __builtin_prefetch(c + line * LINE, 1);
         __builtin_prefetch(c + vecs * VEC - 1, 1);
@@ -97,9 +107,11 @@ INLINE void add_far_terms(int vecs, int columns, bool cut, const block_product *
             at->wanted = (const char *)(f->first + index * f->step);
             at->wanted_step = min((f->length + LINE) * SCALAR_BYTES / LONGEST_RUN, 64);
             __builtin_prefetch(f->first + index * f->step + f->length - 1, 0, 2);
-            add_terms(vecs, columns, cut, true, min(run, left), at, sums);
+            add_terms(vecs, columns, cut, AND_WANTED, min(run, left), at, sums);
+        } else if (fetches_a) {
+            add_terms(vecs, columns, cut, OWN_A, min(run, left), at, sums);
         } else {
-            add_terms(vecs, columns, cut, false, min(run, left), at, sums);
+            add_terms(vecs, columns, cut, NOTHING, min(run, left), at, sums);
         }
     }
 }
@@ -126,7 +138,7 @@ INLINE void multiply_tile(int vecs, int columns, bool cut, const block_product *
     if (p->far)
         add_far_terms(vecs, columns, cut, p, strip, c, &at, sums);
     else
-        add_terms(vecs, columns, cut, false, p->depth, &at, sums);
+        add_terms(vecs, columns, cut, NOTHING, p->depth, &at, sums);
     if (__builtin_expect(p->pauses, false))
         move_paused(vecs, columns, true, sums, paused_tile(columns, p, strip, j));
     else if (vecs == 1 && VEC > QUAD && last == VEC / 2) /* which needs no masked store */

@@ -10,8 +10,7 @@ INLINE range mirrored_columns(const matrix *a, int64_t i, range all) {
                     : (range){all.begin, min(all.end, i)};
 }
 
-/* Of the `all` rows, those whose squares that start in column `square` are stored as they are
- * wanted. */
+/* Of the `all` rows, those whose squares from column `square` are stored as they are wanted. */
 INLINE range stored_rows(const matrix *a, int64_t square, range all) {
     if (a->structure == GENERAL) return a->transposed ? (range){0, 0} : all;
     return a->lower ? (range){max(all.begin, square + VEC), all.end}

@@ -31,8 +31,7 @@ INLINE void prefetch_share(int vecs, const band *b, walk *w) {
     }
 }
 
-/* Transposed: a row of op(A) is contiguous. QUAD terms of QUAD rows, transposed within each quad,
- * are QUAD diagonals. */
+/* Rows of op(A) are contiguous. QUAD terms of QUAD rows, turned in each quad, are diagonals. */
 INLINE void add_diagonals(int vecs, int64_t first, int64_t count, const band *b, walk *w) {
     vec diagonal[GROUP][QUAD];
     UNROLLED (v, vecs) {

@@ -1,8 +1,7 @@
 /* Level 2 by panels of columns, for any band or triangle. */
 #include "kernel/matvec/panel.h"
 
-/* Each line of a panel prefetches as many lines as it has columns into the L2 cache, `stride`
- * apart. */
+/* Each line of a panel prefetches into L2 as many lines as it has columns, `stride` apart. */
 typedef struct {
     int64_t distance, stride, advance; /* all 0 for no prefetch */
     bool lifts; /* also brings its own next lines into L1, which pays only in symv */

@@ -77,17 +77,15 @@ INLINE void multiply_block(const matrix *a, int64_t n, const scalar *x, int64_t 
     int64_t streams = diagonals_held(a);
     if (streams > MOST_STREAMS) streams = divide_up(streams, divide_up(streams, MOST_STREAMS));
     for (int64_t d = offsets.begin; d < offsets.end; d += streams) {
-        pass p = {
-            .a = a->base,
-            .x = x,
-            .y = y,
-            .n = n,
-            .step = a->transposed ? a->step : 1 - a->step,
-            .offsets = {d, min(d + streams, offsets.end)},
-            .continues = d > offsets.begin,
-            .adds_x = a->unit && d + streams >= offsets.end,
-            .signs = signs_for(a->conjugated),
-        };
+        pass p = {.a = a->base,
+                  .x = x,
+                  .y = y,
+                  .n = n,
+                  .step = a->transposed ? a->step : 1 - a->step,
+                  .offsets = {d, min(d + streams, offsets.end)},
+                  .continues = d > offsets.begin,
+                  .adds_x = a->unit && d + streams >= offsets.end,
+                  .signs = signs_for(a->conjugated)};
         int64_t last_inner = min(end, n - (p.offsets.end - 1)) - GROUP * VEC;
         for (int64_t i = begin; i < end; i += VEC) {
             if (i + d >= 0)

@@ -4,8 +4,7 @@
 
 #include "kernel/matvec/product.h"
 
-/* What cuts a line: the columns' slanted tops or bottoms, which may be the DIAGONAL, or the ENDS
- * of the matrix. */
+/* What cuts a line: the columns' slanted tops or bottoms, such as the DIAGONAL, or A's ENDS. */
 enum { WHOLE = 0, TOP = 1, BOTTOM = 2, DIAGONAL = 4, ENDS = 8, ANY_EDGE = 15 };
 typedef unsigned edges;
 

@@ -77,8 +77,7 @@ INLINE void finish_product(use uses, const matvec *m, const scalar *sums, const 
 }
 
 INLINE void multiply_all(use uses, bool lower, const matvec *m) {
-    _Alignas(64) scalar lines[SMALL_ORDER];
-    _Alignas(64) scalar dots[SMALL_ORDER];
+    _Alignas(64) scalar lines[SMALL_ORDER], dots[SMALL_ORDER];
     int64_t n = m->n;
     if (n <= 0) __builtin_unreachable();
     int64_t spare_rows = -n & (LINE - 1);
@@ -124,8 +123,7 @@ NOT_INLINE void add_and_dot_lower(const matvec *p) { multiply_all(ADD_AND_DOT, t
 NOT_INLINE void add_and_dot_upper(const matvec *p) { multiply_all(ADD_AND_DOT, false, p); }
 
 NOT_INLINE void multiply_any(const matvec *p) {
-    _Alignas(64) scalar lines[SMALL_ORDER + 2 * LINE];
-    _Alignas(64) scalar dots[SMALL_ORDER];
+    _Alignas(64) scalar lines[SMALL_ORDER + 2 * LINE], dots[SMALL_ORDER];
     scalar *sums = lines - line_start(&p->a, p->m, 0);
     (p->a.curve ? multiply_packed_columns : PER_ISA(multiply_any_columns))(&p->a, p->m, p->x.first,
                                                                            0, p->n, sums, dots);

@@ -43,18 +43,6 @@ INLINE void update_vector(int terms, const term *t, scalar *column, int64_t i) {
     v_store(column + i, updated_piece(terms, t, column, i, VEC));
 }
 
-/* A long column comes from beyond the L1 cache, which serves runs of loads and of stores a little
- * faster than a mixture. Returns the first row that is left. */
-INLINE int64_t update_groups(const term *t, scalar *column, int64_t i, int64_t end) {
-    enum { GROUP = 8 };
-    for (; i + GROUP * VEC <= end; i += GROUP * VEC) {
-        vec group[GROUP];
-        UNROLLED (v, GROUP) group[v] = updated_piece(1, t, column, i + v * VEC, VEC);
-        UNROLLED (v, GROUP) v_store(column + i + v * VEC, group[v]);
-    }
-    return i;
-}
-
 /* The whole vectors between the two ends follow the cache's lines. */
 INLINE void update_by_pieces(int terms, const term *t, scalar *column, range rows, int count,
                              int64_t ahead) {
@@ -68,7 +56,13 @@ INLINE void update_by_pieces(int terms, const term *t, scalar *column, range row
             __builtin_prefetch(column + i + ahead, 0, 2);
             UNROLLED (v, LINE_VECS) update_vector(terms, t, column, i + v * VEC);
         }
-        if (terms == 1 && last - i > 32 * LINE) i = update_groups(t, column, i, last);
+        /* Beyond the L1 cache, runs of loads and of stores are served faster than a mixture. */
+        bool is_long = terms == 1 && last - i > 32 * LINE;
+        for (; is_long && i + 8 * VEC <= last; i += 8 * VEC) {
+            vec group[8];
+            UNROLLED (v, 8) group[v] = updated_piece(1, t, column, i + v * VEC, VEC);
+            UNROLLED (v, 8) v_store(column + i + v * VEC, group[v]);
+        }
         for (; i + (LINE - VEC) < last; i += LINE)
             UNROLLED (v, LINE_VECS) update_vector(terms, t, column, i + v * VEC);
         UNROLLED (v, LINE_VECS - 1)
@@ -123,11 +117,24 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
     }
 }
 
+/* A lone row whose elements lie side by side, as y's do. Returns the first column that is left. */
+INLINE int64_t update_row(const term *t, scalar *row, int64_t i, range columns) {
+    vec x = v_load_repeated(t->rows.first + i, 1);
+    int64_t j = columns.begin;
+    for (; j + VEC <= columns.end; j += VEC) {
+        factor by = factor_each(multiply(v_load(t->columns.first + j), t->alpha), t->row_signs);
+        v_store(row + j, multiply_add(x, by, v_load(row + j)));
+    }
+    return j;
+}
+
 /* Short columns that all have the same rows. */
 INLINE void update_rectangle(const rank_update *p, const scalar *x, range rows, range columns) {
     term t = term_of((in_vector){x, 1}, p->x_conjugated, *p->alpha, p->y, p->y_conjugated);
-    scalar *column = (scalar *)p->a.base + columns.begin * p->a.step;
     int64_t step = p->a.step;
+    if (step == 1 && p->m == 1 && p->y.inc == 1)
+        columns.begin = update_row(&t, (scalar *)p->a.base, rows.begin, columns);
+    scalar *column = (scalar *)p->a.base + columns.begin * step;
     UNROLLED (halving, VEC_LOG2 + 1) {
         if (length_of(rows) < VEC >> halving) continue;
         for (int64_t j = columns.begin; j < columns.end; j++, column += step) {

@@ -2,8 +2,7 @@
 #include "kernel/tile/kernels.h"
 #include "simd/lanes.h"
 
-/* Steps are in bytes. Two runs of nibbles are first paired into one of bytes: their even elements,
- * or their odd ones. */
+/* Steps are in bytes. The even or odd nibbles of two runs are first paired into a run of bytes. */
 INLINE void transpose_block(int bits, char *to, int64_t to_step, const char *from,
                             int64_t from_step, bool is_wide, bool odd) {
     int size = bits == 4 ? 1 : bits / 8;

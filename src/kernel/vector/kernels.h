@@ -1,13 +1,11 @@
-/* The kernels of level 1. Each comes in two forms, which give the same bits: one for increments of
- * 1, and one for any. */
+/* The kernels of level 1. Each has two forms with the same bits: for increments of 1, and any. */
 #pragma once
 
 #include "core/vector.h"
 #include "kernel/family.h"
 
 /* The strided form goes one element after another. For the contiguous one, x is y or lies apart
- * from it, except that a copy may move elements down. `factors` points at alpha, and beta follows
- * it. */
+ * from it, except that a copy may move elements down. `factors` points at alpha and then beta. */
 typedef void update_kernel(int64_t n, out_vector x, out_vector y, const void *factors);
 
 /* Squares of numbers up to HUGE_PART add up without overflow, and a sum of at least TINY_SUM has

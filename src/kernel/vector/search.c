@@ -12,21 +12,26 @@ enum { GROUP = 8 };
 INLINE bool seeks_largest(key_kind kind) { return kind == BY_SIZE || kind == BY_TINY_SIZE; }
 INLINE ivec infinity(void) { return (ivec)v_splat(INFINITY); }
 
-/* Both lanes of a complex scalar get its key. Those of NaNs still differ. */
-INLINE ivec keys_of(key_kind kind, vec x) {
-    vec size = v_abs(x);
-    if (IS_COMPLEX) {
-        size = kind >= BY_TINY_SIZE ? v_abs_up_to(x, 1) : size * (real)0.5;
-        size += v_swap_parts(size);
-    }
+INLINE vec part_sizes(key_kind kind, vec x) {
+    return kind >= BY_TINY_SIZE ? v_abs_up_to(x, 1) : v_abs(x) * (real)0.5;
+}
+
+INLINE ivec keys_by_size(key_kind kind, vec size) {
     if (seeks_largest(kind)) return (ivec)size;
     return (infinity() - (ivec)size) & ALL_BUT_SIGN; /* a NaN wraps round to the top */
+}
+
+/* Both lanes of a complex scalar get its key. Those of NaNs still differ. */
+INLINE ivec keys_of(key_kind kind, vec x) {
+    vec parts = part_sizes(kind, x);
+    return keys_by_size(kind, IS_COMPLEX ? parts + v_swap_parts(parts) : v_abs(x));
 }
 
 INLINE ivec level_nans(ivec keys) { return i_min(keys, infinity() + 1); }
 
 /* Every lane gets the highest of them. */
 INLINE ivec highest(ivec v) {
+    if (IS_COMPLEX) v = i_max(v, (ivec)v_swap_parts((vec)v));
     UNROLLED (round, VEC_LOG2)
         v = i_max(v, (ivec)v_pick((vec)v, (vec)v, scalar_numbers() ^ 1 << round));
     return v;
@@ -45,11 +50,23 @@ INLINE winner first_with(ivec top, key_kind kind, int64_t n, const scalar *x, in
     }
 }
 
+#define PAIRED(l, part)                                                                            \
+    (QUAD_START(l) + (l)*2 % QUAD_LANES + (part) + (l)*2 / QUAD_LANES % 2 * LANES)
+#define PAIRED_REAL(l) PAIRED(l, 0)
+#define PAIRED_IMAGINARY(l) PAIRED(l, 1)
+
+/* The keys of two vectors in one, in any order. Complex ones all fit. */
+INLINE ivec keys_of_two(key_kind kind, vec x, vec y) {
+    if (!IS_COMPLEX) return i_max(keys_of(kind, x), keys_of(kind, y));
+    vec a = part_sizes(kind, x), b = part_sizes(kind, y);
+    return keys_by_size(kind, SHUFFLE(a, b, PAIRED_REAL) + SHUFFLE(a, b, PAIRED_IMAGINARY));
+}
+
 INLINE ivec keys_of_group(key_kind kind, const scalar *x) {
-    ivec keys[2] = {keys_of(kind, v_load(x)), keys_of(kind, v_load(x + VEC))};
-    UNROLLED (v, GROUP)
-        if (v >= 2) keys[v % 2] = i_max(keys[v % 2], keys_of(kind, v_load(x + v * VEC)));
-    return i_max(keys[0], keys[1]);
+    ivec keys[GROUP / 2];
+    UNROLLED (v, GROUP / 2)
+        keys[v] = keys_of_two(kind, v_load(x + 2 * v * VEC), v_load(x + (2 * v + 1) * VEC));
+    return i_max(i_max(keys[0], keys[1]), i_max(keys[2], keys[3]));
 }
 
 /* Groups start on a boundary, but for the first and the last, which overlap their neighbours.

@@ -20,5 +20,4 @@ const vector_kernels PER_ISA(vector_kernels) = {
 #ifdef TYPE_s
     .wide_sum = {PER_ISA(contiguous_wide_sum), PER_ISA(strided_wide_sum)},
 #endif
-    .search = {EACH_KEY(ENTRIES)},
-};
+    .search = {EACH_KEY(ENTRIES)}};

@@ -116,8 +116,7 @@ DEVICE void store_half(tiling t, int half, const tile_sums *sums, word *to) {
     }
 }
 
-/* A turn fetches one pair of slices and multiplies the pair before. Returns whether this thread has
- * cut a number short. */
+/* A turn fetches two slices and multiplies the last two. True if the thread cut a number short. */
 DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, staging *shared,
                       tile_sums *sums) {
     int right_at = t.halves == 2 ? WIDE_SLICE_BYTES : NARROW_SLICE_BYTES;
@@ -126,8 +125,7 @@ DEVICE bool sum_terms(tiling t, const product_arguments *p, assignment a, stagin
     bool cut = false;
     int stage = 0;
     for (int64_t term = a.first_term; term < a.end_term + t.left.terms; term += t.left.terms) {
-        slice left;
-        slice right;
+        slice left, right;
         if (term < a.end_term) {
             left = fetch_slice(t.left, &p->left, &in_left, term);
             right = fetch_slice(t.right, &p->right, &in_right, term);

@@ -19,8 +19,7 @@
 #define WITH_BITS(bits, type)                                                                      \
     _Pragma("unroll") for (int bits = 4; (bits) <= 32; (bits) *= 2) if ((bits) == bits_of(type))
 
-/* Hides where a number came from, so that nvcc neither works it out again nor keeps what follows
- * from it. */
+/* Hides a number's origin, so that nvcc neither recomputes it nor keeps what follows from it. */
 DEVICE int64_t opaque(int64_t x) {
 #ifdef __CUDACC__
     asm volatile("" : "+l"(x));
