@@ -159,8 +159,8 @@ INLINE void find_transform(const transform_setup *g) {
         set_all_to_zero(g);
     else if (*g->d2 == 0 || *g->y == 0)
         g->parameters[H_FLAG] = IDENTITY;
-    else if (REAL_BYTES == 4 ||
-             (is_moderate(*g->d1) & is_moderate(*g->d2) & is_moderate(*g->x) & is_moderate(*g->y)))
+    else if (REAL_BYTES == 4 || (is_moderate(*g->d1) && is_moderate(*g->d2) && is_moderate(*g->x) &&
+                                 is_moderate(*g->y)))
         find_nontrivial_transform(g, true);
     else
         find_nontrivial_transform(g, false);

@@ -23,8 +23,8 @@ INLINE ivec keys_by_size(key_kind kind, vec size) {
 
 /* Both lanes of a complex scalar get its key. Those of NaNs still differ. */
 INLINE ivec keys_of(key_kind kind, vec x) {
-    vec parts = part_sizes(kind, x);
-    return keys_by_size(kind, IS_COMPLEX ? parts + v_swap_parts(parts) : v_abs(x));
+    vec parts = IS_COMPLEX ? part_sizes(kind, x) : v_abs(x);
+    return keys_by_size(kind, IS_COMPLEX ? parts + v_swap_parts(parts) : parts);
 }
 
 INLINE ivec level_nans(ivec keys) { return i_min(keys, infinity() + 1); }
