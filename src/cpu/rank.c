@@ -14,7 +14,7 @@ enum {
 /* A real update is all loads and stores, which Zen 4 does faster 32 bytes at a time than 64. Short
  * columns leave the wider registers empty. */
 INLINE const rank_kernels *best_kernels(const rank_update *p) {
-    bool narrows = p->m < 2 * LINE || (!IS_COMPLEX && !CPU_IS("intel"));
+    bool narrows = p->m < 2 * LINE || (!IS_COMPLEX && !CPU_IS("intel") && !IS_FROM_ZEN_5);
     if (narrows && process_settings()->isa == ISA_AVX512) return rank_kernels_by_isa[ISA_AVX2];
     return active_rank_kernels();
 }

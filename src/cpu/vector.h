@@ -3,6 +3,7 @@
 
 #include "cpu/cpu.h"
 #include "kernel/vector/kernels.h"
+#include "simd/processor.h"
 
 KERNEL_FAMILY(vector_kernels)
 
@@ -34,7 +35,8 @@ INLINE range elements_of_task(int64_t n, int64_t length, int task) {
 INLINE const vector_kernels *kernels_for(int64_t n, int vectors, bool is_plain_update) {
     int64_t longest = is_plain_update ? TASK_SCALARS : (32 << 20) / SCALAR_BYTES;
     isa_id isa = process_settings()->isa;
-    return vector_kernels_by_isa[isa == ISA_AVX512 && n > longest / vectors ? ISA_AVX2 : isa];
+    bool narrows = isa == ISA_AVX512 && n > longest / vectors && !IS_FROM_ZEN_5;
+    return vector_kernels_by_isa[narrows ? ISA_AVX2 : isa];
 }
 
 /* `passes` counts the vectors that are read and those that are written. Within the L2 cache,

@@ -7,8 +7,10 @@
 /* The settings, which are loaded before any kernel runs, have called __builtin_cpu_init. */
 #ifdef __x86_64__
 #define CPU_IS(name) __builtin_cpu_is(name)
+#define IS_FROM_ZEN_5 (CPU_IS("amd") && __builtin_cpu_supports("avx512vp2intersect"))
 #else
 #define CPU_IS(name) false
+#define IS_FROM_ZEN_5 false
 #endif
 
 /* Whether the hardware brings several columns of this length into the L2 cache by itself. Ice Lake
