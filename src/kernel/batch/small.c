@@ -35,14 +35,22 @@ INLINE void store_tile(int vecs, int columns, const plan *w, bool reads, bool sc
     }
 }
 
+INLINE void fetch(const plan *w, const char **wanted) {
+    UNROLLED (o, OPERANDS) __builtin_prefetch(wanted[o], 0, 2);
+    UNROLLED (o, OPERANDS) wanted[o] += w->fetch_bytes[o];
+}
+
+/* The tallest tiles fetch between their terms: on Zen 5, so long a burst doubles the time. */
 INLINE void multiply_tile(int vecs, int columns, const plan *w, const member_starts start,
-                          int64_t i, int64_t j, int64_t count) {
+                          const char **wanted, int64_t i, int64_t j, int64_t count) {
+    for (int64_t left = w->fetches - (vecs == 4) * w->k; left > 0; left--) fetch(w, wanted);
     const scalar *a = start[A] + i, *b = start[B] + j * w->ldb;
     scalar *c = (scalar *)start[C] + i + j * w->ldc;
     int64_t last = vecs > 1 ? min((vecs - 1) * VEC, w->m - VEC - i) : 0, left = w->k;
     column_sums sums[TILE_COLUMNS];
     clear_tile(vecs, columns, sums);
     do {
+        if (vecs == 4 && left <= w->fetches) fetch(w, wanted);
         vec rows[TILE_VECS];
         UNROLLED (v, vecs)
             rows[v] = v_in_register(v_load_first(a + (v < vecs - 1 ? v * VEC : last), count));
@@ -63,17 +71,14 @@ INLINE void multiply_region(int vecs, int columns, const plan *w, const region *
         return;
     for (int64_t member = 0; member < w->members; member++) {
         int64_t fetched = r->tiles_before * w->fetches, i = r->first_row, j = r->first_column;
+        const scalar *const *start = w->now[member];
         const char *wanted[OPERANDS];
         UNROLLED (o, OPERANDS) wanted[o] = (char *)w->next[member][o] + fetched * w->fetch_bytes[o];
         do {
-            for (int64_t left = w->fetches; left > 0; left--) {
-                UNROLLED (o, OPERANDS) __builtin_prefetch(wanted[o], 0, 2);
-                UNROLLED (o, OPERANDS) wanted[o] += w->fetch_bytes[o];
-            }
             if (vecs > 0 || VEC == 2 || w->m == VEC / 2)
-                multiply_tile(vecs + !vecs, columns, w, w->now[member], i, j, vecs ? VEC : VEC / 2);
+                multiply_tile(vecs + !vecs, columns, w, start, wanted, i, j, vecs ? VEC : VEC / 2);
             else
-                multiply_tile(1, columns, w, w->now[member], i, j, w->m & (VEC - 1));
+                multiply_tile(1, columns, w, start, wanted, i, j, w->m & (VEC - 1));
             if (vecs < TILE_VECS || (i += TILE_ROWS) >= w->m) i = r->first_row, j += columns;
         } while (j < r->end_column);
     }
