@@ -3,7 +3,6 @@
  *
  * Each run of TERMS terms is a dot product as in level 2, and the runs enter C in turn. */
 #include "cpu/matmul.h"
-#include "simd/processor.h"
 
 enum {
     ROWS = 2 * LINE, /* of the large operand, whose sums are set aside at once */

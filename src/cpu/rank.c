@@ -1,7 +1,6 @@
 /* Rank updates: cutting A into tasks, and making the vectors that run down it contiguous. */
 #include "cpu/cpu.h"
 #include "kernel/rank/kernels.h"
-#include "simd/processor.h"
 
 KERNEL_FAMILY(rank_kernels)
 

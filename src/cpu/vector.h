@@ -3,7 +3,6 @@
 
 #include "cpu/cpu.h"
 #include "kernel/vector/kernels.h"
-#include "simd/processor.h"
 
 KERNEL_FAMILY(vector_kernels)
 
@@ -30,8 +29,8 @@ INLINE range elements_of_task(int64_t n, int64_t length, int task) {
     return (range){begin, begin + min(length, n - begin)};
 }
 
-/* Beyond an L3 cache, 32-byte loads are a fifth faster than 64-byte ones on Zen 4. A plain update
- * gains nothing from the wider ones beyond L1, and they lower Ice Lake's clock by an eighth. */
+/* Beyond L3, 32-byte loads are a fifth faster than 64-byte ones on Zen 4. Before Zen 5, a plain
+ * update beyond L1 gains nothing from the wider, which lower Ice Lake's clock by an eighth. */
 INLINE const vector_kernels *kernels_for(int64_t n, int vectors, bool is_plain_update) {
     int64_t longest = is_plain_update ? TASK_SCALARS : (32 << 20) / SCALAR_BYTES;
     isa_id isa = process_settings()->isa;

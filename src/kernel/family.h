@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/view.h"
+#include "simd/processor.h"
 
 /* Level 2 works on 64-byte lines of rows whatever the register width, and a dot product keeps one
  * running sum for each row of a line. This fixes the order of the sums. */

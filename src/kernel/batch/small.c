@@ -41,11 +41,11 @@ INLINE void fetch(const plan *w, const char **wanted) {
 }
 
 /* The tallest tiles fetch between their terms: on Zen 5, so long a burst doubles the time. */
-INLINE void multiply_tile(int vecs, int columns, const plan *w, const member_starts start,
-                          const char **wanted, int64_t i, int64_t j, int64_t count) {
+INLINE void multiply_tile(int vecs, int columns, const plan *w, int64_t member, const char **wanted,
+                          int64_t i, int64_t j, int64_t count) {
     for (int64_t left = w->fetches - (vecs == 4) * w->k; left > 0; left--) fetch(w, wanted);
-    const scalar *a = start[A] + i, *b = start[B] + j * w->ldb;
-    scalar *c = (scalar *)start[C] + i + j * w->ldc;
+    const scalar *a = w->now[member][A] + i, *b = w->now[member][B] + j * w->ldb;
+    scalar *c = (scalar *)w->now[member][C] + i + j * w->ldc;
     int64_t last = vecs > 1 ? min((vecs - 1) * VEC, w->m - VEC - i) : 0, left = w->k;
     column_sums sums[TILE_COLUMNS];
     clear_tile(vecs, columns, sums);
@@ -71,14 +71,13 @@ INLINE void multiply_region(int vecs, int columns, const plan *w, const region *
         return;
     for (int64_t member = 0; member < w->members; member++) {
         int64_t fetched = r->tiles_before * w->fetches, i = r->first_row, j = r->first_column;
-        const scalar *const *start = w->now[member];
         const char *wanted[OPERANDS];
         UNROLLED (o, OPERANDS) wanted[o] = (char *)w->next[member][o] + fetched * w->fetch_bytes[o];
         do {
             if (vecs > 0 || VEC == 2 || w->m == VEC / 2)
-                multiply_tile(vecs + !vecs, columns, w, start, wanted, i, j, vecs ? VEC : VEC / 2);
+                multiply_tile(vecs + !vecs, columns, w, member, wanted, i, j, vecs ? VEC : VEC / 2);
             else
-                multiply_tile(1, columns, w, start, wanted, i, j, w->m & (VEC - 1));
+                multiply_tile(1, columns, w, member, wanted, i, j, w->m & (VEC - 1));
             if (vecs < TILE_VECS || (i += TILE_ROWS) >= w->m) i = r->first_row, j += columns;
         } while (j < r->end_column);
     }

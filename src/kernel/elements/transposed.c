@@ -13,10 +13,9 @@ INLINE void load_rows(const scalar *p, int64_t step, bool transposed, vec v[PATC
 }
 
 INLINE void prefetch_lines(const scalar *p, int64_t step, int count, bool to_l1) {
-    UNROLLED (line, count) {
-        if (to_l1) __builtin_prefetch(offset_by(p, line * step));
-        if (!to_l1) __builtin_prefetch(offset_by(p, line * step), 0, 2);
-    }
+    UNROLLED (line, count)
+        to_l1 ? __builtin_prefetch(offset_by(p, line * step))
+              : __builtin_prefetch(offset_by(p, line * step), 0, 2);
 }
 
 /* Goes down an operand's patches. */

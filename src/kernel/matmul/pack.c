@@ -1,7 +1,6 @@
 /* Packing for level 3. A block falls into VEC by VEC squares that are stored as they are wanted,
  * stored as their mirror image, or cut by the diagonal of a symmetric matrix. */
 #include "kernel/matmul/tile.h"
-#include "simd/processor.h"
 
 /* Of the `all` columns, those whose squares beside row i are mirrored. */
 INLINE range mirrored_columns(const matrix *a, int64_t i, range all) {

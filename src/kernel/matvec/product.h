@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernel/matvec/kernels.h"
-#include "simd/processor.h"
 
 /* What a product does with the stored columns, as a constant that shapes a kernel's code. */
 typedef enum { ADD = 1, DOT = 2, ADD_AND_DOT = 3 } use;

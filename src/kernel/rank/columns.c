@@ -102,8 +102,9 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
     term t[2];
     find_terms(terms, p, x, y, t);
     range held = {-a.above + (hermitian && a.lower), a.below + 1 - (hermitian && !a.lower)};
-    /* Beyond the L2 cache the next column is prefetched: the hardware starts each one late. */
-    bool far = p->m * p->n >> has_mirror(&a) > (1 << 20) / SCALAR_BYTES;
+    /* Beyond L2, or Zen 5's L3, the next column is prefetched: the hardware starts it late. */
+    int64_t near_bytes = (IS_FROM_ZEN_5 && terms == 1 ? 16 : 1) << 20;
+    bool far = p->m * p->n >> has_mirror(&a) > near_bytes / SCALAR_BYTES;
     scalar *column = (scalar *)element_at(&a, 0, columns.begin);
     int64_t step = a.step + a.curve * columns.begin;
     for (int64_t j = columns.begin; j < columns.end; j++, column += step, step += a.curve) {

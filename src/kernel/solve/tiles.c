@@ -2,7 +2,6 @@
  * rows beyond. A transposed one dots the columns with the rows beyond, and then finds their x.
  * Either way the order is that in which the x are found, so that little has to wait. */
 #include "kernel/solve/substitute.h"
-#include "simd/processor.h"
 
 /* A panel has as many columns as can keep their multipliers or dot products in registers. */
 enum { MOST_COLUMNS = LINE_VECS == 1 ? 8 : 4 };
