@@ -39,7 +39,7 @@ static seat seats[MAX_THREADS]; /* the first is the caller's */
 static atomic_bool busy;        /* its holder owns the two below */
 static int workers;
 static int64_t last_short_job_at;
-static size_t worker_stack = 1 << 20;
+static atomic_size_t worker_stack = 1 << 20; /* ThreadSanitizer cannot see the loader's lock */
 
 static int64_t now(void) {
     struct timespec t;
@@ -122,14 +122,14 @@ static void forget_workers(void) {
 
 /* glibc takes the room for a program's thread-local variables out of each thread's stack. */
 static int add_thread_locals(struct dl_phdr_info *object, __attribute__((unused)) size_t size,
-                             void *bytes) {
+                             __attribute__((unused)) void *context) {
     for (int i = 0; i < object->dlpi_phnum; i++)
-        if (object->dlpi_phdr[i].p_type == PT_TLS) *(size_t *)bytes += object->dlpi_phdr[i].p_memsz;
+        if (object->dlpi_phdr[i].p_type == PT_TLS) worker_stack += object->dlpi_phdr[i].p_memsz;
     return 0;
 }
 
 __attribute__((constructor)) static void prepare_pool(void) {
-    dl_iterate_phdr(add_thread_locals, &worker_stack);
+    dl_iterate_phdr(add_thread_locals, NULL);
     pthread_atfork(NULL, NULL, forget_workers);
 }
 

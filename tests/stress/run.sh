@@ -61,7 +61,8 @@ under_tsan() { run "${sanitized[@]}" "$stress/tsan_$1" "${@:2}"; }
 part_callers() {
     run "$stress/crowd" "$seed"
     under_tsan crowd "$seed"
-    under_tsan reloading "$stress/libtessera_tsan.so"
+    # A process has only one first load to race for.
+    for _ in {1..10}; do under_tsan reloading "$stress/libtessera_tsan.so"; done
 }
 
 part_tasks() {
