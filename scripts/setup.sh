@@ -62,7 +62,7 @@ for job; do
         need_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
         need_program qemu-aarch64 qemu-user
         need_program Rscript r-base-core
-        need_packages libc6-dev-arm64-cross
+        need_packages libc6-dev-arm64-cross libomp-dev
         ;;
     *)
         echo "usage: $0 build|run|test|conformance|stress|deb|cluster|lint|ci..." >&2

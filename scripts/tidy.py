@@ -17,7 +17,9 @@ TYPED_VARIANTS = {"s", "z"}
 
 
 def is_checked(entry: dict[str, str]) -> bool:
-    variant = re.search(r"/(?:kernels|typed|wide|cuda_typed)_(\w+)\.dir/", entry["command"])
+    variant = re.search(
+        r"/(?:kernels|(?:openblas_|cuda_)?(?:typed|wide))_(\w+)\.dir/", entry["command"]
+    )
     wanted = not variant or variant[1] in KERNEL_VARIANTS | TYPED_VARIANTS
     return entry["file"].endswith(".c") and wanted
 

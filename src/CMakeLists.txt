@@ -94,8 +94,17 @@ add_library(tessera::tessera ALIAS tessera)
 add_library(tessera::tessera_static ALIAS tessera_static)
 set(shared_libraries tessera)
 # The same library under the system BLAS's name, alone in a folder that a loader's path can name.
+# It alone has api/openblas/, since libtessera may sit beside a real OpenBLAS.
 # An enclosing project may have a target of this name.
 if(top_level OR TESSERA_TESTS)
+  add_objects(openblas_untyped api/openblas/settings.c)
+  foreach(type ${types})
+    foreach(width typed wide)
+      add_objects(openblas_${width}_${type} api/openblas/geadd.c)
+      target_compile_definitions(openblas_${width}_${type} PRIVATE
+                                 $<TARGET_PROPERTY:${width}_${type},COMPILE_DEFINITIONS>)
+    endforeach()
+  endforeach()
   add_library(blas SHARED ${objects})
   set_target_properties(blas PROPERTIES SOVERSION 3
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)

@@ -28,7 +28,7 @@ static void vary(struct test_case *c, uint64_t *random) {
     if (c->entrance == CBLAS_ROWS) {
         c->wide = !c->wide;
     } else {
-        c->routine = other_form(c->routine);
+        if (!has_conj_no_trans(c)) c->routine = other_form(c->routine); /* it may be native */
         draw_entrance(c, CBLAS_COLUMNS, random);
     }
     draw_strides(c, random);

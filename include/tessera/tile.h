@@ -66,14 +66,13 @@ int64_t tsr_tile_bytes(const tsr_tile *tile);
  *
  * Any layout and type goes to any other. Between equal types the bits are copied. A conversion
  * rounds once, to nearest, whatever the floating-point modes: ties go to even, but away from zero
- * in hif8 and e8m0. Subnormals are kept. Inf stays Inf, or is NaN in e4m3 and e8m0. Zero and
- * negative numbers are NaN in e8m0. The 4-bit and integer types saturate, Inf too, and take NaN to
- * code 0. */
+ * in hif8 and e8m0. Subnormals are kept. Zero and negative numbers are NaN in e8m0. The 4-bit and
+ * integer types always saturate, and take NaN to code 0. */
 
-/* What becomes of a finite number that rounds to more than the type's largest. */
+/* What becomes of Inf, and of a number that rounds to more than the type's largest. */
 typedef enum tsr_overflow {
     TSR_OVERFLOW_TO_INF = 0,  /* Inf, or NaN in e4m3 and e8m0 */
-    TSR_OVERFLOW_SATURATE = 1 /* the largest number of its sign */
+    TSR_OVERFLOW_SATURATE = 1 /* the largest number of its sign, as with NVIDIA's SATFINITE */
 } tsr_overflow;
 
 /* dst(row+i, col+j) = src(i, j) over src's valid region, which must land within dst's. */
@@ -137,7 +136,7 @@ typedef struct tsr_matmul_options {
     const float *column_scales; /* n factors, one for each column of A B, or null */
     const float *bias;          /* n numbers, one for each column, or null */
     tsr_activation activation;
-    tsr_overflow overflow; /* of the conversion to c's type */
+    tsr_overflow overflow; /* of the result, in any type of c */
 } tsr_matmul_options;
 
 #define TSR_MATMUL_DEFAULTS                                                                        \
@@ -156,7 +155,7 @@ typedef struct tsr_matmul_options {
  * batch-invariant sgemm.
  *
  * Two i8 operands without block scales are summed exactly in i32, so k is then at most 131071. The
- * rest of the formula is worked out in double, and rounded to i32 if C is that, or else to f32. */
+ * rest of the formula is worked out in double, and rounded once, to C's type. */
 tsr_status tsr_tile_matmul(tsr_handle h, const tsr_tile *c, const tsr_tile *a, const tsr_tile *b,
                            const tsr_matmul_options *options);
 

@@ -16,7 +16,7 @@ typedef struct {
     bool conjugates, adds_mirror, solves, packs;
 
     /* As the caller gave them, with the flags in their native values; 0 if there is none. */
-    unsigned side, uplo, trans, transa, transb, diag;
+    unsigned order, side, uplo, trans, transa, transb, diag;
     int64_t m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz;
     const scalar *alpha, *beta, *a, *b, *c, *x, *y, *z, *ap;
     bool real_alpha, real_beta; /* they then point at a real */
@@ -29,7 +29,7 @@ typedef struct {
 
     /* Their positions in the Fortran routine, counted from 1; 0 if there is none. */
     struct {
-        int side, uplo, trans, transa, transb, diag;
+        int order, side, uplo, trans, transa, transb, diag;
         int m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz, alpha, beta, a, b, c, x, y, z, ap;
         int count, stride_a, stride_b, stride_c, stride_x, stride_y;
     } at;
@@ -42,6 +42,13 @@ typedef struct {
 #define CHECK_LEADING(p, name, rows_name, rows)                                                    \
     (spans((p)->name, rows) ||                                                                     \
      refuse_leading((p)->call, (p)->at.name, #name, (p)->name, rows_name, rows))
+
+/* Two arguments trade places, and their positions go with them. */
+#define TRADE(p, one, other)                                                                       \
+    do {                                                                                           \
+        SWAP((p)->one, (p)->other);                                                                \
+        SWAP((p)->at.one, (p)->at.other);                                                          \
+    } while (0)
 
 /* Every routine takes its flags, its sizes and its increments in these orders. */
 
@@ -83,8 +90,8 @@ INLINE bool beta_is(const arguments *p, real value) {
     return factor_is(p->call.handle, p->beta, p->real_beta, value);
 }
 
-INLINE bool transposes(unsigned trans) { return trans != TSR_NO_TRANS; }
-INLINE bool conjugates(unsigned trans) { return IS_COMPLEX && trans == TSR_CONJ_TRANS; }
+INLINE bool transposes(unsigned trans) { return trans == TSR_TRANS || trans == TSR_CONJ_TRANS; }
+INLINE bool conjugates(unsigned trans) { return IS_COMPLEX && trans >= TSR_CONJ_TRANS; }
 
 /* The structured matrix of level 3 is on the other side of the transposes: (A B)^T = B^T A^T. */
 INLINE bool is_on_left(const arguments *p) { return (p->side == TSR_LEFT) != by_rows(p->call); }

@@ -45,13 +45,9 @@ tsr_status run_gemm_batch(arguments *p) PER_TYPE(run_gemm_batch);
 INLINE void turn_to_columns(arguments *p) {
     if (!by_rows(p->call)) return;
     p->call.entrance = CBLAS_BY_COLUMNS;
-#define TRADE(one, other)                                                                          \
-    SWAP(p->one, p->other);                                                                        \
-    SWAP(p->at.one, p->at.other)
-    TRADE(m, n);
-    TRADE(transa, transb);
-    TRADE(a, b);
-    TRADE(lda, ldb);
-    TRADE(stride_a, stride_b);
-#undef TRADE
+    TRADE(p, m, n);
+    TRADE(p, transa, transb);
+    TRADE(p, a, b);
+    TRADE(p, lda, ldb);
+    TRADE(p, stride_a, stride_b);
 }

@@ -30,6 +30,15 @@ __attribute__((cold, format(printf, 4, 5))) void tsri_refuse(entrance through, c
 
 static inline char capital(char c) { return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c); }
 
+/* cblas_NAME64_ is another name for cblas_NAME_64, which the same file must define. */
+#define SPELLED_AS_IN_JULIA(name) ALIAS_OF_TWIN(name)
+#define ALIAS_OF_TWIN(name)                                                                        \
+    EXPORTED __typeof__(cblas_##name##_64) cblas_##name##64_                                       \
+        __attribute__((alias("cblas_" #name "_64")));
+
+/* Calls xerbla_, or xerbla_64_, for a routine that is named by so many characters in any case. */
+void tsri_call_xerbla(const char *routine, size_t length, int position, bool wide);
+
 /* The standard error handlers, and the flag that tells cblas_xerbla of a row-major call. */
 EXPORTED void xerbla_(const char *routine, const int *position, size_t routine_length);
 EXPORTED void cblas_xerbla(int position, const char *routine, const char *format, ...);

@@ -13,7 +13,7 @@
 INLINE bool check_order(call c) { return c.entrance != CBLAS_BAD_ORDER || REFUSE(c, 0, "order"); }
 
 INLINE bool check_flag(call c, int position, const char *name, const flag *f, unsigned value) {
-    return is_value_of(f, value) ||
+    return is_value_of(c, f, value) ||
            REFUSE(c, position, "%s is %d, must be %s", name, (int)value, f->native_values);
 }
 

@@ -16,13 +16,16 @@ typedef int64_t blas_int;
 #define NATIVE_SYMBOL(name) PASTE(unused_, name, , )
 #define CBLAS_SYMBOL(name) PASTE(cblas_, name, _64, )
 #define FORTRAN_SYMBOL(name) PASTE(name, _64_, , )
+#define CBLAS_ALIAS(name) SPELLED_AS_IN_JULIA(name)
 #else
 typedef int32_t blas_int;
 #define NATIVE_LINKAGE
 #define NATIVE_SYMBOL(name) PASTE(tsr_, name, , )
 #define CBLAS_SYMBOL(name) PASTE(cblas_, name, , )
 #define FORTRAN_SYMBOL(name) PASTE(name, _, , )
+#define CBLAS_ALIAS(name)
 #endif
+#define FORTRAN_ALIAS(name) /* Julia spells these as the reference does */
 
 #define NATIVE_NAME(routine) NATIVE_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
 #define CBLAS_NAME(routine) CBLAS_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
@@ -51,23 +54,28 @@ INLINE call cblas_call(const char *name, int order) {
 INLINE bool by_rows(call c) { return c.entrance == CBLAS_BY_ROWS; }
 INLINE bool stores_lower(call c, tsr_uplo uplo) { return (uplo == TSR_LOWER) != by_rows(c); }
 
-/* A kind of flag. Its values are in the order of the native enum. */
+/* op(A) is the conjugate of A. This is OpenBLAS's CblasConjNoTrans or 'R'; native calls lack it. */
+enum { CONJ_NO_TRANS = TSR_CONJ_TRANS + 1 };
+
+/* A kind of flag. Its values are in the order of the native enum, which has the first of them. */
 typedef struct {
     const char *native_values, *letters;
     unsigned first_in_cblas;
-    int cblas_step, count;
+    int cblas_step, count, native_count;
     uint8_t place_of_letter[256]; /* from 1, and 0 for any other byte; quicker than comparing */
 } flag;
 
 #define LETTER(capital, place) [capital] = (place), [(capital) - 'A' + 'a'] = (place)
-static const flag UPLO = {"TSR_LOWER or TSR_UPPER",        "LU", 122, -1, 2,
+/* clang-format off */
+static const flag UPLO = {"TSR_LOWER or TSR_UPPER", "LU", 122, -1, 2, 2,
                           {LETTER('L', 1), LETTER('U', 2)}};
-static const flag DIAG = {"TSR_NON_UNIT or TSR_UNIT",      "NU", 131, 1, 2,
+static const flag DIAG = {"TSR_NON_UNIT or TSR_UNIT", "NU", 131, 1, 2, 2,
                           {LETTER('N', 1), LETTER('U', 2)}};
-static const flag SIDE = {"TSR_LEFT or TSR_RIGHT",         "LR", 141, 1, 2,
+static const flag SIDE = {"TSR_LEFT or TSR_RIGHT", "LR", 141, 1, 2, 2,
                           {LETTER('L', 1), LETTER('R', 2)}};
-static const flag TRANS = {"TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS",     "NTC", 111, 1, 3,
-                           {LETTER('N', 1), LETTER('T', 2), LETTER('C', 3)}};
+static const flag TRANS = {"TSR_NO_TRANS, TSR_TRANS or TSR_CONJ_TRANS", "NTCR", 111, 1, 4, 3,
+                           {LETTER('N', 1), LETTER('T', 2), LETTER('C', 3), LETTER('R', 4)}};
+/* clang-format on */
 
 /* These two give the native value, or one that is out of range. */
 INLINE unsigned from_letter(const flag *f, const char *letter) {
@@ -78,9 +86,12 @@ INLINE unsigned from_cblas(const flag *f, unsigned value) {
     return (value - f->first_in_cblas) * f->cblas_step;
 }
 
-INLINE bool is_value_of(const flag *f, unsigned value) { return value < (unsigned)f->count; }
-INLINE int letter_of(const flag *f, unsigned value) {
-    return is_value_of(f, value) ? f->letters[value] : '?';
+INLINE bool is_value_of(call c, const flag *f, unsigned value) {
+    return value < (unsigned)(c.entrance == NATIVE ? f->native_count : f->count);
+}
+
+INLINE int letter_of(call c, const flag *f, unsigned value) {
+    return is_value_of(c, f, value) ? f->letters[value] : '?';
 }
 
 INLINE const char *order_in_log(call c) { return by_rows(c) ? " order=R" : ""; }

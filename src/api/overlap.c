@@ -1,116 +1,120 @@
-/* Whether listed outputs overlap, in a time that grows with their size and not with the number of
- * pairs. Most lists are in order. Any other is marked off in a hashed bitmap of the memory. */
-#include "api/footprint.h"
+/* Whether listed outputs overlap. Most lists go up or down through memory, and one look at each
+ * member settles those. Any other is marked off in a bitmap if that is small, or else is sorted by
+ * address and swept. No step compares all pairs of members, or takes longer for longer runs. */
+#include "api/overlap.h"
 
 #include "runtime/thread_state.h"
 
-#include <string.h>
+enum {
+    BYTES_PER_OUTPUT = 2 * sizeof(listed_output) + 2 * sizeof(next_run),
+    OUTPUTS_ON_STACK = 256, /* which take 28 KiB */
+};
 
-enum { NONE = -1, TABLE_FULL = -2, STACK_SLOTS = 1 << 10, MOST_SLOTS = 1 << 19 };
+/* Whether each output lies wholly above the one before it, or each wholly below. Also counts them.
+ */
+static bool is_in_order(const output_list *list, int64_t *written) {
+    uintptr_t last_start = UINTPTR_MAX, last_end = 0;
+    bool ascends = true, descends = true;
+    for (int64_t group = 0, first = 0; group < list->groups; group++) {
+        group_outline outline = outline_of(list, group);
+        int64_t count = outline.extent ? outline.members : 0;
+        for (int64_t i = first; i < first + count && (ascends || descends); i++) {
+            uintptr_t start = (uintptr_t)list->starts[i];
+            ascends &= start >= last_end;
+            descends &= start + outline.extent <= last_start;
+            last_start = start;
+            last_end = start + outline.extent;
+        }
+        *written += count;
+        first += outline.members;
+    }
+    return ascends || descends;
+}
 
-/* A bit stands for 1 << shift bytes, and a slot holds 64 in a row. If the table is too small, each
- * of several passes takes the slots of some keys. */
+/* A place in the list. It passes over the members that write nothing. */
 typedef struct {
-    struct slot {
-        uint64_t key, bits;
-    } * slots;
-    uint64_t size, room, passes, pass; /* size and passes are powers of two */
-    int shift;
-} bitmap;
+    const output_list *list;
+    int64_t left; /* of those that write */
+    int64_t member, group, end_of_group;
+} reader;
 
-/* In bytes, with runs that touch made one. */
-static int64_t describe(const output_list *list, int64_t group, footprint *f) {
-    int64_t count = list->describe(list->context, group, f);
-    if (count == 0 || f->runs == 0) return count;
-    if (f->runs == 1 || f->stride == (uint64_t)f->run)
-        *f = (footprint){.run = f->run * f->runs, .runs = 1};
-    f->run *= list->element_bytes;
-    f->stride *= list->element_bytes;
+static listed_output read_output(reader *r) {
+    while (r->member == r->end_of_group) {
+        group_outline outline = outline_of(r->list, ++r->group);
+        r->end_of_group += outline.members;
+        if (outline.extent == 0) r->member = r->end_of_group;
+    }
+    r->left--;
+    return (listed_output){(uintptr_t)r->list->starts[r->member++], r->group};
+}
+
+static int64_t read_block(reader *from, listed_output *to, int64_t most) {
+    reader r = *from; /* a copy that no store can alias */
+    int64_t count = r.left < most ? r.left : most;
+    for (int64_t i = 0; i < count; i++) to[i] = read_output(&r);
+    *from = r;
     return count;
 }
 
-/* Whether each output ends before the next starts. Also finds the largest unit for a bit. */
-static bool survey(const output_list *list, int *shift, uint64_t *runs) {
-    uintptr_t end = 0, edges = 0;
-    bool ascends = true;
-    for (int64_t group = 0, i = 0; group < list->groups; group++) {
-        footprint f;
-        int64_t last = i + describe(list, group, &f);
-        if (i == last || f.runs == 0) {
-            i = last;
-            continue;
-        }
-        uintptr_t extent = extent_bytes(f, 1);
-        edges |= f.run | f.stride;
-        *runs += (uint64_t)(last - i) * f.runs;
-        for (; i < last; i++) {
-            uintptr_t start = (uintptr_t)list->starts[i];
-            ascends &= start >= end;
-            edges |= start;
-            end = start + extent;
-        }
-    }
-    *shift = edges ? __builtin_ctzll(edges) : 0;
-    return ascends;
+static bool is_same(listed_output a, listed_output b) {
+    return a.start == b.start && a.group == b.group;
 }
 
-/* Returns NONE, TABLE_FULL, or `member` if one of these bits was set. */
-static int64_t mark_run(bitmap *map, uint64_t begin, uint64_t end, int64_t member) {
-    for (uint64_t key = begin / 64; key * 64 < end; key++) {
-        uint64_t hash = key * 0x9e3779b97f4a7c15U;
-        if ((hash >> 20 & (map->passes - 1)) != map->pass) continue;
-        uint64_t bits = key * 64 < begin ? -1ULL << begin % 64 : -1ULL;
-        if (end - key * 64 < 64) bits &= (1ULL << end % 64) - 1;
-        uint64_t at = hash >> (__builtin_clzll(map->size) + 1);
-        while (map->slots[at].bits && map->slots[at].key != key) at = (at + 1) & (map->size - 1);
-        struct slot *slot = &map->slots[at];
-        if (slot->bits & bits) return member;
-        if (!slot->bits && map->room-- == 0) return TABLE_FULL;
-        *slot = (struct slot){key, slot->bits | bits};
-    }
-    return NONE;
+/* The number of whichever of these two members comes later. */
+static int64_t later_member(reader r, const listed_output pair[2]) {
+    listed_output seen;
+    do seen = read_output(&r);
+    while (!is_same(seen, pair[0]) && !is_same(seen, pair[1]));
+    listed_output other = pair[is_same(seen, pair[0])];
+    do seen = read_output(&r);
+    while (!is_same(seen, other));
+    return r.member - 1;
 }
 
-static int64_t mark_all(const output_list *list, bitmap *map) {
-    memset(map->slots, 0, map->size * sizeof *map->slots);
-    map->room = map->size / 4 * 3;
-    int64_t found = NONE;
-    for (int64_t group = 0, i = 0; group < list->groups && found == NONE; group++) {
-        footprint f;
-        int64_t last = i + describe(list, group, &f);
-        for (i = i == last || f.runs ? i : last; i < last && found == NONE; i++) {
-            for (int64_t run = 0; run < f.runs && found == NONE; run++) {
-                uint64_t begin = ((uintptr_t)list->starts[i] + run * f.stride) >> map->shift;
-                found = mark_run(map, begin, begin + (f.run >> map->shift), i);
-            }
+/* The outputs lie at the start of their BYTES_PER_OUTPUT each. */
+static bool search(const output_list *list, listed_output *outputs, int64_t count,
+                   listed_output found[2]) {
+    void *rest = outputs + 2 * count;
+    const listed_output *sorted = tsri_sort_outputs(outputs, outputs + count, count, rest);
+    return tsri_sweep_outputs(list, sorted, count, rest, found);
+}
+
+/* The room holds two blocks, which are usually the whole list. If memory is short, there are more,
+ * and each is searched together with each later one. */
+static int64_t search_in_blocks(reader all, listed_output *room, int64_t block) {
+    reader next = all;
+    do {
+        const reader held = next;
+        int64_t count = read_block(&next, room, block);
+        for (reader others = next;;) {
+            listed_output found[2];
+            if (search(all.list, room, count + read_block(&others, room + count, block), found))
+                return later_member(all, found);
+            if (others.left == 0) break;
+            reader again = held;
+            read_block(&again, room, block);
         }
-    }
-    return found;
+    } while (next.left > block);
+    return NO_OVERLAP;
+}
+
+/* Out of line, so that the usual call does without its stack. */
+static __attribute__((noinline)) int64_t search_on_stack(reader all) {
+    _Alignas(listed_output) char room[OUTPUTS_ON_STACK * BYTES_PER_OUTPUT];
+    return search_in_blocks(all, (listed_output *)room, OUTPUTS_ON_STACK / 2);
 }
 
 int64_t tsri_find_overlap(const output_list *outputs) {
-    bitmap map = {.size = STACK_SLOTS, .passes = 1};
-    uint64_t runs = 0;
-    if (survey(outputs, &map.shift, &runs)) return NONE;
-
-    struct slot on_stack[STACK_SLOTS];
-    while (map.size < MOST_SLOTS && map.size < runs) map.size *= 2;
-    int64_t found = NONE;
-    while (map.pass < map.passes && found < 0) {
-        map.slots = map.size > STACK_SLOTS
-                        ? tsri_scratch(SCRATCH_OF_CALL, map.size * sizeof *on_stack)
-                        : on_stack;
-        if (!map.slots) {
-            map.slots = on_stack;
-            map.size = STACK_SLOTS;
-        }
-        found = mark_all(outputs, &map);
-        map.pass = found == TABLE_FULL ? 0 : map.pass + 1;
-        if (found == TABLE_FULL) {
-            bool grows = map.size < MOST_SLOTS &&
-                         tsri_scratch(SCRATCH_OF_CALL, 2 * map.size * sizeof *on_stack);
-            *(grows ? &map.size : &map.passes) *= 2;
-        }
+    reader all = {.list = outputs, .group = -1};
+    if (is_in_order(outputs, &all.left)) return NO_OVERLAP;
+    int64_t found = NO_OVERLAP;
+    if (tsri_map_outputs(outputs, all.left, &found)) return found;
+    for (int64_t block = (all.left + 1) / 2; 2 * block > OUTPUTS_ON_STACK; block /= 2) {
+        listed_output *room = tsri_scratch(SCRATCH_OF_CALL, 2 * block * BYTES_PER_OUTPUT);
+        if (!room) continue;
+        found = search_in_blocks(all, room, block);
+        tsri_scratch_done(SCRATCH_OF_CALL);
+        return found;
     }
-    return found;
+    return search_on_stack(all);
 }

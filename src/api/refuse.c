@@ -6,16 +6,23 @@
 #include <stdio.h>
 #include <string.h>
 
-/* "dsymv_" and "dsymv_64_" become "DSYMV ": capitals, padded to six characters. */
-static void call_xerbla(const char *symbol, int position) {
-    char name[16] = "      ";
-    size_t length = 0;
-    for (; symbol[length] != '_'; length++) name[length] = capital(symbol[length]);
+/* "dsymv" becomes "DSYMV ": capitals, padded to six characters. */
+void tsri_call_xerbla(const char *routine, size_t length, int position, bool wide) {
+    char name[32] = "      ";
+    if (length >= sizeof name) length = sizeof name - 1;
+    for (size_t i = 0; i < length; i++) name[i] = capital(routine[i]);
     if (length < 6) length = 6;
-    if (strstr(symbol, "_64"))
+    if (wide)
         xerbla_64_(name, &(int64_t){position}, length);
     else
         xerbla_(name, &position, length);
+}
+
+/* The symbol is such as "dsymv_" or "dsymv_64_". A batch's part, which may follow, is left out. */
+static void call_xerbla(const char *symbol, int position) {
+    const char *suffix = strstr(symbol, "_64_");
+    size_t length = suffix ? (size_t)(suffix - symbol) : strcspn(symbol, ":") - strlen("_");
+    tsri_call_xerbla(symbol, length, position, suffix != NULL);
 }
 
 /* A twin's handler too is given the name without its _64. A batch's part is the message. */

@@ -15,7 +15,7 @@
  * type and a value; then come its format and its value in the log. */
 #define FLAG(_, x, native_type, kind) _(x, \
     native_type, x,   int, from_cblas(&kind, x),   const char *, from_letter(&kind, x), \
-    " " #x "=%c", , letter_of(&kind, given.x))
+    " " #x "=%c", , letter_of(given.call, &kind, given.x))
 #define SIDE(_, x)  FLAG(_, x, tsr_side, SIDE)
 #define UPLO(_, x)  FLAG(_, x, tsr_uplo, UPLO)
 #define TRANS(_, x) FLAG(_, x, tsr_op, TRANS)
@@ -62,15 +62,16 @@
     EXPORTED void CBLAS_NAME(name)(int order LIST(CBLAS_PARAMETER)) { \
         GATHER(cblas_call(__func__, order), LIST, CBLAS_VALUE, __VA_ARGS__); \
         function(&given); \
-    }
+    } \
+    CBLAS_ALIAS(PASTE(TYPE_LETTER, name, , ))
 
-#define STANDARD_ENTRANCES(name, LIST, function, ...) \
-    CBLAS_ENTRANCE(name, LIST, function, __VA_ARGS__) \
+#define FORTRAN_ENTRANCE(name, LIST, function, ...) \
     EXPORTED void FORTRAN_NAME(name)(AFTER_COMMA(LIST(FORTRAN_PARAMETER))) { \
         GATHER(fortran_call(__func__), LIST, FORTRAN_VALUE, __VA_ARGS__); \
         function(&given); \
     }
 
+#define STANDARD_ENTRANCES(...) CBLAS_ENTRANCE(__VA_ARGS__) FORTRAN_ENTRANCE(__VA_ARGS__)
 #define ENTRANCES(...) NATIVE_ENTRANCE(__VA_ARGS__) STANDARD_ENTRANCES(__VA_ARGS__)
 
 /* Runs of arguments that many lists share. */

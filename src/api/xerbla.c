@@ -25,21 +25,31 @@ static bool names_part(const char *routine, const char *format) {
     return strstr(routine, "_batch") && format && strcmp(format, "%s") == 0;
 }
 
-REPLACEABLE void xerbla_(const char *routine, const int *position, size_t routine_length) {
+static void print_error(const char *routine, const int *position, size_t routine_length) {
     size_t length = strnlen(routine, routine_length < 32 ? routine_length : 32);
     while (length > 0 && routine[length - 1] == ' ') length--;
     report(routine, length, *position, "");
 }
+
+/* A twin passes its errors on, so that one handler of a program's can hear of them all. */
+static void pass_error_on(const char *routine, const int64_t *position, size_t routine_length) {
+    xerbla_(routine, &(int){(int)*position}, routine_length);
+}
+
+/* As aliases, these can be told from the handlers that replace them. */
+REPLACEABLE __typeof__(print_error) xerbla_ __attribute__((alias("print_error")));
+REPLACEABLE __typeof__(pass_error_on) xerbla_64_ __attribute__((alias("pass_error_on")));
 
 /* The arguments that trade places when a row-major call becomes a column-major one. */
 static const struct {
     char operation[7];
     int one, other;
 } traded[] = {
-    {"gemv", 3, 4}, {"gbmv", 3, 4}, {"gbmv", 5, 6},   {"ger", 2, 3},     {"ger", 6, 8},
-    {"geru", 2, 3}, {"geru", 6, 8}, {"gerc", 2, 3},   {"gerc", 6, 8},    {"her2", 6, 8},
-    {"hpr2", 6, 8}, {"gemm", 4, 5}, {"gemm", 9, 11},  {"symm", 4, 5},    {"hemm", 4, 5},
-    {"trmm", 6, 7}, {"trsm", 6, 7}, {"gemmt", 9, 11}, {"gemmtr", 9, 11},
+    {"gemv", 3, 4},    {"gbmv", 3, 4},  {"gbmv", 5, 6},   {"ger", 2, 3},     {"ger", 6, 8},
+    {"geru", 2, 3},    {"geru", 6, 8},  {"gerc", 2, 3},   {"gerc", 6, 8},    {"her2", 6, 8},
+    {"hpr2", 6, 8},    {"gemm", 4, 5},  {"gemm", 9, 11},  {"symm", 4, 5},    {"hemm", 4, 5},
+    {"trmm", 6, 7},    {"trsm", 6, 7},  {"gemmt", 9, 11}, {"gemmtr", 9, 11}, {"gemm3m", 4, 5},
+    {"gemm3m", 9, 11}, {"bgemm", 4, 5}, {"bgemm", 9, 11},
 };
 
 static int position_in_row_major_call(const char *routine, int position) {
@@ -53,19 +63,28 @@ static int position_in_row_major_call(const char *routine, int position) {
     return position;
 }
 
+/* By this very format, cblas_xerbla knows an error that its twin has passed on. */
+static const char format_of_twin[] = "%s";
+
+/* In the reference and OpenBLAS, a CBLAS error reaches xerbla_, as an error of the equivalent
+ * Fortran call. So a program that has replaced only that handler expects to hear of it. */
+static bool pass_to_xerbla(const char *routine, int position, bool wide) {
+    bool replaced = xerbla_ != print_error || (wide && xerbla_64_ != pass_error_on);
+    if (!replaced || strncmp(routine, "cblas_", strlen("cblas_")) != 0) return false;
+    const char *name = routine + strlen("cblas_");
+    bool fortran_takes_order = strstr(name, "matcopy");
+    tsri_call_xerbla(name, strlen(name), fortran_takes_order ? position : position - 1, wide);
+    return true;
+}
+
 REPLACEABLE void cblas_xerbla(int position, const char *routine, const char *format, ...) {
     va_list values;
     va_start(values, format);
     const char *part = names_part(routine, format) ? va_arg(values, const char *) : "";
     va_end(values);
+    if (pass_to_xerbla(routine, position, format == format_of_twin)) return;
     if (RowMajorStrg) position = position_in_row_major_call(routine, position);
     report(routine, strlen(routine), position, part);
-}
-
-/* The twins pass their errors on, so that one handler of a program's can hear of them all. */
-
-REPLACEABLE void xerbla_64_(const char *routine, const int64_t *position, size_t routine_length) {
-    xerbla_(routine, &(int){(int)*position}, routine_length);
 }
 
 REPLACEABLE void cblas_xerbla_64(int64_t position, const char *routine, const char *format, ...) {
@@ -73,11 +92,14 @@ REPLACEABLE void cblas_xerbla_64(int64_t position, const char *routine, const ch
     va_start(values, format);
     const char *part = names_part(routine, format) ? va_arg(values, const char *) : "";
     va_end(values);
-    cblas_xerbla((int)position, routine, *part ? "%s" : "", part);
+    cblas_xerbla((int)position, routine, format_of_twin, part);
 }
+__attribute__((weak)) SPELLED_AS_IN_JULIA(xerbla)
 
-/* xerbla_ for a caller that cannot make a Fortran string. The name is cut or padded. */
-enum { PADDED_LENGTH = 32 };
+    /* xerbla_ for a caller that cannot make a Fortran string. The name is cut or padded. */
+    enum {
+        PADDED_LENGTH = 32
+    };
 
 static const char *pad(char *name, const char *routine, int64_t length) {
     for (int i = 0; i < PADDED_LENGTH; i++) name[i] = (char)(i < length ? routine[i] : ' ');

@@ -30,6 +30,8 @@ INLINE scalar scalar_of(real re, real im) {
 
 INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? BY_DOMAIN(+x, ~x) : x; }
 
+INLINE bool is_real_number(const scalar *x) { return !IS_COMPLEX || ((const real *)x)[1] == 0; }
+
 #define SWAP(one, other)                                                                           \
     do {                                                                                           \
         __auto_type kept = (one);                                                                  \

@@ -65,17 +65,15 @@ NOT_INLINE void multiply_trimmed(tsr_handle h, const matvec *p) {
 }
 
 NOT_INLINE void multiply_by(method how, tsr_handle h, const matvec *p) {
-    bool done = true;
     switch (how) {
     case SCALE_Y: scale_into(results_of(p), p->beta, p->y, p->z); break;
-    case SINGLY: done = false; break;
+    case SINGLY: active_matvec_kernels()->multiply_singly(p); break;
     case COPY_X: scale_into(p->n, NULL, p->x, p->z); break;
     case TRIM: multiply_trimmed(h, p); break;
-    case BY_BLOCKS: done = matvec_by_blocks(h, p); break;
-    case BY_ROWS: done = matvec_by_rows(h, p); break;
-    case BY_COLUMNS: done = matvec_by_columns(h, p); break;
+    case BY_BLOCKS: matvec_by_blocks(h, p); break;
+    case BY_ROWS: matvec_by_rows(h, p); break;
+    case BY_COLUMNS: matvec_by_columns(h, p); break;
     }
-    if (!done) active_matvec_kernels()->multiply_singly(p); /* which needs no memory */
 }
 
 /* The kernel that does a method's one task, if the product needs nothing else. */
@@ -102,7 +100,7 @@ NOT_INLINE void multiply_gathered(product_kernel *kernel, const matvec *p) {
 tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
     method how = method_for(p);
     product_kernel *kernel = lone_kernel(how, p);
-    bool takes_x = p->x.inc == 1 || (how == BY_BLOCKS && rectangle_kernel_for(p).takes_strided_x);
+    bool takes_x = p->x.inc == 1 || (how == BY_BLOCKS && takes_strided_x(rectangle_kernel_for(p)));
     if (kernel && (how == SINGLY || (takes_x && has_contiguous_results(p))))
         kernel(p);
     else if (kernel && max(p->m, p->n) <= SMALL_ORDER)

@@ -6,10 +6,10 @@
 
 KERNEL_FAMILY(matvec_kernels)
 
-/* Each returns false, having written nothing, if it lacks memory. */
-bool matvec_by_columns(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_columns);
-bool matvec_by_rows(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_rows);
-bool matvec_by_blocks(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_blocks);
+/* Without scratch memory each is slower, and gives the same bits. */
+void matvec_by_columns(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_columns);
+void matvec_by_rows(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_rows);
+void matvec_by_blocks(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_blocks);
 
 INLINE void finish_results(const matvec *p, range rows, const scalar *first, const scalar *second) {
     const matvec_kernels *k = active_matvec_kernels();
@@ -45,8 +45,10 @@ INLINE bool is_one_block(const matvec *p) { return p->m * p->n < 2 * TASK_SCALAR
 
 typedef struct {
     product_kernel *multiply;
-    bool takes_strided_x;
+    product_kernel *with_strided_x; /* the same kernel if it can, or a slow one with its bits */
 } rectangle_kernel;
+
+INLINE bool takes_strided_x(rectangle_kernel k) { return k.multiply == k.with_strided_x; }
 
 /* Going along short rows has a cost at their ends, and several chains have to be added up: either
  * takes some columns to repay. Blocks of rows jump between all of the columns, which only the L2
@@ -54,13 +56,13 @@ typedef struct {
 INLINE rectangle_kernel rectangle_kernel_for(const matvec *p) {
     const matvec_kernels *k = active_matvec_kernels();
     bool wide = p->n >= 64;
-    if (p->a.transposed)
-        return (rectangle_kernel){wide && p->m <= SHORT_TO_DOT ? k->dot_short : k->dot_panels,
-                                  false};
-    if (wide && p->m <= SHORT_TO_ADD) return (rectangle_kernel){k->add_short, false};
-    if (p->n < 16) return (rectangle_kernel){k->add_blocks, true};
-    if (p->m <= LINE) return (rectangle_kernel){k->add_line, true};
+    if (p->a.transposed && wide && p->m <= SHORT_TO_DOT)
+        return (rectangle_kernel){k->dot_short, k->multiply_singly};
+    if (p->a.transposed) return (rectangle_kernel){k->dot_panels, k->dot_singly};
+    if (wide && p->m <= SHORT_TO_ADD) return (rectangle_kernel){k->add_short, k->dot_singly};
+    if (p->n < 16) return (rectangle_kernel){k->add_blocks, k->add_blocks};
+    if (p->m <= LINE) return (rectangle_kernel){k->add_line, k->add_line};
     if (p->m <= 8 * LINE || p->m * p->n <= NEAR_RECTANGLE)
-        return (rectangle_kernel){k->add_blocks, true};
-    return (rectangle_kernel){k->add_panels, false};
+        return (rectangle_kernel){k->add_blocks, k->add_blocks};
+    return (rectangle_kernel){k->add_panels, k->multiply_singly};
 }

@@ -38,7 +38,7 @@ INLINE void multiply_block(const plan *s, range results, range terms, scalar *su
     block.n = length_of(columns);
     block.a.base += rows.begin + columns.begin * a->step;
     block.x = (in_vector){s->x.first + terms.begin * s->x.inc, s->x.inc};
-    block.z.first = sums ? sums : block.z.first + results.begin;
+    block.z = (out_vector){sums ? sums : block.z.first + results.begin, 1};
     if (sums) block.alpha = NULL;
     if (block.alpha && *block.beta != 0) block.y.first += results.begin;
     s->multiply(&block);
@@ -85,17 +85,38 @@ static void finish_task(const void *context, int t) {
     }
 }
 
-bool matvec_by_blocks(tsr_handle h, const matvec *p) {
+/* Without memory, a few results at a time go through all of the parts. */
+static __attribute__((cold, noinline)) void multiply_without_memory(const plan *s) {
+    const matvec *p = s->p;
+    _Alignas(64) scalar total[CHUNK], next[CHUNK];
+    for (int64_t i = 0; i < results_of(p); i += CHUNK) {
+        range chunk = piece_at(i, CHUNK, results_of(p));
+        for (int part = 0; part < s->parts; part++) {
+            range terms = even_part(terms_of(p), GRAIN, s->parts, part);
+            multiply_block(s, chunk, terms, part == 0 ? total : next);
+            if (part > 0)
+                active_matvec_kernels()->finish(length_of(chunk), total, next, NULL, NULL, NULL,
+                                                total);
+        }
+        finish_results(p, chunk, total, NULL);
+    }
+}
+
+void matvec_by_blocks(tsr_handle h, const matvec *p) {
     rectangle_kernel kernel = rectangle_kernel_for(p);
     plan s = {p, kernel.multiply, p->x, .pieces = 1, .parts = 1};
     if (!is_one_block(p)) cut(h, &s);
     s.sums_step = s.parts > 1 ? round_up(results_of(p), LINE) : 0;
     int64_t sums = s.parts * s.sums_step;
-    bool copies_x = p->x.inc != 1 && !kernel.takes_strided_x;
+    bool copies_x = p->x.inc != 1 && !takes_strided_x(kernel);
     int64_t scalars = sums + (copies_x ? terms_of(p) : 0);
     _Alignas(64) scalar on_stack[CHUNK];
     s.sums = scalars <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));
-    if (!s.sums) return false;
+    if (!s.sums) {
+        if (copies_x) s.multiply = kernel.with_strided_x;
+        multiply_without_memory(&s);
+        return;
+    }
     if (copies_x) {
         gather(p->x, (range){0, terms_of(p)}, s.sums + sums);
         s.x = (in_vector){s.sums + sums, 1};
@@ -111,5 +132,4 @@ bool matvec_by_blocks(tsr_handle h, const matvec *p) {
         tsri_run(h, &(job){finish_task, &s, s.finishing_tasks, time_to_read(sums), .sweep = false});
     }
     if (scalars > CHUNK) tsri_scratch_done(SCRATCH_OF_CALL);
-    return true;
 }

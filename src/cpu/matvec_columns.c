@@ -8,10 +8,8 @@ typedef struct {
     const scalar *x;
     scalar *totals; /* the dot products at first */
     int tasks, finishing_tasks;
-    struct {
-        range columns;
-        scalar *sums;
-    } task[MOST_PARTS];
+    range columns[MOST_PARTS]; /* of each task */
+    scalar *sums[MOST_PARTS];
 } plan;
 
 /* The inverse of area_of. The integer part of this root is the same in every rounding mode. */
@@ -26,7 +24,7 @@ static void cut_columns(plan *s, int64_t area) {
     for (int t = 0; t < s->tasks; t++) {
         int64_t wanted = columns_with_area(area / s->tasks * (t + 1), diagonals_held(&s->p->a));
         int64_t next = t == s->tasks - 1 ? n : min((wanted + LINE / 2) / LINE * LINE, n);
-        s->task[t].columns =
+        s->columns[t] =
             s->p->a.lower ? (range){n - next, n - from_short_side} : (range){from_short_side, next};
         from_short_side = next;
     }
@@ -34,14 +32,14 @@ static void cut_columns(plan *s, int64_t area) {
 
 static range lines_of_task(const plan *s, int t) {
     if (!adds_columns(&s->p->a)) return (range){0, 0};
-    return summed_lines(&s->p->a, s->p->m, s->task[t].columns.begin, s->task[t].columns.end);
+    return summed_lines(&s->p->a, s->p->m, s->columns[t].begin, s->columns[t].end);
 }
 
 static void multiply_task(const void *context, int t) {
     const plan *s = context;
-    range columns = s->task[t].columns;
-    s->kernels->multiply_columns(&s->p->a, s->p->m, s->x, columns.begin, columns.end,
-                                 s->task[t].sums, s->totals);
+    range columns = s->columns[t];
+    s->kernels->multiply_columns(&s->p->a, s->p->m, s->x, columns.begin, columns.end, s->sums[t],
+                                 s->totals);
 }
 
 static void finish_chunk(const plan *s, range rows) {
@@ -53,8 +51,7 @@ static void finish_chunk(const plan *s, range rows) {
         int64_t i = max(lines.begin, rows.begin);
         int64_t shared = min(lines.end, rows.end) - i;
         scalar *total = s->totals + i;
-        if (shared > 0)
-            s->kernels->finish(shared, total, s->task[t].sums + i, NULL, NULL, NULL, total);
+        if (shared > 0) s->kernels->finish(shared, total, s->sums[t] + i, NULL, NULL, NULL, total);
     }
     finish_results(p, rows, totals, p->a.unit ? s->x + rows.begin : NULL);
 }
@@ -66,7 +63,7 @@ static void finish_task(const void *context, int t) {
         finish_chunk(s, piece_at(i, CHUNK, rows.end));
 }
 
-bool matvec_by_columns(tsr_handle h, const matvec *p) {
+void matvec_by_columns(tsr_handle h, const matvec *p) {
     int64_t area = area_of(p);
     int tasks = tasks_by_columns(p);
     plan s;
@@ -74,7 +71,7 @@ bool matvec_by_columns(tsr_handle h, const matvec *p) {
     s.kernels = active_matvec_kernels();
     s.tasks = tasks;
     if (p->a.structure == GENERAL)
-        for (int t = 0; t < tasks; t++) s.task[t].columns = even_part(p->n, LINE, tasks, t);
+        for (int t = 0; t < tasks; t++) s.columns[t] = even_part(p->n, LINE, tasks, t);
     else
         cut_columns(&s, area);
 
@@ -85,7 +82,10 @@ bool matvec_by_columns(tsr_handle h, const matvec *p) {
     _Alignas(64) scalar on_stack[3 * SMALL_ORDER + 2 * LINE];
     bool small = scalars <= (int64_t)(sizeof on_stack / sizeof(scalar));
     scalar *next = small ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));
-    if (!next) return false;
+    if (!next) {
+        s.kernels->multiply_runs_singly(p, s.columns, tasks);
+        return;
+    }
 
     s.totals = next;
     next += totals;
@@ -97,7 +97,7 @@ bool matvec_by_columns(tsr_handle h, const matvec *p) {
     }
     for (int t = 0; t < tasks; t++) {
         range lines = lines_of_task(&s, t);
-        s.task[t].sums = next - lines.begin;
+        s.sums[t] = next - lines.begin;
         next += length_of(lines);
     }
 
@@ -105,5 +105,4 @@ bool matvec_by_columns(tsr_handle h, const matvec *p) {
     s.finishing_tasks = tsri_threads_worth(h, time_to_read(scalars));
     tsri_run(h, &(job){finish_task, &s, s.finishing_tasks, time_to_read(scalars), .sweep = false});
     if (!small) tsri_scratch_done(SCRATCH_OF_CALL);
-    return true;
 }

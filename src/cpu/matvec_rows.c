@@ -75,7 +75,7 @@ static void multiply_task(const void *context, int t) {
     if (s->seam_rows) scatter(s->seams + t * s->seam_rows, seam, s->p->z);
 }
 
-bool matvec_by_rows(tsr_handle h, const matvec *p) {
+void matvec_by_rows(tsr_handle h, const matvec *p) {
     const matvec_kernels *k = active_matvec_kernels();
     range offsets = offsets_in_row(&p->a);
     int64_t results = results_of(p);
@@ -98,12 +98,18 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
     bool needs_windows = s.windowed && s.window_size > WINDOW_ON_STACK;
     if (s.tasks == 1 && !needs_windows) {
         multiply_rows(&s, 0, p, (range){0, results});
-        return true;
+        return;
     }
 
     int64_t room = needs_windows ? s.window_size : s.seam_rows; /* a band in place is narrow */
     scalar *memory = room ? tsri_scratch(SCRATCH_OF_CALL, s.tasks * room * sizeof(scalar)) : NULL;
-    if (room && !memory) return false;
+    if (room && !memory) {
+        if (needs_windows) /* only a band that is stored by diagonals can be so wide */
+            k->multiply_diagonals_singly(p, (range){0, results});
+        else /* one task has no seams */
+            multiply_rows(&s, 0, p, (range){0, results});
+        return;
+    }
     *(needs_windows ? &s.windows : &s.seams) = memory;
     for (int t = 0; s.seam_rows && t < s.tasks; t++) {
         range seam = seam_of(&s, rows_of_task(&s, t));
@@ -113,5 +119,4 @@ bool matvec_by_rows(tsr_handle h, const matvec *p) {
     }
     tsri_run(h, &(job){multiply_task, &s, s.tasks, time_to_read(scalars), .sweep = true});
     if (needs_windows) tsri_scratch_done(SCRATCH_OF_CALL);
-    return true;
 }

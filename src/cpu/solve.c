@@ -56,11 +56,12 @@ NOT_INLINE void solve_in_steps(tsr_handle h, const vector_solve *p, scalar *x) {
         step s = {.p = p, .x = x};
         int64_t b = p->a.transposed ? steps - 1 - turn : turn;
         if (p->a.transposed) {
-            s.near = (tiles){blocks(b, 2, all), blocks(b, 1, all), carried[b % 2]};
-            s.far = (tiles){blocks(b + 1, steps, all), blocks(b - 1, 1, all), carried[1 - b % 2]};
+            s.near = (tiles){blocks(b, 2, all), blocks(b, 1, all), .carried = carried[b % 2]};
+            s.far = (tiles){blocks(b + 1, steps, all), blocks(b - 1, 1, all),
+                            .carried = carried[1 - b % 2]};
         } else {
-            s.near = (tiles){blocks(b, 1, all), blocks(b - 1, 2, all), NULL};
-            s.far = (tiles){blocks(b + 1, reach - 1, all), blocks(b - 1, 1, all), NULL};
+            s.near = (tiles){blocks(b, 1, all), blocks(b - 1, 2, all), .carried = NULL};
+            s.far = (tiles){blocks(b + 1, reach - 1, all), blocks(b - 1, 1, all), .carried = NULL};
         }
         s.far_tiles = min(length_of(s.far.rows), reach * BLOCK) * length_of(s.far.columns);
         int64_t time = time_to_read((NEAR_TILES + s.far_tiles) * LINE * LINE);
@@ -76,14 +77,47 @@ INLINE void solve_contiguous(tsr_handle h, const vector_solve *p, scalar *x) {
         tsri_threads_worth(h, time_to_read(k * BLOCK * LINE)) > 1)
         solve_in_steps(h, p, x);
     else
-        active_solve_kernels()->solve_tiles(&p->a, p->n, x, &(tiles){all, all, NULL});
+        active_solve_kernels()->solve_tiles(&p->a, p->n, x, &(tiles){all, all, .carried = NULL});
+}
+
+/* Does a part of a strided solve on a copy of the x of its rows, which it leaves in `window`.
+ * Returns a stand-in for x that is indexed by row number. */
+static scalar *solve_in_window(const vector_solve *p, const tiles *part, scalar *window) {
+    range places = {part->rows.begin * LINE, min(part->rows.end * LINE, p->n)};
+    range rows = p->a.lower ? places : (range){p->n - places.end, p->n - places.begin};
+    gather((in_vector){p->x.first, p->x.inc}, rows, window);
+    active_solve_kernels()->solve_tiles(&p->a, p->n, window - rows.begin, part);
+    scatter(window, rows, p->x);
+    return window - rows.begin;
+}
+
+/* Without memory for a copy of x, a block of it at a time. No cut changes a result. */
+static __attribute__((cold, noinline)) void solve_in_windows(const vector_solve *p) {
+    _Alignas(64) scalar own[BLOCK * LINE], other[BLOCK * LINE], carried[BLOCK * LINE * LINE];
+    int64_t all = divide_up(p->n, LINE);
+    int64_t steps = divide_up(all, BLOCK);
+    int64_t reach = divide_up(bandwidth(&p->a), BLOCK * LINE); /* in blocks */
+    for (int64_t turn = 0; turn < steps; turn++) {
+        int64_t b = p->a.transposed ? steps - 1 - turn : turn;
+        int64_t last = min(b + reach, steps - 1);
+        range columns = blocks(b, 1, all);
+        if (p->a.transposed) {
+            memset(carried, 0, sizeof carried);
+            for (int64_t r = last; r >= b; r--)
+                solve_in_window(p, &(tiles){blocks(r, 1, all), columns, .carried = carried}, own);
+        } else {
+            scalar *found = solve_in_window(p, &(tiles){columns, columns, .found = NULL}, own);
+            for (int64_t r = b + 1; r <= last; r++)
+                solve_in_window(p, &(tiles){blocks(r, 1, all), columns, .found = found}, other);
+        }
+    }
 }
 
 NOT_INLINE void solve_strided(tsr_handle h, const vector_solve *p) {
     _Alignas(64) scalar on_stack[CHUNK];
     scalar *x = p->n <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, p->n * sizeof *x);
     if (!x) {
-        active_solve_kernels()->solve_slowly(p);
+        solve_in_windows(p);
         return;
     }
     gather((in_vector){p->x.first, p->x.inc}, (range){0, p->n}, x);

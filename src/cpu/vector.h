@@ -58,14 +58,20 @@ INLINE void run_update_kernel(update_kernel *kernel, update_kind kind, int64_t n
 }
 
 INLINE term_kind terms_of(reduction_kind kind) {
-    return kind == DOT              ? PRODUCTS
-           : kind == DOT_CONJUGATED ? CONJUGATED_PRODUCTS
-           : kind == NORM           ? CAPPED_SQUARES
-                                    : MAGNITUDES;
+    return kind == DOT ? PRODUCTS : kind == DOT_CONJUGATED ? CONJUGATED_PRODUCTS : MAGNITUDES;
 }
 
 /* A second pass decides if capped squares reach this, or if the winner of a search is tiny. */
 #define HUGE_SUM (HUGE_PART * HUGE_PART)
+
+/* The Euclidean length of a vector, from a function that sums its squares. */
+INLINE double norm_from(double (*sum_squares)(tsr_handle, const void *vector, square_kind),
+                        tsr_handle h, const void *vector) {
+    double squares = sum_squares(h, vector, CAPPED_SQUARES);
+    if (squares < TINY_SUM) return sqrt(sum_squares(h, vector, GROWN_SQUARES)) / GROW;
+    if (squares >= HUGE_SUM) return sqrt(sum_squares(h, vector, SHRUNK_SQUARES)) / SHRINK;
+    return sqrt(squares);
+}
 
 INLINE bool is_tiny(const scalar *found) {
     const real *parts = (const real *)found;
@@ -124,6 +130,8 @@ INLINE bool update_at_once(tsr_handle h, update_kind kind, int64_t n, out_vector
     return true;
 }
 
+_Static_assert((int)TASK_SCALARS <= (int)MOST_SQUARED, "a short call is one call of its kernel");
+
 INLINE bool reduce_in_form(int form, reduction_kind kind, int64_t n, in_vector x, in_vector y,
                            void *result) {
     const vector_kernels *kernels = loaded_kernels();
@@ -135,10 +143,13 @@ INLINE bool reduce_in_form(int form, reduction_kind kind, int64_t n, in_vector x
         *(double *)result = kernels->wide_sum[form](n, x, y);
     } else if (kind <= DOT_CONJUGATED) {
         *(scalar *)result = kernels->sum[form][terms_of(kind)](n, x, y);
+    } else if (kind == ABSOLUTE_SUM) {
+        *(real *)result = (real)kernels->sum[form][MAGNITUDES](n, x, y);
     } else {
-        real sum = (real)kernels->sum[form][terms_of(kind)](n, x, y);
-        if (kind == NORM && !LIKELY(sum >= TINY_SUM && sum < HUGE_SUM)) return false;
-        *(real *)result = kind == NORM ? (real)sqrt(sum) : sum;
+        compensated squares = kernels->squares[form][CAPPED_SQUARES](n, x);
+        double total = squares.sum + squares.error;
+        if (!LIKELY(total >= TINY_SUM && total < HUGE_SUM)) return false;
+        *(real *)result = (real)sqrt(total);
     }
     return true;
 }

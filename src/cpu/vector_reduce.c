@@ -6,8 +6,9 @@ typedef BY_DOMAIN(double, double _Complex) wide_scalar;
 
 typedef struct {
     const vector_reduction *r;
-    int kind; /* of term or key */
-    wide_scalar *sums;
+    int kind;          /* of term, square or key */
+    wide_scalar *sums; /* one of these three takes the tasks' results */
+    compensated *squares;
     winner *winners;
     int64_t task_length;
 } reduction_plan;
@@ -18,6 +19,13 @@ INLINE int form_of(const vector_reduction *r) {
 
 INLINE in_vector starting_at(in_vector v, int64_t i) {
     return (in_vector){v.first + i * v.inc, v.inc};
+}
+
+static compensated sum_squares(squares_kernel *kernel, int64_t n, in_vector x) {
+    compensated total = kernel(min(n, MOST_SQUARED), x);
+    for (int64_t i = MOST_SQUARED; i < n; i += MOST_SQUARED)
+        total = add_compensated(total, kernel(min(n - i, MOST_SQUARED), starting_at(x, i)));
+    return total;
 }
 
 static void reduce_task(const void *context, int task) {
@@ -31,6 +39,8 @@ static void reduce_task(const void *context, int task) {
     if (plan->winners) {
         plan->winners[task] = kernels->search[form][plan->kind](n, x);
         plan->winners[task].index += elements.begin;
+    } else if (plan->squares) {
+        plan->squares[task] = sum_squares(kernels->squares[form][plan->kind], n, x);
     } else if (plan->kind == WIDENED_PRODUCTS) {
         plan->sums[task] = kernels->wide_sum[form](n, x, y);
     } else {
@@ -77,11 +87,14 @@ static int64_t place_of(tsr_handle h, const vector_reduction *r) {
     return index + 1;
 }
 
-static double norm_of(tsr_handle h, const vector_reduction *r) {
-    double squares = (double)sum_of(h, r, CAPPED_SQUARES);
-    if (squares < TINY_SUM) return sqrt((double)sum_of(h, r, GROWN_SQUARES)) / GROW;
-    if (squares >= HUGE_SUM) return sqrt((double)sum_of(h, r, SHRUNK_SQUARES)) / SHRINK;
-    return sqrt(squares);
+static double squares_of(tsr_handle h, const void *reduction, square_kind kind) {
+    const vector_reduction *r = reduction;
+    if (r->n == 0) return 0;
+    compensated squares[MOST_VECTOR_TASKS];
+    int tasks = run_plan(h, (reduction_plan){.r = r, .kind = kind, .squares = squares});
+    for (int task = 1; task < tasks; task++)
+        squares[0] = add_compensated(squares[0], squares[task]);
+    return total_of_squares(squares[0]);
 }
 
 tsr_status cpu_reduce_vectors(tsr_handle h, const vector_reduction *r) {
@@ -89,7 +102,7 @@ tsr_status cpu_reduce_vectors(tsr_handle h, const vector_reduction *r) {
     if (r->kind >= LARGEST) {
         *(int64_t *)r->result = place_of(h, r);
     } else if (r->kind == NORM) {
-        *result = (real)norm_of(h, r);
+        *result = (real)norm_from(squares_of, h, r);
     } else if (r->kind == ABSOLUTE_SUM) {
         *result = (real)sum_of(h, r, MAGNITUDES);
     } else if (r->kind == DOT_IN_DOUBLE) {

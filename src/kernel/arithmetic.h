@@ -99,23 +99,45 @@ INLINE uint64_t scalar_bits(int64_t begin, int64_t end, int limit) {
     return ((1ULL << clamp(end, 0, limit) * PARTS) - 1) & -1ULL << clamp(begin, 0, limit) * PARTS;
 }
 
+/* alpha or beta. One without an imaginary part multiplies as a real: as a complex number, its zero
+ * would turn an infinite part into a NaN in the other. */
+typedef struct {
+    factor by;
+    bool is_real;
+} scaling;
+
+/* With `conjugates`, it multiplies the conjugate of what it is given. */
+INLINE scaling scaling_by(const scalar *x, bool conjugates) {
+    return (scaling){factor_all(x, signs_for(conjugates)), is_real_number(x)};
+}
+
+/* Most are, even in complex routines: 1 and -1 above all. */
+INLINE bool is_by_real(scaling s) { return !IS_COMPLEX || __builtin_expect(s.is_real, true); }
+
+INLINE vec scaled(vec a, scaling s) {
+    return is_by_real(s) ? a * s.by.straight : multiply(a, s.by);
+}
+
+INLINE vec add_scaled(vec a, scaling s, vec sum) {
+    return is_by_real(s) ? v_fma(a, s.by.straight, sum) : multiply_add(a, s.by, sum);
+}
+
 /* alpha sum + beta y, the last step of every product. */
 typedef struct {
-    factor alpha, beta;
+    scaling alpha, beta;
     bool reads, scales; /* beta is not 0; nor is it 1 */
 } update;
 
 INLINE update update_with(const scalar *alpha, const scalar *beta) {
-    return (update){factor_all(alpha, signs_for(false)), factor_all(beta, signs_for(false)),
-                    *beta != 0, *beta != 1};
+    return (update){scaling_by(alpha, false), scaling_by(beta, false), *beta != 0, *beta != 1};
 }
 
 INLINE vec scaled_by_beta(const update *u, const scalar *y, int64_t count) {
     if (!u->reads) return v_zero();
     vec old = v_load_first(y, count);
-    return u->scales ? multiply(old, u->beta) : old;
+    return u->scales ? scaled(old, u->beta) : old;
 }
 
 INLINE vec updated(const update *u, vec sum, const scalar *y, int64_t count) {
-    return multiply_add(sum, u->alpha, scaled_by_beta(u, y, count));
+    return add_scaled(sum, u->alpha, scaled_by_beta(u, y, count));
 }

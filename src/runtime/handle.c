@@ -1,4 +1,4 @@
-/* Handles, and the public calls that read and change settings. */
+/* Handles, and the public calls for settings other than the count of threads. */
 #include "runtime/handle.h"
 
 #include "runtime/status.h"
@@ -20,30 +20,6 @@ tsr_status tsr_destroy(tsr_handle h) {
     tsr_status status = gpu_of(h) ? h->close_gpu(h->gpu, __func__) : TSR_SUCCESS;
     free(h);
     return status;
-}
-
-tsr_status tsr_set_num_threads(tsr_handle h, int threads) {
-    if (threads < 0 || threads > MAX_THREADS)
-        return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "threads is %d, must be from 0 to %d",
-                         threads, MAX_THREADS);
-    atomic_store(h ? &h->threads : &process_settings()->chosen_threads, threads);
-    return TSR_SUCCESS;
-}
-
-static int chosen_threads(tsr_handle h) {
-    int own = h ? h->threads : 0;
-    return own ? own : process_settings()->chosen_threads;
-}
-
-int tsri_thread_limit(tsr_handle h) {
-    int chosen = chosen_threads(h);
-    return chosen ? chosen : process_settings()->default_threads;
-}
-
-int tsr_get_num_threads(tsr_handle h) { return tsri_thread_limit(h); }
-
-const char *tsr_num_threads_reason(tsr_handle h) {
-    return chosen_threads(h) ? "tsr_set_num_threads" : process_settings()->default_threads_reason;
 }
 
 tsr_status tsr_set_log(tsr_handle h, int enabled) {

@@ -19,8 +19,6 @@ static inline struct gpu *gpu_of(tsr_handle h) { return h ? h->gpu : NULL; }
 
 tsr_status tsri_create(tsr_handle *h, const char *routine);
 
-int tsri_thread_limit(tsr_handle h);
-
 static inline bool logs_calls(tsr_handle h) {
     int own = h ? h->log : AS_PROCESS;
     return own == AS_PROCESS ? process_settings()->log : own;

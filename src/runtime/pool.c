@@ -3,6 +3,7 @@
  * The caller never waits for a worker that has not started: it withdraws the offer instead. */
 #include "runtime/pool.h"
 
+#include "runtime/processors.h"
 #include "runtime/thread_state.h"
 
 #include <fenv.h>
@@ -33,12 +34,15 @@ typedef struct {
     const void *context;
     femode_t mode;
     sem_t alarm;
+    pthread_t thread;
 } seat;
 
 static seat seats[MAX_THREADS]; /* the first is the caller's */
-static atomic_bool busy;        /* its holder owns the two below */
-static int workers;
+static atomic_bool busy;        /* only its holder changes the four below */
+static atomic_int workers;
 static int64_t last_short_job_at;
+static processor_set workers_mask;
+static int64_t last_look;                    /* at the processors */
 static atomic_size_t worker_stack = 1 << 20; /* ThreadSanitizer cannot see the loader's lock */
 
 static int64_t now(void) {
@@ -108,12 +112,33 @@ static bool start_worker(seat *s) {
     sigset_t all, callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
-    pthread_t thread;
-    bool started = pthread_create(&thread, &attributes, serve, s) == 0;
+    bool started = pthread_create(&s->thread, &attributes, serve, s) == 0;
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     pthread_attr_destroy(&attributes);
     return started;
 }
+
+static void give_mask(int first_worker) {
+    for (int worker = first_worker; worker <= workers; worker++)
+        pthread_setaffinity_np(seats[worker].thread, sizeof workers_mask, workers_mask.sets);
+}
+
+/* Starts the workers that are lacking, and keeps them all on the processors that the process may
+ * use. A mask is set only where it must change: a sandbox may forbid the call, and a tool that pins
+ * each new thread should have its way. */
+static __attribute__((noinline)) void prepare_workers(int wanted) {
+    processor_set callers, usable;
+    bool known = tsri_find_processors(&callers, &usable);
+    if (known && !are_same_processors(&usable, &workers_mask)) {
+        workers_mask = usable;
+        give_mask(1);
+    }
+    int first_new = workers + 1;
+    while (workers < wanted && start_worker(&seats[workers + 1])) workers++;
+    if (known && !are_same_processors(&usable, &callers)) give_mask(first_new);
+}
+
+int tsri_count_workers(void) { return workers; }
 
 static void forget_workers(void) {
     workers = 0;
@@ -174,7 +199,8 @@ static bool run_on_pool(const job *work, int threads, bool backwards) {
     if (atomic_exchange_explicit(&busy, true, memory_order_acquire)) return false;
     int seated = 1;
     if (worth_workers(work)) {
-        while (workers + 1 < threads && start_worker(&seats[workers + 1])) workers++;
+        if (tsri_is_time_to_look(&last_look, work->nanoseconds) || workers + 1 < threads)
+            prepare_workers(threads - 1);
         seated = workers + 1 < threads ? workers + 1 : threads;
     }
     if (seated > 1) run_on_seats(work, seated, backwards);
@@ -184,8 +210,9 @@ static bool run_on_pool(const job *work, int threads, bool backwards) {
 
 int tsri_threads_worth(tsr_handle h, int64_t nanoseconds) {
     int64_t worth = nanoseconds / WORK_PER_THREAD_NS;
-    if (worth < 2) return 1;
-    int limit = tsri_thread_limit(h);
+    /* A busy pool gives no help. So a worker never asks the host's libraries for their counts. */
+    if (worth < 2 || atomic_load_explicit(&busy, memory_order_relaxed)) return 1;
+    int limit = tsri_thread_limit(h, nanoseconds);
     return worth < limit ? (int)worth : limit;
 }
 

@@ -1,7 +1,7 @@
 /* Runs the tasks of one call on the calling thread and the pool's workers. */
 #pragma once
 
-#include "runtime/handle.h"
+#include "runtime/thread_count.h"
 
 typedef void task_function(const void *context, int task);
 
@@ -18,6 +18,8 @@ typedef struct {
 
 /* How many threads a job of this length is worth, within the handle's limit. */
 int tsri_threads_worth(tsr_handle h, int64_t nanoseconds);
+
+int tsri_count_workers(void);
 
 /* Returns when every task has run. Tasks must not depend on each other or on their order. */
 void tsri_run(tsr_handle h, const job *work);

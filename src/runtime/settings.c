@@ -1,11 +1,11 @@
 #include "runtime/settings.h"
 
 #include "runtime/status.h"
+#include "simd/processor.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -36,39 +36,34 @@ static void ignore(variable v, const char *reason) {
     tsri_print_line("ignoring %s=%.*s: %s", v.name, v.length < 64 ? v.length : 64, v.text, reason);
 }
 
-static bool take_threads_from(const char *name, const char *terminators) {
+/* Returns 0 if the variable is not set, or makes no sense. */
+static int read_count(const char *name, const char *terminators) {
     variable v = read_variable(name, terminators);
-    if (v.length == 0) return false;
+    if (v.length == 0) return 0;
     char *end = NULL;
     long threads = strtol(v.text, &end, 10);
-    if (end != v.text + v.length || threads < 1 || threads > MAX_THREADS) {
-        ignore(v, "must be a whole number from 1 to 1024");
-        return false;
-    }
-    tsri_settings.default_threads = (int)threads;
-    tsri_settings.default_threads_reason = name;
-    return true;
+    if (end == v.text + v.length && threads >= 1 && threads <= MAX_THREADS) return (int)threads;
+    ignore(v, "must be a whole number from 1 to 1024");
+    return 0;
 }
 
-static void limit_threads(long limit, const char *reason) {
-    if (limit < 1 || limit >= tsri_settings.default_threads) return;
-    tsri_settings.default_threads = (int)limit;
+static bool take_threads(int threads, const char *reason) {
+    tsri_settings.default_threads = threads;
     tsri_settings.default_threads_reason = reason;
+    return threads > 0;
 }
+
+static bool take_threads_from(const char *name) { return take_threads(read_count(name, ""), name); }
 
 static void choose_threads(void) {
-    if (take_threads_from("TESSERA_NUM_THREADS", "") ||
-        take_threads_from("OPENBLAS_NUM_THREADS", "") || take_threads_from("MKL_NUM_THREADS", "") ||
-        take_threads_from("OMP_NUM_THREADS", ","))
+    tsri_settings.cpu_quota = tsri_cpu_quota("");
+    tsri_settings.has_own_variable = take_threads_from("TESSERA_NUM_THREADS");
+    if (tsri_settings.has_own_variable) return;
+    tsri_settings.openmp_variable = read_count("OMP_NUM_THREADS", ",");
+    if (take_threads_from("OPENBLAS_NUM_THREADS") || take_threads_from("MKL_NUM_THREADS") ||
+        take_threads(tsri_settings.openmp_variable, "OMP_NUM_THREADS"))
         return;
-    tsri_settings.default_threads = MAX_THREADS;
-    tsri_settings.default_threads_reason = "the most that Tessera uses";
-    cpu_set_t allowed[8]; /* room for 8,192 processors, the most that Linux is built for */
-    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
-        limit_threads(CPU_COUNT_S(sizeof allowed, allowed), "the processors in the affinity mask");
-    else
-        limit_threads(sysconf(_SC_NPROCESSORS_ONLN), "the processors online");
-    limit_threads(tsri_cpu_quota(""), "the cgroup's CPU quota");
+    take_threads(MAX_THREADS, "the most that Tessera uses");
 }
 
 static void choose_isa(void) {
@@ -99,6 +94,7 @@ static void load(void) {
     int callers_errno = errno;
     choose_threads();
     choose_isa();
+    identify_processor();
     long l2_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
     tsri_settings.l2_bytes = l2_bytes > 0 ? l2_bytes : 512 << 10; /* Arm does not tell */
     tsri_settings.log = read_switch("TESSERA_LOG");

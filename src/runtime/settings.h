@@ -15,8 +15,10 @@ enum { MAX_THREADS = 1024 };
 typedef struct {
     atomic_bool loaded;
     atomic_int log, batch_invariant;
-    atomic_int chosen_threads; /* by tsr_set_num_threads; 0 for the default */
-    int default_threads;
+    int default_threads;   /* from a variable, or else MAX_THREADS; see thread_count.c */
+    bool has_own_variable; /* that variable is TESSERA_NUM_THREADS */
+    int openmp_variable;   /* OMP_NUM_THREADS, or 0 */
+    int cpu_quota;         /* as tsri_cpu_quota gives it */
     isa_id isa;
     long l2_bytes; /* sizes only those blocks that cannot change a result */
     const char *default_threads_reason, *isa_reason;

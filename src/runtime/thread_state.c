@@ -3,7 +3,6 @@
 #include "runtime/thread_state.h"
 
 #include <pthread.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A calling thread runs tasks while it holds what they share, and perhaps a small result too. */
 typedef enum { SCRATCH_OF_RESULT, SCRATCH_OF_CALL, SCRATCH_OF_TASK, SCRATCH_AREAS } scratch_area;
@@ -12,7 +13,9 @@ typedef struct {
         void *start;
         size_t bytes;
     } scratch[SCRATCH_AREAS];
-    bool swept_backwards; /* the direction of this thread's latest sweep; see pool.h */
+    bool swept_backwards;  /* the direction of this thread's latest sweep; see pool.h */
+    int usable_processors; /* as this thread found them at `last_look`; see processors.h */
+    int64_t last_look;
     char error[256];
 } thread_state;
 

@@ -126,7 +126,6 @@ INLINE void v_encode(tsr_type type, void *p, vec x, bool saturates) {
     if (type == TSR_F16) {
         word size = magnitude_of(as_word(x));
         word kept = lesser(size, same(saturates ? largest_of(minifloat_of(type)) : F32_INF));
-        kept = choose(is_equal(size, same(F32_INF)), size, kept);
         kept = choose(is_nan(size), same(F32_NAN), kept) | (as_word(x) & SIGN_BIT);
         x86_halves h = X86(cvtps_ph)(as_floats(kept), _MM_FROUND_TO_NEAREST_INT);
         memcpy(p, &h, sizeof h);

@@ -2,6 +2,7 @@
 #pragma once
 
 #define VEC_REGISTERS 16
+#define FUSES 0
 #include "simd/one_quad.h"
 
 INLINE vec v_fma(vec a, vec b, vec c) { return a * b + c; }

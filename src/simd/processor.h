@@ -4,11 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The settings, which are loaded before any kernel runs, have called __builtin_cpu_init. */
+/* The settings, which are loaded before any kernel runs, call identify_processor. A processor whose
+ * maker the compiler does not know is none of those named here. */
 #ifdef __x86_64__
+static inline void identify_processor(void) { __builtin_cpu_init(); }
 #define CPU_IS(name) __builtin_cpu_is(name)
 #define IS_FROM_ZEN_5 (CPU_IS("amd") && __builtin_cpu_supports("avx512vp2intersect"))
 #else
+static inline void identify_processor(void) {}
 #define CPU_IS(name) false
 #define IS_FROM_ZEN_5 false
 #endif

@@ -23,6 +23,29 @@ INLINE four_floats v_fold_to_quad(vec v, bool doubles) {
 #endif
 }
 
+typedef struct {
+    real even, odd;
+} two_reals;
+
+/* The last two sums of a vector that is folded by halves. */
+INLINE two_reals v_fold_to_two(vec v) {
+    four_floats quad = v_fold_to_quad(v, REAL_BYTES == 8);
+    if (REAL_BYTES == 8)
+        return (two_reals){(real)((two_doubles)quad)[0], (real)((two_doubles)quad)[1]};
+    quad += (four_floats){quad[2], quad[3], quad[2], quad[3]};
+    return (two_reals){quad[0], quad[1]};
+}
+
+/* Each lane trades places with the one that is `distance` away, which is 1, 2 or 4, and below
+ * LANES. */
+INLINE vec v_trade_lanes(vec v, int distance) {
+#define ONE_AWAY(l) ((l) ^ 1)
+#define TWO_AWAY(l) (((l) ^ 2) % LANES)
+#define FOUR_AWAY(l) (((l) ^ 4) % LANES)
+    if (distance == 1) return SHUFFLE(v, v, ONE_AWAY);
+    return distance == 2 ? SHUFFLE(v, v, TWO_AWAY) : SHUFFLE(v, v, FOUR_AWAY);
+}
+
 /* Half a vector of floats as doubles. Their products are exact, so fusing makes no difference. */
 #ifdef X86
 INLINE wide_vec v_widened(vec v, int half) { return X86(cvtps_pd)(half_of(v, half)); }
@@ -86,13 +109,19 @@ INLINE uint32_t i_at_least_bits(ivec a, ivec b) {
 }
 
 /* |v| where that is below `limit`, a power of two; elsewhere, NaN included, the limit or a little
- * more. Only the upper word of a double is cut, because AVX2 has no 64-bit minimum. */
+ * more. A signalling NaN may stay a NaN. */
 INLINE vec v_abs_up_to(vec v, real limit) {
+#if VEC_BYTES == 64
+    enum { SMALLER_MAGNITUDE = 2, WITHOUT_SIGN = 8 };
+    return INTRINSIC(range)(v, v_splat(limit), SMALLER_MAGNITUDE | WITHOUT_SIGN);
+#else
+    /* Only the upper word of a double is cut, because AVX2 has no 64-bit minimum. */
     word_vec a = (word_vec)v_abs(v);
     word_vec b = (word_vec)((ivec)v_splat(limit) | BY_PRECISION(0, INT32_MAX));
 #ifdef X86
     return (vec)X86(min_epi32)((x86_word)a, (x86_word)b);
 #else
     return (vec)(((a > b) & b) | (~(a > b) & a));
+#endif
 #endif
 }

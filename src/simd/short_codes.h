@@ -133,10 +133,10 @@ INLINE bool encode_in_shorts(tsr_type type, void *p, word a, word b, bool satura
                 X86(min_ps)(as_floats(choose(is_nan(x[k]), same(0), x[k])), v_splat(INT8_MAX)));
         codes = at_least(packed(x[0], x[1]), INT8_MIN) & all(0xff);
     } else if (type == TSR_E8M0) {
+        if (any_special(upper)) return false;
         codes =
             at_most(shifted_down(ON_SHORTS(add_epi16, upper, all(0x40)), 7), E8M0_NAN - saturates);
-        codes = where_above(upper, BF16_LARGEST, all(E8M0_NAN),
-                            where_above(upper, 0x5f, codes, all(0)));
+        codes = where_above(upper, 0x5f, codes, all(0));
         codes = where_above(packed(a, b), 0, codes, all(E8M0_NAN));
     } else if (type == TSR_HIF8) {
         if (any_special(upper & all(0x7fff))) return false;

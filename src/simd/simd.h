@@ -7,7 +7,7 @@
  *   mask, v_mask(bits)          the lanes whose bits are set; higher bits are ignored
  *   v_lanes_from(first)         the mask of the lanes from `first` on; |first| <= MASK_REACH
  *   v_lanes_before(end)         the mask of the others. Masks take C's bitwise operators.
- *   v_fma(a, b, c)              a*b + c, rounded once
+ *   v_fma(a, b, c)              a*b + c, rounded once, unless it also defines FUSES as 0
  *   v_fma_masked(a, b, c, m)    the same in the lanes of m; the others are c or c + 0 and raise
  *                               no flag. A sum must end with v_settle_zero to hide which.
  *   v_select(m, a, b)           a in the lanes of m, b in the others
@@ -19,6 +19,10 @@
 
 #include ISA_HEADER
 #include "simd/shuffle.h"
+
+#ifndef FUSES
+#define FUSES 1
+#endif
 
 INLINE vec v_settle_zero(vec sum) { return sum + v_in_register(v_zero()); }
 

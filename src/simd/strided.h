@@ -72,3 +72,12 @@ INLINE vec v_fill_quads_from(vec v, int64_t i, const scalar **p, int64_t step) {
 #endif
     return v_select(v_lanes_from(i * PARTS), copies, v);
 }
+
+/* From 1 to VEC - 1 scalars that lie `step` bytes apart, and then zeros. */
+INLINE vec v_take_few_strided(const scalar *p, int64_t step, int64_t count) {
+    vec v = v_zero();
+    int64_t i = 0;
+    for (; QUAD == 4 && i + QUAD <= count; i += QUAD) v = v_fill_quads_from(v, i, &p, step);
+    for (; i < count; i++) v = v_fill_from(v, i, &p, step);
+    return v_select(first_scalars(count), v, v_zero());
+}

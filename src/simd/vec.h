@@ -71,6 +71,13 @@ INLINE vec v_in_register(vec v) {
     return v;
 }
 
+INLINE real real_in_register(real x) {
+#ifdef __x86_64__
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
 /* Hides where p came from. A compiler would otherwise keep a pointer of its own for each offset
  * from p that a loop uses, and run out of registers. */
 INLINE const scalar *in_register(const scalar *p) {

@@ -13,6 +13,11 @@ PORTABLE word magnitude_of(word x) { return x & ~SIGN_BIT; }
 PORTABLE condition is_nan(word x) { return is_above(magnitude_of(x), same(F32_INF)); }
 PORTABLE uint32_t power_of_two(int exponent) { return (uint32_t)(exponent + F32_BIAS) << 23; }
 
+/* Inf becomes the largest number of its sign, whose bits are one less. */
+PORTABLE word without_inf(word x) {
+    return choose(is_equal(magnitude_of(x), same(F32_INF)), x - 1, x);
+}
+
 /* ---- Formats with a sign, an exponent and a mantissa ---- */
 
 /* The codes are those of positive numbers. Without a code of its own, `inf` is what Inf becomes. */
@@ -65,19 +70,19 @@ PORTABLE word with_sign_of(word x, int bits, word code) {
     return code | ((x & SIGN_BIT) >> (32 - bits));
 }
 
+/* The code after the largest is Inf's, so the cap on the size decides what an overflow becomes. */
 PORTABLE word encode_minifloat(minifloat f, word x, bool saturates) {
     word size = magnitude_of(x);
     uint32_t beyond = saturates || !f.nan ? 0 : 1U << (F32_MANTISSA - f.mantissa);
     word code = round_to_minifloat(f, lesser(size, same(largest_of(f) + beyond)));
     if (!f.nan) return choose(is_nan(x), same(0), with_sign_of(x, f.bits, code));
-    code = choose(is_equal(size, same(F32_INF)), same(f.inf), code);
     return with_sign_of(x, f.bits, choose(is_nan(x), same(f.nan), code));
 }
 
 PORTABLE word encode_bf16(word x, bool saturates) {
     word size = magnitude_of(x);
     word code = (size + 0x7fff + ((size >> 16) & 1)) >> 16;
-    if (saturates) code = choose(is_equal(size, same(F32_INF)), code, lesser(code, same(0x7f7f)));
+    if (saturates) code = lesser(code, same(0x7f7f));
     return with_sign_of(x, 16, choose(is_nan(x), same(F32_NAN >> 16), code));
 }
 
@@ -137,7 +142,7 @@ PORTABLE word encode_hif8(word x, bool saturates) {
     word negative = choose(from_2, same(16), same(8));
     code = choose(is_above(same(power_of_two(0)), size), code + negative, code);
     code = choose(is_above(e, same(15)), 23 - e, code);
-    code = with_sign_of(x, 8, choose(is_equal(given, same(F32_INF)), same(HIF8_INF), code));
+    code = with_sign_of(x, 8, code);
     code = choose(is_above(same(power_of_two(-23)), given), same(0), code);
     return choose(is_nan(x), same(0x80), code);
 }
@@ -152,7 +157,7 @@ PORTABLE word decode_e8m0(word code) {
 PORTABLE word encode_e8m0(word x, bool saturates) {
     word code = lesser((x + (1U << 22)) >> F32_MANTISSA, same(E8M0_NAN - saturates));
     code = choose(is_above(same(E8M0_LEAST / 2 * 3), x), same(0), code);
-    code = choose(is_above(x, same(F32_INF - 1)), same(E8M0_NAN), code);
+    code = choose(is_above(x, same(F32_INF)), same(E8M0_NAN), code);
     return choose(is_above(x, same(0)), code, same(E8M0_NAN));
 }
 
@@ -190,7 +195,7 @@ PORTABLE word decode(tsr_type type, word code) {
 
 PORTABLE word encode(tsr_type type, word x, bool saturates) {
     switch (type) {
-    case TSR_F32: return x;
+    case TSR_F32: return saturates ? without_inf(x) : x;
     case TSR_BF16: return encode_bf16(x, saturates);
     case TSR_I32: return encode_integer(32, x);
     case TSR_I8: return encode_integer(8, x);
@@ -226,7 +231,5 @@ PORTABLE word quantized(tsr_type type, word x, word scale) {
 /* A decoded element times its decoded scale, which is exact unless it overflows f32. */
 PORTABLE word dequantized(word element, word scale, bool saturates) {
     word x = as_word(as_floats(element) * as_floats(scale));
-    if (!saturates) return x;
-    word finite = choose(is_equal(magnitude_of(x), same(F32_INF)), x - 1, x);
-    return choose(is_equal(magnitude_of(element), same(F32_INF)), x, finite);
+    return saturates ? without_inf(x) : x;
 }

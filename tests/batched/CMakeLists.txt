@@ -15,3 +15,12 @@ foreach(isa ${isas})
   tessera_test(batched_${isa} batched batches ${sample})
   set_property(TEST batched_${isa} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
 endforeach()
+
+# The search for overlapping outputs alone, with a call at each of its basic blocks.
+file(GLOB overlap_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/api/overlap*.c)
+add_library(counted_overlap OBJECT ${overlap_sources})
+target_include_directories(counted_overlap PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(counted_overlap PRIVATE -fsanitize-coverage=trace-pc -fno-lto)
+add_executable(batch_overlap overlap.c)
+target_link_libraries(batch_overlap PRIVATE counted_overlap harness tessera)
+tessera_test(batched_overlap batched batch_overlap)

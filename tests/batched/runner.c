@@ -8,7 +8,8 @@
 enum { MOST_FAILURES_SHOWN = 12 };
 
 static const char usage[] =
-    "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [FIELD=VALUE...]\n"
+    "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [--shard=I/N]\n"
+    "          [FIELD=VALUE...]\n"
     "       %s --case FIELD=VALUE...\n"
     "A batch also has the fields form (strided, listed or grouped), count and groups.\n";
 static const char *const form_words[FORMS] = {"form=strided", "form=listed", "form=grouped"};
@@ -33,7 +34,7 @@ static void run_batch(const struct batch_case *b, void *context) {
     struct run *run = context;
     struct batch_case wanted = *b;
     for (char **word = run->words + 1; *word; word++) assign_field(&wanted, *word);
-    if (memcmp(&wanted, b, sizeof wanted) != 0) return;
+    if (memcmp(&wanted, b, sizeof wanted) != 0 || !shard_takes_next_case()) return;
 
     char text[CASE_TEXT_SIZE];
     case_format(&b->c, text);
@@ -64,7 +65,7 @@ int run_batched_tests(const struct target *target, int argc, char **argv) {
             understood = read_number(word, "--seed=", &selection.seed) ||
                          read_number(word, "--percent=", &selection.percent) ||
                          read_number(word, "--max-work=", &selection.max_work) ||
-                         assign_field(&given, word);
+                         read_shard(word) || assign_field(&given, word);
     }
     if (!understood || given.count < 0 || given.groups < 1 ||
         (one_case && !batch_exists(&given.c, given.form))) {
@@ -79,7 +80,8 @@ int run_batched_tests(const struct target *target, int argc, char **argv) {
     else
         for_each_batch(&selection, run_batch, &run);
     if (!one_case && !filters &&
-        strncmp("arguments", selection.suite, strlen(selection.suite)) == 0)
+        strncmp("arguments", selection.suite, strlen(selection.suite)) == 0 &&
+        shard_takes_next_case())
         check_batch_arguments(target, &run.passes, &run.failures);
     return conclude_run(target, run.passes, run.failures);
 }

@@ -24,6 +24,14 @@ foreach(topic arguments messages offsets operands pointers settings threads)
   behaviour_test(${topic} samples tessera)
 endforeach()
 
+behaviour_test(numbers process tessera m)
+behaviour_test(hosts process tessera ${CMAKE_DL_LIBS})
+behaviour_test(openblas_host process blas)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT TESSERA_SANITIZE)
+  tessera_test(behaviour_processors behaviour
+               sh ${CMAKE_CURRENT_SOURCE_DIR}/processors.sh $<TARGET_FILE:tessera_cli>)
+endif()
+
 # A program's own error handlers must win in a static link too.
 add_executable(arguments_static arguments.c)
 target_link_libraries(arguments_static PRIVATE samples tessera_static)
@@ -54,6 +62,7 @@ target_compile_definitions(scarcity PRIVATE SANITIZED=${sanitized})
 target_link_options(scarcity INTERFACE
   LINKER:--wrap=mmap,--wrap=munmap,--wrap=malloc,--wrap=calloc,--wrap=pthread_create)
 
+behaviour_test(openblas_routines scarcity samples tessera_static)
 behaviour_test(resources scarcity samples tessera_static)
 list(JOIN isas "\",\"" quoted_isas)
 target_compile_definitions(resources PRIVATE INSTRUCTION_SETS="${quoted_isas}")

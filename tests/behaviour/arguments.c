@@ -133,6 +133,8 @@ static void try_the_other_transpose(const struct test_case *c) {
     small_call_init(&small, c);
     small.call.trans = is_hermitian(c) ? TSR_TRANS : TSR_CONJ_TRANS;
     expect_refusal(&small, &(struct fault){"trans", 2, 2, .value = small.call.trans});
+    small.call.trans = CONJ_NO_TRANS;
+    expect_refusal(&small, &(struct fault){"trans", 2, 2, .value = small.call.trans});
 }
 
 TEST(complex_rank_k_updates_take_one_kind_of_transpose) {
@@ -195,7 +197,7 @@ TEST(no_other_byte_passes_for_an_option_letter) {
         strmv_(&letter, "N", "N", &one, &a, &one, &x, &one);
         strmv_("L", &letter, "N", &one, &a, &one, &x, &one);
         strmv_("L", "N", &letter, &one, &a, &one, &x, &one);
-        assert_int_equal(reported.calls, !memchr("LUlu", byte, 4) + !memchr("NTCntc", byte, 6) +
+        assert_int_equal(reported.calls, !memchr("LUlu", byte, 4) + !memchr("NTCRntcr", byte, 8) +
                                              !memchr("NUnu", byte, 4));
     }
 }

@@ -1,4 +1,5 @@
 /* How little stack and scratch memory a call takes, and what it does without memory or threads. */
+#include "harness/draw.h"
 #include "harness/suites.h"
 #include "process.h"
 #include "samples.h"
@@ -56,8 +57,7 @@ static void start_in_shortage(const void *argument) {
 
     const struct target provided = frugal_target(DENY_NOTHING);
     require_right(&provided, &c);
-    if (traits_of(&c)->level3 || shortage->denials == DENY_THREADS)
-        REQUIRE(required_digest(&provided, &c) == bits);
+    REQUIRE(required_digest(&provided, &c) == bits);
     REQUIRE(shortage->index >= THREADED_CASES || count_threads() > 1); /* the library tries again */
     printf("%s", scarcity.refusals ? "refused" : "");
 }
@@ -86,6 +86,64 @@ static void check_many_without_memory(__attribute__((unused)) const void *unused
 }
 
 TEST(all_paths_are_right_without_memory) { run_silent_child(check_many_without_memory, NULL); }
+
+/* A thread keeps its scratch memory, so each case gets a new one, and goes without first. */
+static void *compare_with_and_without_memory(void *given) {
+    struct test_case c = *(const struct test_case *)given;
+    if (c.data == DATA_INTEGERS) c.data = DATA_REALS; /* whose sums show their order */
+    c.threads = 1;
+    const int refusals = scarcity.refusals;
+    const struct target deprived = frugal_target(DENY_MAPPINGS);
+    const uint64_t bits = required_digest(&deprived, &c);
+    if (scarcity.refusals == refusals) return NULL;
+    const struct target provided = frugal_target(DENY_NOTHING);
+    char text[CASE_TEXT_SIZE];
+    case_format(&c, text);
+    if (required_digest(&provided, &c) != bits) printf("other bits: %s\n", text);
+    return NULL;
+}
+
+static void compare_on_new_thread(const struct test_case *c, __attribute__((unused)) void *unused) {
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, compare_with_and_without_memory, (void *)c) == 0);
+    pthread_join(thread, NULL);
+}
+
+/* A shape for each way in which level 2 uses memory, as the sample may miss the rarer ones. */
+static void compare_each_use_of_memory(enum type type, int flags) {
+    static const struct {
+        enum routine routine;
+        int64_t m, n, k, incx;
+    } shapes[] = {
+        {GEMV, 3, 70001, 0, 2},    {GEMV, 70001, 3, 0, 2},  {GEMV, 13, 9001, 0, -1},
+        {GEMV, 310, 1201, 0, 3},   {GEMV, 9001, 37, 0, 2},  {GEMV, 310, 1201, 0, 1},
+        {GBMV, 4001, 3803, 45, 2}, {SYMV, 0, 1301, 0, -2},  {SPMV, 0, 1101, 0, 2},
+        {SBMV, 0, 4001, 90, 1},    {TRMV, 0, 1301, 0, 2},   {TPMV, 0, 1101, 0, -1},
+        {TBMV, 0, 40001, 5, 1},    {TBMV, 0, 4001, 130, 3}, {TBMV_DIA, 0, 1201, 1100, 2},
+        {TRSV, 0, 1101, 0, 2},     {TPSV, 0, 1101, 0, -1},  {TBSV, 0, 2001, 150, 3},
+        {SYMM, 1301, 1, 0, 1},
+    };
+    for (int i = 0; i < COUNT(shapes); i++) {
+        struct test_case c = plain_case(shapes[i].routine, type, shapes[i].n);
+        if (shapes[i].m) c.m = shapes[i].m;
+        c.k = c.kl = c.ku = shapes[i].k;
+        c.incx = shapes[i].incx;
+        c.seed = i + flags;
+        set_flags(&c, flags + i);
+        if (case_exists(&c)) compare_on_new_thread(&c, NULL);
+    }
+}
+
+static void compare_many_without_memory(__attribute__((unused)) const void *unused) {
+    const struct selection sample = {NULL, 9, SANITIZED ? 3 : 15, 10000000, true};
+    for_each_case(&sample, compare_on_new_thread, NULL);
+    for (enum type type = 0; type < TYPES; type++)
+        for (int flags = 0; flags < 12; flags += SANITIZED ? 12 : 1)
+            compare_each_use_of_memory(type, flags + 3 * (int)type);
+    REQUIRE(scarcity.refusals > 0);
+}
+
+TEST(a_lack_of_memory_changes_no_bit) { run_silent_child(compare_many_without_memory, NULL); }
 
 static void fail_without_memory(__attribute__((unused)) const void *unused) {
     tsr_handle handle = NULL;
@@ -170,6 +228,7 @@ int main(void) {
         cmocka_unit_test(first_call_is_right_without_threads),
         cmocka_unit_test(first_call_is_right_without_memory),
         cmocka_unit_test(all_paths_are_right_without_memory),
+        cmocka_unit_test(a_lack_of_memory_changes_no_bit),
         cmocka_unit_test(failures_are_reported_without_memory),
         cmocka_unit_test(scratch_memory_is_bounded),
         cmocka_unit_test(scratch_memory_is_reused_and_freed_with_its_thread),

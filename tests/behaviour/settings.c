@@ -29,20 +29,37 @@ static void print_isa(const void *variables) {
     printf("%s from %s\n", tsr_isa(), tsr_isa_reason());
 }
 
+/* A count of 1 passes any cap, so it shows which variable was read. */
 TEST(thread_variables_have_an_order_of_precedence) {
-    const char *const *all = VARIABLES("TESSERA_NUM_THREADS", "3", "OPENBLAS_NUM_THREADS", "4",
-                                       "MKL_NUM_THREADS", "5", "OMP_NUM_THREADS", "6,2");
-    for (int first = 0; first < 4; first++) {
+    const char *const names[] = {"TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
+                                 "OMP_NUM_THREADS"};
+    for (int first = 0; first < COUNT(names); first++) {
+        const char *variables[2 * COUNT(names) + 1] = {NULL};
+        for (int i = first; i < COUNT(names); i++) {
+            variables[2 * (i - first)] = names[i];
+            variables[2 * (i - first) + 1] = i > first ? "2" : i == 3 ? "1,2" : "1";
+        }
         char expected[64];
-        snprintf(expected, sizeof expected, "%d from %s\n", 3 + first, all[2 * first]);
-        assert_string_equal(output_of_child(print_threads, &all[2 * first]), expected);
+        snprintf(expected, sizeof expected, "1 from %s\n", names[first]);
+        assert_string_equal(output_of_child(print_threads, variables), expected);
     }
+}
+
+TEST(only_our_own_variable_may_exceed_the_processors) {
+    char by_default[128];
+    snprintf(by_default, sizeof by_default, "%s", output_of_child(print_threads, VARIABLES(NULL)));
+    const char *const others[] = {"OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"};
+    for (int i = 0; i < COUNT(others); i++)
+        assert_string_equal(output_of_child(print_threads, VARIABLES(others[i], "1024")),
+                            by_default);
+    assert_string_equal(output_of_child(print_threads, VARIABLES("TESSERA_NUM_THREADS", "1024")),
+                        "1024 from TESSERA_NUM_THREADS\n");
 }
 
 TEST(empty_variable_counts_as_unset) {
     assert_string_equal(output_of_child(print_threads, VARIABLES("TESSERA_NUM_THREADS", "",
-                                                                 "OMP_NUM_THREADS", "7")),
-                        "7 from OMP_NUM_THREADS\n");
+                                                                 "OMP_NUM_THREADS", "1")),
+                        "1 from OMP_NUM_THREADS\n");
 }
 
 static void expect_warning_and_default(void (*print)(const void *), const char *name,
@@ -163,6 +180,7 @@ TEST(batch_invariance_is_set_by_a_variable_for_the_process_or_for_a_handle) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thread_variables_have_an_order_of_precedence),
+        cmocka_unit_test(only_our_own_variable_may_exceed_the_processors),
         cmocka_unit_test(empty_variable_counts_as_unset),
         cmocka_unit_test(nonsense_gets_one_warning_and_the_default),
         cmocka_unit_test(instruction_set_can_be_chosen_if_it_runs_here),

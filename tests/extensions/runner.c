@@ -120,7 +120,7 @@ struct run {
 static void run_case(struct run *run, const struct suite *suite, int64_t index) {
     uint64_t random = hash_pair(hash_pair(run->selection.seed, suite - suites), index);
     const struct extension_case c = draw_case(suite, index, run->target->is_cpu, &random);
-    if (c.m * c.n > run->selection.max_work) return;
+    if (c.m * c.n > run->selection.max_work || !shard_takes_next_case()) return;
     char text[CASE_TEXT_SIZE];
     describe(&c, text);
     snprintf(repeat_line, REPEAT_LINE_SIZE,
@@ -142,7 +142,7 @@ static bool read_option(struct run *run, const char *word) {
     return read_number(word, "--seed=", &run->selection.seed) ||
            read_number(word, "--percent=", &run->selection.percent) ||
            read_number(word, "--max-work=", &run->selection.max_work) ||
-           read_number(word, "--case=", &run->only_case);
+           read_number(word, "--case=", &run->only_case) || read_shard(word);
 }
 
 static bool is_chosen(const struct run *run, const char *suite) {
@@ -156,12 +156,13 @@ int run_extension_tests(const struct target *target, int argc, char **argv) {
         if (read_option(&run, argv[i])) continue;
         fprintf(stderr,
                 "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [--case=N] "
-                "[--digest]\nSee docs/testing.md.\n",
+                "[--shard=I/N] [--digest]\nSee docs/testing.md.\n",
                 argv[0]);
         return EXIT_USAGE;
     }
     if (!prepare_run(target)) return EXIT_SKIPPED;
-    if (is_chosen(&run, "arguments")) check_extension_arguments(target, &run.passes, &run.failures);
+    if (is_chosen(&run, "arguments") && shard_takes_next_case())
+        check_extension_arguments(target, &run.passes, &run.failures);
     for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
         const int64_t end = run.only_case < 0 ? (suite->cases * run.selection.percent + 99) / 100
                                               : run.only_case + 1;

@@ -86,7 +86,8 @@ static struct value factor_of(const struct extension_case *c, enum operand which
     if (c->data == DATA_INTEGERS)
         return which == FIRST ? (struct value){2, -3} : (struct value){-3, 2};
     const uint64_t bits = hash_pair(~c->seed, which);
-    return (struct value){random_real(c->type, bits), random_real(c->type, hash_pair(bits, 0))};
+    return (struct value){random_real(c->type, bits),
+                          bits % 3 ? random_real(c->type, hash_pair(bits, 0)) : 0};
 }
 
 static enum operand home_of(const struct extension_case *c, enum operand which) {
@@ -209,6 +210,11 @@ static enum operand copied(const struct extension_case *c) {
                                              : OUTPUT;
 }
 
+/* Whether both are NaN, the same infinity, or finite. */
+static bool is_like(double got, long double wanted) {
+    return isnan(wanted) ? isnan(got) : isinf(wanted) ? got == wanted : isfinite(got);
+}
+
 /* Each of up to four real products, and each sum, is rounded once or flushed to zero. */
 static inline bool is_right(const struct staged_case *s, int64_t i, int64_t j, struct value got) {
     const struct extension_case *c = &s->c;
@@ -218,18 +224,24 @@ static inline bool is_right(const struct staged_case *s, int64_t i, int64_t j, s
     }
     long double re = 0, im = 0;
     double size = 0;
+    bool has_real_factors = true;
     for (enum operand which = FIRST; which < (c->routine == GEAM ? OUTPUT : SECOND); which++) {
         if (!is_read(c, which)) continue;
         const struct value v = input_at(s, which, i, j);
         const struct value f =
             c->routine == GEAM ? value_load(c->type, s->factors[which]) : input_at(s, SECOND, i, j);
-        re += (long double)f.re * v.re - (long double)f.im * v.im;
-        if (is_complex(c->type)) im += (long double)f.re * v.im + (long double)f.im * v.re;
+        re += (long double)f.re * v.re;
+        if (is_complex(c->type)) im += (long double)f.re * v.im;
+        if (is_complex(c->type) && (c->routine == DGMM || f.im != 0)) {
+            re -= (long double)f.im * v.im;
+            im += (long double)f.im * v.re;
+            has_real_factors = false;
+        }
         size += (fabs(f.re) + fabs(f.im)) * (fabs(v.re) + fabs(v.im));
     }
     if (!isfinite(size)) {
-        if (is_complex(c->type)) return !isfinite(got.re) || !isfinite(got.im);
-        return isnan(re) ? isnan(got.re) : got.re == re;
+        if (!has_real_factors) return !isfinite(got.re) || !isfinite(got.im);
+        return is_like(got.re, re) && is_like(got.im, im);
     }
     double bound =
         c->data == DATA_INTEGERS ? 0 : 4 * size * (is_single(c->type) ? FLT_EPSILON : DBL_EPSILON);

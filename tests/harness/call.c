@@ -73,10 +73,10 @@ static void add_integer(struct arguments *list, int64_t value) {
     list->word[list->words++] = list->call->entrance == FORTRAN ? (uintptr_t)place : bits;
 }
 
-/* How each entrance spells the values 0 to BAD_FLAG. */
+/* How each entrance spells the values 0 to CONJ_NO_TRANS. */
 struct flag {
     const char *capitals, *lower_case;
-    int cblas[BAD_FLAG + 1];
+    int cblas[CONJ_NO_TRANS + 1];
 };
 
 static void add_flag(struct arguments *list, const struct flag *flag, int64_t value) {
@@ -105,7 +105,8 @@ static void add_operand(struct arguments *list, const struct test_case *c, enum 
 static void add_argument(struct arguments *list, char letter) {
     static const struct flag side = {"LR?X", "lr?x", {CblasLeft, CblasRight}};
     static const struct flag uplo = {"LU?X", "lu?x", {CblasLower, CblasUpper}};
-    static const struct flag trans = {"NTCX", "ntcx", {CblasNoTrans, CblasTrans, CblasConjTrans}};
+    static const struct flag trans = {
+        "NTCXR", "ntcxr", {CblasNoTrans, CblasTrans, CblasConjTrans, 0, CblasConjNoTrans}};
     static const struct flag diag = {"NU?X", "nu?x", {CblasNonUnit, CblasUnit}};
     const struct call *call = list->call;
     const struct test_case kind = {.routine = call->routine, .type = call->type};

@@ -17,7 +17,7 @@ struct test_case plain_case(enum routine routine, enum type type, int64_t n) {
 bool case_exists(const struct test_case *c) {
     const struct routine_traits *traits = traits_of(c);
     if (traits->domain == (is_complex(c->type) ? REAL_ONLY : COMPLEX_ONLY)) return false;
-    if (c->entrance == NATIVE) return !c->wide;
+    if (c->entrance == NATIVE) return !c->wide && !has_conj_no_trans(c);
     return !traits->native_only && !(traits->domain == COMPLEX_IF_NATIVE && is_complex(c->type));
 }
 
@@ -26,6 +26,7 @@ bool case_exists(const struct test_case *c) {
     { #member, offsetof(struct test_case, member), names }
 
 static const char *const scalar_names[] = {"0", "1", "any", "i", "1+i", NULL};
+static const char *const trans_names[] = {"N", "T", "C", "bad", "R", NULL};
 
 static const struct field {
     const char *key;
@@ -38,8 +39,8 @@ static const struct field {
     FIELD(wide, NAMES("no", "yes")),
     FIELD(side, NAMES("L", "R")),
     FIELD(uplo, NAMES("L", "U")),
-    FIELD(trans, NAMES("N", "T", "C")),
-    FIELD(trans_b, NAMES("N", "T", "C")),
+    FIELD(trans, trans_names),
+    FIELD(trans_b, trans_names),
     FIELD(diag, NAMES("N", "U")),
     FIELD(m, NULL),
     FIELD(n, NULL),

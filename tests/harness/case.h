@@ -11,6 +11,15 @@
 enum type { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPES };
 enum entrance { NATIVE, FORTRAN, CBLAS_COLUMNS, CBLAS_ROWS, ENTRANCES };
 
+/* The value of `trans` for OpenBLAS's 'R', which no native call has. It follows BAD_FLAG. */
+enum { CONJ_NO_TRANS = 4 };
+static inline bool transposes(int64_t trans) {
+    return trans != TSR_NO_TRANS && trans != CONJ_NO_TRANS;
+}
+static inline bool conjugates(int64_t trans) {
+    return trans == TSR_CONJ_TRANS || trans == CONJ_NO_TRANS;
+}
+
 /* The last two catch a test for 0 or 1 that looks at the real part alone. */
 enum scalar { SCALAR_ZERO, SCALAR_ONE, SCALAR_ANY, SCALAR_I, SCALAR_ONE_PLUS_I };
 
@@ -20,7 +29,7 @@ enum data {
     DATA_GRADED,   /* scaled so that multiplying the wrong pair overflows */
     DATA_TINY,     /* products near the subnormal range */
     DATA_EXTREME,  /* for solves: integers, but for some subnormal or huge diagonal elements */
-    DATA_INF_IN_X, /* a few infinities in x or B */
+    DATA_INF_IN_X, /* a few infinities in x or B, and in what beta multiplies */
     DATA_ZERO_A,   /* A all zero, a few NaNs in x or B */
     DATA_ZERO_X    /* x or B all zero, a few NaNs in A */
 };
@@ -61,6 +70,10 @@ static inline int64_t real_bytes(int64_t type) { return is_single(type) ? 4 : 8;
 static inline int64_t element_bytes(int64_t type) { return real_bytes(type) << is_complex(type); }
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+
+static inline bool has_conj_no_trans(const struct test_case *c) {
+    return c->trans == CONJ_NO_TRANS || c->trans_b == CONJ_NO_TRANS;
+}
 
 /* Whether the library has this routine in this type, through this entrance. */
 bool case_exists(const struct test_case *c);

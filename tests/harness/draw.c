@@ -71,11 +71,19 @@ void draw_numbers(struct test_case *c, uint64_t *random) {
 }
 
 void draw_entrance(struct test_case *c, enum entrance last, uint64_t *random) {
-    c->entrance = random_between(random, NATIVE, last);
+    c->entrance = random_between(random, has_conj_no_trans(c) ? FORTRAN : NATIVE, last);
     c->wide = random_between(random, 0, 2) == 0;
     if (case_exists(c)) return;
     c->entrance = NATIVE;
     c->wide = false;
+}
+
+void draw_conjugates(struct test_case *c, uint64_t *random) {
+    if (c->entrance == NATIVE || (traits_of(c)->operation >= RANK_K && is_complex(c->type))) return;
+    if (takes(c, 't') && c->trans == TSR_NO_TRANS && random_between(random, 0, 1))
+        c->trans = CONJ_NO_TRANS;
+    if (takes(c, 'T') && c->trans_b == TSR_NO_TRANS && random_between(random, 0, 1))
+        c->trans_b = CONJ_NO_TRANS;
 }
 
 void draw_cpu_settings(struct test_case *c, uint64_t *random) {

@@ -20,3 +20,5 @@ void draw_device_settings(struct test_case *c, uint64_t *random);
 void draw_entrance(struct test_case *c, enum entrance last, uint64_t *random);
 /* Now and then, leading dimensions that put all columns into the same cache sets. */
 void draw_aliasing(struct test_case *c, uint64_t *random);
+/* Once the entrance is drawn, may turn a flag of N into R, where the call allows that. */
+void draw_conjugates(struct test_case *c, uint64_t *random);

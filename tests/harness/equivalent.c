@@ -5,7 +5,7 @@
 bool has_other_order(const struct test_case *c) {
     struct test_case by_rows = *c;
     by_rows.entrance = CBLAS_ROWS;
-    if (!case_exists(&by_rows)) return false;
+    if (!case_exists(&by_rows) || has_conj_no_trans(c)) return false;
     if (traits_of(c)->level3 || !is_complex(c->type)) return true;
     return !is_hermitian(c) && c->trans != TSR_CONJ_TRANS;
 }
@@ -80,8 +80,8 @@ static tsr_status run_in_pieces(const struct call *whole) {
         struct call call = *whole;
         call.m = i[1] - i[0];
         call.n = j[1] - j[0];
-        skip(&call, ROLE_A, call.trans != TSR_NO_TRANS, *i);
-        skip(&call, ROLE_X, call.trans_b == TSR_NO_TRANS, *j);
+        skip(&call, ROLE_A, transposes(call.trans), *i);
+        skip(&call, ROLE_X, !transposes(call.trans_b), *j);
         skip(&call, ROLE_OUT, false, *i);
         skip(&call, ROLE_OUT, true, *j);
         status = call_library(&call);

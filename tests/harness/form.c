@@ -8,7 +8,7 @@ bool is_hermitian(const struct test_case *c) {
     return is_complex(c->type) && traits_of(c)->hermitian;
 }
 
-bool is_transposed(const struct test_case *c) { return c->trans != TSR_NO_TRANS && takes(c, 't'); }
+bool is_transposed(const struct test_case *c) { return transposes(c->trans) && takes(c, 't'); }
 
 bool multiplies_from_right(const struct test_case *c) {
     return c->side == TSR_RIGHT && traits_of(c)->level3 && is_square_product(c);
@@ -24,7 +24,7 @@ bool has_real_diagonal(const struct test_case *c, enum role role) {
 
 bool lines_are_columns(const struct test_case *c, enum role role) {
     if (role == ROLE_A) return is_transposed(c) != multiplies_from_right(c);
-    if (takes(c, 'T')) return c->trans_b == TSR_NO_TRANS;
+    if (takes(c, 'T')) return !transposes(c->trans_b);
     return is_update(c) ? is_transposed(c) : !multiplies_from_right(c);
 }
 

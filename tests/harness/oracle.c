@@ -57,7 +57,7 @@ static struct term term_of(const struct oracle *o, struct value alpha, enum role
     const struct test_case *c = o->c;
     const struct term term = {alpha, first, must_allocate(o->depth, sizeof(struct value)),
                               must_allocate(o->depth * o->width, sizeof(struct value))};
-    const bool conjugated = takes(c, 'T') ? c->trans_b == TSR_CONJ_TRANS
+    const bool conjugated = takes(c, 'T') ? conjugates(c->trans_b)
                                           : is_update(c) && is_hermitian(c) && !is_transposed(c);
     for (int64_t q = 0; q < o->width && !is_solve(c); q++)
         read_line(c, second, conjugated, q, (struct span){0, o->depth - 1},
@@ -89,7 +89,7 @@ static struct oracle oracle_of(const struct test_case *c, const struct value *re
 }
 
 static void go_to_line(struct oracle *o, int64_t p) {
-    const bool conjugated = is_transposed(o->c) && o->c->trans == TSR_CONJ_TRANS;
+    const bool conjugated = takes(o->c, 't') && conjugates(o->c->trans);
     o->p = p;
     o->span = span_of_line(o->c, p);
     for (const struct term *term = o->term; term < o->term + o->terms; term++)
@@ -126,6 +126,12 @@ static inline void add_product(bool complex_type, struct sum a, struct sum b, st
     total->size += a.size * b.size;
 }
 
+/* An alpha or beta without an imaginary part multiplies as a real. */
+static void add_multiple(struct value factor, struct sum b, struct sum *total) {
+    add_product(factor.im != 0, exactly(factor), b, total);
+    if (factor.im == 0) total->im += factor.re * b.im;
+}
+
 /* long double has the range for the square of any divisor. */
 static struct sum quotient(bool complex_type, struct sum total, struct sum d) {
     if (!complex_type) return (struct sum){total.re / d.re, 0, total.size / d.size};
@@ -139,11 +145,10 @@ static struct sum expected_element(const struct oracle *o, int64_t q, int64_t i,
     const bool complex_type = is_complex(o->c->type), solve = is_solve(o->c);
     struct sum total = {0, 0, 0};
     for (const struct term *term = o->term; term < o->term + o->terms; term++)
-        add_product(complex_type, exactly(term->alpha),
-                    dot(complex_type, term->line, term->lines + q * o->depth, o->span), &total);
+        add_multiple(term->alpha,
+                     dot(complex_type, term->line, term->lines + q * o->depth, o->span), &total);
     if (!is_zero(o->beta))
-        add_product(complex_type, exactly(o->beta),
-                    exactly(matrix_value(o->c, solve ? ROLE_X : ROLE_Y, i, j)), &total);
+        add_multiple(o->beta, exactly(matrix_value(o->c, solve ? ROLE_X : ROLE_Y, i, j)), &total);
     return solve && o->terms ? quotient(complex_type, total, exactly(o->divisor)) : total;
 }
 
@@ -158,13 +163,25 @@ static long double error_bound(const struct oracle *o, long double size) {
     return (double)(2 * terms + 8) * (eps * size + (c->data == DATA_TINY ? 2 * smallest : 0));
 }
 
+/* Which parts of a complex result are Inf and which NaN depends on how it is formed, if it has a
+ * complex alpha or beta, a quotient, or a diagonal that may be taken for real. */
+static bool has_one_form(const struct test_case *c) {
+    return alpha_value(c).im == 0 && beta_value(c).im == 0 && !is_solve(c) &&
+           !has_unit_diagonal(c, ROLE_A) && !has_real_diagonal(c, ROLE_A);
+}
+
+static bool part_agrees(double got, long double want, long double bound) {
+    if (isnan(want)) return isnan(got);
+    return isinf(want) ? got == want : isfinite(got) && !(fabsl(got - want) > bound);
+}
+
 static bool agrees(const struct test_case *c, struct value got, struct sum want,
                    long double bound) {
     if (isfinite(want.re) && isfinite(want.im))
         return fabsl(got.re - want.re) <= bound && fabsl(got.im - want.im) <= bound;
-    /* Which parts of a complex product are Inf and which NaN depends on how it is formed. */
-    if (is_complex(c->type)) return !is_finite(got);
-    return isnan(want.re) ? isnan(got.re) : got.re == want.re;
+    if (!is_complex(c->type)) return part_agrees(got.re, want.re, bound);
+    if (!has_one_form(c)) return !is_finite(got);
+    return part_agrees(got.re, want.re, bound) && part_agrees(got.im, want.im, bound);
 }
 
 static bool element_is_right(const struct oracle *o, int64_t q, struct value got, char *problem) {

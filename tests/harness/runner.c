@@ -10,7 +10,8 @@
 enum { MOST_FAILURES_SHOWN = 4 }; /* for each routine, so that one fault hides no other */
 
 static const char usage[] =
-    "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [FIELD=VALUE...]\n"
+    "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [--shard=I/N]\n"
+    "          [FIELD=VALUE...]\n"
     "       %s --case FIELD=VALUE...\n"
     "The first form draws cases and keeps those that match, such as routine=symm type=z.\n"
     "The second runs one case. See docs/testing.md.\n";
@@ -57,7 +58,7 @@ static void run_case(const struct test_case *c, void *context) {
     struct run *run = context;
     struct test_case wanted = *c;
     assign_fields(&wanted, run->words);
-    if (memcmp(&wanted, c, sizeof wanted) != 0) return;
+    if (memcmp(&wanted, c, sizeof wanted) != 0 || !shard_takes_next_case()) return;
 
     char text[CASE_TEXT_SIZE];
     case_format(c, text);
@@ -80,6 +81,19 @@ bool read_number(const char *word, const char *option, int64_t *number) {
     return end != digits && *end == '\0';
 }
 
+static struct { int64_t number, count, cases_seen; } shard = {.number = 1, .count = 1};
+
+bool read_shard(const char *word) {
+    static const char option[] = "--shard=";
+    if (strncmp(word, option, strlen(option)) != 0) return false;
+    char *rest = NULL;
+    shard.number = strtoll(word + strlen(option), &rest, 10);
+    return read_number(rest, "/", &shard.count) && shard.number >= 1 && shard.number <= shard.count;
+}
+
+/* The large cases of a suite follow each other, so taking turns shares the time out evenly. */
+bool shard_takes_next_case(void) { return shard.cases_seen++ % shard.count == shard.number - 1; }
+
 static bool read_options(char **words, struct selection *selection, bool *one_case) {
     for (; *words; words++) {
         if (strcmp(*words, "--case") == 0)
@@ -88,7 +102,7 @@ static bool read_options(char **words, struct selection *selection, bool *one_ca
             selection->suite = *words + strlen("--suite=");
         else if (**words == '-' && !read_number(*words, "--seed=", &selection->seed) &&
                  !read_number(*words, "--percent=", &selection->percent) &&
-                 !read_number(*words, "--max-work=", &selection->max_work))
+                 !read_number(*words, "--max-work=", &selection->max_work) && !read_shard(*words))
             return false;
     }
     return true;

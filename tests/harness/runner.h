@@ -21,6 +21,11 @@ extern char repeat_line[REPEAT_LINE_SIZE];
 
 /* Whether the word is this option, such as "--seed=", followed by a number. */
 bool read_number(const char *word, const char *option, int64_t *number);
+/* Whether the word is --shard=I/N, with I from 1 to N. The process then runs only the I-th of every
+ * N cases, so that N processes with the same other arguments run each case once between them. */
+bool read_shard(const char *word);
+/* Counts one more case, and tells whether this process is to run it. */
+bool shard_takes_next_case(void);
 /* Catches crashes. False, with a message, if the processor lacks the kernels of TESSERA_ISA. */
 bool prepare_run(const struct target *target);
 /* Prints the counts, and returns the exit status. */

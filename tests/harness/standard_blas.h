@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 enum { CblasRowMajor = 101, CblasColMajor = 102 };
-enum { CblasNoTrans = 111, CblasTrans = 112, CblasConjTrans = 113 };
+enum { CblasNoTrans = 111, CblasTrans = 112, CblasConjTrans = 113, CblasConjNoTrans = 114 };
 enum { CblasUpper = 121, CblasLower = 122 };
 enum { CblasNonUnit = 131, CblasUnit = 132 };
 enum { CblasLeft = 141, CblasRight = 142 };

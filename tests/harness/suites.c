@@ -140,6 +140,7 @@ static void visit_routine(const struct selection *selection, const struct suite 
         draw_strides(&c, &random);
         draw_numbers(&c, &random);
         (selection->cpu ? draw_cpu_settings : draw_device_settings)(&c, &random);
+        draw_conjugates(&c, &random);
         if (work_of(&c) <= selection->max_work) visit(&c, context);
     }
 }

@@ -41,6 +41,7 @@ static double scale_of(const struct test_case *c, enum role role, int64_t i, int
  * it spoils all that follows, so there is about one in each system. */
 static bool is_special(const struct test_case *c, enum role role, uint64_t bits) {
     const bool in_a = c->data == DATA_ZERO_X || traits_of(c)->operation == RANK_K;
+    if (c->data == DATA_INF_IN_X && role == ROLE_Y) return (bits >> 8) % 16 == 0;
     if (has_clean_input(c) || role != (in_a ? ROLE_A : ROLE_X)) return false;
     const int64_t lines = is_solve(c) && in_a ? order_of(c) / 2 + 1 : 1;
     return (bits >> 8) % ((is_solve(c) && !in_a ? order_of(c) : lines * reach_of(c)) + 2) == 0;
@@ -75,12 +76,16 @@ static struct value extreme_value(const struct test_case *c, uint64_t bits) {
     return scaled(v, is_single(c->type) ? singles[kind] : doubles[kind]);
 }
 
-/* Division by an ordinary diagonal element is exact. An extreme one is alone on its line. */
+/* Division by an ordinary diagonal element is exact. An extreme one is alone on its line. A real
+ * solve of level 2 must also get past those whose reciprocals are rounded badly. */
 static struct value exact_triangle(const struct test_case *c, int64_t i, int64_t j) {
     static const struct value divisors[] = {{1, 0}, {-1, 0}, {2, 0}, {-2, 0}, {0, 1}, {0, -2}};
     const uint64_t bits = bits_at(c, ROLE_A, i, j);
     if (c->data == DATA_EXTREME && is_extreme(c, lines_are_columns(c, ROLE_A) ? j : i))
         return i == j ? extreme_value(c, bits) : (struct value){0, 0};
+    static const double awkward[] = {49, -107, 41, 47, -55, 3};
+    if (i == j && !is_complex(c->type) && !traits_of(c)->level3 && bits >> 16 & 1)
+        return (struct value){awkward[bits % COUNT(awkward)], 0};
     return i == j ? divisors[bits % (is_complex(c->type) ? 6 : 4)] : random_value(c, bits);
 }
 
@@ -91,7 +96,7 @@ static struct value exact_right_side(const struct test_case *c, int64_t p, int64
     struct value sum = {0, 0};
     for (int64_t l = span.first; l <= span.last; l++) {
         struct value a = matrix_value(c, ROLE_A, column ? l : p, column ? p : l);
-        if (c->trans == TSR_CONJ_TRANS) a = conjugate(a);
+        if (conjugates(c->trans)) a = conjugate(a);
         const uint64_t bits = bits_at(c, ROLE_OUT, l, q);
         const struct value x =
             is_extreme(c, l) ? (struct value){bits & 1 ? 1 : -1, 0} : random_value(c, bits);
@@ -140,7 +145,7 @@ static struct value scalar_value(const struct test_case *c, int64_t scalar, stru
     if (scalar == SCALAR_ANY && has_integers(c)) v = integer;
     if (scalar == SCALAR_ANY && !has_integers(c))
         v = random_value(c, hash_pair(~(uint64_t)c->seed, (int64_t)integer.re));
-    if (real) v.im = 0;
+    if (real || (scalar == SCALAR_ANY && c->seed % 3 == 0)) v.im = 0;
     return v;
 }
 

@@ -19,6 +19,14 @@ target_compile_options(from_cblas PRIVATE -std=c99 -Wpedantic)
 target_link_libraries(from_cblas PRIVATE blas)
 tessera_test(from_cblas interface from_cblas)
 
+# The reference header's two switches for 64-bit integers.
+foreach(switch WeirdNEC CBLAS_API64)
+  add_executable(cblas_with_${switch} cblas_switches.c)
+  target_compile_definitions(cblas_with_${switch} PRIVATE ${switch})
+  target_link_libraries(cblas_with_${switch} PRIVATE blas)
+  tessera_test(cblas_with_${switch} interface cblas_with_${switch})
+endforeach()
+
 tessera_test(cblas_header interface sh ${CMAKE_CURRENT_SOURCE_DIR}/cblas_header.sh
   ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include/cblas.h
   /usr/include/${CMAKE_LIBRARY_ARCHITECTURE}/cblas-netlib.h)

@@ -13,7 +13,7 @@ fail() {
 
 prototypes=$("$cc" -E -P -x c "$ours" | tr '\n;' ' \n' | grep 'cblas_' | sed 's/$/;/')
 declared=$(echo "$prototypes" | grep -oE 'cblas_[a-z0-9_]+' | sort)
-exported=$(sh "$(dirname "$0")/standard_symbols.sh" | grep '^cblas_' | sort)
+exported=$(for list in standard openblas; do sh "$(dirname "$0")/${list}_symbols.sh"; done | grep '^cblas_' | sort)
 [ "$declared" = "$exported" ] ||
     fail "declared or exported, but not both: $(printf '%s\n' "$declared" "$exported" | sort | uniq -u)"
 
@@ -25,9 +25,9 @@ fi
 # A second declaration that differs from the first does not compile.
 redeclare() { "$cc" -fsyntax-only -Werror -include "$reference" "$@" -x c -; }
 
-echo "$prototypes" | grep -v '_64(' | redeclare ||
+echo "$prototypes" | grep -vE '(_64|64_) ?\(' | redeclare ||
     fail "the prototypes differ from the reference's"
 # WeirdNEC is the reference's switch for 64-bit integers.
-echo "$prototypes" | sed -n 's/_64(/(/p' | redeclare -DWeirdNEC ||
+echo "$prototypes" | sed -En 's/(_64|64_) ?\(/(/p' | redeclare -DWeirdNEC ||
     fail "the twins' prototypes differ from the reference's"
 echo "$(echo "$declared" | wc -l) prototypes"

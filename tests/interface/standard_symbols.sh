@@ -6,6 +6,6 @@ awk '!/^#/ {
             name = $i
             sub(/\?/, substr($2, t, 1), name)
             if ($1 != "cblas") print name "_\n" name "_64_"
-            if ($1 != "fortran") print "cblas_" name "\ncblas_" name "_64"
+            if ($1 != "fortran") print "cblas_" name "\ncblas_" name "_64\ncblas_" name "64_"
         }
 } END { print "RowMajorStrg\nCBLAS_CallFromC" }' "$(dirname "$0")/standard_symbols.txt"

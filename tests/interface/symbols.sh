@@ -7,7 +7,7 @@ shared=$1 blas=$2 static=$3 include=$4
 export LC_ALL=C
 
 public=$(mktemp)
-trap 'rm -f "$public"' EXIT
+trap 'rm -f "$public" "$public.blas"' EXIT
 {
     grep -ohE '\<tsr_[a-z0-9_]+\(' "$include"/tessera.h "$include"/tessera/*.h | tr -d '('
     sh "$(dirname "$0")/standard_symbols.sh"
@@ -19,9 +19,13 @@ fail() {
 }
 defined() { nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | sort -u; }
 
+defined --dynamic "$shared" | diff "$public" - ||
+    fail "$shared lacks the symbols marked < or leaks those marked >"
+sh "$(dirname "$0")/openblas_symbols.sh" | sort -u - "$public" >"$public.blas"
+defined --dynamic "$blas" | diff "$public.blas" - ||
+    fail "$blas lacks the symbols marked < or leaks those marked >"
+
 for library in "$shared" "$blas"; do
-    defined --dynamic "$library" | diff "$public" - ||
-        fail "$library lacks the symbols marked < or leaks those marked >"
     ! readelf --dynamic "$library" | grep NEEDED |
         grep -vE '\[(libc|libdl|libm|libpthread|ld-linux.*)\.so' ||
         fail "$library needs more than libc, libdl, libm and pthreads"

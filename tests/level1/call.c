@@ -114,7 +114,7 @@ tsr_status make_call(const struct call *c) {
     any_function *f = function_for(routines[c->routine].names[c->type], c->entrance);
     struct arguments a = {.narrow[3] = {-1, -1}};
     collect(c, &a);
-    const bool narrow_index = c->routine == IAMAX && is_narrow_fortran(c);
+    const bool narrow_index = c->routine >= IAMAX && is_narrow_fortran(c);
     const enum type gives = result_type(c->routine, c->type);
     if (c->routine >= DOT) add_word(&a, narrow_index ? (intptr_t)a.narrow[3] : (intptr_t)c->result);
 
@@ -122,7 +122,7 @@ tsr_status make_call(const struct call *c) {
     if (c->routine < DOT || c->entrance >= SUBROUTINE || (is_cblas(c) && is_complex(gives))) {
         CALL(void);
         if (narrow_index) *(int64_t *)c->result = a.narrow[3][1] == -1 ? a.narrow[3][0] : -1;
-    } else if (c->routine == IAMAX) {
+    } else if (c->routine >= IAMAX) {
         *(int64_t *)c->result = narrow_index ? CALL(int32_t) : CALL(int64_t);
     } else if (gives == TYPE_S) {
         *(float *)c->result = CALL(float);

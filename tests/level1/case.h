@@ -8,6 +8,7 @@ enum data {
     REALS,
     ZEROS,   /* of either sign, and numbers whose products underflow */
     EXTREME, /* at the ends of the range; for norms and searches */
+    EQUAL,   /* one number throughout, so that roundings do not cancel; for norms */
     SPECIAL, /* reals, with a few infinities and NaNs */
 };
 

@@ -47,6 +47,7 @@ struct test_case draw_case(enum routine routine, enum type type, uint64_t seed, 
     c.n = draw_length(type, is_long, &random);
     c.data = PICK(&random, kinds);
     if (c.data == EXTREME && routine < NRM2) c.data = REALS;
+    if (c.data == REALS && routine == NRM2 && random_between(&random, 0, 1)) c.data = EQUAL;
     draw_setting(&c, &random);
     return c;
 }
@@ -110,6 +111,7 @@ static long double part_of(const struct test_case *c, uint64_t element, int part
                                                                       : element % 64 ? -1
                                                                                      : 1);
     case EXTREME: return ldexpl(real * (real > -1), extreme_power(c, element));
+    case EQUAL: return draw_real(c->type, hash_pair(c->seed, 1));
     case SPECIAL:
         if (bits % (uint64_t)(c->n > 0 ? c->n : 1) > (c->seed & 1)) return real;
         return bits >> 40 & 1
@@ -129,7 +131,7 @@ struct number factor_of(const struct test_case *c, int which) {
     const uint64_t bits = hash_pair(c->seed, 2 + which);
     if (c->routine == ROTM && which == 0) return (struct number){(int)(bits % 4) - 2, 0};
     if (bits % 4 == 0) return (struct number){(int)(bits / 4 % 2), 0};
-    const bool has_imaginary = is_complex(c->type) && !takes(c->routine, 'A');
+    const bool has_imaginary = is_complex(c->type) && !takes(c->routine, 'A') && bits >> 20 & 3;
     if (c->data == INTEGERS)
         return (struct number){(int)(bits / 4 % 3) - 1, has_imaginary * ((int)(bits / 12 % 3) - 1)};
     return (struct number){draw_real(c->type, bits),

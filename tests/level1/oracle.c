@@ -20,9 +20,8 @@ static long double rounding_of(const struct test_case *c, enum type type, long d
 }
 
 static struct cell times(const struct test_case *c, struct number factor, struct cell x) {
-    const bool is_real = !is_complex(c->type) || takes(c->routine, 'A');
     const long double size = size_of(factor) * size_of(x.value);
-    return (struct cell){product(factor, x.value, is_real),
+    return (struct cell){product(factor, x.value, factor.im == 0),
                          size_of(factor) * x.error + 3 * rounding_of(c, c->type, size), true};
 }
 
@@ -83,6 +82,19 @@ static struct cell search(const struct test_case *c, const struct cell *x) {
     return (struct cell){.value = {best, 0}};
 }
 
+/* Within 2 eps at any length. To judge that, the squares are added in pairs. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level halves the vector */
+static long double sum_of_squares(const struct cell *x, int64_t n, int64_t inc) {
+    if (n <= 0) return 0;
+    if (n == 1) return x->value.re * x->value.re + x->value.im * x->value.im;
+    return sum_of_squares(x, n / 2, inc) + sum_of_squares(x + n / 2 * inc, n - n / 2, inc);
+}
+
+static struct cell norm(const struct test_case *c, const struct cell *x) {
+    const long double length = sqrtl(sum_of_squares(x, c->n, c->incx));
+    return (struct cell){{length, 0}, rounding_of(c, c->type, 4 * length), true};
+}
+
 static struct cell sum(const struct test_case *c, const struct cell *x, const struct cell *y) {
     struct number total = {c->routine == SDSDOT ? factor_of(c, ALPHA).re : 0, 0};
     long double size = size_of(total);
@@ -92,18 +104,13 @@ static struct cell sum(const struct test_case *c, const struct cell *x, const st
         if (c->routine < ASUM) size += size_of(term) * size_of(y[i * c->incy].value);
         if (c->routine < ASUM) term = product(term, y[i * c->incy].value, !is_complex(c->type));
         if (c->routine == ASUM) term = (struct number){size_of(term), 0};
-        if (c->routine == NRM2) term = (struct number){term.re * term.re + term.im * term.im, 0};
         total = (struct number){total.re + term.re, total.im + term.im};
     }
-    if (c->routine == NRM2) total.re = sqrtl(total.re);
-    if (c->routine >= ASUM) size = total.re;
+    if (c->routine == ASUM) size = total.re;
     /* No chain is longer than n/8, with a fold after it. */
     const enum type summed_in = c->routine == DSDOT || c->routine == SDSDOT ? TYPE_D : c->type;
-    const long double roundings =
-        c->data == ZEROS && c->routine != NRM2 ? 2.0L * c->n : c->n / 8.0L + 10;
-    const long double error =
-        (c->routine == NRM2 ? 1 : fmaxl(roundings, 10)) *
-        rounding_of(c, summed_in, c->routine == NRM2 ? roundings * size : size);
+    const long double roundings = c->data == ZEROS ? 2.0L * c->n : c->n / 8.0L + 10;
+    const long double error = fmaxl(roundings, 10) * rounding_of(c, summed_in, size);
     return (struct cell){
         total, error + rounding_of(c, result_type(c->routine, c->type), size_of(total)), true};
 }
@@ -112,6 +119,7 @@ struct cell oracle(const struct test_case *c, struct cell *x, struct cell *y) {
     if (c->routine >= IAMAX) return search(c, x);
     if (c->n > 0 && c->incx < 0) x += (1 - c->n) * c->incx;
     if (c->n > 0 && c->incy < 0) y += (1 - c->n) * c->incy;
+    if (c->routine == NRM2) return norm(c, x);
     if (c->routine >= DOT) return sum(c, x, y);
     for (int64_t i = 0; i < c->n; i++) update(c, x + i * c->incx, y + i * c->incy);
     return (struct cell){0};

@@ -6,7 +6,6 @@
 #include <string.h>
 
 /* clang-format off */
-#define ONLY_NATIVE(f, name) f(tsr_##name)
 #define TWINS(f, name) f(name##_) f(name##_64_)
 #define STANDARD(f, name) TWINS(f, name) f(cblas_##name) f(cblas_##name##_64)
 #define EVERY(f, name) f(tsr_##name) STANDARD(f, name)
@@ -27,7 +26,7 @@
     COMPLEX_FUNCTION(f, cdotc) COMPLEX_FUNCTION(f, zdotc) \
     FUNCTION(f, sasum) FUNCTION(f, dasum) FUNCTION(f, scasum) FUNCTION(f, dzasum) \
     FUNCTION(f, snrm2) FUNCTION(f, dnrm2) FUNCTION(f, scnrm2) FUNCTION(f, dznrm2) \
-    FOUR(f, FUNCTION, i, amax) FOUR(f, ONLY_NATIVE, i, amin) \
+    FOUR(f, FUNCTION, i, amax) FOUR(f, EVERY, i, amin) \
     STANDARD(f, scabs1) STANDARD(f, dcabs1) TWINS(f, scabs1sub) TWINS(f, dcabs1sub)
 /* clang-format on */
 

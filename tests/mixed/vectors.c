@@ -126,7 +126,7 @@ void try_mixed_update(struct trial *t) {
 /* ---- Sums ---- */
 
 static double rounded(tsr_type type, double x) {
-    return value_of_code(type, code_of_value(type, (float)x, TSR_OVERFLOW_TO_INF));
+    return value_of_code(type, code_of_value(type, x, TSR_OVERFLOW_TO_INF));
 }
 
 static bool matches_sum(struct trial *t, const struct ex_call *c, const struct buffer *b,
@@ -140,10 +140,10 @@ static bool matches_sum(struct trial *t, const struct ex_call *c, const struct b
         size += fabs(term);
     }
     const double exact = c->routine == EX_NRM2 ? sqrt((double)sum) : (double)sum;
-    /* No chain of f32 has more than about 40 terms. */
+    /* A dot product has no chain of f32 with more than about 40 terms. */
     const double bound = is_exact || !isfinite(exact)
                              ? 0
-                             : 40 * FLT_EPSILON * (c->routine == EX_NRM2 ? exact : size);
+                             : FLT_EPSILON * (c->routine == EX_NRM2 ? 2 * exact : 40 * size);
     const double result = value_at(&b[EX_C].row, 0, 0);
     if (isnan(exact) ? isnan(result)
                      : rounded(c->type[EX_C], exact - bound) <= result &&
@@ -168,7 +168,26 @@ static bool repeats_bits(struct trial *t, const struct ex_call *c, const struct 
             add_to_problem(t, ", as at other increments"));
 }
 
+/* The dot product is just above a tie of the result's type, and nearer to it than f32 can tell. Its
+ * least term lies far from the others, so that the two meet in double. */
+static void try_sum_beside_tie(struct trial *t, tsr_type type) {
+    enum { N = 5000 };
+    const struct ex_call c = {EX_DOT, .n = N, .type = {type, type, type, type}, .step = {1, 1}};
+    struct buffer b[EX_ROLES] = {new_buffer(t, type, N), new_buffer(t, type, N),
+                                 new_buffer(t, type, 1)};
+    for (int64_t i = 0; i < N; i++) {
+        const double x = i < 2 ? 1 : i == N - 1 ? 0x1p-20 : 0;
+        store(&c, b, EX_A, i, x);
+        store(&c, b, EX_B, i, i == 1 ? ldexp(1, -formats[type].mantissa - 1) : x);
+    }
+    if (run_ex(t, call_ex, c, b, true)) matches_sum(t, &c, b, true);
+}
+
 void try_mixed_sum(struct trial *t) {
+    if (t->size == SMALL && t->index < 2) {
+        try_sum_beside_tie(t, t->index ? TSR_BF16 : TSR_F16);
+        return;
+    }
     struct ex_call c = {.routine = one_in(t, 2) ? EX_NRM2 : draw(t, EX_DOT, EX_DOTC)};
     if (!draw_vectors(t, &c)) return;
     const bool spans_range = c.routine == EX_NRM2 || c.type[EX_A] == TSR_F16;

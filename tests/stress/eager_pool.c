@@ -7,8 +7,8 @@
 __typeof__(tsri_run) __real_tsri_run, __wrap_tsri_run;
 __typeof__(tsri_threads_worth) __wrap_tsri_threads_worth;
 
-int __wrap_tsri_threads_worth(tsr_handle h, __attribute__((unused)) int64_t nanoseconds) {
-    return tsri_thread_limit(h);
+int __wrap_tsri_threads_worth(tsr_handle h, int64_t nanoseconds) {
+    return tsri_thread_limit(h, nanoseconds);
 }
 
 static void yield_and_run(const void *context, int task) {

@@ -91,6 +91,8 @@ part_quota() {
         echo "$group" >"$root/proc/self/cgroup"
         run "${on_other_machine[@]}" FAKE_ROOT="$root" "$build/bin/tessera" info |
             grep "threads: *3 (the cgroup's CPU quota)"
+        run "${on_other_machine[@]}" FAKE_ROOT="$root" OMP_NUM_THREADS=64 "$build/bin/tessera" info |
+            grep "threads: *3 (the cgroup's CPU quota)"
     done
     # timeout leads a process group of its own.
     timeout 600 "$tests/conformance" --seed="$seed" --percent=3 --max-work=5000000 threads=3 &

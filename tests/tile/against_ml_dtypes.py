@@ -69,7 +69,7 @@ def agree(what: str, given: Array, ours: Array, theirs: Array) -> bool:
 def encoded(numbers: Array, new: int, saturates: bool) -> Array:
     if saturates:
         largest = np.float32(finfo(TYPES[new]).max)
-        numbers = np.where(np.isfinite(numbers), np.clip(numbers, -largest, largest), numbers)
+        numbers = np.clip(numbers, -largest, largest)
     if new == E2M1:
         numbers = np.where(np.isnan(numbers), np.float32(0), numbers)
     return numbers.astype(TYPES[new])

@@ -98,7 +98,7 @@ uint32_t code_of_value(tsr_type type, double value, tsr_overflow overflow) {
     if (type == TSR_I32 || type == TSR_I8)
         return (int64_t)rint(fmax(fmin(value, f->largest), -f->largest - 1)) &
                (((int64_t)1 << f->bits) - 1);
-    const bool saturates = !f->nan || (overflow == TSR_OVERFLOW_SATURATE && isfinite(value));
+    const bool saturates = !f->nan || overflow == TSR_OVERFLOW_SATURATE;
     const double size = saturates && fabs(value) > f->largest ? f->largest : fabs(value);
     uint32_t code = 0;
     if (type == TSR_F32) {

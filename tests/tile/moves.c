@@ -28,6 +28,7 @@ static bool is_conversion(struct trial *t, const struct matrix *to, const struct
 static bool check_way_back(struct trial *t, const struct tile_call *there) {
     const struct matrix *original = &there->operand[SRC];
     struct tile_call back = draw_call(t, EXTRACT);
+    back.overflow = there->overflow;
     back.operand[SRC] = there->operand[DST];
     back.operand[DST] = draw_matrix(t, original->tile.type, original->rows, original->cols, false);
     if (!run_call(t, &back)) return false;
@@ -40,7 +41,8 @@ static bool check_way_back(struct trial *t, const struct tile_call *there) {
 bool check_move(struct trial *t, const struct tile_call *call) {
     const struct matrix *to = &call->operand[DST], *from = &call->operand[SRC];
     const bool keeps_type = to->tile.type == from->tile.type;
-    const bool is_lossless = keeps_type || (to->tile.type == TSR_F32 && from->tile.type != TSR_I32);
+    const bool widens = to->tile.type == TSR_F32 && from->tile.type != TSR_I32;
+    const bool is_lossless = keeps_type || (widens && call->overflow == TSR_OVERFLOW_TO_INF);
     return run_call(t, call) &&
            (keeps_type ? is_copy(t, to, from) : is_conversion(t, to, from, call->overflow)) &&
            (!is_lossless || call->routine != INSERT || check_way_back(t, call));

@@ -46,8 +46,7 @@ static bool is_between(const struct tile_call *c, double result, double low, dou
     const tsr_type type = c->operand[DST].tile.type;
     double ends[] = {low, high};
     for (int i = 0; i < 2; i++) {
-        const bool passes_f32 = type != TSR_I32 || !sums_in_integers(c);
-        ends[i] = activated(c, passes_f32 ? (float)ends[i] : ends[i]);
+        ends[i] = activated(c, sums_in_integers(c) ? ends[i] : (float)ends[i]);
         const double converted = value_of_code(type, code_of_value(type, ends[i], c->overflow));
         if (isnan(converted) && isnan(result)) return true;
         if (!isnan(converted)) ends[i] = converted;

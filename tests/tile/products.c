@@ -229,6 +229,24 @@ void try_product(struct trial *t) {
         matches_part(t, &c, &old);
 }
 
+/* A sum of i8 products plus the bias lies just above a tie of C's type, and nearer to it than f32
+ * can tell. Or C is f32, and the result is too large for it. */
+static void try_integer_ending(struct trial *t, tsr_type type) {
+    const double tie = type == TSR_I8 ? 2.5 : 1 + ldexp(1, -formats[type].mantissa - 1);
+    struct tile_call c = draw_call(t, MATMUL);
+    c.alpha = type == TSR_F32 ? 0x1p127F : (float)(tie / 4);
+    c.overflow = TSR_OVERFLOW_SATURATE;
+    c.has_special_values = type == TSR_F32;
+    c.operand[SRC] = c.operand[FACTOR_B] = draw_matrix(t, TSR_I8, 1, 1, false);
+    c.operand[BIAS] = draw_matrix_in(t, TSR_ND, TSR_F32, 1, 1, false);
+    c.operand[DST] = draw_matrix(t, type, 1, 1, true);
+    set_code(&c.operand[SRC], 0, 0, 2);
+    set_code(&c.operand[BIAS], 0, 0, code_of_value(TSR_F32, 0x1p-40, c.overflow));
+    if (run_call(t, &c))
+        expect_code(t, &c.operand[DST], 0, 0,
+                    code_of_value(type, 4.0 * c.alpha + 0x1p-40, c.overflow));
+}
+
 /* What the draws seldom meet. A's numbers, and B's scales if it has any, are times a power of 2. */
 void try_rare_product(struct trial *t) {
     static const struct rare_product {
@@ -236,7 +254,7 @@ void try_rare_product(struct trial *t) {
         tsr_type type_of_b;
         tsr_layout layout_of_b;
         int power_of_a, power_of_scales;
-    } cases[RARE_PRODUCTS] = {
+    } cases[] = {
         {{3, 520, 270}, TSR_F32, TSR_DN, 0, 0},    /* f32 that does not go as sgemm does */
         {{520, 8, 270}, TSR_F32, TSR_ND, 0, 0},    /* the same, transposed */
         {{2, 70, 4400}, TSR_BF16, TSR_NZ, 0, 0},   /* A is decoded more than once */
@@ -245,6 +263,12 @@ void try_rare_product(struct trial *t) {
         {{2, 70, 12}, TSR_E4M3, TSR_NZ, 119, 0},   /* 256 times A would overflow */
         {{2, 70, 40}, TSR_E4M3, TSR_NZ, -20, 121}, /* and 256 times a scale */
     };
+    static const tsr_type endings[] = {TSR_F32, TSR_F16, TSR_BF16, TSR_I8, TSR_E4M3, TSR_E2M1};
+    _Static_assert(COUNT(cases) + COUNT(endings) == RARE_PRODUCTS, "each must be run");
+    if (t->index >= COUNT(cases)) {
+        try_integer_ending(t, endings[t->index - COUNT(cases)]);
+        return;
+    }
     const struct rare_product *p = &cases[t->index];
     const struct sizes s = p->sizes;
     const int64_t elements = s.m * s.k + s.k * s.n + s.m * s.n;

@@ -113,7 +113,8 @@ static void run_suite(struct run *run, const struct suite *suite) {
     }
     const int64_t count = (suite->cases * (suite->is_exhaustive ? 100 : run->percent) + 99) / 100;
     for (int64_t index = 0, failures = 0; index < count; index++)
-        failures += !run_case(run, suite, index, failures < MOST_FAILURES_SHOWN);
+        if (shard_takes_next_case())
+            failures += !run_case(run, suite, index, failures < MOST_FAILURES_SHOWN);
 }
 
 static bool read_option(struct run *run, const char *word) {
@@ -125,7 +126,7 @@ static bool read_option(struct run *run, const char *word) {
     return read_number(word, "--seed=", &run->seed) ||
            read_number(word, "--percent=", &run->percent) ||
            read_number(word, "--max-work=", &run->max_work) ||
-           read_number(word, "--case=", &run->only_case);
+           read_number(word, "--case=", &run->only_case) || read_shard(word);
 }
 
 int run_tile_tests(const struct target *target, int argc, char **argv) {
@@ -134,7 +135,7 @@ int run_tile_tests(const struct target *target, int argc, char **argv) {
         if (read_option(&run, argv[i])) continue;
         fprintf(stderr,
                 "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [--case=N] "
-                "[--digest]\nSee docs/testing.md.\n",
+                "[--shard=I/N] [--digest]\nSee docs/testing.md.\n",
                 run.program);
         return EXIT_USAGE;
     }

@@ -56,7 +56,8 @@ static void draw_block(struct trial *t, const struct matrix *m, struct scaled_bl
         double value = kind == ZEROS ? 0 : ldexp((double)draw(t, 16, 31), top - 4 - below);
         if (at == odd_one && kind == WITH_INF) value = INFINITY;
         if (at == odd_one && kind == WITH_NAN) value = NAN;
-        uint32_t code = code_of_value(type, one_in(t, 2) ? value : -value, TSR_OVERFLOW_SATURATE);
+        const tsr_overflow overflow = isinf(value) ? TSR_OVERFLOW_TO_INF : TSR_OVERFLOW_SATURATE;
+        uint32_t code = code_of_value(type, one_in(t, 2) ? value : -value, overflow);
         if (formats[type].bits == 32 && isnormal(value) && code << 1) code += draw(t, -1, 1);
         set_code(m, b.row + at * b.row_step, b.col + at * b.col_step, code);
     }

@@ -21,7 +21,7 @@ enum {
     CODE_CASES = FORMATS * FORMATS * 2,
     BOUNDARY_CASES = FORMATS * 2 * 2 * MODES,
     FILL_BOUNDARY_CASES = FORMATS,
-    RARE_PRODUCTS = 7,
+    RARE_PRODUCTS = 13,
 };
 void try_every_code(struct trial *t);
 void try_boundaries(struct trial *t);

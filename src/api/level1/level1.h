@@ -25,7 +25,8 @@
 #define FUNCTION(style, type, name, LIST, function, ...) \
     EXPORTED type style##_SYMBOL(name)(PARAMETERS(style, LIST)) { \
         return (type)function(OPERANDS(style, LIST, __VA_ARGS__)); \
-    }
+    } \
+    style##_ALIAS(name)
 
 /* The three entrances of a routine that has no result. */
 #define ROUTINE(name, LIST, function, ...) \

@@ -83,9 +83,11 @@ INLINE int64_t index_of(operands *p) { return max(place_of(p) - 1, 0); }
 #define SUBROUTINE(style, type, name, LIST, function, ...) \
     EXPORTED void style##_SYMBOL(name)(PARAMETERS(style, LIST), type *result) { \
         *result = (type)function(OPERANDS(style, LIST, __VA_ARGS__)); \
-    }
+    } \
+    style##_ALIAS(name)
 
-/* A Fortran function also comes as a subroutine. So does a complex one in CBLAS, instead. */
+/* A Fortran function also comes as a subroutine. So does a complex one in CBLAS, where only
+ * OpenBLAS has the function. */
 #define FORTRAN_FORMS(type, name, ...) FUNCTION(FORTRAN, type, name, __VA_ARGS__) \
     SUBROUTINE(FORTRAN, type, PASTE(name, sub, , ), __VA_ARGS__)
 #define REDUCTION(type, name, LIST, function, ...) NATIVE_REDUCTION(type, name, LIST, __VA_ARGS__) \
@@ -93,6 +95,7 @@ INLINE int64_t index_of(operands *p) { return max(place_of(p) - 1, 0); }
     FUNCTION(CBLAS, type, name, LIST, function, __VA_ARGS__)
 #define COMPLEX_DOT(name, ...) NATIVE_REDUCTION(scalar, name, X_Y, __VA_ARGS__) \
     FORTRAN_FORMS(scalar, name, X_Y, dot_of, __VA_ARGS__) \
+    FUNCTION(CBLAS, scalar, name, X_Y, dot_of, __VA_ARGS__) \
     SUBROUTINE(CBLAS, scalar, PASTE(name, _sub, , ), X_Y, dot_of, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -107,6 +110,8 @@ INLINE int64_t index_of(operands *p) { return max(place_of(p) - 1, 0); }
 REDUCTION(real, GIVING_REAL(asum), X, size_of, .kind = ABSOLUTE_SUM)
 REDUCTION(real, GIVING_REAL(nrm2), X, size_of, .kind = NORM)
 NATIVE_REDUCTION(int64_t, GIVING_INDEX(amin), X, .kind = SMALLEST)
+FUNCTION(FORTRAN, blas_int, GIVING_INDEX(amin), X, place_of, .kind = SMALLEST)
+FUNCTION(CBLAS, size_t, GIVING_INDEX(amin), X, index_of, .kind = SMALLEST)
 NATIVE_REDUCTION(int64_t, GIVING_INDEX(amax), X, .kind = LARGEST)
 FORTRAN_FORMS(blas_int, GIVING_INDEX(amax), X, place_of, .kind = LARGEST)
 FUNCTION(CBLAS, size_t, GIVING_INDEX(amax), X, index_of, .kind = LARGEST)

@@ -1,6 +1,9 @@
 /* C = alpha op(A) op(B) + beta C: general, or with a symmetric or Hermitian factor or result. */
 #include "api/batch.h"
 #include "api/signature.h"
+#ifdef TYPE_s
+#include "api/mixed/mixed.h"
+#endif
 
 /* What follows the reference's checks. The factors have these names in a native call. */
 INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix left,
@@ -47,9 +50,9 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
                                               {output, true, p->stride_c, p->at.c}});
 }
 
-/* gemm, and gemmtr, which has no m and fills one triangle of C. */
-INLINE tsr_status gemm(arguments *p) {
-    if (!check_flags(p)) return TSR_INVALID_ARGUMENT;
+/* Turns a row-major call into a column-major one, and makes the reference's checks. */
+INLINE bool check_gemm(arguments *p) {
+    if (!check_flags(p)) return false;
     const char *m_name = p->at.m ? "m" : "n";
     if (!p->at.m) p->m = p->n;
     if (by_rows(p->call)) { /* (A B)^T = B^T A^T */
@@ -58,14 +61,31 @@ INLINE tsr_status gemm(arguments *p) {
         SWAP(p->a, p->b);
         SWAP(p->lda, p->ldb);
     }
+    bool a_transposed = transposes(p->transa), b_transposed = transposes(p->transb);
+    return check_sizes(p) &&
+           CHECK_LEADING(p, lda, a_transposed ? "k" : m_name, a_transposed ? p->k : p->m) &&
+           CHECK_LEADING(p, ldb, b_transposed ? "n" : "k", b_transposed ? p->n : p->k) &&
+           CHECK_LEADING(p, ldc, m_name, p->m);
+}
+
+/* gemm, and gemmtr, which has no m and fills one triangle of C. */
+INLINE tsr_status gemm(arguments *p) {
+    if (!check_gemm(p)) return TSR_INVALID_ARGUMENT;
     matrix a = general_view(p->a, p->lda, p->transa), b = general_view(p->b, p->ldb, p->transb);
-    if (!(check_sizes(p) &&
-          CHECK_LEADING(p, lda, a.transposed ? "k" : m_name, a.transposed ? p->k : p->m) &&
-          CHECK_LEADING(p, ldb, b.transposed ? "n" : "k", b.transposed ? p->n : p->k) &&
-          CHECK_LEADING(p, ldc, m_name, p->m)))
-        return TSR_INVALID_ARGUMENT;
     return multiply(p, "a", a, "b", b, p->structure);
 }
+
+#ifdef TYPE_s
+/* OpenBLAS's sbgemm: A and B really hold bf16. */
+INLINE tsr_status bf16_gemm(arguments *p) {
+    if (!check_gemm(p)) return TSR_INVALID_ARGUMENT;
+    tsr_op transa = transposes(p->transa) ? TSR_TRANS : TSR_NO_TRANS;
+    tsr_op transb = transposes(p->transb) ? TSR_TRANS : TSR_NO_TRANS;
+    return tsr_gemm_ex(UNLOGGED(p->call), transa, transb, p->m, p->n, p->k, p->alpha, p->a,
+                       TSR_BF16, p->lda, p->b, TSR_BF16, p->ldb, p->beta, (scalar *)p->c, TSR_F32,
+                       p->ldc, TSR_F32);
+}
+#endif
 
 /* symm and hemm: A B or B A. */
 INLINE tsr_status symm(arguments *p) {
@@ -92,7 +112,7 @@ INLINE tsr_status syrk(arguments *p) {
     const char *rows_name = transposed ? "k" : "n";
     int64_t rows = transposed ? p->k : p->n;
     if (!(check_order(c) && CHECK_FLAG(p, UPLO, uplo) &&
-          (!IS_COMPLEX || !transposes(p->trans) || p->trans == mirror ||
+          (!IS_COMPLEX || p->trans == TSR_NO_TRANS || p->trans == mirror ||
            REFUSE(c, p->at.trans, "trans is %d, must be TSR_NO_TRANS or %s", (int)p->trans,
                   hermitian ? "TSR_CONJ_TRANS" : "TSR_TRANS")) &&
           CHECK_FLAG(p, TRANS, trans) && check_sizes(p) && CHECK_LEADING(p, lda, rows_name, rows) &&
@@ -146,9 +166,14 @@ ENTRANCES(syr2k, SYR2K, syrk, .structure = SYMMETRIC, .adds_mirror = true)
 NATIVE_ENTRANCE(syrkx, SYR2K, syrk, .structure = TRIANGULAR)
 NATIVE_ENTRANCE(gemm_batched, GEMM_LISTED, run_gemm_batch, .structure = GENERAL, .listed = true)
 NATIVE_ENTRANCE(gemm_strided_batched, GEMM_STRIDED, run_gemm_batch, .structure = GENERAL)
-CBLAS_ENTRANCE(gemm_batch_strided, GEMM_STRIDED, run_gemm_batch, .structure = GENERAL)
+STANDARD_ENTRANCES(gemm_batch_strided, GEMM_STRIDED, run_gemm_batch, .structure = GENERAL)
 NATIVE_ENTRANCE(symm_strided_batched, SYMM_STRIDED, symm_batch, .structure = SYMMETRIC)
+#ifdef TYPE_s
+STANDARD_ENTRANCES(bgemm, GEMM, bf16_gemm, .structure = GENERAL)
+#endif
 #if IS_COMPLEX
+/* The name allows three real products in place of four, which would be less accurate. */
+STANDARD_ENTRANCES(gemm3m, GEMM, gemm, .structure = GENERAL)
 NATIVE_ENTRANCE(hemm_strided_batched, SYMM_STRIDED, symm_batch, .structure = HERMITIAN)
 NATIVE_ENTRANCE(herkx, HER2K, syrk, .structure = HERMITIAN, .real_beta = true)
 ENTRANCES(hemm, SYMM, symm, .structure = HERMITIAN)

@@ -15,6 +15,8 @@ INLINE int64_t integer_of(const grouped_call *g, int which, int64_t group) {
 }
 
 INLINE unsigned trans_of(const grouped_call *g, int which, int64_t group) {
+    if (g->call.entrance == FORTRAN)
+        return from_letter(&TRANS, (const char *)g->array[which] + group);
     unsigned value = ((const unsigned *)g->array[which])[group];
     return g->call.entrance == NATIVE ? value : from_cblas(&TRANS, value);
 }
@@ -125,4 +127,14 @@ EXPORTED void CBLAS_NAME(gemm_batch)(int order, const int *transa, const int *tr
                                      scalar **c, const blas_int *ldc, blas_int group_count,
                                      const blas_int *group_size) {
     run_groups(&(grouped_call){cblas_call(__func__, order), ARRAYS}, group_count);
+}
+CBLAS_ALIAS(PASTE(TYPE_LETTER, gemm_batch, , ))
+
+EXPORTED void FORTRAN_NAME(gemm_batch)(const char *transa, const char *transb, const blas_int *m,
+                                       const blas_int *n, const blas_int *k, const scalar *alpha,
+                                       const scalar **a, const blas_int *lda, const scalar **b,
+                                       const blas_int *ldb, const scalar *beta, scalar **c,
+                                       const blas_int *ldc, const blas_int *group_count,
+                                       const blas_int *group_size) {
+    run_groups(&(grouped_call){fortran_call(__func__), ARRAYS}, *group_count);
 }

@@ -77,8 +77,8 @@ static tsr_status gemm(arguments *p, gemm_types t) {
         tsri_admit(c, types, go_together(t),
                    "transa=%c transb=%c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " lda=%" PRId64
                    " ldb=%" PRId64 " ldc=%" PRId64 " count=%" PRId64,
-                   letter_of(&TRANS, p->transa), letter_of(&TRANS, p->transb), p->m, p->n, p->k,
-                   p->lda, p->ldb, p->ldc, p->count);
+                   letter_of(c, &TRANS, p->transa), letter_of(c, &TRANS, p->transb), p->m, p->n,
+                   p->k, p->lda, p->ldb, p->ldc, p->count);
     if (status) return status;
     p->at.m = p->at.n = p->at.k = 1; /* a native call needs no positions, only that they exist */
     if (!is_uniform(t) || !is_ordinary(t.a)) return multiply_tiles(p, t);

@@ -1,7 +1,7 @@
 /* insert, extract, copy and fill */
 #include "api/tile/tile.h"
 #include "runtime/float_modes.h"
-#include "tile/one_lane.h"
+#include "tile/doubles.h"
 
 #include "tile/formats.h"
 
@@ -47,17 +47,10 @@ tsr_status tsr_tile_copy(tsr_handle h, const tsr_tile *dst, const tsr_tile *src,
     return move(h, __func__, all_of("dst", dst), all_of("src", src), overflow);
 }
 
-/* So that a narrower type rounds once, an inexact f32 is cut towards zero and made odd. */
-static __attribute__((noinline)) void convert(tsr_type type, const double *given, uint32_t *code) {
-    double value = *given;
-    word x = as_word((float)value);
-    if (type == TSR_I32) {
-        *code = isnan(value) ? 0 : (int32_t)rint(fmin(fmax(value, INT32_MIN), INT32_MAX));
-        return;
-    }
-    if (type != TSR_F32 && !isnan(value) && as_floats(x) != value)
-        x = (x - (fabsf(as_floats(x)) > fabs(value))) | 1;
-    *code = encode(type, x, false);
+/* Out of line and through memory, so that its arithmetic stays between the changes of mode. */
+static __attribute__((noinline)) void convert(tsr_type type, const double *value, uint32_t *code) {
+    *code =
+        type == TSR_I32 ? nearest_i32(*value) : encode(type, f32_bound_for(type, *value), false);
 }
 
 tsr_status tsr_tile_fill(tsr_handle h, const tsr_tile *dst, double value, tsr_fill_part part) {

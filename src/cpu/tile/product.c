@@ -109,9 +109,9 @@ static void multiply_as_sgemm(tsr_handle h, const tile_product *p) {
                                   .b = matrix_of(by_rows ? &p->a : &p->b, by_rows),
                                   .c = (float *)c.base, .ldc = c.step, .alpha = &p->alpha,
                                   .beta = &p->beta});
-    if (!p->bias && !p->rectifies) return;
+    if (!p->bias && !p->rectifies && !p->saturates) return;
     multiply(h, &(tile_product){p->m, p->n, .c = p->c, .bias = p->bias, .beta = 1,
-                                .rectifies = p->rectifies});
+                                .rectifies = p->rectifies, .saturates = p->saturates});
 }
 
 /* sgemm's chains would pack the large operand, and turning it a panel at a time is faster. */

@@ -41,7 +41,7 @@ static void move_piece(const gathering *g, patch piece, float *buffer, bool to_c
     tile_view ours = buffer_view(buffer, gives_integers(p) ? TSR_I32 : TSR_F32, g->ld);
     tile_view c = view_from(p->c, piece.rows.begin, piece.columns.begin);
     tsri_move_block(&(tile_move){length_of(piece.rows), length_of(piece.columns), to_c ? c : ours,
-                                 to_c ? ours : c, .saturates = p->saturates});
+                                 to_c ? ours : c, .saturates = to_c && p->saturates});
 }
 
 destination tsri_open_sums(const gathering *g, patch piece, range terms) {
@@ -74,6 +74,8 @@ static void end_piece(const gathering *g, patch piece, float *sums, float *spare
                         .beta = p->beta,
                         .integer_factors = p->factors.type == TSR_I32 ? p->factors.bits : NULL,
                         .rectifies = p->rectifies,
+                        .saturates = p->saturates && p->c.type == TSR_F32,
+                        .rounds_again = p->c.type != TSR_F32,
                         .gives_integers = gives_integers(p)};
     bool lacks_c = starts_from_zero(p) || p->k == 0;
     if (lacks_c) move_piece(g, piece, old, false);
@@ -81,7 +83,7 @@ static void end_piece(const gathering *g, patch piece, float *sums, float *spare
         float_modes callers = enter_standard_modes();
         k->end_integers(&e);
         restore_modes(callers);
-    } else if (lacks_c || p->bias || p->rectifies) {
+    } else if (lacks_c || p->bias || p->rectifies || e.saturates) {
         k->end_floats(&e);
     }
     move_piece(g, piece, sums, true);

@@ -71,6 +71,7 @@ static void move_through(const tile_move *m, stage s, move_manner manner, room s
                                         piece_at(j, block.width, m->columns));
             tile_move out = in;
             in.to = out.from = buffer;
+            in.saturates &= s.type == m->to.type; /* the last conversion is enough */
             move_within(&in, inwards, spare);
             move_within(&out, manner, spare);
         }

@@ -3,21 +3,22 @@
 #include "cpu/tile/move.h"
 #include "cpu/vector.h"
 #include "runtime/float_modes.h"
+#include "tile/doubles.h"
 
 enum { WIDENED = 2048 }; /* elements of a chunk */
 
 typedef struct {
     const narrow_vectors *v;
-    term_kind terms;
+    square_kind squares; /* for a norm */
     double *sums;
     int64_t task_length;
 } vector_plan;
 
 /* The elements of a strided vector are runs of one. */
-static void convert(tsr_type type, void *codes, int64_t inc, float *floats, int64_t n,
+static void convert(tsr_type type, void *codes, int64_t inc, float *values, int64_t n,
                     bool widens) {
     run_places narrow = {codes, .inner = inc, .type = type};
-    run_places wide = {(char *)floats, .inner = 1, .type = TSR_F32};
+    run_places wide = {(char *)values, .inner = 1, .type = TSR_F32};
     active_tile_kernels()->convert_runs(&(runs){inc == 1 ? n : 1, inc == 1 ? 1 : n, 1,
                                                 .to = widens ? wide : narrow,
                                                 .from = widens ? narrow : wide});
@@ -37,6 +38,12 @@ static void update_chunk(const narrow_vectors *v, int64_t i, int64_t n, float *x
     restore_modes(callers);
 }
 
+static double sum_chunk(const vector_plan *plan, int64_t n, in_vector x, in_vector y) {
+    const vector_kernels *k = active_vector_kernels();
+    if (plan->v->kind == NARROW_DOT) return k->sum[CONTIGUOUS][PRODUCTS](n, x, y);
+    return total_of_squares(k->squares[CONTIGUOUS][plan->squares](n, x));
+}
+
 static void run_task(const void *context, int task) {
     const vector_plan *plan = context;
     const narrow_vectors *v = plan->v;
@@ -52,18 +59,18 @@ static void run_task(const void *context, int task) {
         if (v->kind < NARROW_DOT)
             update_chunk(v, i, n, x, y);
         else
-            sum += active_vector_kernels()->sum[CONTIGUOUS][plan->terms](n, (in_vector){x, 1},
-                                                                         (in_vector){y, 1});
+            sum += sum_chunk(plan, n, (in_vector){x, 1}, (in_vector){y, 1});
     }
     plan->sums[task] = sum;
 }
 
-/* An update ignores `terms`, and returns 0. */
-static double run_tasks(tsr_handle h, const narrow_vectors *v, term_kind terms) {
+/* Only a norm heeds `squares`. An update returns 0. */
+static double run_tasks(tsr_handle h, const void *vectors_given, square_kind squares) {
+    const narrow_vectors *v = vectors_given;
     if (v->n == 0) return 0;
     int vectors = 1 + has_two_vectors(v->kind);
     double sums[MOST_VECTOR_TASKS];
-    vector_plan plan = {v, terms, sums, v->in_order ? v->n : task_length(v->n, vectors)};
+    vector_plan plan = {v, squares, sums, v->in_order ? v->n : task_length(v->n, vectors)};
     job work = job_over(run_task, &plan, v->n, plan.task_length, vectors,
                         vectors * (v->kind < NARROW_DOT ? 3 : 2),
                         v->incx == 1 && v->incy == 1 ? CONTIGUOUS : STRIDED);
@@ -73,17 +80,12 @@ static double run_tasks(tsr_handle h, const narrow_vectors *v, term_kind terms) 
     return sum;
 }
 
-static double norm_of(tsr_handle h, const narrow_vectors *v) {
-    double squares = run_tasks(h, v, CAPPED_SQUARES);
-    if (squares < TINY_SUM) return sqrt(run_tasks(h, v, GROWN_SQUARES)) / GROW;
-    if (squares >= HUGE_SUM) return sqrt(run_tasks(h, v, SHRUNK_SQUARES)) / SHRINK;
-    return sqrt(squares);
-}
-
 tsr_status tsri_cpu_run_vectors(tsr_handle h, const narrow_vectors *v) {
-    float result = (float)(v->kind == NARROW_NORM ? norm_of(h, v) : run_tasks(h, v, PRODUCTS));
-    if (v->kind >= NARROW_DOT)
-        tsri_move_block(&(tile_move){1, 1, buffer_view(v->result, v->result_type, 1),
-                                     .from = buffer_view(&result, TSR_F32, 1)});
+    double sum =
+        v->kind == NARROW_NORM ? norm_from(run_tasks, h, v) : run_tasks(h, v, CAPPED_SQUARES);
+    if (v->kind < NARROW_DOT) return TSR_SUCCESS;
+    float result = as_floats(f32_bound_for(v->result_type, sum));
+    tsri_move_block(&(tile_move){1, 1, buffer_view(v->result, v->result_type, 1),
+                                 .from = buffer_view(&result, TSR_F32, 1)});
     return TSR_SUCCESS;
 }

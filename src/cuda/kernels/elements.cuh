@@ -77,7 +77,7 @@ KERNEL(add_matrices, element_arguments, 3) {
             number own[PER_THREAD];
             load_operand(second ? p.b : p.a, t, turned, own);
             UNROLLED (k, PER_THREAD)
-                sums[k] = copies ? own[k] : multiply_add(weight, own[k], sums[k]);
+                sums[k] = copies ? own[k] : add_scaled(weight, own[k], sums[k]);
         }
         store_area(p.c, t, sums);
     }

@@ -41,6 +41,17 @@ DEVICE number product_of(number a, number x) {
     return multiply_add_imaginary(a, x, real_multiple(re_of(a), x));
 }
 
+/* alpha x, and c + alpha x. An alpha or beta without an imaginary part multiplies as a real: its
+ * zero would turn an infinite part of x into a NaN in the other. */
+DEVICE number scaled(number alpha, number x) {
+    return im_of(alpha) == 0 ? real_multiple(re_of(alpha), x) : product_of(alpha, x);
+}
+
+DEVICE number add_scaled(number alpha, number x, number c) {
+    c = multiply_add_real(re_of(alpha), x, c);
+    return im_of(alpha) == 0 ? c : multiply_add_imaginary(alpha, x, c);
+}
+
 DEVICE number from_lane_xor(number x, int lanes) {
     real re = __shfl_xor_sync(0xffffffff, re_of(x), lanes);
     return make(re, IS_COMPLEX ? __shfl_xor_sync(0xffffffff, im_of(x), lanes) : 0);
@@ -67,8 +78,8 @@ DEVICE const number *member_at(const location *l, int64_t member) {
 /* alpha sum + beta old, the last step of a product. A factor of 0 leaves its term out. */
 DEVICE number updated(number alpha, number sum, number beta, const number *old, int64_t at) {
     number result = zero();
-    if (!equals(beta, 0)) result = equals(beta, 1) ? old[at] : multiply_add(beta, old[at], result);
-    return equals(alpha, 0) ? result : multiply_add(alpha, sum, result);
+    if (!equals(beta, 0)) result = equals(beta, 1) ? old[at] : add_scaled(beta, old[at], result);
+    return equals(alpha, 0) ? result : add_scaled(alpha, sum, result);
 }
 
 typedef struct __attribute__((aligned(16), may_alias)) {

@@ -74,7 +74,7 @@ DEVICE void add_outer_product(const matvec_arguments *p, patch *s, number alpha,
     }
     UNROLLED (c, PATCH_COLUMNS) {
         number column = across[least(s->j + c, p->n - 1) * (mirror ? p->incx : p->incy)];
-        column = conjugated_if(flips, product_of(alpha, conjugated_if(across_conjugated, column)));
+        column = conjugated_if(flips, scaled(alpha, conjugated_if(across_conjugated, column)));
         UNROLLED (e, PACK) s->a[c].e[e] = multiply_add(rows.e[e], column, s->a[c].e[e]);
     }
 }

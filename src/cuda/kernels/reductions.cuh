@@ -9,19 +9,29 @@
 enum { MIDDLING_SQUARES, SHRUNK_SQUARES, GROWN_SQUARES };
 #define GROWTH 0x1p600
 
+/* Floats are summed in double, which is accurate enough at any length. */
+enum { COMPENSATES = REAL_BYTES == 8 };
+
 DEVICE void add_square(tally *t, double x) {
-    bool huge = REAL_BYTES == 8 && fabs(x) > 0x1p480, tiny = REAL_BYTES == 8 && fabs(x) < 0x1p-480;
+    if (!COMPENSATES) {
+        t->sums[MIDDLING_SQUARES] = fma(x, x, t->sums[MIDDLING_SQUARES]);
+        return;
+    }
+    bool huge = fabs(x) > 0x1p480, tiny = fabs(x) < 0x1p-480;
     x *= huge ? 1 / GROWTH : tiny ? GROWTH : 1;
-    if (huge) t->sums[SHRUNK_SQUARES] = fma(x, x, t->sums[SHRUNK_SQUARES]);
-    if (tiny) t->sums[GROWN_SQUARES] = fma(x, x, t->sums[GROWN_SQUARES]);
-    if (!huge && !tiny) t->sums[MIDDLING_SQUARES] = fma(x, x, t->sums[MIDDLING_SQUARES]);
+    compensated square = {x * x, 0};
+    if (huge) add_to_sum(t, SHRUNK_SQUARES, square);
+    if (tiny) add_to_sum(t, GROWN_SQUARES, square);
+    if (!huge && !tiny) add_to_sum(t, MIDDLING_SQUARES, square);
 }
 
 DEVICE double norm_of(tally t) {
-    double middling = t.sums[MIDDLING_SQUARES], shrunk = t.sums[SHRUNK_SQUARES];
+    double middling = total_of_squares(sum_in(&t, MIDDLING_SQUARES));
+    double shrunk = total_of_squares(sum_in(&t, SHRUNK_SQUARES));
+    double grown = total_of_squares(sum_in(&t, GROWN_SQUARES));
     if (shrunk > 0) return sqrt(shrunk + middling / GROWTH / GROWTH) * GROWTH;
-    if (middling == 0) return sqrt(t.sums[GROWN_SQUARES]) / GROWTH;
-    return sqrt(middling + t.sums[GROWN_SQUARES] / GROWTH / GROWTH);
+    if (middling == 0) return sqrt(grown) / GROWTH;
+    return sqrt(middling + grown / GROWTH / GROWTH);
 }
 
 DEVICE real size_of(number x) {
@@ -102,10 +112,10 @@ DEVICE void store_result(const reduction_arguments *p, tally t) {
 
 KERNEL(reduce_vectors, reduction_arguments, TALLIES_PER_MULTIPROCESSOR) {
     EACH_ITEM (p.stage) {
-        tally t = first_tally(&p.stage);
+        tally t = first_tally(COMPENSATES, &p.stage);
         for (int64_t i = item * VECTOR_ITEM + threadIdx.x * PACK; i < p.n && !p.stage.to_merge;
              i += p.stage.items * VECTOR_ITEM)
             add_share(&p, i, &t);
-        if (completes(&p.stage, item, &t)) store_result(&p, t);
+        if (completes(COMPENSATES, &p.stage, item, &t)) store_result(&p, t);
     }
 }

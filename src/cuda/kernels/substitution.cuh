@@ -58,11 +58,12 @@ DEVICE number substitute(const matvec_arguments *p, const number *row, int r, in
     int lane = threadIdx.x % WARP;
     number diagonal = conjugated_if(p->a.conjugated, row[r < count ? r : 0]);
     number reciprocal = number_of(pair_reciprocal(pair_of(diagonal))); /* need not wait for x */
-    bool is_safe = is_safe_divisor(pair_of(diagonal));
+    /* A real solve divides, because a product by the reciprocal can miss an exact quotient. */
+    bool multiplies = IS_COMPLEX && is_safe_divisor(pair_of(diagonal));
     ROLLED (int c = 0; c < count; c++) {
         number a = row[c];
         if (r == c && !p->a.unit)
-            rest = is_safe ? product_of(reciprocal, rest) : quotient(rest, diagonal);
+            rest = multiplies ? product_of(reciprocal, rest) : quotient(rest, diagonal);
         number x = from_lane_xor(rest, (lane ^ (lane - r + c)) & (WARP - 1));
         if (r > c && r - c <= p->reach) rest = minus_term(p, rest, a, x);
     }

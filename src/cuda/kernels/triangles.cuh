@@ -64,10 +64,6 @@ DEVICE void take_out(const triangle_arguments *p, const team *w, bool vanishes) 
     }
 }
 
-DEVICE number scaled(number alpha, number x) {
-    return equals(alpha, 1) ? x : multiply_add(alpha, x, zero());
-}
-
 /* The new x of row i, from the sum of the terms before its diagonal. */
 DEVICE number finish_row(const triangle_arguments *p, number alpha, const number *t, int i,
                          number x, number sum) {

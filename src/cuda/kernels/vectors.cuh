@@ -51,11 +51,11 @@ DEVICE void apply_formula(const formula *f, number *x, number *y) {
         *x = multiply_add_real(f->h11, a, real_multiple(f->h12, b));
         *y = multiply_add_real(f->h22, b, real_multiple(f->h21, a));
     } else if (f->kind == AXPY || f->kind == AXPBY) {
-        if (f->kind == AXPBY) b = product_of(f->beta, b);
-        *y = f->reads_x ? multiply_add(f->alpha, a, b) : b;
+        if (f->kind == AXPBY) b = scaled(f->beta, b);
+        *y = f->reads_x ? add_scaled(f->alpha, a, b) : b;
     } else {
         *x = b;
-        *y = f->kind == SCALE           ? product_of(f->alpha, a)
+        *y = f->kind == SCALE           ? scaled(f->alpha, a)
              : f->kind == SCALE_BY_REAL ? real_multiple(f->h11, a)
                                         : a;
     }

@@ -40,7 +40,7 @@ INLINE void combine_as(formula f, const block *given) {
         x.c = b.c + j * b.ldc;
         if (f != ZEROS) x.a = b.a.start + j * b.a.step;
         if (f >= SUMMED) x.b = b.b.start + j * b.b.step;
-        if (f == BY_COLUMNS) x.k.alpha = factor_all(x.b, signs_for(false));
+        if (f == BY_COLUMNS) x.k.column = factor_all(x.b, signs_for(false));
         int64_t head = min((int64_t)(-(uintptr_t)x.c % 64 / SCALAR_BYTES), b.rows);
         range lines = {head, head + ((b.rows - head - b.shares_bottom) & -LINE)};
         if (!b.shares_top) combine_few(f, &x, 0, head);

@@ -7,13 +7,14 @@
 
 typedef struct {
     vec signs; /* of a copy */
-    factor alpha, beta;
+    scaling alpha, beta;
+    factor column; /* the element of x, which is a complex number whatever its value */
 } coefficients;
 
 INLINE coefficients coefficients_of(formula f, const block *b) {
     coefficients k = {.signs = imaginary_signs(b->a.conjugated)};
-    if (f == SCALED || f == SUMMED) k.alpha = factor_all(b->a.factor, signs_for(b->a.conjugated));
-    if (f == SUMMED) k.beta = factor_all(b->b.factor, signs_for(b->b.conjugated));
+    if (f == SCALED || f == SUMMED) k.alpha = scaling_by(b->a.factor, b->a.conjugated);
+    if (f == SUMMED) k.beta = scaling_by(b->b.factor, b->b.conjugated);
     return k;
 }
 
@@ -22,6 +23,7 @@ INLINE vec result_of(formula f, const coefficients *k, vec a, vec b) {
     if (f == COPIED) return IS_COMPLEX ? flip_signs(a, k->signs) : a;
     if (IS_COMPLEX) a = v_in_register(a);
     if (f == BY_ROWS) return multiply(a, factor_each(b, signs_for(false)));
-    vec scaled = multiply(a, k->alpha);
-    return f == SUMMED ? multiply_add(IS_COMPLEX ? v_in_register(b) : b, k->beta, scaled) : scaled;
+    if (f == BY_COLUMNS) return multiply(a, k->column);
+    vec first = scaled(a, k->alpha);
+    return f == SUMMED ? add_scaled(IS_COMPLEX ? v_in_register(b) : b, k->beta, first) : first;
 }

@@ -12,6 +12,18 @@ INLINE void update_tile(int vecs, int columns, update u, vec tile[][TILE_VECS], 
     }
 }
 
+/* The cases of alpha and beta become constants, so that they are tested once for the tile. */
+INLINE void update_by_case(int vecs, int columns, bool real_alpha, update u, vec tile[][TILE_VECS],
+                           const scalar *c, int64_t ldc, int64_t last) {
+    u.alpha.is_real = real_alpha;
+    if (!u.reads)
+        update_tile(vecs, columns, (update){u.alpha, u.beta, false, false}, tile, c, ldc, last);
+    else if (u.scales)
+        update_tile(vecs, columns, (update){u.alpha, u.beta, true, true}, tile, c, ldc, last);
+    else
+        update_tile(vecs, columns, (update){u.alpha, u.beta, true, false}, tile, c, ldc, last);
+}
+
 INLINE void store_tile(int vecs, int columns, const block_product *p, column_sums *sums, scalar *c,
                        int64_t last) {
     int64_t ldc = p->to.ldc;
@@ -21,12 +33,10 @@ INLINE void store_tile(int vecs, int columns, const block_product *p, column_sum
         UNROLLED (v, vecs) tile[j][v] = sum_of(sums[j], v, signs);
     if (p->to.alpha) {
         update u = update_with(p->to.alpha, p->to.beta);
-        if (!u.reads)
-            update_tile(vecs, columns, (update){u.alpha, u.beta, false, false}, tile, c, ldc, last);
-        else if (u.scales)
-            update_tile(vecs, columns, (update){u.alpha, u.beta, true, true}, tile, c, ldc, last);
+        if (is_by_real(u.alpha))
+            update_by_case(vecs, columns, true, u, tile, c, ldc, last);
         else
-            update_tile(vecs, columns, (update){u.alpha, u.beta, true, false}, tile, c, ldc, last);
+            update_by_case(vecs, columns, false, u, tile, c, ldc, last);
     }
     UNROLLED (j, columns) {
         UNROLLED (v, vecs) v_store_first(c + v * VEC, tile[j][v], v == vecs - 1 ? last : VEC);

@@ -23,7 +23,7 @@ static __attribute__((cold, noinline)) vec quotients(vec v, int64_t count, scala
 INLINE void finish_column(task job, int vecs, const triangle_product *p, const strip *s, int64_t j,
                           const scalar *diagonal, vec *rows, column_sums sums) {
     factor signs = signs_of_product(false, p->conjugated);
-    factor alpha = factor_all(p->alpha, signs_for(false));
+    scaling alpha = scaling_by(p->alpha, false);
     bool scales = !IS_COMPLEX || *p->alpha != 1;
     if (job == MULTIPLY && !p->unit) add_multiple(vecs, rows, diagonal, sums);
     UNROLLED (v, vecs) {
@@ -32,9 +32,9 @@ INLINE void finish_column(task job, int vecs, const triangle_product *p, const s
         if (job == MULTIPLY) {
             /* clang would add -0 otherwise, which changes a zero when rounding down. */
             if (p->unit) result = v_in_register(result + rows[v]);
-            if (scales) result = multiply(result, alpha);
+            if (scales) result = scaled(result, alpha);
         } else {
-            result = scales ? multiply_add(rows[v], alpha, -result) : rows[v] - result;
+            result = scales ? add_scaled(rows[v], alpha, -result) : rows[v] - result;
             if (job == SOLVE_BY_DIVIDING)
                 result = quotients(result, count, conjugate_if(p->conjugated, *diagonal));
             else if (!p->unit)

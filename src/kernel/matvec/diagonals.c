@@ -11,6 +11,7 @@ enum {
 typedef struct {
     const scalar *a, *x;
     scalar *y;
+    int64_t x_inc, y_inc; /* 1, unless the rows go one at a time */
     int64_t n, step;
     range offsets;
     bool continues, adds_x; /* y holds the earlier diagonals; the unit diagonal comes next */
@@ -35,9 +36,9 @@ INLINE void store_rows(const pass *p, terms sum, int64_t i, int64_t count) {
     vec total =
         join_parts(IS_COMPLEX ? v_select(real_parts, sum.straight, sum.crossed) : sum.straight,
                    v_select(real_parts, sum.crossed, sum.straight), p->signs);
-    if (p->continues) total += v_load_first(p->y + i, count);
-    if (p->adds_x) total += v_load_first(p->x + i, count);
-    v_store_first(p->y + i, v_settle_zero(total), count);
+    if (p->continues) total += v_load_first(p->y + i * p->y_inc, count);
+    if (p->adds_x) total += v_load_first(p->x + i * p->x_inc, count);
+    v_store_first(p->y + i * p->y_inc, v_settle_zero(total), count);
 }
 
 INLINE void multiply_inner_rows(const pass *p, int64_t i) {
@@ -66,36 +67,49 @@ INLINE void multiply_edge_rows(const pass *p, int64_t i, int64_t count) {
     for (int64_t d = max(p->offsets.begin, 1 - i - count); d < end; d++) {
         mask held = v_mask(scalar_bits(-i - d, p->n - i - d, (int)count));
         sum = add_terms(v_load_masked(p->a + d * p->step + i, held),
-                        v_load_masked(p->x + i + d, held), sum);
+                        v_load_masked(p->x + (i + d) * p->x_inc, held), sum);
     }
     store_rows(p, sum, i, count);
 }
 
-INLINE void multiply_block(const matrix *a, int64_t n, const scalar *x, int64_t begin, int64_t end,
-                           scalar *y) {
+INLINE void multiply_rows_of_pass(const pass *p, range rows) {
+    int64_t last_inner = min(rows.end, p->n - (p->offsets.end - 1)) - GROUP * VEC;
+    for (int64_t i = rows.begin; i < rows.end; i += VEC) {
+        if (i + p->offsets.begin >= 0)
+            for (; i <= last_inner; i += GROUP * VEC) multiply_inner_rows(p, i);
+        if (i < rows.end) multiply_edge_rows(p, i, min(rows.end - i, VEC));
+    }
+}
+
+INLINE void multiply_block(bool singly, const matvec *product, range rows) {
+    const matrix *a = &product->a;
     range offsets = offsets_in_row(a);
     int64_t streams = diagonals_held(a);
     if (streams > MOST_STREAMS) streams = divide_up(streams, divide_up(streams, MOST_STREAMS));
     for (int64_t d = offsets.begin; d < offsets.end; d += streams) {
         pass p = {.a = a->base,
-                  .x = x,
-                  .y = y,
-                  .n = n,
+                  .x = product->x.first,
+                  .y = product->z.first,
+                  .x_inc = singly ? product->x.inc : 1,
+                  .y_inc = singly ? product->z.inc : 1,
+                  .n = product->n,
                   .step = a->transposed ? a->step : 1 - a->step,
                   .offsets = {d, min(d + streams, offsets.end)},
                   .continues = d > offsets.begin,
                   .adds_x = a->unit && d + streams >= offsets.end,
                   .signs = signs_for(a->conjugated)};
-        int64_t last_inner = min(end, n - (p.offsets.end - 1)) - GROUP * VEC;
-        for (int64_t i = begin; i < end; i += VEC) {
-            if (i + d >= 0)
-                for (; i <= last_inner; i += GROUP * VEC) multiply_inner_rows(&p, i);
-            if (i < end) multiply_edge_rows(&p, i, min(end - i, VEC));
-        }
+        if (singly)
+            for (int64_t i = rows.begin; i < rows.end; i++) multiply_edge_rows(&p, i, 1);
+        else
+            multiply_rows_of_pass(&p, rows);
     }
 }
 
 void PER_ISA(multiply_diagonals)(const matvec *p, range rows) {
     for (int64_t i = rows.begin; i < rows.end; i += BLOCK_ROWS)
-        multiply_block(&p->a, p->n, p->x.first, i, min(i + BLOCK_ROWS, rows.end), p->z.first);
+        multiply_block(false, p, (range){i, min(i + BLOCK_ROWS, rows.end)});
+}
+
+void PER_ISA(multiply_diagonals_singly)(const matvec *p, range rows) {
+    multiply_block(true, p, rows);
 }

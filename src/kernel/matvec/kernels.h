@@ -71,14 +71,20 @@ typedef struct {
     void (*scale)(int64_t count, const scalar *beta, scalar *y);
     columns_kernel *multiply_columns;
     product_kernel *multiply_small;  /* with the bits of multiply_columns */
-    product_kernel *multiply_singly; /* any product, with any increments, in an order of its own */
+    product_kernel *multiply_singly; /* any product, with any increments; each row is one chain */
+    /* These two are slow, but take any increments and need no memory. The first has the bits of
+     * multiply_columns on each run of columns, when the runs' sums are added in turn to the dot
+     * products. The second has those of dot_panels and add_short. */
+    void (*multiply_runs_singly)(const matvec *p, const range *runs, int count);
+    product_kernel *dot_singly;
     /* For a rectangle, or for a block of one that keeps its `below` and `above`. The `dot` kernels
      * take it transposed. Each sums in an order of its own. */
     product_kernel *add_panels, *dot_panels;
     product_kernel *add_short, *dot_short;
-    product_kernel *add_blocks;      /* follows x's increment */
-    product_kernel *add_line;        /* so does this; m <= LINE */
-    rows_kernel *multiply_band;      /* in band storage */
-    rows_kernel *multiply_diagonals; /* triangular, and stored by diagonals */
+    product_kernel *add_blocks;             /* follows x's increment */
+    product_kernel *add_line;               /* so does this; m <= LINE */
+    rows_kernel *multiply_band;             /* in band storage */
+    rows_kernel *multiply_diagonals;        /* triangular, and stored by diagonals */
+    rows_kernel *multiply_diagonals_singly; /* with the same bits, and with any increments */
     int largest_tight_lda;
 } matvec_kernels;

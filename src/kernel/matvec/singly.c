@@ -1,7 +1,7 @@
 /* Level 2 an element at a time, where setting up vectors and masks would take longer. */
 #include "simd/narrow.h"
 
-#include "kernel/matvec/product.h"
+#include "kernel/matvec/singly.h"
 
 /* Row i of op(A) x, with x of length n, as one chain: down column i, and then along row i. */
 INLINE vec sum_row(use uses, const matrix *a, int64_t n, in_vector x, int64_t i) {
@@ -11,11 +11,8 @@ INLINE vec sum_row(use uses, const matrix *a, int64_t n, in_vector x, int64_t i)
         const scalar *column = element_at(a, 0, i);
         int64_t down = a->by_diagonals ? a->step : 1;
         for (int64_t j = max(i - a->above, 0); j < min(i + a->below + 1, n); j++) {
-            vec element = v_load_repeated(column + j * down, 1);
-            const scalar *term = x.first + j * x.inc;
-            sum = IS_COMPLEX && j == i && a->structure == HERMITIAN
-                      ? v_fma(v_real_parts(element), v_load_repeated(term, 1), sum)
-                      : multiply_add(element, factor_all(term, signs), sum);
+            bool is_real = j == i && a->structure == HERMITIAN;
+            sum = add_product(column + j * down, is_real, x.first + j * x.inc, signs, sum);
         }
     }
     if (uses & ADD) {
@@ -29,20 +26,9 @@ INLINE vec sum_row(use uses, const matrix *a, int64_t n, in_vector x, int64_t i)
     return uses != ADD_AND_DOT && a->unit ? sum + v_load_repeated(x.first + i * x.inc, 1) : sum;
 }
 
-INLINE void store_one(const ending *e, vec sum, int64_t y_offset, int64_t z_offset) {
-    sum = v_settle_zero(sum);
-    if (e->updates) {
-        vec old = e->by.reads ? v_load_repeated(e->y + y_offset, 1) : v_zero();
-        if (e->by.reads && e->by.scales) old = multiply(old, e->by.beta);
-        sum = multiply_add(sum, e->by.alpha, old);
-    }
-    v_store_piece(e->z + z_offset, sum, 1);
-}
-
-/* The rows go in the order that uses each x before overwriting it. */
 INLINE void multiply_rows(use uses, const matvec *p) {
     ending e = ending_of(p);
-    int64_t direction = uses != ADD_AND_DOT && offsets_in_row(&p->a).begin < 0 ? -1 : 1;
+    int64_t direction = uses != ADD_AND_DOT && goes_upwards(&p->a) ? -1 : 1;
     for (int64_t left = results_of(p), i = direction < 0 ? left - 1 : 0; left--; i += direction)
         store_one(&e, sum_row(uses, &p->a, terms_of(p), p->x, i), i * p->y.inc, i * p->z.inc);
 }

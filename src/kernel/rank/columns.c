@@ -8,21 +8,20 @@
 /* One outer product: rows[i] (alpha columns[j]). */
 typedef struct {
     in_vector rows, columns;
-    factor alpha;     /* conjugates columns[j] if need be */
+    scaling alpha;    /* conjugates columns[j] if need be */
     factor row_signs; /* conjugate rows[i] likewise */
     factor by;        /* for the present column */
 } term;
 
 INLINE term term_of(in_vector rows, bool rows_conjugated, scalar alpha, in_vector columns,
                     bool columns_conjugated) {
-    factor by_alpha = factor_all(&alpha, signs_for(columns_conjugated));
-    return (term){rows, columns, by_alpha, signs_for(rows_conjugated), by_alpha};
+    scaling by_alpha = scaling_by(&alpha, columns_conjugated);
+    return (term){rows, columns, by_alpha, signs_for(rows_conjugated), by_alpha.by};
 }
 
-INLINE void start_column(term *t, int64_t j, bool real_alpha) {
+INLINE void start_column(term *t, int64_t j) {
     vec element = v_load_repeated(t->columns.first + j * t->columns.inc, 1);
-    vec scaled = real_alpha ? element * t->alpha.straight : multiply(element, t->alpha);
-    t->by = factor_each(scaled, t->row_signs);
+    t->by = factor_each(scaled(element, t->alpha), t->row_signs);
 }
 
 INLINE vec add_term(const term *t, vec a, int64_t i, int count) {
@@ -108,8 +107,8 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
     scalar *column = (scalar *)element_at(&a, 0, columns.begin);
     int64_t step = a.step + a.curve * columns.begin;
     for (int64_t j = columns.begin; j < columns.end; j++, column += step, step += a.curve) {
-        start_column(t, j, hermitian && terms == 1);
-        if (terms == 2) start_column(t + 1, j, false);
+        start_column(t, j);
+        if (terms == 2) start_column(t + 1, j);
         if (hermitian && j >= rows.begin && j < rows.end) update_real_diagonal(terms, t, column, j);
         range own = {max(j + held.begin, rows.begin), min(j + held.end, rows.end)};
         if (!singly) update_rows(terms, t, column, own, far ? step : 0);
@@ -123,7 +122,7 @@ INLINE int64_t update_row(const term *t, scalar *row, int64_t i, range columns) 
     vec x = v_load_repeated(t->rows.first + i, 1);
     int64_t j = columns.begin;
     for (; j + VEC <= columns.end; j += VEC) {
-        factor by = factor_each(multiply(v_load(t->columns.first + j), t->alpha), t->row_signs);
+        factor by = factor_each(scaled(v_load(t->columns.first + j), t->alpha), t->row_signs);
         v_store(row + j, multiply_add(x, by, v_load(row + j)));
     }
     return j;
@@ -139,7 +138,7 @@ INLINE void update_rectangle(const rank_update *p, const scalar *x, range rows, 
     UNROLLED (halving, VEC_LOG2 + 1) {
         if (length_of(rows) < VEC >> halving) continue;
         for (int64_t j = columns.begin; j < columns.end; j++, column += step) {
-            start_column(&t, j, false);
+            start_column(&t, j);
             update_by_pieces(1, &t, column, rows, VEC >> halving, 0);
         }
         break;

@@ -17,15 +17,18 @@ _Static_assert(NARROW + 2 >= (int)LINE, "a wider band must not cut the tiles on 
  * solve_tiles does the part of the solve that lies in the tiles of `rows` and `columns`, on a
  * contiguous x. However the solve is cut into such parts, it gives the same bits. To that end a
  * transposed solve hands on its dot products unfolded, a line for each of the columns: `carried`
- * starts them unless `rows` ends with the last row, and takes those that miss the diagonal. */
+ * starts them unless `rows` ends with the last row, and takes those that miss the diagonal.
+ *
+ * Only the elements of x that belong to `rows` are touched, except that a plain solve reads those
+ * of the columns. It takes them from `found` instead, if that is given. */
 typedef struct {
     range rows, columns;
     scalar *carried;
+    const scalar *found;
 } tiles;
 
 typedef struct {
-    /* The first two do the whole solve, with any increment and in any storage but by diagonals. */
-    void (*solve_narrow)(const vector_solve *system); /* a band of up to NARROW, and below n - 1 */
-    void (*solve_slowly)(const vector_solve *system);
+    /* The whole solve, with any increment, for a bandwidth of up to NARROW and below n - 1. */
+    void (*solve_narrow)(const vector_solve *system);
     void (*solve_tiles)(const matrix *a, int64_t n, scalar *x, const tiles *part);
 } solve_kernels;

@@ -19,8 +19,6 @@ static void solve_first_rows(const vector_solve *p, int64_t count) {
     }
 }
 
-void PER_ISA(solve_slowly)(const vector_solve *p) { solve_first_rows(p, p->n); }
-
 /* The rows after the first k, which each have k terms. The last k of x stay in registers. */
 INLINE void solve_full_rows(int variant, int offset, const vector_solve *p) {
     int k = variant + offset;

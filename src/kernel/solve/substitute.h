@@ -22,12 +22,39 @@ INLINE scalar minus_product(scalar rest, scalar a, scalar x) { return fused(-a, 
 INLINE scalar product(scalar a, scalar x) { return a * x; }
 #endif
 
-/* The reciprocal does not wait for `rest`, as a division would. */
+#if IS_COMPLEX
+INLINE bool may_miss_exact_quotient(scalar rest, scalar divisor) {
+    (void)rest, (void)divisor;
+    return false;
+}
+#else
+INLINE real_bits fraction_of(real x) {
+    return magnitude_bits(x) << (8 * REAL_BYTES - FRACTION_BITS);
+}
+
+/* 49 * (1/49) is not 1. If rest/divisor is a number q, and the product by the reciprocal is not q,
+ * then they differ by a power of two. So the remainder, rest - product * divisor, which is
+ * (q - product) * divisor, has the divisor's own fraction. It is exact if the multiply-add is
+ * fused, and if `rest` is 0 or so large that the remainder's last bit is a normal number. */
+INLINE bool may_miss_exact_quotient(real rest, real divisor) {
+    const real_bits least_rest = (real_bits)(2 * FRACTION_BITS + 4) << FRACTION_BITS;
+    if (fraction_of(divisor) == 0) return false; /* a power of two has an exact reciprocal */
+    if (!FUSES || __builtin_expect(magnitude_bits(rest) - 1 < least_rest, false)) return true;
+    /* Sharing this product with the caller would put a move between registers into the chain. */
+    real product = real_in_register(rest) * reciprocal_of(divisor);
+    real remainder = fused(-product, divisor, rest);
+    return __builtin_expect(fraction_of(remainder) == fraction_of(divisor), false);
+}
+#endif
+
+/* The reciprocal does not wait for `rest`, as a division would. Nor does the next row wait for the
+ * checks, because the processor foresees that they pass. */
 INLINE scalar over_diagonal(scalar rest, const scalar *diagonal, bool unit) {
     if (unit) return rest;
-    if (__builtin_expect(has_safe_reciprocal(*diagonal), true))
-        return product(reciprocal_of(*diagonal), rest);
-    return quotient(rest, *diagonal);
+    if (__builtin_expect(!has_safe_reciprocal(*diagonal), false)) return quotient(rest, *diagonal);
+    scalar reciprocal = reciprocal_of(*diagonal);
+    if (may_miss_exact_quotient(rest, *diagonal)) return quotient(rest, *diagonal);
+    return product(reciprocal, rest);
 }
 
 /* A copy of the arguments that no store can alias. */
@@ -35,8 +62,9 @@ typedef struct {
     matrix a;
     int64_t n;
     scalar *x;
-    bool far_band;    /* whether short columns are prefetched */
-    bool far_columns; /* whether each panel prefetches the next */
+    const scalar *found; /* the x of the columns */
+    bool far_band;       /* whether short columns are prefetched */
+    bool far_columns;    /* whether each panel prefetches the next */
 } linear_system;
 
 /* Row 0 of a column, and the distance from there to the next column's. */

@@ -116,7 +116,7 @@ INLINE reach reach_of(const linear_system *s, int64_t tile, range rows) {
 INLINE void subtract_panel(bool lower, const linear_system *s, int64_t place, reach lines) {
     panel q;
     start_panel(lower, s, place, &q);
-    const scalar *x = s->x + index_of(lower, s->n, place);
+    const scalar *x = s->found + index_of(lower, s->n, place);
     UNROLLED (c, WIDTH) {
         factor by = factor_all(lower ? x + c : x - c, q.signs);
         q.minus_x[c] = (factor){-by.straight, -by.swapped};
@@ -192,7 +192,7 @@ INLINE void solve_transposed(bool lower, const linear_system *s, tiles part) {
 
 INLINE void solve_in_form(bool transposed, bool lower, const matrix *a, int64_t n, scalar *x,
                           const tiles *part) {
-    linear_system s = {*a, n, x, false, false};
+    linear_system s = {*a, n, x, part->found ? part->found : x, false, false};
     int64_t k = bandwidth(a);
     if (k * (n - k / 2) > FAR) {
         s.far_band = k <= SHORT_COLUMN;

@@ -15,19 +15,23 @@ INLINE int step_of(tsr_type to, tsr_type from) {
 }
 
 INLINE void convert_step(tsr_type to_type, char *to, tsr_type from_type, const char *from,
-                         const runs *r) {
-    if (bits_of(to_type) <= 8)
-        encode_two_vectors(to_type, to, (const float *)from, r->saturates);
-    else if (step_of(to_type, from_type) > LANES)
-        decode_two_vectors(from_type, (float *)to, from);
-    else if (from_type == TSR_I32 && r->manner.rounds_again)
-        v_store((float *)to, floats_of_integer(shortened_integer(load_codes(32, from))));
-    else
-        v_encode(to_type, to, v_decode(from_type, from), r->saturates);
+                         const runs *r, bool saturates) {
+    float *wide = (float *)to;
+    if (bits_of(to_type) <= 8) {
+        encode_two_vectors(to_type, to, (const float *)from, saturates);
+    } else if (step_of(to_type, from_type) > LANES) {
+        decode_two_vectors(from_type, wide, from);
+        if (saturates)
+            UNROLLED (k, 2) v_encode(TSR_F32, wide + k * LANES, v_load(wide + k * LANES), true);
+    } else if (from_type == TSR_I32 && r->manner.rounds_again) {
+        v_store(wide, floats_of_integer(shortened_integer(load_codes(32, from))));
+    } else {
+        v_encode(to_type, to, v_decode(from_type, from), saturates);
+    }
 }
 
 /* The runs are a whole number of steps long. */
-INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) {
+INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given, bool saturates) {
     const runs r = *given;
     int to_bits = bits_of(to_type), from_bits = bits_of(from_type);
     int step = step_of(to_type, from_type);
@@ -41,7 +45,7 @@ INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) 
             do {
                 __builtin_prefetch(f + ahead);
                 if (step * from_bits > 512) __builtin_prefetch(f + ahead + 64);
-                convert_step(to_type, t, from_type, f, &r);
+                convert_step(to_type, t, from_type, f, &r, saturates);
                 t += step * to_bits / 8;
                 f += step * from_bits / 8;
             } while (f < end);
@@ -49,11 +53,18 @@ INLINE void convert_as(tsr_type to_type, tsr_type from_type, const runs *given) 
     }
 }
 
+INLINE bool has_inf(tsr_type type) {
+    return type == TSR_F16 || type == TSR_BF16 || type == TSR_E5M2 || type == TSR_HIF8;
+}
+
+/* On the way to f32 only Inf can saturate, so the usual loop is spared the question. */
 INLINE void convert_either_way(tsr_type type, const runs *r) {
-    if (r->to.type == TSR_F32)
-        convert_as(TSR_F32, type, r);
+    if (r->to.type != TSR_F32)
+        convert_as(type, TSR_F32, r, r->saturates);
+    else if (has_inf(type) && r->saturates)
+        convert_as(TSR_F32, type, r, true);
     else
-        convert_as(type, TSR_F32, r);
+        convert_as(TSR_F32, type, r, false);
 }
 
 static void convert_vectors(const runs *r) {

@@ -61,6 +61,8 @@ typedef struct {
     float alpha, beta;
     const uint32_t *integer_factors; /* if not null, alpha and beta, for arithmetic modulo 2^32 */
     bool rectifies;
+    bool saturates;      /* C is f32, so no conversion follows that would do it */
+    bool rounds_again;   /* `out` goes on to a narrower type */
     bool gives_integers; /* `old` and `out` hold i32 */
 } product_ending;
 

@@ -3,6 +3,8 @@
 #include "kernel/tile_product/kernels.h"
 #include "simd/codes.h"
 
+#include <float.h>
+
 INLINE vec load_for(const product_ending *e, const float *numbers, int64_t i, int64_t j,
                     int64_t count) {
     return e->by_rows ? v_splat(numbers[i]) : v_load_first(numbers + j, count);
@@ -19,6 +21,7 @@ INLINE void end_vector(const product_ending *e, const update *u, int64_t i, int6
     if (e->bias) x += load_for(e, e->bias, i, j, count);
     word bits = as_word(x);
     if (e->rectifies) bits = choose(is_nan(bits), bits, greater(bits, same(0)));
+    if (e->saturates) bits = without_inf(bits);
     v_store_first(e->out + at, as_floats(bits), count);
 }
 
@@ -68,6 +71,14 @@ INLINE half_floats nearest_integers(doubles x) {
     return (half_floats) __builtin_convertvector((x + 0x1.8p52) - 0x1.8p52, half_integers);
 }
 
+/* Keeps 16 significant bits, with the rest stuck to the last of them. f32 holds that many even
+ * among bf16's subnormals, and any narrower type rounds them as it would round x. */
+INLINE doubles shortened(doubles x) {
+    typedef uint64_t bits __attribute__((vector_size(VEC_BYTES)));
+    const uint64_t dropped = (1ULL << (DBL_MANT_DIG - 16)) - 1;
+    return (doubles)(((bits)x | (((bits)x & dropped) + dropped)) & ~dropped);
+}
+
 INLINE void end_integer_vector(const product_ending *e, int64_t i, int64_t j, int64_t count) {
     int64_t at = i * e->ld + j;
     vec sums = e->sums ? v_load((const float *)e->sums + at) : v_zero();
@@ -85,9 +96,12 @@ INLINE void end_integer_vector(const product_ending *e, int64_t i, int64_t j, in
         if (e->bias) x += widened(bias, half, false);
         if (e->rectifies) x = unless(x <= 0, x, 0);
         half_floats result =
-            e->gives_integers ? nearest_integers(x) : __builtin_convertvector(x, half_floats);
+            e->gives_integers
+                ? nearest_integers(x)
+                : __builtin_convertvector(e->rounds_again ? shortened(x) : x, half_floats);
         memcpy(e->out + at + half * VEC / 2, &result, sizeof result);
     }
+    if (e->saturates) v_encode(TSR_F32, e->out + at, v_load(e->out + at), true);
 }
 
 void PER_ISA(end_integers)(const product_ending *ending) {

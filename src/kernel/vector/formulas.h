@@ -5,17 +5,19 @@
 
 typedef struct {
     vec filling;
-    factor alpha, beta;
+    scaling alpha, beta;
     vec h11, h21, h12, h22;
 } coefficients;
 
-INLINE coefficients coefficients_of(update_kind kind, const scalar *x, const void *factors) {
+INLINE bool has_alpha(update_kind kind) { return kind == SCALE || kind == AXPY || kind == AXPBY; }
+
+INLINE coefficients coefficients_of(update_kind kind, bool real_alpha, const scalar *x,
+                                    const void *factors) {
     coefficients k = {0};
     const real *first = factors;
     if (kind == FILL && x) k.filling = v_load_repeated(x, 1);
-    if (kind == SCALE || kind == AXPY || kind == AXPBY)
-        k.alpha = factor_all(factors, signs_for(false));
-    if (kind == AXPBY) k.beta = factor_all((const scalar *)factors + 1, signs_for(false));
+    if (has_alpha(kind)) k.alpha = (scaling){factor_all(factors, signs_for(false)), real_alpha};
+    if (kind == AXPBY) k.beta = scaling_by((const scalar *)factors + 1, false);
     if (kind == SCALE_BY_REAL || kind == ROTATE) k.h11 = k.h22 = v_splat(first[0]);
     if (kind == ROTATE) {
         k.h12 = v_splat(first[1]);
@@ -32,14 +34,20 @@ INLINE coefficients coefficients_of(update_kind kind, const scalar *x, const voi
     return k;
 }
 
+/* call(kind, real_alpha, ..., factors), with a constant that keeps the test out of the loops. */
+#define WITH_KIND_OF_ALPHA(call, kind, factors, ...)                                               \
+    (IS_COMPLEX && has_alpha(kind) && !is_real_number(factors)                                     \
+         ? call(kind, false, __VA_ARGS__, factors)                                                 \
+         : call(kind, true, __VA_ARGS__, factors))
+
 typedef struct {
     vec x, y;
 } pieces;
 
 /* y + a alpha. Either order of the two complex terms is as accurate; see docs/testing.md. */
-INLINE vec plus_multiple(vec y, vec a, factor alpha) {
-    if (IS_COMPLEX) y = v_fma(v_swap_parts(a), alpha.swapped, y);
-    return v_fma(a, alpha.straight, y);
+INLINE vec plus_multiple(vec y, vec a, scaling alpha) {
+    if (!alpha.is_real) y = v_fma(v_swap_parts(a), alpha.by.swapped, y);
+    return v_fma(a, alpha.by.straight, y);
 }
 
 /* The new values of `count` scalars, a constant power of two. */
@@ -49,12 +57,12 @@ INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scal
     vec a = v_load_piece(x, count);
     if (kind >= ROTATE || (IS_COMPLEX && kind != COPY)) a = v_in_register(a);
     if (kind == COPY) return (pieces){.y = a};
-    if (kind == SCALE) return (pieces){.y = multiply(a, k->alpha)};
+    if (kind == SCALE) return (pieces){.y = scaled(a, k->alpha)};
     if (kind == SCALE_BY_REAL) return (pieces){.y = a * k->h11};
     vec b = v_load_piece(y, count);
     if (kind >= ROTATE || (IS_COMPLEX && kind == AXPBY)) b = v_in_register(b);
     if (kind == AXPY) return (pieces){.y = plus_multiple(b, a, k->alpha)};
-    if (kind == AXPBY) return (pieces){.y = multiply_add(a, k->alpha, multiply(b, k->beta))};
+    if (kind == AXPBY) return (pieces){.y = add_scaled(a, k->alpha, scaled(b, k->beta))};
     if (kind == SWAP) return (pieces){b, a};
     return (pieces){v_fma(k->h11, a, k->h12 * b), v_fma(k->h22, b, k->h21 * a)};
 }

@@ -4,6 +4,8 @@
 #include "core/vector.h"
 #include "kernel/family.h"
 
+#include "core/compensated.h"
+
 /* The strided form goes one element after another. For the contiguous one, x is y or lies apart
  * from it, except that a copy may move elements down. `factors` points at alpha and then beta. */
 typedef void update_kernel(int64_t n, out_vector x, out_vector y, const void *factors);
@@ -16,16 +18,7 @@ typedef void update_kernel(int64_t n, out_vector x, out_vector y, const void *fa
 #define SHRINK BY_PRECISION(0x1p-81F, 0x1p-544)
 #define GROW BY_PRECISION(0x1p86F, 0x1p600)
 
-typedef enum {
-    PRODUCTS,
-    CONJUGATED_PRODUCTS,
-    WIDENED_PRODUCTS,
-    MAGNITUDES,
-    CAPPED_SQUARES, /* a part above HUGE_PART, or a NaN, counts as about HUGE_PART */
-    SHRUNK_SQUARES,
-    GROWN_SQUARES,
-    TERM_KINDS
-} term_kind;
+typedef enum { PRODUCTS, CONJUGATED_PRODUCTS, WIDENED_PRODUCTS, MAGNITUDES, TERM_KINDS } term_kind;
 
 /* There are this many bytes of running sums, whatever the register width. Terms go to them in turn,
  * and they are folded by halves. */
@@ -35,6 +28,18 @@ enum { SUM_BYTES = 256 };
  * lane added one. Widened products have the second type, and all others the first. */
 typedef scalar sum_kernel(int64_t n, in_vector x, in_vector y);
 typedef double wide_sum_kernel(int64_t n, in_vector x, in_vector y);
+
+typedef enum {
+    CAPPED_SQUARES, /* a part above HUGE_PART, or a NaN, counts as about HUGE_PART */
+    SHRUNK_SQUARES,
+    GROWN_SQUARES,
+    SQUARE_KINDS
+} square_kind;
+
+/* The sum of the squares of at most MOST_SQUARED elements, accurate to six roundings. The
+ * bound keeps the errors' own sum exact enough. */
+typedef compensated squares_kernel(int64_t n, in_vector x);
+enum { MOST_SQUARED = (128 << 10) / SCALAR_BYTES };
 
 /* An element's key is an integer that grows as |re| + |im| grows, or falls. Complex parts are
  * halved first, so that their sum cannot overflow. That may cost digits below TINY_SUM, where the
@@ -52,8 +57,8 @@ typedef winner search_kernel(int64_t n, in_vector x);
 /* clang-format off */
 #define EACH_UPDATE(f) f(FILL) f(COPY) f(SCALE) f(AXPY) f(AXPBY) f(SWAP) f(ROTATE) \
                        BY_DOMAIN(f(TRANSFORM), f(SCALE_BY_REAL))
-#define EACH_TERM(f) f(PRODUCTS) f(MAGNITUDES) f(CAPPED_SQUARES) f(SHRUNK_SQUARES) \
-                     f(GROWN_SQUARES) BY_DOMAIN(, f(CONJUGATED_PRODUCTS))
+#define EACH_TERM(f) f(PRODUCTS) f(MAGNITUDES) BY_DOMAIN(, f(CONJUGATED_PRODUCTS))
+#define EACH_SQUARE(f) f(CAPPED_SQUARES) f(SHRUNK_SQUARES) f(GROWN_SQUARES)
 #define EACH_KEY(f) f(BY_SIZE) f(BY_SMALLNESS) BY_DOMAIN(, f(BY_TINY_SIZE) f(BY_TINY_SMALLNESS))
 /* clang-format on */
 
@@ -64,5 +69,6 @@ typedef struct {
     update_kernel *copy_past_caches; /* contiguous */
     sum_kernel *sum[FORMS][TERM_KINDS];
     wide_sum_kernel *wide_sum[FORMS]; /* for floats */
+    squares_kernel *squares[FORMS][SQUARE_KINDS];
     search_kernel *search[FORMS][KEY_KINDS];
 } vector_kernels;

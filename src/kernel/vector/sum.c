@@ -34,12 +34,8 @@ INLINE void add_terms(term_kind kind, vec *sum, vec x, vec y) {
             sum[1] = v_fma(x, v_swap_parts(y), sum[1]);
         }
         sum[0] = v_fma(x, y, sum[0]);
-    } else if (kind == MAGNITUDES) {
-        sum[0] += v_abs(x);
     } else {
-        x = kind == CAPPED_SQUARES ? v_abs_up_to(x, HUGE_PART)
-                                   : x * (kind == SHRUNK_SQUARES ? SHRINK : GROW);
-        sum[0] = v_fma(x, x, sum[0]);
+        sum[0] += v_abs(x);
     }
 }
 
@@ -51,10 +47,6 @@ INLINE void add_in_turn(term_kind kind, vec sums[SUMS], vec x, vec y) {
     UNROLLED (s, SUMS) sums[s] = turned[s];
 }
 
-typedef struct {
-    real even, odd;
-} two_reals;
-
 /* One of the two is the sum. */
 typedef struct {
     scalar plain;
@@ -62,15 +54,6 @@ typedef struct {
 } total;
 
 INLINE total settled(real re, real im) { return (total){.plain = scalar_of(re + 0, im + 0)}; }
-
-/* The last two sums of a vector that is folded by halves. */
-INLINE two_reals last_two(vec v) {
-    four_floats quad = v_fold_to_quad(v, REAL_BYTES == 8);
-    if (REAL_BYTES == 8)
-        return (two_reals){(real)((two_doubles)quad)[0], (real)((two_doubles)quad)[1]};
-    quad += (four_floats){quad[2], quad[3], quad[2], quad[3]};
-    return (two_reals){quad[0], quad[1]};
-}
 
 /* Only the first `used` sums can be other than +0, a power of two. */
 INLINE total fold(term_kind kind, vec sums[SUMS], int used) {
@@ -85,10 +68,10 @@ INLINE total fold(term_kind kind, vec sums[SUMS], int used) {
         two_doubles last = (two_doubles)v_fold_to_quad(sums[0], true);
         return (total){.wide = last[0] + last[1] + 0};
     }
-    two_reals a = last_two(sums[0]);
+    two_reals a = v_fold_to_two(sums[0]);
     if (!reads_y(kind)) return (total){.plain = a.even + a.odd}; /* no term is -0 */
     if (!IS_COMPLEX) return settled(a.even + a.odd, 0);
-    two_reals b = last_two(sums[1]);
+    two_reals b = v_fold_to_two(sums[1]);
     return kind == PRODUCTS ? settled(a.even - a.odd, b.even + b.odd)
                             : settled(a.even + a.odd, b.even - b.odd);
 }
@@ -144,18 +127,8 @@ INLINE total sum_contiguous(term_kind kind, int64_t n, const scalar *x, const sc
 /* n is from 1 to VEC - 1. */
 INLINE void add_few(term_kind kind, vec *sums, int64_t n, const scalar *x, int64_t x_step,
                     const scalar *y, int64_t y_step) {
-    vec a = v_zero(), b = v_zero();
-    int64_t i = 0;
-    for (; QUAD == 4 && i + QUAD <= n; i += QUAD) {
-        a = v_fill_quads_from(a, i, &x, x_step);
-        if (reads_y(kind)) b = v_fill_quads_from(b, i, &y, y_step);
-    }
-    for (; i < n; i++) {
-        a = v_fill_from(a, i, &x, x_step);
-        if (reads_y(kind)) b = v_fill_from(b, i, &y, y_step);
-    }
-    mask m = first_scalars(n);
-    add_terms(kind, sums, v_select(m, a, v_zero()), v_select(m, b, v_zero()));
+    vec a = v_take_few_strided(x, x_step, n);
+    add_terms(kind, sums, a, reads_y(kind) ? v_take_few_strided(y, y_step, n) : a);
 }
 
 INLINE total sum_strided(term_kind kind, int64_t n, in_vector x, in_vector y) {

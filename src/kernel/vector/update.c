@@ -30,9 +30,9 @@ INLINE void update_vectors(update_kind kind, const coefficients *k, scalar **x, 
     *y = advanced(*y, vectors * VEC_BYTES);
 }
 
-INLINE void update_contiguous(update_kind kind, int64_t n, scalar *x, scalar *y,
+INLINE void update_contiguous(update_kind kind, bool real_alpha, int64_t n, scalar *x, scalar *y,
                               const void *factors) {
-    coefficients k = coefficients_of(kind, x, factors);
+    coefficients k = coefficients_of(kind, real_alpha, x, factors);
     if (kind == FILL) x = y;
     if (n >= VEC) {
         if (n >= WORTH_ALIGNING && __builtin_expect(scalars_to_boundary(y) != 0, 0)) {
@@ -51,7 +51,7 @@ INLINE void update_contiguous(update_kind kind, int64_t n, scalar *x, scalar *y,
 
 #define KERNEL(kind)                                                                               \
     void PER_ISA(contiguous_##kind)(int64_t n, out_vector x, out_vector y, const void *factors) {  \
-        update_contiguous(kind, n, x.first, y.first, factors);                                     \
+        WITH_KIND_OF_ALPHA(update_contiguous, kind, factors, n, x.first, y.first);                 \
     }
 EACH_UPDATE(KERNEL)
 

@@ -5,9 +5,9 @@
 #include "kernel/vector/formulas.h"
 #include "simd/strided.h"
 
-INLINE void update_strided(update_kind kind, int64_t n, out_vector x, out_vector y,
+INLINE void update_strided(update_kind kind, bool real_alpha, int64_t n, out_vector x, out_vector y,
                            const void *factors) {
-    coefficients k = coefficients_of(kind, x.first, factors);
+    coefficients k = coefficients_of(kind, real_alpha, x.first, factors);
     if (kind == FILL) x = y;
     int64_t x_step = step_of(x.inc), y_step = step_of(y.inc);
     for (uint64_t left = (uint64_t)n / 4; left; left--)
@@ -25,6 +25,6 @@ INLINE void update_strided(update_kind kind, int64_t n, out_vector x, out_vector
 
 #define KERNEL(kind)                                                                               \
     void PER_ISA(strided_##kind)(int64_t n, out_vector x, out_vector y, const void *factors) {     \
-        update_strided(kind, n, x, y, factors);                                                    \
+        WITH_KIND_OF_ALPHA(update_strided, kind, factors, n, x, y);                                \
     }
 EACH_UPDATE(KERNEL)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/tile/runs.cuh"
+#include "tile/doubles.h"
 
 enum { SUMS_PITCH = SIDE + 4 };
 
@@ -30,8 +31,7 @@ DEVICE word integer_result(const product_arguments *p, const word f[2], word sum
         x += beta * (type == TSR_I32 ? (double)(int32_t)old : as_floats(decode(type, old)));
     if (p->bias) x += p->bias[column];
     if (p->rectifies && x <= 0) x = 0;
-    if (type != TSR_I32) return as_word((float)x);
-    return isnan(x) ? 0 : (int32_t)rint(fmin(fmax(x, (double)INT32_MIN), (double)INT32_MAX));
+    return type == TSR_I32 ? nearest_i32(x) : f32_bound_for(type, x);
 }
 
 DEVICE word float_result(const product_arguments *p, const word f[2], word sum, word old,

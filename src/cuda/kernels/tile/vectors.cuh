@@ -4,6 +4,7 @@
 
 #include "cuda/kernels/tally.cuh"
 #include "cuda/kernels/tile/factors.cuh"
+#include "tile/doubles.h"
 
 DEVICE bool is_whole_run(const uint16_t *v, int64_t inc, int64_t i, int64_t end) {
     return inc == 1 && (uintptr_t)(v + i) % 16 == 0 && i + RUN <= end;
@@ -82,7 +83,7 @@ KERNEL(update_narrow, narrow_arguments, 4) {
         update_share(v, alpha, beta, i, v->in_order ? i + 1 : v->n);
 }
 
-/* The square of a bf16 needs a double's range. */
+/* A norm needs a double's accuracy, and that of bf16 a double's range too. */
 DEVICE double sum_of_share(const narrow_vectors *v, int64_t i) {
     share s = load_share(v, i, v->n);
     double squares = 0;
@@ -91,7 +92,7 @@ DEVICE double sum_of_share(const narrow_vectors *v, int64_t i) {
         float x[RUN], y[RUN];
         decode_run(16, v->type, &s.x[k], NULL, 1, x);
         decode_run(16, v->type, &s.y[k], NULL, 1, y);
-        if (v->kind == NARROW_NORM && v->type == TSR_BF16)
+        if (v->kind == NARROW_NORM)
             UNROLLED (e, RUN) squares = fma((double)x[e], (double)x[e], squares);
         else
             UNROLLED (e, RUN) sum = fmaf(x[e], y[e], sum);
@@ -102,12 +103,13 @@ DEVICE double sum_of_share(const narrow_vectors *v, int64_t i) {
 KERNEL(reduce_narrow, narrow_arguments, TALLIES_PER_MULTIPROCESSOR) {
     const narrow_vectors *v = &p.vectors;
     EACH_ITEM (p.stage) {
-        tally t = first_tally(&p.stage);
+        tally t = first_tally(false, &p.stage);
         for (int64_t i = item * NARROW_ITEM + threadIdx.x * RUN; i < v->n && !p.stage.to_merge;
              i += p.stage.items * NARROW_ITEM)
             t.sums[0] += sum_of_share(v, i);
-        if (!completes(&p.stage, item, &t)) continue;
-        float result = (float)(v->kind == NARROW_NORM ? sqrt(t.sums[0]) : t.sums[0]);
+        if (!completes(false, &p.stage, item, &t)) continue;
+        double sum = v->kind == NARROW_NORM ? sqrt(t.sums[0]) : t.sums[0];
+        float result = as_floats(f32_bound_for(v->result_type, sum));
         if (v->result_type == TSR_F32)
             *(float *)p.stage.result = result;
         else
