@@ -13,7 +13,7 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
   return()
 endif()
 add_library(tessera_run MODULE routines.c preload/conventions.c preload/entrances.c
-  preload/libraries.c preload/record.c preload/sites.c)
+  preload/libraries.c preload/record.c preload/sites.c preload/thread_counts.c)
 target_include_directories(tessera_run PRIVATE .)
 target_compile_definitions(tessera_run PRIVATE ${soname})
 # Link-time optimisation cannot see what assembly defines and uses.

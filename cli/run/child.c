@@ -33,18 +33,19 @@ static pid_t start(char **command, atomic_bool *not_started) {
     execvp(command[0], command);
     int cause = errno;
     *not_started = true;
+    sigprocmask(SIG_SETMASK, &all, NULL); /* a message that cannot be written must not kill */
     complain("cannot run '%s': %s", command[0], strerror(cause));
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
 }
 
 /* When the child closes a pipe, the other end must see that. */
-static void close_files_but(int kept) {
+static void close_files(void) {
     DIR *files = opendir("/proc/self/fd");
     if (!files) return;
     for (struct dirent *entry; (entry = readdir(files));) {
         int file = (int)strtol(entry->d_name, NULL, 10);
         if (entry->d_name[0] == '.' || file == dirfd(files)) continue;
-        if (file != STDERR_FILENO && file != kept) close(file);
+        if (file != STDERR_FILENO) close(file);
     }
     closedir(files);
 }
@@ -100,9 +101,9 @@ static int follow(pid_t child, const struct witness *witness) {
     }
 }
 
-int run_child(char **command, int kept, atomic_bool *not_started) {
+int run_child(char **command, atomic_bool *not_started) {
     pid_t child = start(command, not_started);
-    close_files_but(kept);
+    close_files();
     struct witness witness = start_witness(command);
     int status = follow(child, &witness);
     end_witness(&witness);

@@ -99,24 +99,19 @@ static void preload_from(const char *folder) {
     set_variable("LD_PRELOAD", list);
 }
 
-/* A process opens the tally through /proc, so it needs to inherit no descriptor. */
-static void announce_tally(int file) {
-    struct stat tally;
-    if (fstat(file, &tally) != 0) fail(EXIT_CANNOT_PREPARE, "fstat: %s", strerror(errno));
-    char *process = resolved("/proc/self");
-    set_variable(TALLY_VARIABLE, text_of("%ju:%s/fd/%d %s", (uintmax_t)tally.st_ino, process, file,
-                                         variable(TALLY_VARIABLE)));
-    free(process);
-}
-
-void prepare_environment(int tally_file) {
+void prepare_environment(int segment, uint64_t stamp) {
     char *folder = find_folder();
     char *link = strpbrk(folder, unquotable) ? link_to(folder) : NULL;
     preload_from(link ? link : folder);
     free(link);
     free(folder);
-    announce_tally(tally_file);
+    set_variable(TALLY_VARIABLE,
+                 text_of("%d:%" PRIu64 " %s", segment, stamp, variable(TALLY_VARIABLE)));
     /* OpenBLAS still runs parts of LAPACK. Its idle threads would then spin for 2^28 cycles, on the
      * cores that Tessera's need. 2^20 is about as long as Tessera's own spin. */
     setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);
+    /* BLIS would start with one thread, and a program that then asked for one would go unnoticed.
+     */
+    if (!getenv("BLIS_NUM_THREADS") && !getenv("OMP_NUM_THREADS"))
+        set_variable("BLIS_NUM_THREADS", text_of("%ld", sysconf(_SC_NPROCESSORS_ONLN)));
 }

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LINES_PER_ROUTINE = 5 };
@@ -15,10 +16,16 @@ struct line {
     uint64_t least[MOST_SIZES], most[MOST_SIZES];
 };
 
-static size_t read_lines(const struct tally *tally, struct line *lines) {
+static size_t count_rows_in_use(const struct tally *tally) {
+    size_t count = 0;
+    for (size_t i = 0; i < TALLY_ROWS; i++) count += tally->rows[i].calls != 0;
+    return count;
+}
+
+static size_t read_lines(const struct tally *tally, struct line *lines, size_t room) {
     uint64_t totals[BLAS_ROUTINE_COUNT] = {0};
     size_t count = 0;
-    for (size_t i = 0; i < sizeof tally->rows / sizeof *tally->rows; i++) {
+    for (size_t i = 0; i < TALLY_ROWS && count < room; i++) {
         const struct tally_row *row = &tally->rows[i];
         struct line line = {.calls = row->calls, .nanoseconds = row->nanoseconds};
         line.routine = i < SHAPE_COUNT ? (uint16_t)row->key : i - SHAPE_COUNT;
@@ -73,8 +80,13 @@ static void print_line(const struct line *line, const struct line *total, int wi
 }
 
 static void print_profile(const struct tally *tally) {
-    static struct line lines[SHAPE_COUNT + BLAS_ROUTINE_COUNT];
-    size_t count = read_lines(tally, lines);
+    size_t room = count_rows_in_use(tally) + 1;
+    struct line *lines = calloc(room, sizeof *lines);
+    if (!lines) {
+        complain("warning: there is no memory to sort the profile in");
+        return;
+    }
+    size_t count = read_lines(tally, lines, room);
     qsort(lines, count, sizeof *lines, slowest_first);
     struct line total = {0};
     int width = (int)strlen("routine");
@@ -96,12 +108,13 @@ static void print_profile(const struct tally *tally) {
     fprintf(stderr, "%-*s", width, "total");
     print_figures(&total, &total);
     fputc('\n', stderr);
+    free(lines);
 }
 
 void report_calls(const struct tally *tally, const char *program) {
     if (!tally->loaded)
         complain("warning: no BLAS call reached Tessera: '%s' did not load it. It may be linked "
-                 "statically, be set-user-ID, or be built for another processor.",
+                 "statically, be set-user-ID, be built for another processor, or lack memory.",
                  program);
     else if (!tally->reached)
         complain("warning: no BLAS call reached Tessera. '%s' may have made none, have a BLAS "

@@ -21,7 +21,7 @@
     SD(_, cabs1, BOTH, "", OTHER) SD(_, cabs1sub, FORTRAN, "", OTHER) \
     WITH_SUB(_, sdot, OTHER) WITH_SUB(_, ddot, OTHER) \
     WITH_SUB(_, sdsdot, OTHER) WITH_SUB(_, dsdot, OTHER) \
-    CZ(_, dotu, FORTRAN, "n", COMPLEX) CZ(_, dotc, FORTRAN, "n", COMPLEX) \
+    CZ(_, dotu, BOTH, "n", COMPLEX) CZ(_, dotc, BOTH, "n", COMPLEX) \
     CZ(_, dotusub, FORTRAN, "n", OTHER) CZ(_, dotcsub, FORTRAN, "n", OTHER) \
     CZ(_, dotu_sub, CBLAS, "n", OTHER) CZ(_, dotc_sub, CBLAS, "n", OTHER) \
     WITH_SUB(_, snrm2, OTHER) WITH_SUB(_, dnrm2, OTHER) \
@@ -30,6 +30,8 @@
     WITH_SUB(_, scasum, OTHER) WITH_SUB(_, dzasum, OTHER) \
     WITH_SUB(_, isamax, INDEX) WITH_SUB(_, idamax, INDEX) \
     WITH_SUB(_, icamax, INDEX) WITH_SUB(_, izamax, INDEX) \
+    _(isamin, BOTH, "n", INDEX) _(idamin, BOTH, "n", INDEX) \
+    _(icamin, BOTH, "n", INDEX) _(izamin, BOTH, "n", INDEX) \
     \
     SDCZ(_, gemv, BOTH, ".mn", OTHER) SDCZ(_, gbmv, BOTH, ".mn", OTHER) \
     SD(_, symv, BOTH, ".n", OTHER) CZ(_, hemv, BOTH, ".n", OTHER) \
@@ -50,7 +52,10 @@
     SDCZ(_, syrk, BOTH, "..nk", OTHER) CZ(_, herk, BOTH, "..nk", OTHER) \
     SDCZ(_, syr2k, BOTH, "..nk", OTHER) CZ(_, her2k, BOTH, "..nk", OTHER) \
     SDCZ(_, trmm, BOTH, "....mn", OTHER) SDCZ(_, trsm, BOTH, "....mn", OTHER) \
-    SDCZ(_, gemm_batch, CBLAS, "", OTHER) SDCZ(_, gemm_batch_strided, CBLAS, "..mnk", OTHER) \
+    SDCZ(_, gemm_batch, BOTH, "", OTHER) SDCZ(_, gemm_batch_strided, BOTH, "..mnk", OTHER) \
+    CZ(_, gemm3m, BOTH, "..mnk", OTHER) _(sbgemm, BOTH, "..mnk", OTHER) \
+    SDCZ(_, omatcopy, CBLAS, ".mn", OTHER) SDCZ(_, omatcopy, FORTRAN, "..mn", OTHER) \
+    SDCZ(_, imatcopy, CBLAS, ".mn", OTHER) SDCZ(_, imatcopy, FORTRAN, "..mn", OTHER) \
     \
     _(xerbla, CBLAS, "", OTHER)
 

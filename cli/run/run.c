@@ -7,22 +7,25 @@
 #include "report.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/shm.h>
+#include <time.h>
 
-/* The memory has no name in any folder, so nothing is left behind. Its descriptor keeps clear of
- * the standard streams, which may be closed. */
-static struct tally *make_tally(int *file) {
-    int first = memfd_create("tessera-run", MFD_CLOEXEC);
-    *file = first < 0 ? -1 : fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    struct tally *tally = MAP_FAILED;
-    if (*file >= 0 && ftruncate(*file, sizeof *tally) == 0)
-        tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED, *file, 0);
-    if (tally == MAP_FAILED)
-        fail(EXIT_CANNOT_PREPARE, "cannot make memory to count calls in: %s", strerror(errno));
-    close(first);
+/* A limit on the size of files would apply to any other memory that a process can find by name,
+ * a memfd's included. The segment is marked for removal at once, so nothing is left behind; Linux
+ * lets processes attach to it for as long as any has it. */
+static struct tally *make_tally(bool profiling, int *segment) {
+    *segment = shmget(IPC_PRIVATE, tally_bytes(profiling), IPC_CREAT | 0600);
+    struct tally *tally = *segment < 0 ? NULL : shmat(*segment, NULL, 0);
+    int cause = errno;
+    if (tally) shmctl(*segment, IPC_RMID, NULL);
+    if (!tally || (intptr_t)tally == -1)
+        fail(EXIT_CANNOT_PREPARE, "cannot make shared memory to count calls in: %s",
+             strerror(cause));
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    tally->stamp = now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+    tally->profiling = profiling;
     return tally;
 }
 
@@ -42,11 +45,10 @@ void run_on_tessera(char **arguments) {
     }
     if (!*arguments) fail(EXIT_USAGE, "expected a program: tessera run [--profile] -- COMMAND");
 
-    int file;
-    struct tally *tally = make_tally(&file);
-    tally->profiling = profiling;
-    prepare_environment(file);
-    int status = run_child(arguments, file, &tally->not_started);
+    int segment;
+    struct tally *tally = make_tally(profiling, &segment);
+    prepare_environment(segment, tally->stamp);
+    int status = run_child(arguments, &tally->not_started);
     if (!tally->not_started) report_calls(tally, arguments[0]);
     end_like(status);
 }

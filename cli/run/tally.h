@@ -7,10 +7,12 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-/* Holds "INODE:PATH " for each `tessera run` that a process is under, innermost first. The inode
- * tells a tally from whatever has its path once that command is gone. */
+/* Holds "SEGMENT:STAMP " for each `tessera run` that a process is under, innermost first. The
+ * segment is one of System V's shared memory. The stamp tells a tally from whatever has the same
+ * number in another namespace, or once that command is gone. */
 #define TALLY_VARIABLE "TESSERA_RUN_TALLIES"
 
 enum { MOST_SIZES = 3, SHAPE_BITS = 15, SHAPE_COUNT = 1 << SHAPE_BITS };
@@ -23,12 +25,20 @@ struct tally_row {
 };
 
 struct tally {
+    uint64_t stamp;
     bool profiling;
     atomic_bool not_started; /* the command could not be executed */
     atomic_bool loaded;      /* some process has the preloaded library */
     atomic_bool reached;     /* some call went to Tessera */
-    /* A hash table, and then a row for each routine's calls that found no room in it. */
-    struct tally_row rows[SHAPE_COUNT + BLAS_ROUTINE_COUNT];
+    /* Only for a profile: a hash table, and then a row for each routine's calls that found no room
+     * in it. */
+    struct tally_row rows[];
 };
+
+enum { TALLY_ROWS = SHAPE_COUNT + BLAS_ROUTINE_COUNT };
+
+static inline size_t tally_bytes(bool profiling) {
+    return sizeof(struct tally) + (profiling ? TALLY_ROWS * sizeof(struct tally_row) : 0);
+}
 
 #endif

@@ -6,10 +6,9 @@ caller=$PROGRAMS/caller host=$PROGRAMS/host
 usual=$PROGRAMS/libplugin.so foreign=$PROGRAMS/libforeign_plugin.so
 export LC_ALL=C
 
-# Every standard routine has all its spellings, and nothing else is exported.
-sh "$here/../interface/standard_symbols.sh" | grep -vE '^(xerbla|lsame|RowMajor|CBLAS_)' | sed -E '
-    /^cblas_.*_64$/ { p; s/_64$/64_/; }
-    p; s/^/scipy_/' | sort >expected
+# Every standard routine has all its spellings, and only Tessera's hook is exported besides.
+sh "$here/../interface/standard_symbols.sh" | grep -vE '^(xerbla|lsame|RowMajor|CBLAS_)' |
+    sed -E '/^cblas_.*_64$/ !{ p; s/^/scipy_/; }' | sed '$a tessera_run_displaced_threads' | sort >expected
 nm --dynamic --defined-only "${TESSERA%/*}/../lib/tessera/libtessera_run.so" |
     awk '{ print $3 }' | sort | diff expected - >out || fail 'symbols are lacking (<) or extra (>)'
 
@@ -53,8 +52,8 @@ for how in under profile; do
     prints 'the program heard DGEMM  3' 'the program heard cblas_dgemm 5' \
         'the program heard DPOTRF 4'
     $how 0 "$caller" errors
-    prints 'the other BLAS heard DGEMM  3' 'the other BLAS heard DPOTRF 4'
-    holds err 'cblas_dgemm: argument 4 has an illegal value'
+    prints 'the other BLAS heard DGEMM  3' 'the other BLAS heard DGEMM  4' \
+        'the other BLAS heard DPOTRF 4'
 
     # Each plugin keeps its own integers, complex results and LAPACK errors, in either order.
     heard='the plugin heard DPOTRF 4'

@@ -49,6 +49,47 @@ for options in --default-signal '--ignore-signal=INT,HUP,CHLD,PIPE --block-signa
     cmp -s expected out || fail "the signals should be: $(cat expected)"
 done
 
+# limited 'OPTION LIMIT' COMMAND...: what it prints, and then its status, go through a pipe into
+# out, since the limit may forbid it a file.
+limited() {
+    command_line="ulimit $*"
+    {
+        sh -c 'ulimit $0 && exec "$@"' "$@" 3>&- && status=0 || status=$?
+        echo "status $status"
+    } 2>&1 | cat >out
+}
+
+# A program runs under any limits that leave it room, and gets them and its signals unchanged.
+for limit in '-f 2000' '-f 1' '-f 0' '-S -f 0' '-n 4' '-v 200000' '-d 2000' '-s 256'; do
+    set -- grep -hE '^(Max|Sig(Ign|Blk))' /proc/self/limits /proc/self/status
+    limited "$limit" "$@"
+    holds out 'status 0'
+    mv out expected
+    for option in -- --profile; do
+        limited "$limit" "$TESSERA" run "$option" "$@"
+        grep -v 'warning: no BLAS call' out | cmp -s expected - || fail "expected: $(cat expected)"
+    done
+    limited "$limit" "$TESSERA" run -- "$caller" dot
+    prints 'status 0'
+    limited "$limit" "$TESSERA" run --profile -- "$caller" dot
+    matches out '^ddot +[1-9]'
+    holds out 'status 0'
+done
+# The program's own excess kills it, but a message of ours that does not fit changes no status.
+limited '-f 0' "$TESSERA" run -- sh -c 'echo >file'
+holds out 'status 153'
+limited '-f 0' sh -c 'exec "$0" run -- sh -c "exit 3" 2>file' "$TESSERA"
+prints 'status 3'
+limited '-f 0' sh -c 'exec "$0" run -- "no such program" 2>file' "$TESSERA"
+prints 'status 127'
+
+# The shared memory goes with the last process, and a process with another stamp keeps out of it.
+under 0 printenv TESSERA_RUN_TALLIES
+segment=$(cut -d: -f1 out)
+awk -v id="$segment" '$2 == id { exit 1 }' /proc/sysvipc/shm || fail 'the tally was left behind'
+under 0 sh -c 'TESSERA_RUN_TALLIES="${TESSERA_RUN_TALLIES%%:*}:1 " "$0" dot' "$caller"
+holds err 'warning: no BLAS call reached Tessera'
+
 under 0 "$caller" dot
 is_empty err
 under 0 "$caller"

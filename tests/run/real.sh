@@ -16,6 +16,12 @@ debian_numpy | pip_numpy)
     has_row zdotc_sub 1 n=1234
     has_row zdotu 1 n=1234
     has_row ssymv 1 n=23
+    if [ "$1" = pip_numpy ] && [ "$(nproc)" -ge 2 ]; then
+        (
+            unset TESSERA_NUM_THREADS OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS
+            mkdir limits && cd limits && under 0 "$python" -I "$here/limits.py" && prints right
+        ) || exit 1
+    fi
     ;;
 r)
     command -v Rscript >/dev/null || skip 'needs r-base-core (its name on Debian and Ubuntu)'

@@ -84,11 +84,15 @@ struct displaced find_displaced(const void *caller, const char *symbol) {
     return found;
 }
 
-bool is_in_a_cblas(const void *address) {
-    Dl_info holder = holder_of(address);
-    void *routine = find_under(holder.dli_fname, "cblas_dgemm");
+void *find_beside(const void *address, const char *symbol) {
+    void *definition = find_under(holder_of(address).dli_fname, symbol);
     dlerror();
-    return routine && holder_of(routine).dli_fbase == holder.dli_fbase;
+    return definition;
+}
+
+bool is_in_a_cblas(const void *address) {
+    void *routine = find_beside(address, "cblas_dgemm");
+    return routine && holder_of(routine).dli_fbase == holder_of(address).dli_fbase;
 }
 
 void keep_loaded(const void *address) {

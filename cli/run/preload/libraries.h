@@ -18,6 +18,9 @@ struct displaced {
  * call or one through a pointer there may be no telling; then each that the process has. */
 struct displaced find_displaced(const void *caller, const char *symbol);
 
+/* A definition in the library that holds this address, or in one that it needs; or null. */
+void *find_beside(const void *address, const char *symbol);
+
 /* Whether the library that holds this address defines CBLAS routines itself. */
 bool is_in_a_cblas(const void *address);
 void keep_loaded(const void *address);

@@ -2,43 +2,36 @@
 
 #include "tally.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
+#include <sys/shm.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { MOST_TALLIES = 8, MOST_PROBES = 64 };
 
 static struct tally *tallies[MOST_TALLIES];
 static int tally_count;
 
-static void open_tally(uintmax_t inode, const char *path) {
-    struct stat found;
-    if (stat(path, &found) != 0 || found.st_ino != inode || found.st_size != sizeof **tallies)
+static void open_tally(int segment, uint64_t stamp) {
+    struct shmid_ds found;
+    if (shmctl(segment, IPC_STAT, &found) != 0) return;
+    if (found.shm_segsz != tally_bytes(false) && found.shm_segsz != tally_bytes(true)) return;
+    struct tally *tally = shmat(segment, NULL, 0);
+    if ((intptr_t)tally == -1) return;
+    if (tally->stamp != stamp) {
+        shmdt(tally);
         return;
-    int file = open(path, O_RDWR | O_CLOEXEC);
-    if (file < 0) return;
-    struct tally *tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    if (tally == MAP_FAILED) return;
+    }
     tally->loaded = true;
     tallies[tally_count++] = tally;
 }
 
 void open_tallies(void) {
-    const char *list = secure_getenv(TALLY_VARIABLE);
+    char *list = secure_getenv(TALLY_VARIABLE);
     while (list && tally_count < MOST_TALLIES) {
-        char *rest;
-        uintmax_t inode = strtoull(list, &rest, 10);
-        char path[64];
-        int length = 0;
-        if (sscanf(rest, ":%63s%n", path, &length) != 1) return;
-        open_tally(inode, path);
-        list = rest + length;
+        int segment = (int)strtol(list, &list, 10);
+        if (*list != ':') return;
+        open_tally(segment, strtoull(list + 1, &list, 10));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "libraries.h"
 #include "record.h"
 #include "routines.h"
+#include "thread_counts.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -54,7 +55,7 @@ static void choose_target(struct site *site, const void *caller, const struct sp
         other = find_displaced(caller, symbol).definitions[0];
     else if (is_handler)
         other = other_handler(caller, symbol);
-    else if (routine->result == GIVES_COMPLEX)
+    else if (routine->result == GIVES_COMPLEX && !site->cblas)
         other = with_hidden_result(caller, symbol);
 
     if (other) {
@@ -62,6 +63,7 @@ static void choose_target(struct site *site, const void *caller, const struct sp
         site->jump = other;
     } else if (site->target) {
         site->jump = is_handler ? site->target : recording_jump(site);
+        if (!is_handler) follow_thread_counts(caller, symbol);
     } else {
         dprintf(STDERR_FILENO, "tessera: no library has %s\n", symbol);
         _exit(127); /* as the loader would have */
