@@ -15,6 +15,7 @@ endif()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tessera)
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
 Python_add_library(python_package MODULE WITH_SOABI ${core_sources})
+target_include_directories(python_package PRIVATE ../src) # for tile/doubles.h
 target_link_libraries(python_package PRIVATE tessera Threads::Threads)
 set_target_properties(python_package PROPERTIES OUTPUT_NAME _core C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)

@@ -59,4 +59,4 @@ PyObject *call(const signature *of_routine, PyObject *const *values, Py_ssize_t 
                PyObject *keywords);
 
 /* The module's other functions, for the package's own use. _core.pyi describes them. */
-extern PyMethodDef dlpack_functions[], memory_functions[], tile_functions[];
+extern PyMethodDef dlpack_functions[], memory_functions[], rounding_functions[], tile_functions[];

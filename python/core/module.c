@@ -71,6 +71,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     PyObject *module = prepared ? PyModule_Create(&definition) : NULL;
     if (module && (PyModule_AddFunctions(module, dlpack_functions) < 0 ||
                    PyModule_AddFunctions(module, memory_functions) < 0 ||
+                   PyModule_AddFunctions(module, rounding_functions) < 0 ||
                    PyModule_AddFunctions(module, tile_functions) < 0 ||
                    PyModule_AddStringConstant(module, "version", tsr_version()) < 0))
         Py_CLEAR(module);

@@ -29,6 +29,15 @@ static PyObject *tile_size(PyObject *Py_UNUSED(module), PyObject *values) {
     return NULL;
 }
 
+static PyObject *tile_bytes(PyObject *Py_UNUSED(module), PyObject *values) {
+    tsr_tile t;
+    if (!PyArg_ParseTuple(values, "O&", to_tile, &t)) return NULL;
+    int64_t bytes = tsr_tile_bytes(&t);
+    if (bytes >= 0) return PyLong_FromLongLong(bytes);
+    PyErr_SetString(PyExc_ValueError, tsr_last_error());
+    return NULL;
+}
+
 static PyObject *tile_clear(PyObject *Py_UNUSED(module), PyObject *values) {
     place where;
     tsr_tile t;
@@ -139,6 +148,7 @@ static PyObject *tile_times_ndarray(PyObject *Py_UNUSED(module), PyObject *value
 
 PyMethodDef tile_functions[] = {
     {"tile_size", tile_size, METH_VARARGS, NULL},
+    {"tile_bytes", tile_bytes, METH_VARARGS, NULL},
     {"tile_clear", tile_clear, METH_VARARGS, NULL},
     {"tile_move", tile_move, METH_VARARGS, NULL},
     {"tile_scale", tile_scale, METH_VARARGS, NULL},

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _types
+from . import _convert, _core, _types
 from ._tensor import (
     CPU,
     DL_CPU,
@@ -135,34 +135,44 @@ class Context:
     def empty(self, shape: Shape, dtype: str, by_rows: bool = True) -> Tensor:
         return Tensor.empty(shape, dtype, self.place, by_rows)
 
-    def cast(self, name: str, x: Tensor, dtype: str) -> Tensor:
+    def cast(self, name: str, x: Tensor, dtype: str, saturate: bool = False) -> Tensor:
         """x itself if the library can use it as that type, or else a copy."""
         # The library would copy a narrow matrix whose steps do not ascend an element at a time.
         steps = zip(x.shape[-2:], x.strides[-2:])
         is_slow = self.on_cpu and x.itemsize < 4 and any(n > 1 and s <= 0 for n, s in steps)
         if x.dtype == dtype and x.is_native and not is_slow:
             return x
-        by_rows = len(x.shape) != 2 or abs(x.strides[1]) <= abs(x.strides[0])
-        return self.copy(name, x, dtype, by_rows)
+        return self.copy(name, x, dtype, x.runs_by_rows, saturate)
 
-    def copy(self, name: str, x: Tensor, dtype: str, by_rows: bool = True) -> Tensor:
+    def copy(
+        self, name: str, x: Tensor, dtype: str, by_rows: bool = True, saturate: bool = False
+    ) -> Tensor:
         result = self.empty(x.shape, dtype, by_rows)
-        self.assign(name, result, x)
+        self.assign(name, result, x, saturate)
         return result
 
-    def assign(self, name: str, to: Tensor, source: Tensor) -> None:
+    def halfway_down(self, name: str, x: Tensor) -> Tensor:
+        """A copy in float32, from which a narrower type comes out as it would from x."""
+        if self.on_cpu and x.dtype in _types.BEYOND_FLOAT32:
+            return Tensor.from_numpy(_convert.rounded_to_odd(x.numpy()), "float32")
+        return self.copy(name, x, "float32", x.runs_by_rows)
+
+    def assign(self, name: str, to: Tensor, source: Tensor, saturate: bool = False) -> None:
+        """Rounds once. `saturate` is for the conversions that the library does not do itself."""
         pair = {to.dtype, source.dtype}
         by_library = pair <= _types.SHARED or (len(pair) == 1 and to.dtype in _types.LIBRARY)
         if self.on_cpu and (len(pair) == 1 or pair.isdisjoint(_types.OPAQUE)):
-            with np.errstate(invalid="ignore"):  # what is never read may be a signalling NaN
-                np.copyto(to.numpy(), source.numpy(), "unsafe")
+            _convert.convert(to.numpy(), source.numpy(), saturate)
         elif by_library and to.is_native and source.is_native:
             _core.copy(self.place, to.view(), source.view())
         elif self.on_cpu:
             awkward = [
                 x.dtype for x in (to, source) if x.dtype in _types.OPAQUE and not x.is_native
             ]
-            self.assign(name, to, self.copy(name, source, awkward[0] if awkward else "float32"))
+            if awkward:
+                self.assign(name, to, self.copy(name, source, awkward[0]))
+            else:
+                self.assign(name, to, self.halfway_down(name, source))
         elif by_library:
             raise ValueError(self.about(name, "must be aligned to the size of its elements"))
         else:

@@ -15,6 +15,7 @@ from ._tensor import Tensor
 LAYOUTS = ("nd", "dn", "nz", "zn", "zz2")  # by tsr_layout
 BLOCK = 32
 ALIGNMENT = 64
+Pair = tuple[int, int]  # of rows and columns
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Layout:
     pitch: int
     scales: Layout | None = None
     axis: int = 0  # along which the blocks of a scale run
+    is_corner: bool = False  # so its buffer may hold elements that are not its own
 
     @functools.cached_property
     def members(self) -> _core._Tile:
@@ -38,17 +40,21 @@ class Layout:
         return self.scales.members if self.scales else None
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        """A copy has another address, so the cached members stay behind."""
-        return Layout, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
+        """A copy has another address, so the cached members stay behind. See _pickling.py."""
+        sizes = self.rows, self.cols, self.pitch
+        return Layout, (self.memory, self.dtype, self.name, *sizes, self.scales, self.axis)
 
     def corner(self, rows: int, cols: int) -> Layout:
+        if (rows, cols) == (self.rows, self.cols):
+            return self
         scales = self.scales and self.scales.corner(*shape_of_scales(rows, cols, self.axis))
-        return dataclasses.replace(self, rows=rows, cols=cols, scales=scales)
+        return dataclasses.replace(self, rows=rows, cols=cols, scales=scales, is_corner=True)
 
     def transposed(self) -> Layout:
         """Each of nd, dn, nz and zn has its transpose's name backwards."""
         sizes = self.cols, self.rows, self.pitch
-        return Layout(self.memory, self.dtype, self.name[::-1], *sizes, self.scales, 1 - self.axis)
+        rest = self.scales, 1 - self.axis, self.is_corner
+        return Layout(self.memory, self.dtype, self.name[::-1], *sizes, *rest)
 
 
 def shape_of_scales(rows: int, cols: int, axis: int) -> tuple[int, int]:
@@ -56,11 +62,15 @@ def shape_of_scales(rows: int, cols: int, axis: int) -> tuple[int, int]:
     return lines, -(-length // BLOCK)
 
 
+def pitch_and_size(rows: int, cols: int, dtype: str, name: str) -> tuple[int, int]:
+    """Of a new tile."""
+    return _core.tile_size((0, _types.LIBRARY[dtype].code, LAYOUTS.index(name), rows, cols, 0))
+
+
 def zeroed(context: Context, rows: int, cols: int, dtype: str, name: str) -> Layout:
     """The padding is cleared too, so that equal tiles have equal bytes."""
-    code = _types.LIBRARY[dtype].code
     try:
-        pitch, size = _core.tile_size((0, code, LAYOUTS.index(name), rows, cols, 0))
+        pitch, size = pitch_and_size(rows, cols, dtype, name)
     except ValueError as error:
         raise ValueError(context.about("shape", f"is {rows, cols}, which is too large")) from error
     if context.on_cpu:
@@ -88,12 +98,28 @@ def in_place(x: Tensor, rows: int, cols: int) -> Layout | None:
     return None
 
 
-def of_array(context: Context, name: str, x: Tensor, is_column: bool = False) -> Layout:
-    """A vector is a row, or a column. A stack's rows follow each other."""
+def of_array(
+    context: Context,
+    name: str,
+    x: Tensor,
+    bound_for: str = "float32",
+    saturate: bool = False,
+    *,
+    is_column: bool = False,
+) -> Layout:
+    """A vector is a row, or a column. A stack's rows follow each other.
+
+    A type that tiles lack is converted, so that the whole way to `bound_for` rounds only once.
+    """
     if _types.is_complex(x.dtype):
         raise TypeError(context.about(name, f"has dtype {x.dtype}, must be real"))
     rows, cols = (x.shape[0], 1) if is_column else (math.prod(x.shape[:-1]), x.shape[-1])
-    x = context.cast(name, x, x.dtype if x.dtype in _types.SHARED else "float32")
+    if x.dtype in _types.SHARED:
+        x = context.cast(name, x, x.dtype)
+    elif bound_for in ("float32", "int32"):
+        x = context.cast(name, x, bound_for, saturate)
+    else:
+        x = context.halfway_down(name, x)
     return as_matrix(context, name, x, rows, cols)
 
 
@@ -114,8 +140,33 @@ def store(context: Context, to: Layout, source: Layout, saturate: bool = False) 
     return to
 
 
-def unscaled(context: Context, x: Layout) -> Layout:
-    return store(context, zeroed(context, x.rows, x.cols, "float32", "nd"), x) if x.scales else x
+def unscaled(context: Context, x: Layout, saturate: bool = False) -> Layout:
+    if not x.scales:
+        return x
+    return store(context, zeroed(context, x.rows, x.cols, "float32", "nd"), x, saturate)
+
+
+def part(context: Context, x: Layout, sizes: Pair, at: Pair) -> Layout:
+    """A copy of some of x's elements, without their scales."""
+    to = zeroed(context, *sizes, x.dtype, x.name)
+    _core.tile_move(context.place, to.members, x.members, *at, False, False)
+    return to
+
+
+def blocks_around(context: Context, x: Layout, sizes: Pair, at: Pair) -> tuple[Layout, Pair]:
+    """A scaled tile of the blocks that a part of x touches and few more, and the part's place."""
+    assert x.scales
+    start, line = at[x.axis], at[1 - x.axis]
+    lead = start % BLOCK
+    within = (lead, 0) if x.axis == 0 else (0, lead)
+    rows, cols = sizes[0] + within[0], sizes[1] + within[1]
+    view = x.corner(at[0] + sizes[0], at[1] + sizes[1])
+    if 2 * view.rows * view.cols <= 3 * rows * cols:  # copying would cost more than it saves
+        return view, at
+    elements = part(context, x, (rows, cols), (at[0] - within[0], at[1] - within[1]))
+    of_scales = shape_of_scales(rows, cols, x.axis), (line, start // BLOCK)
+    scales = part(context, x.scales, *of_scales)
+    return dataclasses.replace(elements, scales=scales, axis=x.axis), within
 
 
 def apart(context: Context, x: Layout, output: Layout) -> Layout:
@@ -127,6 +178,5 @@ def apart(context: Context, x: Layout, output: Layout) -> Layout:
 
 def clone(context: Context, x: Layout) -> Layout:
     """A copy of its elements, with the same scales."""
-    copied = zeroed(context, x.rows, x.cols, x.dtype, x.name)
-    store(context, copied, dataclasses.replace(x, scales=None))
+    copied = part(context, x, (x.rows, x.cols), (0, 0))
     return dataclasses.replace(copied, scales=x.scales, axis=x.axis)

@@ -8,8 +8,7 @@ from typing import Any
 from . import _core, _layout, _types
 from ._context import Context
 from ._tile import Tile, choose, choose_format, layout_of, wrap
-
-MX_FORMATS = {"mxfp8": "float8_e4m3fn", "mxfp8_e5m2": "float8_e5m2", "mxfp4": "float4_e2m1fn"}
+from ._types import MX_FORMATS
 
 
 def pack(
@@ -17,18 +16,21 @@ def pack(
 ) -> Tile:
     """A tile of an array or of another tile.
 
-    By default it keeps a's type if tiles have that, and is otherwise of f32. A finite number that
-    is too large for the type becomes Inf or NaN, or with saturate the largest number.
+    By default it keeps a's type if tiles have that, and is otherwise of f32. Each value is rounded
+    once. One that is too large for the type becomes Inf or NaN, or with saturate the largest
+    number, as Inf then does too.
     """
     context = Context("pack", {"a": a}, stream)
-    source = layout_of(context, "a", a)
+    a = a if isinstance(a, Tile) else context.take("a", a)
     if isinstance(dtype, str) and dtype.lower() in MX_FORMATS:
         raise ValueError(context.about("dtype", f"is {dtype!r}, which has scales; use quantize"))
     if dtype is None:
-        own = _types.named_by(getattr(a, "dtype", None))
-        is_kept = own in _types.OF_TILES.values() and not source.scales
-        dtype = own if is_kept else "float32" if source.scales else source.dtype
-    to = _layout.zeroed(context, source.rows, source.cols, *choose_format(context, dtype, layout))
+        has_scales = isinstance(a, Tile) and a.scales
+        is_kept = _types.named_by(a.dtype) in _types.OF_TILES.values() and not has_scales
+        dtype = a.dtype if is_kept else "float32"
+    dtype, layout = choose_format(context, dtype, layout)
+    source = layout_of(context, "a", a, dtype, saturate)
+    to = _layout.zeroed(context, source.rows, source.cols, dtype, layout)
     return wrap(_layout.store(context, to, source, saturate), context.library)
 
 
@@ -54,7 +56,7 @@ def quantize(
         raise ValueError(context.about("axis", f"is {axis!r}, must be 0 or 1"))
     axis = int(axis) % 2
     chosen = choose_format(context, dtype, ("nz", "zn")[axis] if layout is None else layout)
-    source = _layout.unscaled(context, layout_of(context, "a", a))
+    source = _layout.unscaled(context, layout_of(context, "a", a, dtype))
     to = _layout.zeroed(context, source.rows, source.cols, *chosen)
     sizes = _layout.shape_of_scales(source.rows, source.cols, axis)
     scales = _layout.zeroed(context, *sizes, "float8_e8m0fnu", "zz2")

@@ -39,13 +39,12 @@ class Tensor:
         self.shape, self.strides = shape, strides  # in bytes
         self.place = place  # with the stream of its last use
         self.itemsize = _types.size_of(dtype)
-        self.is_writable = True
+        self._is_lent_read_only = False
         self.is_native = math.gcd(address, *strides) % self.itemsize == 0
 
     @staticmethod
     def from_numpy(array: NDArray[Any], dtype: str) -> Tensor:
         tensor = Tensor(array, array.ctypes.data, dtype, array.shape, array.strides, HOST)
-        tensor.is_writable = array.flags.writeable
         tensor.is_native &= array.dtype.isnative
         return tensor
 
@@ -63,7 +62,7 @@ class Tensor:
         size = code[1] // 8
         strides = dense_strides(shape, size) if steps is None else tuple(size * s for s in steps)
         tensor = Tensor(owner, address, DL_NAMES[code], shape, strides, place)
-        tensor.is_writable = not flags & (DL_READ_ONLY | DL_COPIED)
+        tensor._is_lent_read_only = bool(flags & (DL_READ_ONLY | DL_COPIED))
         return tensor
 
     @staticmethod
@@ -74,6 +73,17 @@ class Tensor:
             return Tensor.from_numpy(np.empty(shape, held_as, "C" if by_rows else "F"), dtype)
         owner, address = _core.allocate(place, size * math.prod(shape))
         return Tensor(owner, address, dtype, shape, dense_strides(shape, size, by_rows), place)
+
+    @property
+    def is_writable(self) -> bool:
+        if isinstance(self.owner, np.ndarray):
+            return self.owner.flags.writeable
+        return not self._is_lent_read_only
+
+    @property
+    def runs_by_rows(self) -> bool:
+        """Whether a copy in C order is at least as near to it as one in Fortran order."""
+        return len(self.shape) != 2 or abs(self.strides[1]) <= abs(self.strides[0])
 
     def view(self) -> _core._View:
         code = _types.LIBRARY[self.dtype].code if self.dtype in _types.LIBRARY else -1

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _layout, _types
+from . import _core, _layout, _pickling, _types
 from ._context import Context, Resident
 from ._layout import Layout
 from ._tensor import CPU
@@ -62,7 +62,9 @@ class Tile(Resident):
 
     @property
     def data(self) -> Any:
-        """Its buffer, as an array of bytes."""
+        """Its buffer, as an array of bytes. A read-only one is always NumPy's."""
+        if not self._memory.is_writable:  # another library might ignore DLPack's flag, and crash
+            return self._memory.numpy()
         return Context("data", {"tile": self}, None).give(self._memory)
 
     @property
@@ -93,8 +95,9 @@ class Tile(Resident):
         context = Context("insert", {"tile": self, "src": src}, stream)
         if self.scales:
             raise ValueError(context.about("tile", "has block scales; quantize it again instead"))
-        to = layout_of(context, "tile", self)
-        source = _layout.unscaled(context, layout_of(context, "src", src))
+        to = writable_layout(context, "tile", self)
+        source = layout_of(context, "src", src, to.dtype, saturate)
+        source = _layout.unscaled(context, source, saturate)
         source = _layout.apart(context, source, to)
         at = self._position(context, "src", (source.rows, source.cols), row, col)
         _core.tile_move(context.place, to.members, source.members, *at, True, saturate)
@@ -106,8 +109,10 @@ class Tile(Resident):
         context = Context("extract", {"tile": self}, stream)
         sizes = pair(context, "shape", shape)
         at = self._position(context, "shape", sizes, row, col)
-        corner = layout_of(context, "tile", self).corner(at[0] + sizes[0], at[1] + sizes[1])
-        source = _layout.unscaled(context, corner)
+        source = layout_of(context, "tile", self)
+        if source.scales:
+            blocks, at = _layout.blocks_around(context, source, sizes, at)
+            source = _layout.unscaled(context, blocks)
         to = _layout.zeroed(context, *sizes, source.dtype, self.layout)
         _core.tile_move(context.place, to.members, source.members, *at, False, False)
         return wrap(to, self._library)
@@ -122,7 +127,11 @@ class Tile(Resident):
         return at
 
     def unpack(self, dtype: Any = "f32", *, saturate: bool = False, stream: Any = None) -> Any:
-        """An array of its values, times their scales if it has any."""
+        """An array of its values, times their scales if it has any.
+
+        They are rounded to nearest, and integers always saturate. In a floating-point type, Inf
+        and numbers that are too large become the largest one if saturate is set.
+        """
         context = Context("unpack", {"tile": self}, stream)
         wanted = _types.named_by(dtype)
         if wanted is None or wanted in ("hif8", "e1m2"):
@@ -130,14 +139,30 @@ class Tile(Resident):
         exact = "int32" if self.dtype in ("i8", "i32") else "float32"
         result = context.empty(self.shape, wanted if wanted in _types.SHARED else exact)
         to = _layout.of_array(context, "the result", result)
-        _layout.store(context, to, layout_of(context, "tile", self), saturate)
-        return context.give(context.cast("the result", result, wanted))
+        _layout.store(
+            context, to, layout_of(context, "tile", self), saturate and to.dtype == wanted
+        )
+        return context.give(context.cast("the result", result, wanted, saturate))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a tile cannot become an array without a copy")
         exact = self.dtype if self.dtype in ("i8", "i32") else "f32"
-        return np.asarray(wrap(self._layout, None).unpack(exact), dtype)
+        return np.asarray(wrap(self._layout, None).unpack(_types.named_by(dtype) or exact), dtype)
+
+    def __copy__(self) -> Tile:
+        """Another view of the same bytes."""
+        return wrap(self._layout, self._library)
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._memory.place[0] != CPU:
+            raise TypeError("a tile on a GPU cannot be pickled or deep-copied")
+        layout = _pickling.trimmed(Context("pickle", {"tile": self}, None), self._layout)
+        return vars(wrap(layout, self._library))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        layout = _pickling.check(state.get("_layout"))
+        vars(self).update(vars(wrap(layout, state.get("_library"))))
 
     def __matmul__(self, b: Any) -> Any:
         return self._times(b, True)
@@ -167,8 +192,10 @@ def wrap(layout: Layout, library: str | None) -> Tile:
     return tile
 
 
-def layout_of(context: Context, name: str, x: Any) -> Layout:
-    """Of a tile, a matrix or a vector, ready for the context's stream."""
+def layout_of(
+    context: Context, name: str, x: Any, bound_for: str = "float32", saturate: bool = False
+) -> Layout:
+    """Of a tile, a matrix or a vector, ready for the context's stream. See _layout.of_array."""
     if isinstance(x, Tile):
         for part in filter(None, (x._layout, x._layout.scales)):
             context.take(name, part.memory)
@@ -177,7 +204,14 @@ def layout_of(context: Context, name: str, x: Any) -> Layout:
     if len(tensor.shape) not in (1, 2):
         words = f"has shape {tensor.shape}, must be a matrix or a vector"
         raise ValueError(context.about(name, words))
-    return _layout.of_array(context, name, tensor)
+    return _layout.of_array(context, name, tensor, bound_for, saturate)
+
+
+def writable_layout(context: Context, name: str, tile: Tile) -> Layout:
+    if not tile._memory.is_writable:
+        words = "is read-only; copy.deepcopy gives one that can be written"
+        raise ValueError(context.about(name, words))
+    return layout_of(context, name, tile)
 
 
 def pair(context: Context, name: str, given: Any) -> tuple[int, int]:

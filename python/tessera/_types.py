@@ -37,6 +37,9 @@ SHARED = set(OF_TILES.values()) - {"hif8", "float4_e2m1fn", "e1m2"}
 OPAQUE = {"bfloat16": 2, "float8_e4m3fn": 1, "float8_e5m2": 1, "float8_e8m0fnu": 1}
 HALVES = {"float16", "bfloat16"}
 OF_GEMM = {"float32", "float8_e4m3fn", "float8_e5m2"} | HALVES
+# The real types with numbers that float32 lacks
+BEYOND_FLOAT32 = {"float64", "int32", "uint32", "int64", "uint64"}
+MX_FORMATS = {"mxfp8": "float8_e4m3fn", "mxfp8_e5m2": "float8_e5m2", "mxfp4": "float4_e2m1fn"}
 
 # DLPack's code, bits and lanes
 DLPACK = {
@@ -57,11 +60,14 @@ def size_of(name: str) -> int:
     return DLPACK[name][1] // 8 if name in DLPACK else numpy_dtype(name).itemsize
 
 
+def is_of_ml_dtypes(dtype: np.dtype[Any]) -> bool:
+    return bool(dtype.type.__module__.startswith("ml_dtypes"))
+
+
 @functools.lru_cache(maxsize=64)
 def name_of(dtype: np.dtype[Any]) -> str | None:
     """None for a dtype that is not a number, or is wider than the library's."""
-    from_ml_dtypes = dtype.type.__module__.startswith("ml_dtypes")
-    if dtype.name in DLPACK or (from_ml_dtypes and np.can_cast(dtype, np.float32)):
+    if dtype.name in DLPACK or (is_of_ml_dtypes(dtype) and np.can_cast(dtype, np.float32)):
         return dtype.name
     return None
 

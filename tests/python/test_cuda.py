@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import gc
+import pickle
 import sys
 from ctypes import byref, c_size_t, c_void_p
 from types import SimpleNamespace
@@ -164,8 +165,31 @@ def test_tiles(gpu):
     equal(gpu.fetch(result), np.maximum(x[1:] @ w[:39] + bias, 0))
 
 
+def test_matmul_keeps_float64_and_complex(gpu):
+    for a in A + np.float64([2**-40, 0]), A * np.complex64(1j):
+        result = gpu.fetch(tessera.matmul(gpu.send(a), gpu.send(np.eye(2, dtype=a.dtype)), alpha=2))
+        assert result.dtype == a.dtype
+        equal(result, 2 * a)
+
+
+def test_saturation_and_a_part_of_a_scaled_tile(gpu):
+    tile = tessera.pack(gpu.send(np.float32([np.inf, -np.inf])), "e4m3", saturate=True)
+    equal(gpu.fetch(tile.unpack()), [[448, -448]])
+    w = integers(np.random.default_rng(4), (70, 9), np.float32)
+    part = tessera.quantize(gpu.send(w), "mxfp4").extract((30, 3), 37, 5)
+    equal(gpu.fetch(part.unpack()), w[37:67, 5:8])
+
+
 def test_refusals(gpu):
-    a = gpu.send(A)
+    a, wide = gpu.send(A), gpu.send(A.astype(float))
+    with pytest.raises(TypeError, match="^matmul: the product is of float64, .* no relu"):
+        tessera.matmul(wide, wide, relu=True)
+    with pytest.raises(TypeError, match="^matmul: out has dtype float64, .* on a GPU"):
+        tessera.matmul(a, tessera.pack(a), out=wide)
+    with pytest.raises(TypeError, match="^pack: a has dtype float64, .* on a GPU"):
+        tessera.pack(wide, "f16")
+    with pytest.raises(TypeError, match="on a GPU cannot be pickled"):
+        pickle.dumps(tessera.pack(a)[:1])
     with pytest.raises(TypeError, match="^gemv: a has dtype float32, .* float64 on a GPU"):
         tessera.gemv(a, gpu.send(X.astype(float)))
     with pytest.raises(ValueError, match="^gemv: x is on the CPU, but a is on CUDA device 1"):

@@ -41,6 +41,48 @@ def test_threadpoolctl_limits_the_workers_and_a_forked_child_works(python):
     assert workers.split() == ["0", "1", "2"]
 
 
+RESTORED = """
+import tessera, threadpoolctl
+ours = threadpoolctl.ThreadpoolController().select(internal_api="tessera")
+with ours.limit(limits=1):
+    pass
+print(ours.lib_controllers[0]._text("tsr_num_threads_reason", None))
+"""
+
+
+def test_the_end_of_a_limit_restores_the_default_and_not_only_its_number(python):
+    assert python(RESTORED, TESSERA_NUM_THREADS="3").stdout == "TESSERA_NUM_THREADS\n"
+
+
+OTHER_COPY = """
+import ctypes, os, numpy as np, tessera, threadpoolctl
+blas = ctypes.CDLL(os.environ["BLAS"])
+a, c, one = np.ones((400, 400)), np.empty((400, 400)), ctypes.c_double(1)
+p, q = (ctypes.c_void_p(x.ctypes.data) for x in (a, c))
+before = len(os.listdir("/proc/self/task"))
+for limit in 1, None:
+    with threadpoolctl.threadpool_limits(limit):
+        blas.cblas_dgemm(102, 111, 111, 400, 400, 400, one, p, 400, p, 400, one, q, 400)
+    print(len(os.listdir("/proc/self/task")) - before)
+"""
+
+
+def test_threadpoolctl_limits_a_copy_that_is_loaded_as_libblas(python):
+    blas = Path(tessera.__file__).parents[2] / "lib/blas/libblas.so.3"
+    if not blas.exists():
+        pytest.skip("the package is not in a build folder")
+    assert python(OTHER_COPY, BLAS=str(blas), TESSERA_NUM_THREADS="3").stdout.split() == ["0", "2"]
+
+
+def test_another_libblas_is_not_taken_for_ours(python):
+    program = """
+import ctypes, tessera, threadpoolctl
+ctypes.CDLL("libblas.so.3")
+print(len(threadpoolctl.ThreadpoolController().select(internal_api="tessera")))
+"""
+    assert python(program).stdout == "1\n"
+
+
 @pytest.mark.parametrize("packs", [False, True])
 def test_the_gil_is_released(packs):
     """With so long a turn, the other thread runs only if the call gives way."""

@@ -88,6 +88,31 @@ def test_quantize_follows_the_standard(format, name, axis, rule):
     equal(tile.extract((2, 9), 3, 30).unpack(), tile.unpack()[3:, 30:39])
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("format", ["mxfp8", "mxfp4"])
+def test_extract_decodes_only_the_blocks_of_its_part(format, axis, layout, monkeypatch):
+    rng = np.random.default_rng(5)
+    a = np.ldexp(rng.standard_normal((301, 203), np.float32), rng.integers(-9, 9, (301, 203)))
+    tile = quantize(a, format, axis=axis, layout=layout)
+    values, decoded, decode = tile.unpack(), [], tessera._core.tile_scale
+
+    def counted(place, to, *rest):
+        decoded.append(to[3] * to[4])
+        decode(place, to, *rest)
+
+    monkeypatch.setattr(tessera._core, "tile_scale", counted)
+    corners = [(0, 0), (0, 31), (31, 0), (64, 96), (261, 163), *rng.integers(0, 163, (20, 2))]
+    for row, col in corners:
+        rows, cols = rng.integers(0, 41, 2)
+        part = tile.extract((rows, cols), row, col)
+        assert decoded.pop() <= 1.5 * (rows + 31 * (axis == 0)) * (cols + 31 * (axis == 1))
+        assert (part.dtype, part.layout, part.scales) == ("f32", layout, None)
+        equal(part.unpack(), values[row : row + rows, col : col + cols])
+    equal(tile.extract((1, 1), 300, 202).unpack(), values[300:, 202:])
+    assert tile.extract((0, 0), 301, 203).shape == (0, 0)
+
+
 def test_nbytes_counts_the_scales():
     assert quantize(np.ones((64, 64)), "mxfp4").nbytes == 64 * 64 // 2 + 64 * 2 * 8
 
