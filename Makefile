@@ -84,8 +84,14 @@ lint:
 	$(configure) -DTESSERA_TESTS=ON
 	scripts/lint.sh $(BUILD)
 
+# docs/testing.md has the stages and these variables. exec lets a signal to make reach the check,
+# which then prints its summary.
+PYTHON ?= python3
+GPU_LOGS ?= $(GPU_BUILD)/logs
 gpu-check:
-	@scripts/gpu_check.sh $(GPU_BUILD) $(JOBS) $(CMAKE_FLAGS)
+	@exec $(PYTHON) scripts/gpu_check --build '$(GPU_BUILD)' --logs '$(GPU_LOGS)' --jobs $(JOBS) \
+	    $(if $(GPU_SECONDS),--seconds $(GPU_SECONDS)) $(if $(GPU_PERCENT),--percent $(GPU_PERCENT)) \
+	    $(if $(GPU_PREBUILT),--prebuilt) $(GPU_STAGES) -- $(CMAKE_FLAGS)
 
 clean:
 	rm -rf $(BUILD) $(GPU_BUILD) $(COVERAGE_BUILD) build-ci

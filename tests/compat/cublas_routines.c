@@ -4,22 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static void set_types(struct operands *p, const char *native, int for_cublas) {
-    const int multiplies = strstr(native, "gemm") != NULL;
-    p->type = for_cublas ? CUDA_R_16F : TSR_F16;
-    p->b_type = for_cublas ? CUDA_R_16BF : TSR_BF16;
-    p->c_type = p->scalar_type = for_cublas ? CUDA_R_32F : TSR_F32;
-    p->compute_type = for_cublas && multiplies ? CUBLAS_COMPUTE_32F : p->c_type;
-    if (!strstr(native, "dotc")) return;
-    p->type = p->scalar_type = p->compute_type = for_cublas ? CUDA_C_64F : TSR_C64;
-}
-
-static int failures_of(struct operands *p, const struct routine *native, int *calls) {
+static int failures_of(struct operands *p, const struct routine *native, int *passes) {
     static struct contents wanted, got;
     set_types(p, native->name, 0);
     set_width(p, 1);
-    if (run(p, native->call, &wanted) || !memcmp(&wanted, first_contents(), sizeof wanted))
-        return printf("FAILED: %s did nothing: %s\n", native->name, tsr_last_error()) != 0;
+    if (run(p, native->call, &wanted)) return printf("FAILED: %s\n", tsr_last_error()) != 0;
+    if (!memcmp(&wanted, first_contents(), sizeof wanted))
+        return printf("FAILED: %s did nothing\n", native->name) != 0;
     set_types(p, native->name, 1);
     const uint32_t high_half = wanted.scalars[0][1];
     int failures = 0;
@@ -31,9 +22,10 @@ static int failures_of(struct operands *p, const struct routine *native, int *ca
         const int is_wide = strstr(r->name, "_64") != NULL, gives_int = r->name[6] == 'I';
         wanted.scalars[0][1] = gives_int && !is_wide ? first_contents()->scalars[0][1] : high_half;
         set_width(p, is_wide);
-        ++*calls;
         if (run(p, r->call, &got) || memcmp(&got, &wanted, sizeof got) != 0)
             failures += printf("FAILED: %s differs from %s\n", r->name, native->name) != 0;
+        else
+            ++*passes;
     }
     return failures;
 }
@@ -41,7 +33,7 @@ static int failures_of(struct operands *p, const struct routine *native, int *ca
 int main(void) {
     cublasHandle_t handle = NULL;
     if (cublasCreate(&handle)) return puts(tsr_last_error()), 1;
-    int failures = 0, calls = 0;
+    int failures = 0, passes = 0;
     for (int mode = 0; mode < 2; mode++) {
         cublasSetPointerMode(handle, mode);
         struct operands p = new_operands(TSR_CUBLAS_NATIVE(handle));
@@ -50,10 +42,10 @@ int main(void) {
         for (const struct routine *r = routines; r->name; r++) {
             if (r->name[0] != 't' || !r[1].name || r[1].name[0] != 'c') continue;
             p.trans = !mode ? TSR_NO_TRANS : strstr(r->name, "syr") ? TSR_TRANS : TSR_CONJ_TRANS;
-            failures += failures_of(&p, r, &calls);
+            failures += failures_of(&p, r, &passes);
         }
         free_operands(&p);
     }
-    printf("%d calls, %d failures\n", calls, failures);
-    return cublasDestroy(handle) || failures || calls == 0;
+    printf("%d passed, %d failed\n", passes, failures);
+    return cublasDestroy(handle) || failures || passes == 0;
 }

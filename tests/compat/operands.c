@@ -71,6 +71,16 @@ void set_width(struct operands *p, int is_wide) {
     p->transb_array = transb;
 }
 
+void set_types(struct operands *p, const char *native, int for_cublas) {
+    const int multiplies = strstr(native, "gemm") != NULL;
+    p->type = for_cublas ? CUDA_R_16F : TSR_F16;
+    p->b_type = for_cublas ? CUDA_R_16BF : TSR_BF16;
+    p->c_type = p->scalar_type = for_cublas ? CUDA_R_32F : TSR_F32;
+    p->compute_type = for_cublas && multiplies ? CUBLAS_COMPUTE_32F : p->c_type;
+    if (!strstr(native, "dotc")) return;
+    p->type = p->scalar_type = p->compute_type = for_cublas ? CUDA_C_64F : TSR_C64;
+}
+
 int run(const struct operands *p, int (*call)(const struct operands *p), struct contents *after) {
     *p->host = *first_contents();
     must(tsr_upload(p->h, p->memory, p->host, sizeof *after));

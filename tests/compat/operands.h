@@ -37,6 +37,8 @@ struct operands new_operands(tsr_handle h);
 void free_operands(const struct operands *p);
 /* Whether the arrays of a grouped call hold int64_t, or int. */
 void set_width(struct operands *p, int is_wide);
+/* Chooses types that the native routine of this name takes, in its own numbers or in cuBLAS's. */
+void set_types(struct operands *p, const char *native, int for_cublas);
 
 const struct contents *first_contents(void);
 /* Makes the call on those, and returns its status. */

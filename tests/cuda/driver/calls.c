@@ -48,6 +48,11 @@ const char *stand_in_end_failure(void) {
     return ordered.victim;
 }
 
+bool has_vice(const char *vice) {
+    const char *chosen = getenv("STAND_IN_VICE");
+    return chosen && strcmp(chosen, vice) == 0;
+}
+
 int stand_in_calls(const char *prefix) {
     int calls = 0;
     for (const struct tally *tally = tallies; tally->name; tally++)

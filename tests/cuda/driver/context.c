@@ -4,6 +4,8 @@
 #include <limits.h>
 
 enum { DEEPEST_STACK = 16 };
+/* Only the benchmark asks for these, and it scales its work to them. */
+enum { REPORTED_MEMORY_BYTES = 16 << 20, REPORTED_L2_BYTES = 1024 };
 
 #define USUAL_MACHINE                                                                              \
     {                                                                                              \
@@ -39,7 +41,7 @@ CUresult cuDriverGetVersion(int *version) {
 CUresult cuInit(unsigned flags) {
     RETURN_IF_FAILED(begin_call(__func__));
     if (flags) return CUDA_ERROR_INVALID_VALUE;
-    if (machine.device_count == 0) return CUDA_ERROR_NO_DEVICE;
+    if (machine.device_count == 0 || has_vice("has_no_gpu")) return CUDA_ERROR_NO_DEVICE;
     started = true;
     return CUDA_SUCCESS;
 }
@@ -63,13 +65,34 @@ CUresult cuDeviceGet(int *device, int ordinal) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuDeviceGetName(char *name, int bytes, int device) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_device(device));
+    snprintf(name, bytes, "Stand-in GPU %d", device);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem_v2(size_t *bytes, int device) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_device(device));
+    *bytes = REPORTED_MEMORY_BYTES;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetAttribute(int *value, int attribute, int device) {
-    enum { MAX_GRID_DIM_X = 5, MULTIPROCESSOR_COUNT = 16, MAJOR = 75, MINOR = 76 };
+    enum {
+        MAX_GRID_DIM_X = 5,
+        MULTIPROCESSOR_COUNT = 16,
+        L2_CACHE_SIZE = 38,
+        MAJOR = 75,
+        MINOR = 76
+    };
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_device(device));
     switch (attribute) {
     case MAX_GRID_DIM_X: *value = machine.devices[device].most_blocks; break;
     case MULTIPROCESSOR_COUNT: *value = machine.devices[device].multiprocessors; break;
+    case L2_CACHE_SIZE: *value = REPORTED_L2_BYTES; break;
     case MAJOR: *value = machine.devices[device].major; break;
     case MINOR: *value = machine.devices[device].minor; break;
     default: return CUDA_ERROR_INVALID_VALUE;

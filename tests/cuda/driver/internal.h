@@ -19,6 +19,8 @@ enum { POISON = 0xff }; /* a NaN in either precision, and -1 as an index */
 void count_call(const char *name);
 /* Counts a call, and returns the failure that a test has ordered for it. */
 CUresult begin_call(const char *name);
+/* Whether STAND_IN_VICE names this one of the vices in stand_in.h. */
+bool has_vice(const char *vice);
 void count_resource(int change);
 __attribute__((format(printf, 1, 2))) _Noreturn void device_fault(const char *format, ...);
 

@@ -18,6 +18,7 @@ typedef enum {
     CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
     CUDA_ERROR_INVALID_HANDLE = 400,
     CUDA_ERROR_NOT_FOUND = 500,
+    CUDA_ERROR_NOT_READY = 600,
     CUDA_ERROR_ILLEGAL_ADDRESS = 700,
     CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701,
     CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900,
@@ -39,6 +40,8 @@ CUresult cuGetErrorString(CUresult result, const char **text);
 CUresult cuInit(unsigned flags);
 CUresult cuDeviceGetCount(int *count);
 CUresult cuDeviceGet(int *device, int ordinal);
+CUresult cuDeviceGetName(char *name, int bytes, int device);
+CUresult cuDeviceTotalMem_v2(size_t *bytes, int device);
 CUresult cuDeviceGetAttribute(int *value, int attribute, int device);
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, int device);
@@ -59,11 +62,16 @@ CUresult cuMemAlloc_v2(void **memory, size_t bytes);
 CUresult cuMemFree_v2(void *memory);
 CUresult cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, CUstream stream);
 CUresult cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, CUstream stream);
+CUresult cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, CUstream stream);
 
+CUresult cuLaunchHostFunc(CUstream stream, void (*function)(void *data), void *data);
 CUresult cuStreamSynchronize(CUstream stream);
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags);
 CUresult cuStreamGetCaptureInfo_v2(CUstream stream, int *status, uint64_t *id, void *graph,
                                    void *dependencies, size_t *dependency_count);
 CUresult cuEventCreate(CUevent *event, unsigned flags);
 CUresult cuEventRecord(CUevent event, CUstream stream);
+CUresult cuEventSynchronize(CUevent event);
+/* Each launch or copy takes a millisecond. */
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
 CUresult cuEventDestroy_v2(CUevent event);

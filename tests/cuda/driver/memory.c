@@ -123,3 +123,17 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, CUstream
     RETURN_IF_FAILED(begin_call(__func__));
     return queue_copy((struct copy){to, from, bytes, holder_of(from, bytes)}, to, stream);
 }
+
+static void run_copy_on_device(const void *data) {
+    const struct copy *copy = data;
+    open_device_memory(true);
+    memcpy(copy->to, copy->from, copy->bytes);
+}
+
+CUresult cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, CUstream stream) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_context());
+    if (!holder_of(to, bytes) || !holder_of(from, bytes)) return CUDA_ERROR_INVALID_VALUE;
+    const struct copy copy = {.to = to, .from = from, .bytes = bytes};
+    return enqueue(stream, run_copy_on_device, &copy, sizeof copy);
+}

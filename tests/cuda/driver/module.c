@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_FUNCTIONS = 64, MOST_PARAMETER_BYTES = 4096, MOST_SHARED_BYTES = 48 << 10 };
 
@@ -64,6 +65,10 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
 static void run_grid(const void *data) {
     const struct launch *launch = data;
     const struct shared_memory *shared = &launch->function->module->shared;
+    while (has_vice("hangs")) {
+        fputs("the kernel hangs\n", stderr);
+        pause();
+    }
     open_device_memory(true);
     gridDim.x = launch->blocks;
     for (unsigned turn = 0; turn < launch->blocks; turn++) {
@@ -92,5 +97,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     count_call(function->kernel.name);
     struct launch launch = {.function = function, .blocks = grid_x};
     memcpy(launch.parameter, parameters[0], bytes);
-    return enqueue(stream, run_grid, &launch, offsetof(struct launch, parameter) + bytes);
+    if (has_vice("drops_kernels")) return CUDA_SUCCESS;
+    if (has_vice("ignores_streams")) stream = NULL;
+    RETURN_IF_FAILED(
+        enqueue(stream, run_grid, &launch, offsetof(struct launch, parameter) + bytes));
+    if (has_vice("waits_for_kernels")) finish_all_streams();
+    return CUDA_SUCCESS;
 }

@@ -1,7 +1,18 @@
 /* What a test can set and see in the stand-in libcuda.so.1. It serves one host thread at a time.
  *
  * A call that the real driver would refuse returns its error. A kernel that breaks a rule of the
- * GPU ends the process with a message. */
+ * GPU ends the process with a message.
+ *
+ * A program for a real GPU calls none of these controls. To show that it can fail, the environment
+ * variable STAND_IN_VICE makes the driver break a promise:
+ *
+ *   has_no_gpu          The driver does not start.
+ *   drops_kernels       No kernel runs.
+ *   faults              Once a kernel has been launched, each wait for a stream fails.
+ *   hangs               No kernel ends.
+ *   ignores_streams     Kernels go to the default stream.
+ *   ignores_events      No stream waits for another.
+ *   waits_for_kernels   A launch returns only when all work is done. */
 #pragma once
 
 #include "libcuda.h"

@@ -29,6 +29,7 @@ struct event {
     CUcontext context;
     struct mark mark;
     uint64_t capture; /* in which it was recorded, or 0 */
+    bool keeps_time;
 };
 
 /* The first two are the legacy and the per-thread default streams. */
@@ -71,11 +72,13 @@ static void reach_mark(const void *data) {
     for (; s->first && s->done < mark->tasks; drop_first(s)) s->first->run(s->first->data);
 }
 
-static void finish(struct stream *s) {
-    reach_mark(&(struct mark){s, s->queued});
+static void wait_for_mark(const struct mark *mark) {
+    reach_mark(mark);
     struct machine *machine = stand_in_machine();
     if (open_device_memory(false)) machine->order = (machine->order + 1) % ORDERS;
 }
+
+static void finish(struct stream *s) { wait_for_mark(&(struct mark){s, s->queued}); }
 
 void finish_all_streams(void) {
     for (int i = 0; i < MOST_STREAMS; i++) finish(&streams[i]);
@@ -108,16 +111,35 @@ CUresult cuStreamSynchronize(CUstream stream) {
     RETURN_IF_FAILED(require_context());
     if (resolve(stream)->capturing) return forbid_in_capture();
     finish(resolve(stream));
+    if (has_vice("faults") && stand_in_calls("cuLaunchKernel")) return CUDA_ERROR_ILLEGAL_ADDRESS;
     return result;
+}
+
+struct host_call {
+    void (*function)(void *data);
+    void *data;
+};
+
+static void run_host_call(const void *data) {
+    const struct host_call *call = data;
+    call->function(call->data);
+}
+
+CUresult cuLaunchHostFunc(CUstream stream, void (*function)(void *data), void *data) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_context());
+    const struct host_call call = {function, data};
+    return enqueue(stream, run_host_call, &call, sizeof call);
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
     enum { DISABLE_TIMING = 2 };
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_context());
-    if (flags != DISABLE_TIMING) return CUDA_ERROR_INVALID_VALUE;
+    if (flags != 0 && flags != DISABLE_TIMING) return CUDA_ERROR_INVALID_VALUE;
     *event = must_allocate(1, sizeof **event);
     (*event)->context = stand_in_current_context();
+    (*event)->keeps_time = flags != DISABLE_TIMING;
     count_resource(1);
     return CUDA_SUCCESS;
 }
@@ -140,13 +162,32 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuEventSynchronize(CUevent event) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_owner(event->context));
+    if (event->capture) return CUDA_ERROR_CAPTURED_EVENT;
+    if (event->mark.stream) wait_for_mark(&event->mark);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    const struct stream *s = end->mark.stream;
+    if (!start->keeps_time || !end->keeps_time || !s || s != start->mark.stream)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (s->done < end->mark.tasks) return CUDA_ERROR_NOT_READY;
+    *milliseconds = (float)(end->mark.tasks - start->mark.tasks);
+    return CUDA_SUCCESS;
+}
+
 /* A graph runs in the order of its capture, which satisfies every wait inside it. */
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_owner(event->context));
-    if (flags) return CUDA_ERROR_INVALID_VALUE;
+    /* A real driver takes an event that keeps time, but that is the slow way to order streams. */
+    if (flags || event->keeps_time) return CUDA_ERROR_INVALID_VALUE;
     struct stream *s = resolve(stream);
-    if (!event->mark.stream) return CUDA_SUCCESS;
+    if (!event->mark.stream || has_vice("ignores_events")) return CUDA_SUCCESS;
     if (s->capturing && event->capture != capture.id) {
         capture.spoilt = true;
         return CUDA_ERROR_STREAM_CAPTURE_ISOLATION;

@@ -1,6 +1,6 @@
 /* Holds the CUDA back end's level 1 to the oracle, on the first GPU. */
+#include "cuda/level1_cases.h"
 #include "first_gpu.h"
-#include "level1_cases.h"
 
 static tsr_handle first;
 
