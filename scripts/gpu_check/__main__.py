@@ -14,12 +14,11 @@ import traceback
 from building import BUILD
 from jobs import Clock, Log, Runner
 from options import Options, parse_options
-from stage import Outcome, Stage, Verdict
+from stage import EXIT_SKIPPED, Outcome, Stage, Verdict
 from stages import STAGES
 from summary import describe, summarize
 
 EXIT_FAILED = 1
-EXIT_SKIPPED = 77
 EXIT_SIGNALLED = 128
 
 

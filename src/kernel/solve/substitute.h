@@ -37,7 +37,9 @@ INLINE real_bits fraction_of(real x) {
  * (q - product) * divisor, has the divisor's own fraction. It is exact if the multiply-add is
  * fused, and if `rest` is 0 or so large that the remainder's last bit is a normal number. */
 INLINE bool may_miss_exact_quotient(real rest, real divisor) {
-    const real_bits least_rest = (real_bits)(2 * FRACTION_BITS + 4) << FRACTION_BITS;
+    /* The remainder's last bit lies two fractions below `rest`, with a few bits for carries. */
+    enum { LEAST_EXPONENT = 2 * FRACTION_BITS + 4 };
+    const real_bits least_rest = (real_bits)LEAST_EXPONENT << FRACTION_BITS;
     if (fraction_of(divisor) == 0) return false; /* a power of two has an exact reciprocal */
     if (!FUSES || __builtin_expect(magnitude_bits(rest) - 1 < least_rest, false)) return true;
     /* Sharing this product with the caller would put a move between registers into the chain. */

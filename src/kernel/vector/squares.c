@@ -13,7 +13,9 @@
 #include "simd/reductions.h"
 #include "simd/strided.h"
 
-enum { BLOCK_LINES = 6, CHAINS = 2, PLAIN_LINES = 16 / (LINE * PARTS) };
+enum { BLOCK_LINES = 6, CHAINS = 2 };
+/* This many reals go without running sums. More would break the bound above. */
+enum { PLAIN_REALS = 16, PLAIN_LINES = PLAIN_REALS / (LINE * PARTS) };
 
 /* The elements that are still to come. `step` is in bytes. */
 typedef struct {
