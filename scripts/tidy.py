@@ -14,6 +14,9 @@ from pathlib import Path
 KERNEL_VARIANTS = {"s_avx512", "z_avx2", "c_generic", "d_nofma", "s_neon", "z_neon"}
 # Other typed code is checked in s and z, which hold both precisions and both domains.
 TYPED_VARIANTS = {"s", "z"}
+# The analyser gives up on a function after this many steps. It visits new blocks first, so its
+# default of 225,000 takes three times as long and mostly adds paths through the same blocks.
+ANALYSER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=40000"]
 
 
 def is_checked(entry: dict[str, str]) -> bool:
@@ -29,7 +32,7 @@ def tidy(entry: dict[str, str]) -> str:
     words = shlex.split(entry["command"])
     flags = words[1 : words.index("-o")]
     result = subprocess.run(
-        ["clang-tidy", "--quiet", entry["file"], "--", *flags],
+        ["clang-tidy", "--quiet", entry["file"], "--", *flags, *ANALYSER_BUDGET],
         cwd=entry["directory"],
         capture_output=True,
         text=True,
