@@ -1,19 +1,8 @@
-/* Calls can be captured in the graphs of the CUDA runtime and replayed, on the first GPU.
- *
- *   cuda_graphs [PREFIX]
- *
- * PREFIX chooses calls by the start of their names. The checks of several calls count as "large".
- */
-#include "gate.h"
-#include "open_gpu.h"
+/* Calls can be captured in the graphs of the CUDA runtime and replayed, on the first GPU. */
+#include "two_streams.h"
 #include "verdicts.h"
-#include "work.h"
-
-#include <string.h>
 
 enum { REPLAYS = 2 };
-
-static cudaStream_t stream, other_stream;
 
 /* In this mode, the strictest, any allocation or wait spoils the capture. */
 static void begin_capture(void) {
@@ -125,23 +114,12 @@ static const char *workspace_does_not_grow(const struct work *work) {
     return refusal == TSR_WORKSPACE_TOO_SMALL ? problem : "the call was not refused";
 }
 
+static void check_pair(const struct work pair[2]) {
+    record("two branches at the handle's workspace", branches_share_the_workspace(pair));
+    record("a result on the host", host_result_is_refused(&pair[0]));
+    record("a handle without a workspace", workspace_does_not_grow(&pair[0]));
+}
+
 int main(int argc, char **argv) {
-    tsr_handle handle = open_gpu();
-    stream = new_stream();
-    other_stream = new_stream();
-    judge_each_work(handle, argc > 1 ? argv[1] : "", replays_in_given_workspace);
-
-    if (argc == 1 || strcmp(argv[1], "large") == 0) {
-        const struct work pair[] = {new_workspace_work(handle), new_workspace_work(handle)};
-        record("two branches at the handle's workspace", branches_share_the_workspace(pair));
-        record("a result on the host", host_result_is_refused(&pair[0]));
-        record("a handle without a workspace", workspace_does_not_grow(&pair[0]));
-        free_work(&pair[0]);
-        free_work(&pair[1]);
-    }
-
-    MUST_CUDA(cudaStreamDestroy(stream));
-    MUST_CUDA(cudaStreamDestroy(other_stream));
-    MUST_TESSERA(tsr_destroy(handle));
-    return conclude();
+    return run_on_two_streams(replays_in_given_workspace, check_pair, argc, argv);
 }

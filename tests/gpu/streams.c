@@ -1,18 +1,10 @@
-/* Calls keep to the streams of the CUDA runtime, on the first GPU.
- *
- *   cuda_streams [PREFIX]
- *
- * PREFIX chooses calls by the start of their names. The checks of several calls count as "large".
- */
+/* Calls keep to the streams of the CUDA runtime, on the first GPU. */
 #include "gate.h"
-#include "open_gpu.h"
+#include "two_streams.h"
 #include "verdicts.h"
-#include "work.h"
 
 #include <string.h>
 #include <unistd.h>
-
-static cudaStream_t stream, other_stream;
 
 /* The operands arrive behind the gate, so a kernel on any other stream runs too early. */
 static const char *is_only_queued(const struct work *work) {
@@ -87,23 +79,12 @@ static const char *old_stream_may_be_gone(const struct work *first, const struct
     return are_right ? NULL : "a result is wrong";
 }
 
+static void check_pair(const struct work pair[2]) {
+    record("two streams at one workspace", streams_take_turns(&pair[0], &pair[1]));
+    record("a result on the host", host_result_waits(&pair[0]));
+    record("a call after a stream is destroyed", old_stream_may_be_gone(&pair[0], &pair[1]));
+}
+
 int main(int argc, char **argv) {
-    tsr_handle handle = open_gpu();
-    stream = new_stream();
-    other_stream = new_stream();
-    judge_each_work(handle, argc > 1 ? argv[1] : "", is_only_queued);
-
-    if (argc == 1 || strcmp(argv[1], "large") == 0) {
-        const struct work first = new_workspace_work(handle), second = new_workspace_work(handle);
-        record("two streams at one workspace", streams_take_turns(&first, &second));
-        record("a result on the host", host_result_waits(&first));
-        record("a call after a stream is destroyed", old_stream_may_be_gone(&first, &second));
-        free_work(&first);
-        free_work(&second);
-    }
-
-    MUST_CUDA(cudaStreamDestroy(stream));
-    MUST_CUDA(cudaStreamDestroy(other_stream));
-    MUST_TESSERA(tsr_destroy(handle));
-    return conclude();
+    return run_on_two_streams(is_only_queued, check_pair, argc, argv);
 }

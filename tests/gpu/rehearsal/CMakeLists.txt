@@ -1,7 +1,7 @@
 # `make gpu-check` without a GPU: its script, with its programs on the stand-in driver. tests/cuda
 # adds this, and has built some of those programs.
 add_library(emulated_checks OBJECT ../gate.c ../verdicts.c)
-add_library(emulated_work OBJECT ../work.c)
+add_library(emulated_work OBJECT ../two_streams.c ../work.c)
 foreach(target emulated_checks emulated_work)
   target_link_libraries(${target} PRIVATE small_runtime)
 endforeach()
