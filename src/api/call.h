@@ -34,7 +34,7 @@ static inline char capital(char c) { return (char)(c >= 'a' && c <= 'z' ? c - 'a
 #define SPELLED_AS_IN_JULIA(name) ALIAS_OF_TWIN(name)
 #define ALIAS_OF_TWIN(name)                                                                        \
     EXPORTED __typeof__(cblas_##name##_64) cblas_##name##64_                                       \
-        __attribute__((alias("cblas_" #name "_64")));
+        __attribute__((alias("cblas_" #name "_64")))
 
 /* Calls xerbla_, or xerbla_64_, for a routine that is named by so many characters in any case. */
 void tsri_call_xerbla(const char *routine, size_t length, int position, bool wide);

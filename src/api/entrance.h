@@ -16,7 +16,7 @@ typedef int64_t blas_int;
 #define NATIVE_SYMBOL(name) PASTE(unused_, name, , )
 #define CBLAS_SYMBOL(name) PASTE(cblas_, name, _64, )
 #define FORTRAN_SYMBOL(name) PASTE(name, _64_, , )
-#define CBLAS_ALIAS(name) SPELLED_AS_IN_JULIA(name)
+#define CBLAS_ALIAS(name) SPELLED_AS_IN_JULIA(name);
 #else
 typedef int32_t blas_int;
 #define NATIVE_LINKAGE

@@ -94,12 +94,10 @@ REPLACEABLE void cblas_xerbla_64(int64_t position, const char *routine, const ch
     va_end(values);
     cblas_xerbla((int)position, routine, format_of_twin, part);
 }
-__attribute__((weak)) SPELLED_AS_IN_JULIA(xerbla)
+__attribute__((weak)) SPELLED_AS_IN_JULIA(xerbla);
 
-    /* xerbla_ for a caller that cannot make a Fortran string. The name is cut or padded. */
-    enum {
-        PADDED_LENGTH = 32
-    };
+/* xerbla_ for a caller that cannot make a Fortran string. The name is cut or padded. */
+enum { PADDED_LENGTH = 32 };
 
 static const char *pad(char *name, const char *routine, int64_t length) {
     for (int i = 0; i < PADDED_LENGTH; i++) name[i] = (char)(i < length ? routine[i] : ' ');

@@ -12,6 +12,9 @@
 
 /* Constant arguments shape these functions' code. */
 #define DEVICE static __device__ __forceinline__
+/* The headers of core/ that the kernels share with the CPU declare their functions with this. */
+#undef INLINE
+#define INLINE DEVICE
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared */
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define ROLLED _Pragma("unroll 1") for

@@ -8,8 +8,6 @@
 #define isgreater(a, b) ((a) > (b))
 #endif
 
-#undef INLINE
-#define INLINE DEVICE
 #include "core/quotient.h"
 #include "core/rotations.h"
 

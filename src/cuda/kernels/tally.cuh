@@ -3,8 +3,6 @@
 
 #include "cuda/kernels/basics.cuh"
 
-#undef INLINE
-#define INLINE DEVICE
 #include "core/compensated.h"
 
 DEVICE compensated sum_in(const tally *t, int s) { return (compensated){t->sums[s], t->errors[s]}; }
