@@ -18,6 +18,19 @@ function(skipped_test name label reason)
   tessera_test(${name} ${label} sh -c "echo 'skipped: ${reason}' && exit 77")
 endfunction()
 
+# same_bits_test(NAME ISA DIGESTS PROGRAM ARGUMENT...): the program's results on that instruction
+# set must be among those in digests/. nofma has bits of its own.
+function(same_bits_test name isa digests program)
+  set(arithmetic fused)
+  if(isa STREQUAL nofma)
+    set(arithmetic nofma)
+  endif()
+  tessera_test(${name} same_bits sh ${PROJECT_SOURCE_DIR}/tests/same_bits.sh
+               ${PROJECT_SOURCE_DIR}/tests/digests/${arithmetic}/${digests}.txt
+               $<TARGET_FILE:${program}> ${ARGN})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
+endfunction()
+
 include(harness/sources.cmake)
 add_library(harness OBJECT ${harness_sources})
 target_include_directories(harness PUBLIC . ${PROJECT_SOURCE_DIR}/include)
@@ -58,19 +71,9 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-# The generic kernels' results are recorded, and the others must repeat them. nofma's bits differ,
-# so they are only compared among themselves.
-set(same_bits sh ${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh)
 foreach(isa ${isas})
-  if(isa MATCHES "generic|nofma")
-    tessera_test(same_bits_${isa} same_bits ${same_bits} --record ${isa}.digest $<TARGET_FILE:digest>)
-  else()
-    tessera_test(same_bits_${isa} same_bits ${same_bits} generic.digest $<TARGET_FILE:digest>)
-    set_property(TEST same_bits_${isa} PROPERTY FIXTURES_REQUIRED generic_digest)
-  endif()
-  set_property(TEST same_bits_${isa} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
+  same_bits_test(same_bits_${isa} ${isa} matrices digest)
 endforeach()
-set_property(TEST same_bits_generic PROPERTY FIXTURES_SETUP generic_digest)
 tessera_test(batch_invariant same_bits batch_invariant)
 
 add_subdirectory(behaviour)

@@ -4,24 +4,16 @@ target_link_libraries(extension_harness PUBLIC harness)
 add_executable(extensions main.c)
 target_link_libraries(extensions PRIVATE extension_harness harness tessera)
 
-# Each run both checks its results and hashes them. generic's are recorded, and the others but nofma
-# must repeat them. Slow builds get a sample.
-set(same_bits sh ${PROJECT_SOURCE_DIR}/tests/same_bits.sh)
+# Each run both checks its results and hashes them. Slow builds get a sample.
 foreach(isa ${isas})
-  set(name extensions_${isa})
   if(TESSERA_SANITIZE OR CMAKE_CROSSCOMPILING)
-    tessera_test(${name} conformance extensions --percent=15 --max-work=1000000)
-  elseif(isa MATCHES "generic|nofma")
-    tessera_test(${name} "conformance;same_bits"
-                 ${same_bits} --record ${isa}.digest $<TARGET_FILE:extensions> --digest)
+    same_bits_test(extensions_${isa} ${isa} extensions extensions --digest --percent=15
+                   --max-work=1000000)
   else()
-    tessera_test(${name} "conformance;same_bits"
-                 ${same_bits} generic.digest $<TARGET_FILE:extensions> --digest)
-    set_property(TEST ${name} PROPERTY FIXTURES_REQUIRED extensions_generic_digest)
+    same_bits_test(extensions_${isa} ${isa} extensions extensions --digest)
   endif()
-  set_property(TEST ${name} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
+  set_property(TEST extensions_${isa} PROPERTY LABELS conformance)
 endforeach()
-set_property(TEST extensions_generic PROPERTY FIXTURES_SETUP extensions_generic_digest)
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_executable(extension_resources resources.c)

@@ -105,7 +105,7 @@ part_quota() {
 # same_bits_for_any_cache COMMAND...: two of these sizes in each round.
 same_bits_for_any_cache() {
     local sizes=(1 $((1 << 30)) 32768 1310720 0 $((4 << 20)) 100000 2097152)
-    run "$here/../same_bits.sh" --record "$stress/real.digest" "$@"
+    run env TESSERA_RECORD_DIGESTS=1 "$here/../same_bits.sh" "$stress/real.digest" "$@"
     for bytes in "${sizes[@]:seed % 4 * 2:2}"; do
         run "$here/../same_bits.sh" "$stress/real.digest" \
             "${on_other_machine[@]}" FAKE_L2_BYTES="$bytes" "$@"

@@ -39,8 +39,6 @@ target_link_options(tile_tasks PRIVATE LINKER:--wrap=tsri_run,--wrap=tsri_thread
                     LINKER:--wrap=pthread_mutex_lock,--wrap=pthread_mutex_unlock)
 tessera_test(tile_tasks tile tile_tasks --suite=nibbles)
 
-# The digests are made and compared as those of the BLAS are.
-set(same_bits sh ${PROJECT_SOURCE_DIR}/tests/same_bits.sh)
 set(products --suite=product --digest --percent=20 --max-work=30000000)
 foreach(isa ${isas})
   tile_test(offsets ${isa} tiles --suite=offsets --percent=50)
@@ -48,21 +46,15 @@ foreach(isa ${isas})
     continue()
   endif()
   tile_test(stack ${isa} tile_resources stack --percent=5 --max-work=1500000)
-  if(isa MATCHES "generic|nofma")
-    tile_test(same_bits ${isa} ${same_bits} --record ${isa}.digest $<TARGET_FILE:tiles> ${products})
-  else()
-    tile_test(same_bits ${isa} ${same_bits} generic.digest $<TARGET_FILE:tiles> ${products})
-    tile_test(same_bits_scarce ${isa}
-      ${same_bits} generic.digest $<TARGET_FILE:tile_resources> scarce ${products})
-    set_property(TEST tile_same_bits_${isa} tile_same_bits_scarce_${isa}
-                 PROPERTY FIXTURES_REQUIRED tile_generic_digest)
+  same_bits_test(tile_same_bits_${isa} ${isa} tiles tiles ${products})
+  if(NOT isa MATCHES "generic|nofma")
+    same_bits_test(tile_same_bits_scarce_${isa} ${isa} tiles tile_resources scarce ${products})
   endif()
 endforeach()
 
 if(TESSERA_SANITIZE)
   skipped_test(tile_ml_dtypes tile "Python cannot load a sanitized library")
 else()
-  set_property(TEST tile_same_bits_generic PROPERTY FIXTURES_SETUP tile_generic_digest)
   tessera_test(tile_scratch tile tile_resources scratch)
   tessera_test(tile_ml_dtypes tile sh ${CMAKE_CURRENT_SOURCE_DIR}/against_ml_dtypes.sh
     ${PROJECT_BINARY_DIR}/venv $<TARGET_FILE:tessera>)
