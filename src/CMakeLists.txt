@@ -15,11 +15,12 @@ endif()
 
 file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c runtime/*.c)
 file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c cpu/*/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*/*.c)
 # Tiles compute in f32 alone.
-file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile/*.c)
+file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile*/*.c)
 file(GLOB tile_kernel_sources CONFIGURE_DEPENDS kernel/tile*/*.c)
+list(FILTER cpu_sources EXCLUDE REGEX "/cpu/tile[^/]*/[^/]*$")
 list(FILTER kernel_sources EXCLUDE REGEX "/kernel/tile[^/]*/[^/]*$")
 set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/tiles.c cuda/visit.c
     cuda/workspace.c)

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/signature.h"
-#include "cpu/vector.h"
+#include "cpu/vector/vector.h"
 
 /* A routine with a real result or factor has a second letter if its vectors are complex. */
 #define REAL_LETTER BY_PRECISION(s, d)

@@ -1,6 +1,6 @@
 /* OpenBLAS's copies: omatcopy is B = alpha op(A), and imatcopy does that in place. A is m by n. */
 #include "api/signature.h"
-#include "cpu/in_place.h"
+#include "cpu/elements/in_place.h"
 
 static const scalar zero = 0;
 

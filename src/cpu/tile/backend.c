@@ -1,5 +1,5 @@
 /* The CPU's table of tile operations, and its batches, whose members go the single call's way. */
-#include "cpu/batch.h"
+#include "cpu/batch/batch.h"
 #include "cpu/tile/tile.h"
 
 static void multiply_members(tsr_handle h, const batch_plan *s, range members) {

@@ -1,7 +1,7 @@
 /* Level 1 on f16 and bf16. Chunks are widened into the L1 cache for the f32 kernels. Each has its
  * own sum, and these are added in double, in an order that depends only on n. */
 #include "cpu/tile/move.h"
-#include "cpu/vector.h"
+#include "cpu/vector/vector.h"
 #include "runtime/float_modes.h"
 #include "tile/doubles.h"
 

@@ -1,5 +1,5 @@
 /* One batch. Small products have a kernel of their own, and other members go as single calls. */
-#include "cpu/batch.h"
+#include "cpu/batch/batch.h"
 
 #include "kernel/batch/kernels.h"
 

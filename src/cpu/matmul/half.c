@@ -1,6 +1,6 @@
 /* A block of a C of which only one half is held. A tile that crosses the diagonal is summed aside,
  * and only what is held is added to C. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 #include <fenv.h>
 

@@ -1,5 +1,5 @@
 /* Reading the tile product's operands. */
-#include "cpu/tile/product.h"
+#include "cpu/tile_product/product.h"
 
 enum {
     STAGE_BYTES = 128 * PANEL, /* two cache lines' worth of each column's terms */

@@ -1,7 +1,7 @@
 /* A rectangle with no structural zero, by blocks. Cutting the results into pieces changes no bit.
  * Where that gives too few tasks the terms are cut too, into parts that keep their own sums. These
  * are added in order, so the parts follow from the sizes alone. */
-#include "cpu/matvec.h"
+#include "cpu/matvec/matvec.h"
 
 enum {
     GRAIN = 16,                      /* of every cut: whole lines, and whole panels */

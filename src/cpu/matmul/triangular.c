@@ -4,7 +4,7 @@
  * Everything is told as C = B T, with T = op(A). From the left, T, B and C are the transposes. So
  * the "lanes", which are independent, are rows from the right and columns from the left. */
 #include "core/divide.h"
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 /* The largest triangle that is not halved. A strip of its lanes fills half of the L1 cache. */
 enum { SMALL = 64 };

@@ -1,6 +1,6 @@
 /* Matrix-vector products: the choice of algorithm, and the cases that need none. The algorithms sum
  * in different orders, so the choice follows from the sizes alone. */
-#include "cpu/matvec.h"
+#include "cpu/matvec/matvec.h"
 
 typedef enum { SCALE_Y, SINGLY, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
 

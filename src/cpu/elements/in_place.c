@@ -1,6 +1,6 @@
 /* Each element is scaled exactly once, by geam, and is otherwise only moved. So every way here
  * gives the bits of omatcopy. */
-#include "cpu/in_place.h"
+#include "cpu/elements/in_place.h"
 
 #include "cpu/cpu.h"
 

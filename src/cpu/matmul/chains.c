@@ -1,5 +1,5 @@
 /* The sharing of C among threads. No cut changes a sum. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 typedef struct {
     const matmul *p;

@@ -2,7 +2,7 @@
  *
  * The kernels want x contiguous and, as a rule, apart from the result. Otherwise a window slides
  * along x and holds the old values that a chunk of rows needs. */
-#include "cpu/matvec.h"
+#include "cpu/matvec/matvec.h"
 
 enum {
     MOST_RUNS = 256,        /* of rows, a task each */

@@ -3,7 +3,7 @@
  * chains, so no choice of path or cut changes a bit. */
 #pragma once
 
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 #include "cpu/tile/tile.h"
 #include "kernel/tile_product/kernels.h"
 

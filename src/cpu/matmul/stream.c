@@ -1,7 +1,7 @@
 /* A large operand that is contiguous across the terms, against a few columns. A register tile would
  * hop through DEPTH of its columns at once, which memory serves slowly. So the chains pause every
  * few terms, and long runs of rows stream past. A large B is done as the transposed product. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 enum {
     STREAMS = 8,                             /* columns read side by side */

@@ -1,6 +1,6 @@
 /* Triangles and wide bands, by columns. Each task takes a run of columns and keeps its own sums,
  * which are then added in task order. The cuts fix the bits, so only the sizes decide them. */
-#include "cpu/matvec.h"
+#include "cpu/matvec/matvec.h"
 
 typedef struct {
     const matvec *p;

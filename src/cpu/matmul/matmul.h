@@ -5,7 +5,7 @@
  * follow the machine. The shape alone chooses the paths that have other orders. */
 #pragma once
 
-#include "cpu/matvec.h"
+#include "cpu/matvec/matvec.h"
 #include "kernel/matmul/kernels.h"
 
 KERNEL_FAMILY(matmul_kernels)

@@ -2,7 +2,7 @@
  * A large B is done as the transposed product.
  *
  * Each run of TERMS terms is a dot product as in level 2, and the runs enter C in turn. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 enum {
     ROWS = 2 * LINE, /* of the large operand, whose sums are set aside at once */

@@ -1,6 +1,6 @@
 /* One block of a skinny product. A slab of its columns is fetched by the dot products, which follow
  * the columns, and is still in the cache when it is used again as it stands. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 /* Pieces of B and of the sums, with n columns, indexed by the row's number in A. */
 typedef struct {

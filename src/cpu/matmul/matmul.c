@@ -1,6 +1,6 @@
 /* Level 3: the choice of how to sum, which follows from the shape alone. */
-#include "cpu/matmul.h"
-#include "cpu/batch.h"
+#include "cpu/matmul/matmul.h"
+#include "cpu/batch/batch.h"
 
 /* With more columns, arithmetic hides the cost of packing. From the right, the packed core would
  * leave its vectors part empty with fewer, so the skinny path takes over at a smaller order. */

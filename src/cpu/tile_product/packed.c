@@ -1,6 +1,6 @@
 /* The level-3 core, with decoding as its way of packing. A block of B is decoded into the L2 cache,
  * and the rows of A stream past it. Those are decoded once for each block of terms. */
-#include "cpu/tile/product.h"
+#include "cpu/tile_product/product.h"
 
 enum { CHUNK_ROWS = 8 * TILE_COLUMNS }; /* of A and C, which are converted while they are close */
 

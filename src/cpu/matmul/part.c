@@ -3,7 +3,7 @@
  * not already lie in memory. What would be used only a few times is not packed at all.
  *
  * With `adds_mirror`, the one block has the terms of A B and then those of B^T A^T. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 enum {
     CHUNK_COLUMNS = 3 * LINE, /* of B, packed at once: whole tiles and whole vectors */

@@ -1,6 +1,6 @@
 /* syr2k and her2k with a small C, most of whose tiles would cross the diagonal. The first product S
  * is found whole, and the second is its mirror image. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 /* Without memory, one column and one row of S at a time. Chains do not depend on the cut. */
 static void find_column_and_row(tsr_handle h, const matmul *s, int64_t j, scalar *row) {

@@ -1,5 +1,5 @@
 /* The tile product: which way round it is done, by which path, and in what patches. */
-#include "cpu/tile/product.h"
+#include "cpu/tile_product/product.h"
 
 /* A patch's sums, and its rows of A, bound a thread's scratch memory. */
 enum { LONGEST_SIDE = 1536, SKINNY_ROWS = 16, MOST_TASKS = 1 << 20 };

@@ -1,6 +1,6 @@
 /* The tile product's way from the chains to C. The sums start as beta C, as in sgemm, unless they
  * are integers or have column scales: then they start from 0, and beta C joins them at the end. */
-#include "cpu/tile/product.h"
+#include "cpu/tile_product/product.h"
 #include "runtime/float_modes.h"
 
 /* This many products of two i8 add up to 2^24 at most, so f32 holds their sum exactly. */

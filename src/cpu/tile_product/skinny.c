@@ -1,7 +1,7 @@
 /* A few rows of A against a B that stays narrow until it is in registers. B is read in the order in
  * which it lies: down a panel at a time, or across all the columns. With no memory to be had, this
  * path also does any other product, in small patches. */
-#include "cpu/tile/product.h"
+#include "cpu/tile_product/product.h"
 
 /* A is decoded for `span` terms at a time, and B is swept `width` columns at a time. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Groups of products. One that is a good part of the work has all the threads to itself. The others
  * go to tasks, in runs that take about equally long. */
-#include "cpu/batch.h"
+#include "cpu/batch/batch.h"
 
 enum { MOST_TASKS = 256, GROUP_NS = 50 };
 

@@ -3,7 +3,7 @@
  *
  * The blocks are taken in waves, in the order in which they are stored. A wave's sums are kept, and
  * then added to C in that same order. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 enum {
     MOST_BLOCKS = 256, /* in a wave */

@@ -1,6 +1,6 @@
 /* A small C with many terms: threads that shared it would each read all of A or B. So they sum
  * different blocks of terms, in waves, and each wave's sums then enter C in order. */
-#include "cpu/matmul.h"
+#include "cpu/matmul/matmul.h"
 
 enum { WAVE_SCALARS = (2 << 20) / SCALAR_BYTES };
 

@@ -1,6 +1,6 @@
 /* Level 1: routines that turn vectors into a number. Each task has its own result, and these are
  * taken in task order, sums in double. */
-#include "cpu/vector.h"
+#include "cpu/vector/vector.h"
 
 typedef BY_DOMAIN(double, double _Complex) wide_scalar;
 

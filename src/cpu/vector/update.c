@@ -1,6 +1,6 @@
 /* Level 1: routines that write vectors. */
 #include "core/overlap.h"
-#include "cpu/vector.h"
+#include "cpu/vector/vector.h"
 
 /* A copy this long would evict itself from an L3 cache, so it need not fetch what it overwrites. */
 enum { BEYOND_CACHES = (24 << 20) / SCALAR_BYTES };
