@@ -46,6 +46,8 @@ function(add_objects name)
   endif()
   if(TESSERA_SANITIZE)
     target_compile_definitions(${name} PRIVATE ROLLED_UP)
+  else() # Contracts are asserted only in debug builds, which include the sanitized ones.
+    target_compile_definitions(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:NDEBUG>)
   endif()
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()

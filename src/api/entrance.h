@@ -33,8 +33,8 @@ typedef int32_t blas_int;
 
 /* Hands the arguments to an operation of the call's back end. */
 #define RUN(c, operation, ...)                                                                     \
-    (gpu_of((c).handle) ? cuda_backend.operation((c).handle, __VA_ARGS__)                          \
-                        : cpu_backend.operation((c).handle, __VA_ARGS__))
+    (gpu_of((c).handle) ? cuda_backend.operation(EXECUTION_OF((c).handle), __VA_ARGS__)            \
+                        : cpu_backend.operation(EXECUTION_OF((c).handle), __VA_ARGS__))
 
 /* CBLAS passes a real scalar by value and a complex one by address. */
 typedef BY_DOMAIN(scalar, const scalar *) cblas_scalar;

@@ -3,7 +3,7 @@
  * address and swept. No step compares all pairs of members, or takes longer for longer runs. */
 #include "api/overlap.h"
 
-#include "runtime/thread_state.h"
+#include "runtime/arena.h"
 
 enum {
     BYTES_PER_OUTPUT = 2 * sizeof(listed_output) + 2 * sizeof(next_run),
@@ -110,10 +110,10 @@ int64_t tsri_find_overlap(const output_list *outputs) {
     int64_t found = NO_OVERLAP;
     if (tsri_map_outputs(outputs, all.left, &found)) return found;
     for (int64_t block = (all.left + 1) / 2; 2 * block > OUTPUTS_ON_STACK; block /= 2) {
-        listed_output *room = tsri_scratch(SCRATCH_OF_CALL, 2 * block * BYTES_PER_OUTPUT);
+        listed_output *room = tsri_take(tsri_own_arena(), 2 * block * BYTES_PER_OUTPUT);
         if (!room) continue;
         found = search_in_blocks(all, room, block);
-        tsri_scratch_done(SCRATCH_OF_CALL);
+        tsri_release(tsri_own_arena(), room);
         return found;
     }
     return search_on_stack(all);

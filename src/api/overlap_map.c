@@ -2,7 +2,7 @@
  * memory. Sorting them would take longer than their products do. */
 #include "api/overlap.h"
 
-#include "runtime/thread_state.h"
+#include "runtime/arena.h"
 
 #include <string.h>
 
@@ -70,10 +70,10 @@ bool tsri_map_outputs(const output_list *list, int64_t written, int64_t *found) 
     if (scale.words > MOST_WORDS_PER_OUTPUT * (uintptr_t)written) return false;
     uint64_t on_stack[WORDS_ON_STACK];
     size_t bytes = scale.words * sizeof *on_stack;
-    uint64_t *map = bytes <= sizeof on_stack ? on_stack : tsri_scratch(SCRATCH_OF_CALL, bytes);
+    uint64_t *map = bytes <= sizeof on_stack ? on_stack : tsri_take(tsri_own_arena(), bytes);
     if (!map) return false;
     memset(map, 0, bytes);
     *found = mark_all(list, scale, map);
-    if (map != on_stack) tsri_scratch_done(SCRATCH_OF_CALL);
+    if (map != on_stack) tsri_release(tsri_own_arena(), map);
     return true;
 }

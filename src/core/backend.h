@@ -3,9 +3,9 @@
 
 #include "core/batch.h"
 #include "core/vector.h"
-#include "runtime/handle.h"
+#include "runtime/execution.h"
 
-/* Each operation takes a handle and these, and returns a status. */
+/* Each operation takes an execution context and these, and returns a status. */
 #define EACH_OPERATION(_, side)                                                                    \
     _(side, update_vectors, const vector_update *)                                                 \
     _(side, reduce_vectors, const vector_reduction *)                                              \
@@ -27,9 +27,9 @@
 
 /* That list declares a back end's functions, such as cpu_matmul, and fills its table. */
 #define OPERATION_PROTOTYPE(side, name, ...)                                                       \
-    tsr_status side##_##name(tsr_handle, __VA_ARGS__) PER_TYPE(side##_##name);
+    tsr_status side##_##name(execution *, __VA_ARGS__) PER_TYPE(side##_##name);
 #define OPERATION_ENTRY(side, name, ...) side##_##name,
-#define OPERATION_MEMBER(side, name, ...) tsr_status (*(name))(tsr_handle, __VA_ARGS__);
+#define OPERATION_MEMBER(side, name, ...) tsr_status (*(name))(execution *, __VA_ARGS__);
 
 typedef struct {
     EACH_OPERATION(OPERATION_MEMBER, )

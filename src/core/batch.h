@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/view.h"
-#include "runtime/handle.h"
+#include "runtime/execution.h"
 
 /* Member i's pointer is the view's plus i*stride; or list[i] + offset, and the view's is null. */
 typedef struct {
@@ -26,6 +26,6 @@ typedef struct {
     int64_t count;
     const void *context;
     group_shape (*shape_of)(const void *context, int64_t group);
-    /* Hands a group to h's matmul_batch. The groups before it have `before` members in all. */
-    tsr_status (*run)(const void *context, tsr_handle h, int64_t group, int64_t before);
+    /* Hands a group to matmul_batch. The groups before it have `before` members in all. */
+    tsr_status (*run)(const void *context, execution *e, int64_t group, int64_t before);
 } group_list;

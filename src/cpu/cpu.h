@@ -3,8 +3,7 @@
 
 #include "core/backend.h"
 #include "kernel/family.h"
-#include "runtime/pool.h"
-#include "runtime/thread_state.h"
+#include "runtime/team.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,8 +38,6 @@ INLINE int64_t time_to_multiply(int64_t m, int64_t n, int64_t k) {
     if (__builtin_mul_overflow(m * n, k, &products)) products = INT64_MAX;
     return products / (32 * 4 / (SCALAR_BYTES * PARTS));
 }
-
-enum { TASK_SCALARS = (128 << 10) / SCALAR_BYTES }; /* about a thread's worth of reading */
 
 /* Part `part` of `total` things cut into `parts` nearly equal runs, at multiples of `grain`. */
 INLINE range even_part(int64_t total, int64_t grain, int64_t parts, int64_t part) {

@@ -16,29 +16,29 @@ static tsr_status run(visit *v, const char *kernel, element_arguments e) {
     return tsri_leave(v);
 }
 
-tsr_status cuda_add_matrices(tsr_handle h, const matrix_sum *p) {
-    visit v = typed_visit(h, p->routine);
-    element_arguments e = {multiplier_of(&v, "alpha", p->alpha, false), .m = p->m, .n = p->n};
-    e.beta = multiplier_of(&v, "beta", p->beta, false);
-    if (!is_known_zero(e.alpha)) e.a = p->a;
-    if (!is_known_zero(e.beta)) e.b = p->b;
-    numbers_at(&v, "a", e.a.base);
-    numbers_at(&v, "b", e.b.base);
-    e.c = (matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
-    return run(&v, "add_matrices", e);
+tsr_status cuda_add_matrices(execution *e, const matrix_sum *p) {
+    visit v = typed_visit(e->handle, p->routine);
+    element_arguments given = {multiplier_of(&v, "alpha", p->alpha, false), .m = p->m, .n = p->n};
+    given.beta = multiplier_of(&v, "beta", p->beta, false);
+    if (!is_known_zero(given.alpha)) given.a = p->a;
+    if (!is_known_zero(given.beta)) given.b = p->b;
+    numbers_at(&v, "a", given.a.base);
+    numbers_at(&v, "b", given.b.base);
+    given.c = (matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
+    return run(&v, "add_matrices", given);
 }
 
-tsr_status cuda_multiply_diagonal(tsr_handle h, const diagonal_product *p) {
-    visit v = typed_visit(h, p->routine);
-    element_arguments e = {.a = p->a, .m = p->m, .n = p->n, .from_right = p->from_right};
+tsr_status cuda_multiply_diagonal(execution *e, const diagonal_product *p) {
+    visit v = typed_visit(e->handle, p->routine);
+    element_arguments given = {.a = p->a, .m = p->m, .n = p->n, .from_right = p->from_right};
     numbers_at(&v, "a", p->a.base);
-    e.b = (matrix){numbers_at(&v, "x", p->x.first), .step = p->x.inc};
-    e.c = (matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
-    return run(&v, "multiply_by_diagonal", e);
+    given.b = (matrix){numbers_at(&v, "x", p->x.first), .step = p->x.inc};
+    given.c = (matrix){numbers_at(&v, "c", p->c), .step = p->ldc};
+    return run(&v, "multiply_by_diagonal", given);
 }
 
-tsr_status cuda_copy_triangle(tsr_handle h, const triangle_copy *p) {
-    visit v = typed_visit(h, p->routine);
+tsr_status cuda_copy_triangle(execution *e, const triangle_copy *p) {
+    visit v = typed_visit(e->handle, p->routine);
     numbers_at(&v, p->from.curve ? "ap" : "a", p->from.base);
     numbers_at(&v, p->to.curve ? "ap" : "a", p->to.base);
     return run(&v, "copy_triangle",

@@ -68,8 +68,8 @@ static factor factor_of(const matrix *a, int64_t rows, bool on_right) {
                     .conjugated = a->conjugated != (on_right && a->structure == HERMITIAN)};
 }
 
-tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
-    visit v = typed_visit(h, p->routine);
+tsr_status cuda_matmul_batch(execution *e, const matmul *p, const batch *members) {
+    visit v = typed_visit(e->handle, p->routine);
     matmul_arguments m = {.left = factor_of(&p->a, p->m, false),
                           .right = factor_of(&p->b, p->n, true),
                           .c = {.row_step = 1, .column_step = p->ldc},
@@ -96,14 +96,14 @@ tsr_status cuda_matmul_batch(tsr_handle h, const matmul *p, const batch *members
     return tsri_leave(&v);
 }
 
-tsr_status cuda_matmul(tsr_handle h, const matmul *p) {
-    return cuda_matmul_batch(h, p, &SINGLE_CALL);
+tsr_status cuda_matmul(execution *e, const matmul *p) {
+    return cuda_matmul_batch(e, p, &SINGLE_CALL);
 }
 
-static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
+static tsr_status run_each_group(execution *e, const group_list *groups) {
     bool has_written = false;
     for (int64_t group = 0, before = 0; group < groups->count; group++) {
-        tsr_status status = groups->run(groups->context, h, group, before);
+        tsr_status status = groups->run(groups->context, e, group, before);
         if (status) return has_written && status == TSR_LAUNCH_FAILED ? TSR_DEVICE_ERROR : status;
         group_shape shape = groups->shape_of(groups->context, group);
         has_written |= shape.m && shape.n && shape.count;
@@ -113,11 +113,11 @@ static tsr_status run_each_group(tsr_handle h, const group_list *groups) {
 }
 
 /* A query goes first, so that a misaligned argument is refused before any group runs. */
-tsr_status cuda_matmul_groups(tsr_handle h, const group_list *groups) {
-    bool *querying = &h->gpu->workspace.querying;
+tsr_status cuda_matmul_groups(execution *e, const group_list *groups) {
+    bool *querying = &e->handle->gpu->workspace.querying;
     bool only_queries = *querying;
     *querying = true;
-    tsr_status status = run_each_group(h, groups);
+    tsr_status status = run_each_group(e, groups);
     *querying = only_queries;
-    return status || only_queries ? status : run_each_group(h, groups);
+    return status || only_queries ? status : run_each_group(e, groups);
 }

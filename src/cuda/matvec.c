@@ -47,8 +47,8 @@ static void by_rows(visit *v, matvec_arguments *m, bool in_place) {
     launch_members(v, thin ? "multiply_thin_band" : "multiply_band", items, m);
 }
 
-tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members) {
-    visit v = typed_visit(h, p->routine);
+tsr_status cuda_matvec_batch(execution *e, const matvec *p, const batch *members) {
+    visit v = typed_visit(e->handle, p->routine);
     matvec_arguments m = arguments_of(&p->a, p->m, p->n);
     m.members = max(members->count, 1);
     m.alpha = multiplier_of(&v, "alpha", p->alpha, false);
@@ -69,7 +69,7 @@ tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members
 
     if (reads_a && p->a.by_diagonals)
         launch_members(&v, "multiply_diagonals", divide_up(m.n, DIAGONAL_ITEM), &m);
-    else if (reads_a && goes_by_rows(&m, h->gpu->multiprocessors))
+    else if (reads_a && goes_by_rows(&m, e->handle->gpu->multiprocessors))
         by_rows(&v, &m, in_place);
     else if (m.a.structure == GENERAL)
         by_patches(&v, &m, reads_a);
@@ -78,6 +78,6 @@ tsr_status cuda_matvec_batch(tsr_handle h, const matvec *p, const batch *members
     return tsri_leave(&v);
 }
 
-tsr_status cuda_matvec(tsr_handle h, const matvec *p) {
-    return cuda_matvec_batch(h, p, &SINGLE_CALL);
+tsr_status cuda_matvec(execution *e, const matvec *p) {
+    return cuda_matvec_batch(e, p, &SINGLE_CALL);
 }

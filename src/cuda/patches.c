@@ -59,8 +59,8 @@ void by_patches(visit *v, matvec_arguments *m, bool may_split) {
     if (m->splits > 1) launch_members(v, "finish_matvec", divide_up(m->outputs, WARP), m);
 }
 
-tsr_status cuda_update_rank(tsr_handle h, const rank_update *p) {
-    visit v = typed_visit(h, p->routine);
+tsr_status cuda_update_rank(execution *e, const rank_update *p) {
+    visit v = typed_visit(e->handle, p->routine);
     matvec_arguments m = arguments_of(&p->a, p->m, p->n);
     m.alpha = multiplier_of(&v, "alpha", p->alpha, m.a.structure == HERMITIAN && !p->adds_mirror);
     m.x = numbers_at(&v, "x", p->x.first);

@@ -34,8 +34,8 @@ static void subtract_panel(visit *v, const matrix *a, range panel, range rest, o
     by_patches(v, &m, false);
 }
 
-tsr_status cuda_solve_vector(tsr_handle h, const vector_solve *p) {
-    visit v = typed_visit(h, p->routine);
+tsr_status cuda_solve_vector(execution *e, const vector_solve *p) {
+    visit v = typed_visit(e->handle, p->routine);
     numbers_at(&v, "a", p->a.base);
     numbers_at(&v, "x", p->x.first);
     bool forwards = p->a.lower != p->a.transposed;

@@ -82,26 +82,26 @@ static tsr_status launch_move(tsr_handle h, const char *routine, int64_t rows, i
     return tsri_leave(&v);
 }
 
-static tsr_status move(tsr_handle h, const tile_move *m) {
+static tsr_status move(execution *e, const tile_move *m) {
     move_job job = m->to.type == m->from.type ? COPY : CONVERT;
-    return launch_move(h, m->routine, m->rows, m->columns, m->to, m->from,
+    return launch_move(e->handle, m->routine, m->rows, m->columns, m->to, m->from,
                        (move_arguments){.job = job, .saturates = m->saturates});
 }
 
-static tsr_status fill(tsr_handle h, const tile_fill *f) {
-    return launch_move(h, f->routine, f->rows, f->columns, f->to, f->to,
+static tsr_status fill(execution *e, const tile_fill *f) {
+    return launch_move(e->handle, f->routine, f->rows, f->columns, f->to, f->to,
                        (move_arguments){.job = FILL, .code = f->code});
 }
 
-static tsr_status quantize(tsr_handle h, const block_scaling *s) {
+static tsr_status quantize(execution *e, const block_scaling *s) {
     move_arguments m = {
         .job = QUANTIZE, .scales = s->scales, .avoids_clipping = s->avoids_clipping};
-    return launch_move(h, s->routine, s->rows, s->columns, s->elements, s->values, m);
+    return launch_move(e->handle, s->routine, s->rows, s->columns, s->elements, s->values, m);
 }
 
-static tsr_status dequantize(tsr_handle h, const block_scaling *s) {
+static tsr_status dequantize(execution *e, const block_scaling *s) {
     move_arguments m = {.job = DEQUANTIZE, .scales = s->scales, .saturates = s->saturates};
-    return launch_move(h, s->routine, s->rows, s->columns, s->values, s->elements, m);
+    return launch_move(e->handle, s->routine, s->rows, s->columns, s->values, s->elements, m);
 }
 
 /* ---- The product ---- */
@@ -165,19 +165,20 @@ static tile_shape shape_for(const product_arguments *m) {
 }
 
 /* Where two tiles would share a byte of C, their sums go through the workspace as splits do. */
-static tsr_status multiply(tsr_handle h, const tile_product *p, const member_strides *members) {
+static tsr_status multiply(execution *e, const tile_product *p, const member_strides *members) {
     int64_t count = members->count;
     product_arguments m = arguments_for(p, members);
     tile_shape shape = shape_for(&m);
     m.tiles_across = divide_up(m.right.rows, SIDE);
     m.tiles = divide_up(m.left.rows, shape.width) * m.tiles_across;
     /* A split is a whole number of every kernel's steps. */
-    m.split_terms = divide_up(p->k, splits_for(h->gpu, shape, m.tiles * count, p->k) * SIDE) * SIDE;
+    m.split_terms =
+        divide_up(p->k, splits_for(e->handle->gpu, shape, m.tiles * count, p->k) * SIDE) * SIDE;
     m.splits = p->k ? divide_up(p->k, m.split_terms) : 0;
     bool shares_bytes =
         has_odd_pitch(&m.c) || (bits_of(p->c.type) == 4 && m.c.view.across.first % 2);
     bool finishes = m.splits != 1 || shares_bytes;
-    visit v = tsri_visit(h, p->routine, TILE_MODULE);
+    visit v = tsri_visit(e->handle, p->routine, TILE_MODULE);
     if (finishes) m.workspace = tsri_workspace(&v, sizeof(float) * m.splits * p->m * p->n * count);
     m.member_items = m.splits * m.tiles;
     if (p->k) LAUNCH(&v, shape.kernel, count * m.member_items, &m);
@@ -188,8 +189,8 @@ static tsr_status multiply(tsr_handle h, const tile_product *p, const member_str
 
 /* ---- Narrow vectors ---- */
 
-static tsr_status run_vectors(tsr_handle h, const narrow_vectors *given) {
-    visit v = tsri_visit(h, given->routine, TILE_MODULE);
+static tsr_status run_vectors(execution *e, const narrow_vectors *given) {
+    visit v = tsri_visit(e->handle, given->routine, TILE_MODULE);
     narrow_arguments m = {*given, {.result = given->result}};
     int64_t pieces = given->in_order ? 1 : (given->n - 1) / NARROW_ITEM + 1;
     if (given->kind >= NARROW_DOT)

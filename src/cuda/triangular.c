@@ -117,14 +117,14 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
     return tsri_leave(&v);
 }
 
-tsr_status cuda_multiply_triangular(tsr_handle h, const triangular_matmul *p) {
-    return apply(h, p, &SINGLE_CALL, false);
+tsr_status cuda_multiply_triangular(execution *e, const triangular_matmul *p) {
+    return apply(e->handle, p, &SINGLE_CALL, false);
 }
 
-tsr_status cuda_solve_matrix(tsr_handle h, const triangular_matmul *p) {
-    return apply(h, p, &SINGLE_CALL, true);
+tsr_status cuda_solve_matrix(execution *e, const triangular_matmul *p) {
+    return apply(e->handle, p, &SINGLE_CALL, true);
 }
 
-tsr_status cuda_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {
-    return apply(h, p, members, true);
+tsr_status cuda_solve_batch(execution *e, const triangular_matmul *p, const batch *members) {
+    return apply(e->handle, p, members, true);
 }

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-tsr_status cuda_update_vectors(tsr_handle h, const vector_update *u) {
-    visit v = typed_visit(h, u->routine);
+tsr_status cuda_update_vectors(execution *e, const vector_update *u) {
+    visit v = typed_visit(e->handle, u->routine);
     update_arguments m = {.n = u->n, .incx = u->x.inc, .incy = u->y.inc, .kind = u->kind};
     if (u->kind == TRANSFORM) {
         for (int k = H_FLAG; k <= H22; k++)
@@ -29,14 +29,14 @@ static int result_bytes(reduction_kind kind) {
     return kind >= ABSOLUTE_SUM ? REAL_BYTES : SCALAR_BYTES;
 }
 
-tsr_status cuda_reduce_vectors(tsr_handle h, const vector_reduction *r) {
-    visit v = typed_visit(h, r->routine);
+tsr_status cuda_reduce_vectors(execution *e, const vector_reduction *r) {
+    visit v = typed_visit(e->handle, r->routine);
     reduction_arguments m = {.n = r->n, .incx = r->x.inc, .incy = r->y.inc, .kind = r->kind};
     if (r->n) m.x = numbers_at(&v, "x", r->x.first);
     if (r->n) m.y = numbers_at(&v, "y", r->y.first);
     m.start = multiplier_of(&v, "sb", r->start, true);
     int bytes = result_bytes(r->kind);
-    m.stage.result = aligned_to(h->scalars_on_device ? bytes : 1, &v, "result", r->result);
+    m.stage.result = aligned_to(e->handle->scalars_on_device ? bytes : 1, &v, "result", r->result);
     tsri_reduce(&v, "reduce_vectors", (r->n - 1) / VECTOR_ITEM + 1, &m, &m.stage, bytes);
     return tsri_leave(&v);
 }
@@ -64,21 +64,21 @@ static tsr_status set_up(tsr_handle h, const char *routine, bool modified, const
     return tsri_leave(&v);
 }
 
-tsr_status cuda_set_up_rotation(tsr_handle h, const rotation_setup *g) {
+tsr_status cuda_set_up_rotation(execution *e, const rotation_setup *g) {
     const setup_operand operands[] = {{"a", (real *)g->a, PARTS, true},
                                       {"b", (real *)g->b, PARTS, !IS_COMPLEX},
                                       {"c", g->c, 1, true},
                                       {"s", (real *)g->s, PARTS, true},
                                       {0}};
-    return set_up(h, g->routine, false, operands);
+    return set_up(e->handle, g->routine, false, operands);
 }
 
-tsr_status cuda_set_up_transform(tsr_handle h, const transform_setup *g) {
+tsr_status cuda_set_up_transform(execution *e, const transform_setup *g) {
     const setup_operand operands[] = {{"d1", g->d1, 1, true},
                                       {"d2", g->d2, 1, true},
                                       {"x1", g->x, 1, true},
                                       {"y1", (real *)g->y, 1, false},
                                       {"param", g->parameters, H22 + 1, true},
                                       {0}};
-    return set_up(h, g->routine, true, operands);
+    return set_up(e->handle, g->routine, true, operands);
 }

@@ -3,12 +3,14 @@
  * allocate nothing. */
 #pragma once
 
-#include "core/view.h"
-#include "simd/processor.h"
+#include "core/bits.h"
+#include "runtime/machine.h"
 
-/* Level 2 works on 64-byte lines of rows whatever the register width, and a dot product keeps one
- * running sum for each row of a line. This fixes the order of the sums. */
-enum { LINE = 64 / SCALAR_BYTES };
+#include <assert.h>
+
+/* The scalars in a line of the caches. This is for prefetching and alignment, where LINE is for the
+ * order of a sum. */
+enum { CACHE_LINE = CACHE_LINE_BYTES / SCALAR_BYTES };
 
 #ifdef ISA /* in a kernel, and not in its caller */
 #include "kernel/arithmetic.h"

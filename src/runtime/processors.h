@@ -6,9 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* There is room for 8,192 processors, the most that Linux is built for. */
+/* The most that Linux is built for. */
+enum { MOST_PROCESSORS = 8192 };
+
 typedef struct {
-    cpu_set_t sets[8];
+    cpu_set_t sets[MOST_PROCESSORS / CPU_SETSIZE];
 } processor_set;
 
 static inline int count_processors(const processor_set *s) {

@@ -1,7 +1,6 @@
 #include "runtime/settings.h"
 
 #include "runtime/status.h"
-#include "simd/processor.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -9,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 settings tsri_settings;
 
@@ -94,9 +92,6 @@ static void load(void) {
     int callers_errno = errno;
     choose_threads();
     choose_isa();
-    identify_processor();
-    long l2_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    tsri_settings.l2_bytes = l2_bytes > 0 ? l2_bytes : 512 << 10; /* Arm does not tell */
     tsri_settings.log = read_switch("TESSERA_LOG");
     tsri_settings.batch_invariant = read_switch("TESSERA_BATCH_INVARIANT");
     tsri_settings.loaded = true;

@@ -20,7 +20,6 @@ typedef struct {
     int openmp_variable;   /* OMP_NUM_THREADS, or 0 */
     int cpu_quota;         /* as tsri_cpu_quota gives it */
     isa_id isa;
-    long l2_bytes; /* sizes only those blocks that cannot change a result */
     const char *default_threads_reason, *isa_reason;
 } settings;
 

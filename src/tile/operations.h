@@ -2,6 +2,7 @@
  * they say otherwise, data is aligned to its elements, and no output overlaps an input. */
 #pragma once
 
+#include "runtime/execution.h"
 #include "tile/mixed.h"
 
 /* to = from */
@@ -42,13 +43,13 @@ typedef struct {
 } tile_product;
 
 typedef struct {
-    tsr_status (*move)(tsr_handle h, const tile_move *move);
-    tsr_status (*fill)(tsr_handle h, const tile_fill *fill);
-    tsr_status (*quantize)(tsr_handle h, const block_scaling *scaling);
-    tsr_status (*dequantize)(tsr_handle h, const block_scaling *scaling);
-    tsr_status (*multiply)(tsr_handle h, const tile_product *product,
+    tsr_status (*move)(execution *e, const tile_move *move);
+    tsr_status (*fill)(execution *e, const tile_fill *fill);
+    tsr_status (*quantize)(execution *e, const block_scaling *scaling);
+    tsr_status (*dequantize)(execution *e, const block_scaling *scaling);
+    tsr_status (*multiply)(execution *e, const tile_product *product,
                            const member_strides *members);
-    tsr_status (*run_vectors)(tsr_handle h, const narrow_vectors *vectors);
+    tsr_status (*run_vectors)(execution *e, const narrow_vectors *vectors);
 } tile_backend;
 
 extern __attribute__((visibility("hidden"))) const tile_backend tsri_cpu_tiles, tsri_cuda_tiles;

@@ -4,7 +4,7 @@
 #include "api/footprint.h"
 #include "harness/must.h"
 #include "harness/random.h"
-#include "runtime/thread_state.h"
+#include "runtime/arena.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -16,23 +16,22 @@ enum { ELEMENT = 8, MOST_MEMBERS = 1 << 15, MOST_GROUPS = 64, MAPPED = 1 << 18 }
 
 static int64_t work;
 static size_t most_scratch;
-static void *scratch;
 static uint64_t random_state = 1;
 static int failures;
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler calls it
 void __sanitizer_cov_trace_pc(void) { work++; }
 
-void *tsri_scratch(scratch_area area, size_t bytes) {
-    tsri_scratch_done(area);
-    if (bytes <= most_scratch) scratch = must_allocate(1, bytes);
-    return scratch;
+arena *tsri_own_arena(void) { return NULL; }
+
+void *tsri_take(arena *from, size_t bytes) {
+    (void)from;
+    return bytes <= most_scratch ? must_allocate(1, bytes) : NULL;
 }
 
-void tsri_scratch_done(scratch_area area) {
-    (void)area;
-    free(scratch);
-    scratch = NULL;
+void tsri_release(arena *to, void *mark) {
+    (void)to;
+    free(mark);
 }
 
 static int64_t draw(int64_t low, int64_t high) { return random_between(&random_state, low, high); }

@@ -3,7 +3,7 @@
  * rounds as its tasks need, all taken to be equal. Work outside any job is not counted. */
 #include "harness/must.h"
 #include "process.h"
-#include "runtime/pool.h"
+#include "runtime/team.h"
 
 #include <sys/mman.h>
 
@@ -16,8 +16,8 @@ static const double one = 1;
 
 __typeof__(tsri_run) __wrap_tsri_run;
 
-void __wrap_tsri_run(tsr_handle h, const job *work) {
-    int threads = tsri_threads_worth(h, work->nanoseconds);
+void __wrap_tsri_run(execution *e, const job *work) {
+    int threads = tsri_threads_worth(e, work->nanoseconds);
     int rounds = (work->tasks + threads - 1) / threads;
     total_work += (double)work->nanoseconds;
     total_span += (double)work->nanoseconds * rounds / work->tasks;

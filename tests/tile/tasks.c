@@ -3,7 +3,7 @@
  * rare a one to wait for. The linker's --wrap puts these functions in the place of the pool. */
 #include "harness/must.h"
 #include "runner.h"
-#include "runtime/pool.h"
+#include "runtime/team.h"
 
 #include <pthread.h>
 
@@ -32,9 +32,9 @@ static void release_and_forget(const struct block *block) {
     host_target.release(block);
 }
 
-int __wrap_tsri_threads_worth(tsr_handle h, int64_t nanoseconds) {
+int __wrap_tsri_threads_worth(execution *e, int64_t nanoseconds) {
     (void)nanoseconds;
-    return tsr_get_num_threads(h);
+    return tsr_get_num_threads(e->handle);
 }
 
 static struct {
@@ -73,14 +73,13 @@ int __wrap_pthread_mutex_unlock(pthread_mutex_t *mutex) {
     return 0;
 }
 
-void __wrap_tsri_run(tsr_handle h, const job *work) {
-    (void)h;
+void __wrap_tsri_run(execution *e, const job *work) {
     running.size = work->tasks > 1 ? output.size : 0;
     running.bytes = must_allocate(running.size, sizeof *running.bytes);
     for (int64_t at = 0; at < running.size; at++) running.bytes[at].value = output.data[at];
     divided_jobs += running.size > 0;
     for (running.task = 0; running.task < work->tasks; running.task++) {
-        work->run(work->context, running.task);
+        work->run(e, work->shared, running.task);
         note_changes(false);
     }
     running.size = 0;

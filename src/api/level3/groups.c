@@ -53,8 +53,10 @@ static tsr_status take_group(const grouped_call *g, call c, int64_t group, int64
     return run_gemm_batch(&p);
 }
 
-static tsr_status run_group(const void *context, tsr_handle h, int64_t group, int64_t before) {
+static tsr_status run_group(const void *context, execution *e, int64_t group, int64_t before) {
     const grouped_call *g = context;
+    struct tsr_context alone = {.threads = 1, .batch_invariant = is_batch_invariant(e->handle)};
+    tsr_handle h = e->size == 1 ? &alone : e->handle;
     return take_group(g, (call){g->call.entrance, g->call.name, h, NULL}, group, before);
 }
 

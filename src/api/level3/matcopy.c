@@ -33,7 +33,7 @@ INLINE tsr_status matcopy(arguments *p) {
                        .beta = &zero,
                        .routine = p->call.name};
     if (result != p->a) return RUN(p->call, add_matrices, &copy);
-    copy_in_place(NULL, &copy);
+    copy_in_place(EXECUTION_OF(NULL), &copy);
     return TSR_SUCCESS;
 }
 

@@ -66,7 +66,7 @@ static tsr_status multiply_tiles(const arguments *p, gemm_types t) {
         return TSR_INVALID_ARGUMENT;
     member_strides members = {p->count, stride_in_bytes(p, &a, t.a), stride_in_bytes(p, &b, t.b),
                               stride_in_bytes(p, &output, t.c)};
-    return tiles_of(c.handle)->multiply(c.handle, &w, &members);
+    return tiles_of(c.handle)->multiply(EXECUTION_OF(c.handle), &w, &members);
 }
 
 static tsr_status gemm(arguments *p, gemm_types t) {

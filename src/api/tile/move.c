@@ -21,8 +21,9 @@ static tsr_status move(tsr_handle h, const char *routine, region to, region from
     if (is_empty(to)) return TSR_SUCCESS;
     if (!tsri_check_data(routine, to) || !tsri_check_input(routine, from, to))
         return TSR_INVALID_ARGUMENT;
-    return tiles_of(h)->move(h, &(tile_move){to.rows, to.cols, tsri_view_of(to), tsri_view_of(from),
-                                             overflow == TSR_OVERFLOW_SATURATE, routine});
+    return tiles_of(h)->move(EXECUTION_OF(h),
+                             &(tile_move){to.rows, to.cols, tsri_view_of(to), tsri_view_of(from),
+                                          overflow == TSR_OVERFLOW_SATURATE, routine});
 }
 
 tsr_status tsr_tile_insert(tsr_handle h, const tsr_tile *dst, int64_t row, int64_t col,
@@ -72,5 +73,5 @@ tsr_status tsr_tile_fill(tsr_handle h, const tsr_tile *dst, double value, tsr_fi
     float_modes callers = enter_standard_modes();
     convert(dst->type, &value, &fill.code);
     restore_modes(callers);
-    return tiles_of(h)->fill(h, &fill);
+    return tiles_of(h)->fill(EXECUTION_OF(h), &fill);
 }

@@ -5,40 +5,38 @@
 
 KERNEL_FAMILY(batch_kernels)
 
-static void small_loop(tsr_handle h, const batch_plan *s, range members) {
-    (void)h;
+static void small_loop(execution *e, const batch_plan *s, range members) {
+    (void)e;
     const matmul *p = s->view;
     bool narrows = process_settings()->isa == ISA_AVX512 && p->m < LINE;
     (narrows ? batch_kernels_by_isa[ISA_AVX2] : active_batch_kernels())
         ->multiply_small(p, s->members, members);
 }
 
-static void run_task(const void *context, int task) {
+static void run_task(execution *e, const void *context, int task) {
     const batch_plan *s = context;
-    s->loop(s->handle, s, even_part(s->shared, 1, s->tasks, task));
+    s->loop(e, s, even_part(s->shared, 1, s->tasks, task));
 }
 
 /* The members that do not fill a last round of the threads take turns on them all, if that is
  * sooner done than the round. */
-tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) {
+tsr_status run_members(execution *e, batch_plan s, int64_t each) {
     enum { HANDOVER_NS = 2000, TASK_NS = 10000, MOST_TASKS = 4096 };
     int64_t count = s.members->count;
     int64_t nanoseconds = time_of_many(count, each);
-    int threads = tsri_threads_worth(h, nanoseconds);
+    int threads = tsri_threads_worth(e, nanoseconds);
     int64_t left = count % threads;
-    if (left * (each / tsri_threads_worth(h, each) + HANDOVER_NS) > each && count > 1) left = 0;
+    if (left * (each / tsri_threads_worth(e, each) + HANDOVER_NS) > each && count > 1) left = 0;
 
-    struct tsr_context alone = on_one_thread(h);
-    s.handle = &alone;
     s.shared = count - left;
     s.tasks = (int)min(round_up(clamp(nanoseconds / TASK_NS, 1, MOST_TASKS), threads), s.shared);
     bool sweep = s.loop != small_loop || s.shared >= 16 * s.tasks; /* it prefetches forwards */
-    tsri_run(h, &(job){run_task, &s, s.tasks, nanoseconds, sweep});
-    if (left) s.loop(h, &s, (range){s.shared, count});
+    tsri_run(e, &(job){run_task, &s, s.tasks, nanoseconds, .sweep = sweep});
+    if (left) s.loop(e, &s, (range){s.shared, count});
     return TSR_SUCCESS;
 }
 
-static void matvec_loop(tsr_handle h, const batch_plan *s, range members) {
+static void matvec_loop(execution *e, const batch_plan *s, range members) {
     const matvec *first = s->view;
     matvec p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
@@ -46,53 +44,53 @@ static void matvec_loop(tsr_handle h, const batch_plan *s, range members) {
         p.x.first = member_of(first->x.first, &s->members->b, i);
         p.y.first = member_of(first->y.first, &s->members->c, i);
         p.z.first = member_of(first->z.first, &s->members->c, i);
-        cpu_matvec(h, &p);
+        cpu_matvec(e, &p);
     }
 }
 
-static void matmul_loop(tsr_handle h, const batch_plan *s, range members) {
+static void matmul_loop(execution *e, const batch_plan *s, range members) {
     const matmul *first = s->view;
     matmul p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
         p.a.base = member_of(first->a.base, &s->members->a, i);
         p.b.base = member_of(first->b.base, &s->members->b, i);
         p.c = member_of(first->c, &s->members->c, i);
-        cpu_matmul(h, &p);
+        cpu_matmul(e, &p);
     }
 }
 
 /* Its A stays in the L1 cache, and the single call would sum it by chains too. */
-INLINE bool is_small(tsr_handle h, const matmul *p) {
+INLINE bool is_small(execution *e, const matmul *p) {
     return max(max(p->m, p->n), p->k) <= LONGEST_SMALL &&
            round_up(p->m, LINE) * round_up(p->k, LINE) <= MOST_PACKED && p->k > 0 &&
            *p->alpha != 0 && !has_mirror(&p->a) && !has_mirror(&p->b) &&
-           (sums_by_chains(p) || is_batch_invariant(h));
+           (sums_by_chains(p) || is_batch_invariant(e->handle));
 }
 
-static void solve_loop(tsr_handle h, const batch_plan *s, range members) {
+static void solve_loop(execution *e, const batch_plan *s, range members) {
     const triangular_matmul *first = s->view;
     triangular_matmul p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
         p.a.base = member_of(first->a.base, &s->members->a, i);
         p.b = p.c = member_of(first->c, &s->members->c, i);
-        cpu_solve_matrix(h, &p);
+        cpu_solve_matrix(e, &p);
     }
 }
 
 enum { CALL_NS = 20 };
 
-tsr_status cpu_matvec_batch(tsr_handle h, const matvec *p, const batch *members) {
+tsr_status cpu_matvec_batch(execution *e, const matvec *p, const batch *members) {
     int64_t each = time_of_product(min(p->m, diagonals_held(&p->a) + 1), 1, p->n);
-    return run_members(h, (batch_plan){.loop = matvec_loop, p, members}, CALL_NS + each);
+    return run_members(e, (batch_plan){.loop = matvec_loop, p, members}, CALL_NS + each);
 }
 
-tsr_status cpu_matmul_batch(tsr_handle h, const matmul *p, const batch *members) {
-    bool small = members->count > 1 && is_small(h, p);
-    return run_members(h, (batch_plan){.loop = small ? small_loop : matmul_loop, p, members},
+tsr_status cpu_matmul_batch(execution *e, const matmul *p, const batch *members) {
+    bool small = members->count > 1 && is_small(e, p);
+    return run_members(e, (batch_plan){.loop = small ? small_loop : matmul_loop, p, members},
                        (small ? 0 : CALL_NS) + time_of_product(p->m, p->n, p->k));
 }
 
-tsr_status cpu_solve_batch(tsr_handle h, const triangular_matmul *p, const batch *members) {
+tsr_status cpu_solve_batch(execution *e, const triangular_matmul *p, const batch *members) {
     int64_t each = time_of_product(p->m, p->n, (p->from_right ? p->n : p->m) / 2 + 8);
-    return run_members(h, (batch_plan){.loop = solve_loop, p, members}, CALL_NS + each);
+    return run_members(e, (batch_plan){.loop = solve_loop, p, members}, CALL_NS + each);
 }

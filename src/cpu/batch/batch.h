@@ -7,7 +7,7 @@
 bool sums_by_chains(const matmul *p) PER_TYPE(sums_by_chains);
 
 typedef struct batch_plan batch_plan;
-typedef void member_loop(tsr_handle h, const batch_plan *s, range members);
+typedef void member_loop(execution *e, const batch_plan *s, range members);
 
 struct batch_plan {
     member_loop *loop;
@@ -15,17 +15,10 @@ struct batch_plan {
     const batch *members;
     int64_t shared; /* the members that go to tasks */
     int tasks;
-    tsr_handle handle; /* for those */
 };
 
 /* The caller sets the first three. `each` is a member's time. */
-tsr_status run_members(tsr_handle h, batch_plan s, int64_t each) PER_TYPE(run_members);
-
-/* For the calls that a task makes. They then keep off the pool, and the scratch areas that they use
- * are their own thread's, of which the batch holds none. */
-INLINE struct tsr_context on_one_thread(tsr_handle h) {
-    return (struct tsr_context){.threads = 1, .batch_invariant = is_batch_invariant(h)};
-}
+tsr_status run_members(execution *e, batch_plan s, int64_t each) PER_TYPE(run_members);
 
 /* Short of overflow even when many are added up, and long enough for every thread. */
 INLINE int64_t time_of_many(int64_t count, int64_t each) {

@@ -6,7 +6,6 @@ enum { MOST_TASKS = 256, GROUP_NS = 50 };
 
 typedef struct {
     const group_list *groups;
-    tsr_handle handle;
     int64_t long_time; /* of a group that no task takes */
     struct place {
         int64_t group, before;
@@ -17,28 +16,26 @@ static int64_t time_of_group(group_shape s) {
     return GROUP_NS + time_of_many(s.count, time_of_product(s.m, s.n, s.k));
 }
 
-static void run_task(const void *context, int task) {
+static void run_task(execution *e, const void *context, int task) {
     const plan *s = context;
     const group_list *g = s->groups;
     for (struct place at = s->starts[task]; at.group < s->starts[task + 1].group; at.group++) {
         group_shape shape = g->shape_of(g->context, at.group);
-        if (time_of_group(shape) < s->long_time) g->run(g->context, s->handle, at.group, at.before);
+        if (time_of_group(shape) < s->long_time) g->run(g->context, e, at.group, at.before);
         at.before += shape.count;
     }
 }
 
-tsr_status cpu_matmul_groups(tsr_handle h, const group_list *g) {
+tsr_status cpu_matmul_groups(execution *e, const group_list *g) {
     enum { WORTH_SHARING_NS = 20000 };
     int64_t total = 0;
     for (int64_t group = 0; group < g->count; group++)
         total += time_of_group(g->shape_of(g->context, group));
-    int threads = tsri_threads_worth(h, total);
+    int threads = tsri_threads_worth(e, total);
     int64_t share = total / min(8 * threads, MOST_TASKS - 1) + 1;
 
-    struct tsr_context alone = on_one_thread(h);
     plan s;
     s.groups = g;
-    s.handle = &alone;
     s.long_time = threads == 1 || g->count == 1 ? 0 : max(share, WORTH_SHARING_NS);
     int tasks = 0;
     int64_t rest = 0;
@@ -46,7 +43,7 @@ tsr_status cpu_matmul_groups(tsr_handle h, const group_list *g) {
         group_shape shape = g->shape_of(g->context, at.group);
         int64_t time = time_of_group(shape);
         if (time >= s.long_time) {
-            g->run(g->context, h, at.group, at.before);
+            g->run(g->context, e, at.group, at.before);
         } else {
             if (rest >= tasks * share) s.starts[tasks++] = at;
             rest += time;
@@ -54,6 +51,6 @@ tsr_status cpu_matmul_groups(tsr_handle h, const group_list *g) {
         at.before += shape.count;
     }
     s.starts[tasks].group = g->count;
-    tsri_run(h, &(job){run_task, &s, tasks, rest, .sweep = false});
+    tsri_run(e, &(job){run_task, &s, tasks, rest, .sweep = false});
     return TSR_SUCCESS;
 }

@@ -39,7 +39,7 @@ INLINE range slab_at(const block *b, int64_t i, int64_t height) {
  * puts those in few sets, which costs more where the L2 cache is small too. */
 INLINE int64_t rows_held(const term *t) {
     int64_t alignment = t->transposed ? (t->step & -t->step) * SCALAR_BYTES : 1;
-    if (alignment >= 1024 && process_settings()->l2_bytes <= 512 << 10) return 16;
+    if (alignment >= 1024 && machine()->l2_bytes <= 512 << 10) return 16;
     return alignment >= 1024 ? 32 : alignment == 512 ? 64 : 128;
 }
 
@@ -100,7 +100,7 @@ typedef struct {
     int tasks;
 } plan;
 
-static void run_task(const void *context, int task) {
+static void run_task(UNUSED execution *e, const void *context, int task) {
     const plan *p = context;
     const block *whole = p->whole;
     range rows = {0, whole->rows}, columns = {0, whole->columns};
@@ -113,17 +113,17 @@ static void run_task(const void *context, int task) {
     run_block(&b);
 }
 
-static void run_in_tasks(tsr_handle h, block *b) {
+static void run_in_tasks(execution *e, block *b) {
     int64_t traffic = b->rows * b->columns * (1 + (b->formula != ZEROS) + (b->formula == SUMMED));
     int64_t time = time_to_read(traffic);
-    plan p = {b, tsri_threads_worth(h, time)};
-    b->far = traffic / p.tasks > process_settings()->l2_bytes / SCALAR_BYTES;
+    plan p = {b, tsri_threads_worth(e, time)};
+    b->far = traffic / p.tasks > machine()->l2_bytes / SCALAR_BYTES;
     b->streams = traffic >= BEYOND_CACHES && !is_in_place(b) && b->rows >= 16 * LINE &&
                  (!b->a.transposed || b->columns >= LINE);
     if (p.tasks == 1)
         run_block(b);
     else
-        tsri_run(h, &(job){run_task, &p, p.tasks, time, .sweep = false});
+        tsri_run(e, &(job){run_task, &p, p.tasks, time, .sweep = false});
 }
 
 INLINE term term_of(const matrix *x, const scalar *factor) {
@@ -135,7 +135,7 @@ INLINE bool is_tight(const term *t, int64_t rows) {
     return !t->start || (!t->transposed && t->step == rows);
 }
 
-tsr_status cpu_add_matrices(tsr_handle h, const matrix_sum *p) {
+tsr_status cpu_add_matrices(execution *e, const matrix_sum *p) {
     term a = term_of(&p->a, p->alpha);
     term b = term_of(&p->b, p->beta);
     bool swaps = !a.start || (b.transposed && !a.transposed);
@@ -145,11 +145,11 @@ tsr_status cpu_add_matrices(tsr_handle h, const matrix_sum *p) {
         all.rows *= p->n;
         all.columns = 1;
     }
-    run_in_tasks(h, &all);
+    run_in_tasks(e, &all);
     return TSR_SUCCESS;
 }
 
-tsr_status cpu_multiply_diagonal(tsr_handle h, const diagonal_product *p) {
+tsr_status cpu_multiply_diagonal(execution *e, const diagonal_product *p) {
     _Alignas(64) scalar buffer[CHUNK];
     bool by_columns = p->from_right || p->x.inc == 0;
     bool gathers = !by_columns && p->x.inc != 1;
@@ -161,7 +161,7 @@ tsr_status cpu_multiply_diagonal(tsr_handle h, const diagonal_product *p) {
         block b = part_of(&all, rows, (range){0, p->n});
         if (gathers) gather(p->x, rows, buffer);
         if (gathers) b.b.start = buffer;
-        run_in_tasks(h, &b);
+        run_in_tasks(e, &b);
     }
     return TSR_SUCCESS;
 }

@@ -9,16 +9,16 @@ enum { PANEL = 128 };
 
 static const scalar zero = 0, one = 1;
 
-static void copy(tsr_handle h, int64_t m, int64_t n, matrix from, const scalar *alpha, scalar *to,
+static void copy(execution *e, int64_t m, int64_t n, matrix from, const scalar *alpha, scalar *to,
                  int64_t ld) {
     if (m > 0 && n > 0)
-        cpu_add_matrices(h, &(matrix_sum){m, n, from, .c = to, .ldc = ld, alpha, &zero});
+        cpu_add_matrices(e, &(matrix_sum){m, n, from, .c = to, .ldc = ld, alpha, &zero});
 }
 
 /* For elements that are already in their places. */
-static void scale(tsr_handle h, const matrix_sum *p) {
+static void scale(execution *e, const matrix_sum *p) {
     matrix moved = {p->c, p->ldc, .conjugated = p->a.conjugated};
-    if (*p->alpha != 1 || moved.conjugated) copy(h, p->m, p->n, moved, p->alpha, p->c, p->ldc);
+    if (*p->alpha != 1 || moved.conjugated) copy(e, p->m, p->n, moved, p->alpha, p->c, p->ldc);
 }
 
 /* Columns that spread out go from the last, so that none lands on one that has yet to move. */
@@ -35,7 +35,7 @@ static void move_columns(const matrix_sum *p) {
  *     L . .   ->   R . .
  *     L . .        R . .
  */
-static void transpose_square(tsr_handle h, const matrix_sum *p, scalar *room) {
+static void transpose_square(execution *e, const matrix_sum *p, scalar *room) {
     int64_t ld = p->ldc;
     for (int64_t j = 0; j < p->n; j += PANEL) {
         int64_t left = p->n - j;
@@ -44,15 +44,15 @@ static void transpose_square(tsr_handle h, const matrix_sum *p, scalar *room) {
         matrix columns = p->a, rows = p->a;
         columns.base = corner;
         rows.base = corner + width * ld;
-        copy(h, width, left, columns, p->alpha, room, width);
-        copy(h, left - width, width, rows, p->alpha, corner + width, ld);
-        copy(h, width, left, (matrix){room, .step = width}, &one, corner, ld);
+        copy(e, width, left, columns, p->alpha, room, width);
+        copy(e, left - width, width, rows, p->alpha, corner + width, ld);
+        copy(e, width, left, (matrix){room, .step = width}, &one, corner, ld);
     }
 }
 
-static void transpose_through(tsr_handle h, const matrix_sum *p, scalar *room) {
-    copy(h, p->m, p->n, p->a, p->alpha, room, p->m);
-    copy(h, p->m, p->n, (matrix){room, .step = p->m}, &one, p->c, p->ldc);
+static void transpose_through(execution *e, const matrix_sum *p, scalar *room) {
+    copy(e, p->m, p->n, p->a, p->alpha, room, p->m);
+    copy(e, p->m, p->n, (matrix){room, .step = p->m}, &one, p->c, p->ldc);
 }
 
 /* Without memory. A place is an offset from the start, and each of A's has a successor, to which
@@ -92,29 +92,29 @@ static void transpose_without_memory(const matrix_sum *p) {
             if (leads(p, i + j * p->a.step)) move_along(p, i + j * p->a.step);
 }
 
-static void transpose(tsr_handle h, const matrix_sum *p) {
+static void transpose(execution *e, const matrix_sum *p) {
     bool is_square = p->m == p->n && p->a.step == p->ldc;
     int64_t scalars = (is_square ? min(PANEL, p->m) : p->m) * p->n;
-    scalar *room = tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof *room);
+    scalar *room = take_scratch(e, scalars * sizeof *room);
     if (!room) {
         transpose_without_memory(p);
-        scale(h, p);
+        scale(e, p);
         return;
     }
     if (is_square)
-        transpose_square(h, p, room);
+        transpose_square(e, p, room);
     else
-        transpose_through(h, p, room);
-    tsri_scratch_done(SCRATCH_OF_CALL);
+        transpose_through(e, p, room);
+    release_scratch(e, room);
 }
 
-void copy_in_place(tsr_handle h, const matrix_sum *p) {
+void copy_in_place(execution *e, const matrix_sum *p) {
     if (*p->alpha == 0) {
-        cpu_add_matrices(h, p); /* which does not read A */
+        cpu_add_matrices(e, p); /* which does not read A */
     } else if (p->a.transposed) {
-        transpose(h, p);
+        transpose(e, p);
     } else {
         move_columns(p);
-        scale(h, p);
+        scale(e, p);
     }
 }

@@ -6,7 +6,7 @@ typedef struct {
     int tasks;
 } plan;
 
-static void copy_task(const void *context, int t) {
+static void copy_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     const triangle_copy *p = s->p;
     range columns = triangle_part(p->n, p->from.lower, s->tasks, t);
@@ -17,9 +17,9 @@ static void copy_task(const void *context, int t) {
     }
 }
 
-tsr_status cpu_copy_triangle(tsr_handle h, const triangle_copy *p) {
+tsr_status cpu_copy_triangle(execution *e, const triangle_copy *p) {
     int64_t time = time_to_read(p->n * p->n);
-    plan s = {p, tsri_threads_worth(h, time)};
-    tsri_run(h, &(job){copy_task, &s, s.tasks, time, .sweep = false});
+    plan s = {p, tsri_threads_worth(e, time)};
+    tsri_run(e, &(job){copy_task, &s, s.tasks, time, .sweep = false});
     return TSR_SUCCESS;
 }

@@ -50,7 +50,7 @@ INLINE bool are_few_rows(int64_t rows) {
     return rows <= FEW || 4 * rows <= 3 * round_up(rows, LINE);
 }
 
-static void multiply_share(const matmul *p, range rows, range columns) {
+static void multiply_share(execution *e, const matmul *p, range rows, range columns) {
     enum { FEWEST_TERMS = 16, LONG = 4 * TALLEST_TILE };
     bool deep = is_general(p) && p->k >= FEWEST_TERMS;
     bool tall = !p->a.transposed && length_of(columns) <= FEW && length_of(rows) >= LONG &&
@@ -58,15 +58,15 @@ static void multiply_share(const matmul *p, range rows, range columns) {
     bool wide =
         p->b.transposed && are_few_rows(length_of(rows)) && length_of(columns) >= TALLEST_TILE;
     if (length_of(rows) == 0 || length_of(columns) == 0) return;
-    if (!(deep && (tall || wide) && multiply_streaming(p, rows, columns, wide)))
-        multiply_part(p, rows, columns);
+    if (!(deep && (tall || wide) && multiply_streaming(e, p, rows, columns, wide)))
+        multiply_part(e, p, rows, columns);
 }
 
-static void multiply_task(const void *context, int task) {
+static void multiply_task(UNUSED execution *e, const void *context, int task) {
     const grid *g = context;
     range columns = part_of(g->p, true, (range){0, g->p->n}, g->column_parts, task / g->row_parts);
     range rows = part_of(g->p, false, columns, g->row_parts, task % g->row_parts);
-    multiply_share(g->p, rows, columns);
+    multiply_share(e, g->p, rows, columns);
 }
 
 /* Every task packs its own rows of A and reads its own columns of B, so the threads share nothing
@@ -97,14 +97,14 @@ static grid choose_grid(const matmul *p, int threads) {
     return best;
 }
 
-NOT_INLINE void multiply_in_tasks(tsr_handle h, const matmul *p, int64_t nanoseconds) {
-    int threads = tsri_threads_worth(h, nanoseconds);
+NOT_INLINE void multiply_in_tasks(execution *e, const matmul *p, int64_t nanoseconds) {
+    int threads = tsri_threads_worth(e, nanoseconds);
     if (threads == 1) {
-        multiply_share(p, (range){0, p->m}, (range){0, p->n});
-    } else if (!matmul_deep(h, p, false, threads)) {
+        multiply_share(e, p, (range){0, p->m}, (range){0, p->n});
+    } else if (!matmul_deep(e, p, false, threads)) {
         grid g = choose_grid(p, threads);
         int tasks = (int)(g.row_parts * g.column_parts);
-        tsri_run(h, &(job){multiply_task, &g, tasks, nanoseconds, .sweep = false});
+        tsri_run(e, &(job){multiply_task, &g, tasks, nanoseconds, .sweep = false});
     }
 }
 
@@ -140,19 +140,19 @@ NOT_INLINE void pack_and_multiply(const matmul *p, int64_t height) {
     multiply_at_once(p, strip, height);
 }
 
-void matmul_by_chains(tsr_handle h, const matmul *p) {
+void matmul_by_chains(execution *e, const matmul *p) {
     enum { STORING = 6 }; /* an element of C takes as long as this many of its terms */
     int64_t nanoseconds = time_to_multiply(max(p->m, LINE), max(p->n, 2), p->k + STORING);
     if (p->c_structure != GENERAL && !p->adds_mirror) nanoseconds /= 2;
     bool one_block = p->k <= DEPTH && p->b.structure == GENERAL && !p->adds_mirror;
     int64_t height = round_up(p->m, LINE);
     if (nanoseconds >= BRIEF_NS)
-        multiply_in_tasks(h, p, nanoseconds);
+        multiply_in_tasks(e, p, nanoseconds);
     else if (one_block && p->a.structure == GENERAL && (!p->a.transposed || p->m == 1))
         multiply_at_once(p, p->a.base, column_step_of(&p->a));
     else if (one_block && height * p->k <= SMALL_STRIP &&
              height <= active_matmul_kernels()->tile_rows)
         pack_and_multiply(p, height);
     else
-        multiply_part(p, (range){0, p->m}, (range){0, p->n});
+        multiply_part(e, p, (range){0, p->m}, (range){0, p->n});
 }

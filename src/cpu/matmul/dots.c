@@ -53,7 +53,7 @@ static void multiply_rows(const plan *s, dot_product dots, range rows, range ter
     }
 }
 
-static void multiply_task(const void *context, int task) {
+static void multiply_task(UNUSED execution *e, const void *context, int task) {
     const plan *s = context;
     _Alignas(64) scalar packed[TERMS * FEW];
     range rows = s->tasks > 1 ? even_part(s->rows, LINE, s->tasks, task) : (range){0, s->rows};
@@ -80,7 +80,7 @@ static void multiply_task(const void *context, int task) {
     }
 }
 
-void matmul_by_dots(tsr_handle h, const matmul *p) {
+void matmul_by_dots(execution *e, const matmul *p) {
     bool transposed = !dots_rows_of_a(p);
     plan s = transposed ? (plan){p, true, p->b, transpose_of(p->a), p->n, p->m, 1}
                         : (plan){p, false, transpose_of(p->a), p->b, p->m, p->n, 1};
@@ -88,10 +88,10 @@ void matmul_by_dots(tsr_handle h, const matmul *p) {
     int64_t most = clamp(min(scalars / TASK_SCALARS, s.rows / (2 * ROWS)), 1, MOST_TASKS);
     if (p->alpha) s.tasks = 1 << (63 - __builtin_clzll(most)); /* or it is a task of matmul_deep */
     int64_t nanoseconds = max(time_to_read(scalars), time_to_multiply(p->m, p->n, p->k));
-    int threads = p->k > TERMS ? tsri_threads_worth(h, nanoseconds) : 1;
-    if (s.tasks < threads && matmul_deep(h, p, true, threads)) return;
+    int threads = p->k > TERMS ? tsri_threads_worth(e, nanoseconds) : 1;
+    if (s.tasks < threads && matmul_deep(e, p, true, threads)) return;
     if (s.tasks > 1)
-        tsri_run(h, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
+        tsri_run(e, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
     else
-        multiply_task(&s, 0);
+        multiply_task(e, &s, 0);
 }

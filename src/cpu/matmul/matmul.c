@@ -32,7 +32,7 @@ INLINE bool suits_matvec(const matmul *p) {
     return (row || column) && (p->k >= 16 || p->k * max(p->m, p->n) >= 16);
 }
 
-static void multiply_as_matvec(tsr_handle h, const matmul *p) {
+static void multiply_as_matvec(execution *e, const matmul *p) {
     bool column = is_one_column(p);
     int64_t results = column ? p->m : p->n, inc = column ? 1 : p->ldc;
     matrix a = column ? p->a : p->b;
@@ -43,7 +43,7 @@ static void multiply_as_matvec(tsr_handle h, const matmul *p) {
     int64_t m = a.transposed ? p->k : results, n = a.transposed ? results : p->k;
     a.below = has_mirror(&a) && !a.lower ? 0 : m - 1;
     a.above = has_mirror(&a) && a.lower ? 0 : n - 1;
-    cpu_matvec(h, &(matvec){m, n, a, x, {p->c, inc}, {p->c, inc}, p->alpha, p->beta, p->routine});
+    cpu_matvec(e, &(matvec){m, n, a, x, {p->c, inc}, {p->c, inc}, p->alpha, p->beta, p->routine});
 }
 
 bool sums_by_chains(const matmul *p) { return !suits_matvec(p) && !suits_dots(p); }
@@ -56,18 +56,18 @@ void scale_matrix(const matmul *p) {
     }
 }
 
-INLINE void multiply(tsr_handle h, const matmul *p) {
+INLINE void multiply(execution *e, const matmul *p) {
     bool general = p->a.structure == GENERAL && p->b.structure == GENERAL;
     if (*p->alpha == 0 || p->k == 0)
         scale_matrix(p);
-    else if (suits_matvec(p) && !(general && is_batch_invariant(h)))
-        multiply_as_matvec(h, p);
+    else if (suits_matvec(p) && !(general && is_batch_invariant(e->handle)))
+        multiply_as_matvec(e, p);
     else if (!general && is_skinny(p))
-        matmul_skinny(h, p);
-    else if (general && suits_dots(p) && !is_batch_invariant(h))
-        matmul_by_dots(h, p);
+        matmul_skinny(e, p);
+    else if (general && suits_dots(p) && !is_batch_invariant(e->handle))
+        matmul_by_dots(e, p);
     else
-        matmul_by_chains(h, p);
+        matmul_by_chains(e, p);
 }
 
 static void make_diagonal_real(const matmul *p) {
@@ -80,7 +80,7 @@ INLINE bool goes_in_one_pass(const matmul *p) {
     return !IS_COMPLEX && p->n > 1 && (!p->adds_mirror || (p->k <= DEPTH / 2 && p->n >= 128));
 }
 
-NOT_INLINE void update_in_steps(tsr_handle h, const matmul *given) {
+NOT_INLINE void update_in_steps(execution *e, const matmul *given) {
     bool hermitian = IS_COMPLEX && given->c_structure == HERMITIAN;
     scalar alpha = hermitian && given->real_alpha ? *(const real *)given->alpha : *given->alpha;
     scalar beta = hermitian ? *(const real *)given->beta : *given->beta;
@@ -93,7 +93,7 @@ NOT_INLINE void update_in_steps(tsr_handle h, const matmul *given) {
     if (p.n == 1) p.c_structure = GENERAL;
     if (hermitian) make_diagonal_real(&p);
     bool at_once = given->adds_mirror && p.n <= MOST_MIRRORED && p.k >= max(p.n, 32) && alpha != 0;
-    at_once ? matmul_with_mirror(h, &p) : multiply(h, &p);
+    at_once ? matmul_with_mirror(e, &p) : multiply(e, &p);
     if (given->adds_mirror && !at_once) {
         p.a = transpose_of(given->b);
         p.b = transpose_of(given->a);
@@ -101,15 +101,15 @@ NOT_INLINE void update_in_steps(tsr_handle h, const matmul *given) {
         p.b.conjugated ^= hermitian;
         alpha = conjugate_if(hermitian, alpha);
         beta = 1;
-        multiply(h, &p);
+        multiply(e, &p);
     }
     if (hermitian) make_diagonal_real(&p);
 }
 
-tsr_status cpu_matmul(tsr_handle h, const matmul *p) {
+tsr_status cpu_matmul(execution *e, const matmul *p) {
     if (p->c_structure != GENERAL && !goes_in_one_pass(p))
-        update_in_steps(h, p);
+        update_in_steps(e, p);
     else
-        multiply(h, p);
+        multiply(e, p);
     return TSR_SUCCESS;
 }

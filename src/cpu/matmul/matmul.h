@@ -22,15 +22,16 @@ void scale_matrix(const matmul *p) PER_TYPE(scale_matrix);
 
 /* Any product. alpha and beta are scalars here and below, and `adds_mirror` needs a real type and
  * at most half of DEPTH terms. */
-void matmul_by_chains(tsr_handle h, const matmul *p) PER_TYPE(matmul_by_chains);
+void matmul_by_chains(execution *e, const matmul *p) PER_TYPE(matmul_by_chains);
 
 /* One thread's share of that: these rows and columns of C, which start at multiples of LINE.
  * Without alpha, C becomes the sums of the one block of terms. */
-void multiply_part(const matmul *p, range rows, range columns) PER_TYPE(multiply_part);
+void multiply_part(execution *e, const matmul *p, range rows, range columns)
+    PER_TYPE(multiply_part);
 
 /* The same for general matrices, where these are a few columns and A is not transposed; or, if
  * `transposed`, a few rows and B is. Returns false, having written nothing, if it lacks memory. */
-bool multiply_streaming(const matmul *p, range rows, range columns, bool transposed)
+bool multiply_streaming(execution *e, const matmul *p, range rows, range columns, bool transposed)
     PER_TYPE(multiply_streaming);
 
 /* The block kernel, for a block that only touches the diagonals that are `held`. */
@@ -39,7 +40,7 @@ void multiply_half_block(const block_product *block, diagonal_range held, struct
 
 /* The sums of chains or of dot products, with threads on different blocks of terms. Returns false,
  * having written nothing, unless C is small, the terms are many and there is memory. */
-bool matmul_deep(tsr_handle h, const matmul *p, bool dots, int threads) PER_TYPE(matmul_deep);
+bool matmul_deep(execution *e, const matmul *p, bool dots, int threads) PER_TYPE(matmul_deep);
 
 /* A dot product has up to TERMS terms, so that the few columns fit in the L1 cache. */
 enum { FEW = 8, MOST_DOTTED = 2 * FEW / PARTS, TERMS = 4096 / SCALAR_BYTES };
@@ -51,15 +52,15 @@ INLINE bool dots_rows_of_a(const matmul *p) {
 }
 
 /* For that, or for a general op(B) with contiguous columns and at most FEW rows of A. */
-void matmul_by_dots(tsr_handle h, const matmul *p) PER_TYPE(matmul_by_dots);
+void matmul_by_dots(execution *e, const matmul *p) PER_TYPE(matmul_by_dots);
 
 /* C = S + the mirror image of S + beta C, on the half that is held. It repays its pass over S if
  * there are as many terms as rows. S fills at most 128 KiB. */
 enum { MOST_MIRRORED = SCALAR_BYTES > 8 ? 88 : 128 };
-void matmul_with_mirror(tsr_handle h, const matmul *p) PER_TYPE(matmul_with_mirror);
+void matmul_with_mirror(execution *e, const matmul *p) PER_TYPE(matmul_with_mirror);
 
 /* For a symmetric factor that is far larger than the other. */
-void matmul_skinny(tsr_handle h, const matmul *p) PER_TYPE(matmul_skinny);
+void matmul_skinny(execution *e, const matmul *p) PER_TYPE(matmul_skinny);
 
 /* The skinny path cuts the symmetric matrix into blocks of this side, and those into slabs. */
 enum { SIDE = 256, SLAB = 64 };
@@ -68,12 +69,12 @@ enum { SIDE = 256, SLAB = 64 };
  * at (i, j), which for a lower half may be negative, and only its columns may be cut short.
  * Writes SIDE rows of each column of `straight`, which belong to the rows of C from i on, and of
  * `mirrored`, which belong to those from j on. */
-void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored)
-    PER_TYPE(multiply_twice);
+void multiply_twice(execution *e, const matmul *p, int64_t i, int64_t j, scalar *straight,
+                    scalar *mirrored) PER_TYPE(multiply_twice);
 
 /* The rows of A that are packed at once. They fill half of the L2 cache. */
 INLINE int64_t packed_rows(int64_t terms) {
-    int64_t rows = process_settings()->l2_bytes / 2 / (DEPTH * SCALAR_BYTES);
+    int64_t rows = machine()->l2_bytes / 2 / (DEPTH * SCALAR_BYTES);
     int64_t shallowness = terms > DEPTH / 2 ? 1 : terms > DEPTH / 4 ? 2 : 4;
     return clamp(rows / TALLEST_TILE, 1, 16) * TALLEST_TILE * shallowness;
 }

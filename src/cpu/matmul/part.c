@@ -174,7 +174,7 @@ INLINE bool is_worth_prefetching(const matmul *p) {
     return p->k > TILE_COLUMNS * PARTS && (p->m + p->k) * p->n + p->m * p->k > NEAR_SCALARS;
 }
 
-void multiply_part(const matmul *p, range rows, range columns) {
+void multiply_part(execution *e, const matmul *p, range rows, range columns) {
     int64_t depth = products_in(p) * round_up(min(p->k, DEPTH), LINE);
     int64_t height = round_up(length_of(rows), LINE), width = round_up(length_of(columns), LINE);
     workspace w;
@@ -198,10 +198,11 @@ void multiply_part(const matmul *p, range rows, range columns) {
     if ((w.packs_a * w.rows + w.packs_b * w.columns) * depth > STACK_SCALARS) {
         w.keeps_b = height > w.rows && w.packs_b;
         int64_t scalars = (w.rows + (w.keeps_b ? min(width, PANEL_COLUMNS) : w.columns)) * depth;
-        w.a = tsri_scratch(SCRATCH_OF_TASK, scalars * sizeof(scalar));
+        w.a = take_scratch(e, scalars * sizeof(scalar));
         if (w.a) {
             w.b = w.a + w.rows * depth;
             multiply_with(&w, rows, columns);
+            release_scratch(e, w.a);
             return;
         }
         w.rows = w.columns = LINE;

@@ -28,14 +28,14 @@ static scalar *sums_of(const wave *w, int block, bool mirrored) {
     return w->sums + (2 * block + mirrored) * (SIDE * w->product.n);
 }
 
-static void multiply_task(const void *context, int b) {
+static void multiply_task(UNUSED execution *e, const void *context, int b) {
     const wave *w = context;
-    multiply_twice(&w->product, start_of(w, w->block[b].row), start_of(w, w->block[b].column),
+    multiply_twice(e, &w->product, start_of(w, w->block[b].row), start_of(w, w->block[b].column),
                    sums_of(w, b, false), sums_of(w, b, true));
 }
 
 /* Adds the wave's sums to one block of rows of C. */
-static void add_task(const void *context, int row) {
+static void add_task(UNUSED execution *e, const void *context, int row) {
     const wave *w = context;
     const matmul *p = &w->product;
     const matvec_kernels *k = active_matvec_kernels();
@@ -66,18 +66,18 @@ static void add_task(const void *context, int row) {
     }
 }
 
-static void run_wave(tsr_handle h, wave *w, int row_blocks) {
+static void run_wave(execution *e, wave *w, int row_blocks) {
     int64_t n = w->product.n;
     int64_t area = (int64_t)w->blocks * SIDE * SIDE;
-    tsri_run(h, &(job){multiply_task, w, w->blocks,
+    tsri_run(e, &(job){multiply_task, w, w->blocks,
                        time_to_read(area) + time_to_multiply(area, n, 2), .sweep = true});
     tsri_run(
-        h, &(job){add_task, w, row_blocks, time_to_read(4 * n * SIDE * w->blocks), .sweep = false});
+        e, &(job){add_task, w, row_blocks, time_to_read(4 * n * SIDE * w->blocks), .sweep = false});
     w->blocks = 0;
     w->beta = 1;
 }
 
-static void run_waves(tsr_handle h, wave *w, const matmul *p, int64_t most_blocks) {
+static void run_waves(execution *e, wave *w, const matmul *p, int64_t most_blocks) {
     int row_blocks = (int)divide_up(w->product.m, SIDE);
     bool lower = w->product.a.lower;
     w->alpha = conjugate_if(w->c_conjugated, *p->alpha);
@@ -88,14 +88,14 @@ static void run_waves(tsr_handle h, wave *w, const matmul *p, int64_t most_block
         for (int row = lower ? column : 0; row < (lower ? row_blocks : column + 1); row++) {
             w->block[w->blocks].row = row;
             w->block[w->blocks].column = column;
-            if (++w->blocks == most_blocks) run_wave(h, w, row_blocks);
+            if (++w->blocks == most_blocks) run_wave(e, w, row_blocks);
         }
     }
-    if (w->blocks > 0) run_wave(h, w, row_blocks);
+    if (w->blocks > 0) run_wave(e, w, row_blocks);
 }
 
 /* One block and one column at a time, which changes no sum. */
-static __attribute__((cold, noinline)) void run_without_memory(tsr_handle h, wave *w,
+static __attribute__((cold, noinline)) void run_without_memory(execution *e, wave *w,
                                                                const matmul *p) {
     _Alignas(64) scalar sums[2 * SIDE];
     const matmul whole = w->product;
@@ -103,12 +103,12 @@ static __attribute__((cold, noinline)) void run_without_memory(tsr_handle h, wav
     for (int64_t j = 0; j < whole.n; j++) {
         w->product = columns_of(&whole, j, 1);
         w->product.c += w->c_transposed ? j : j * whole.ldc;
-        run_waves(h, w, p, 1);
+        run_waves(e, w, p, 1);
     }
     w->sums = NULL;
 }
 
-void matmul_skinny(tsr_handle h, const matmul *p) {
+void matmul_skinny(execution *e, const matmul *p) {
     wave w;
     w.product = *p;
     w.c_transposed = p->a.structure == GENERAL;
@@ -125,9 +125,10 @@ void matmul_skinny(tsr_handle h, const matmul *p) {
     int64_t per_block = 2 * SIDE * w.product.n;
     int64_t most =
         min(min(WAVE_SCALARS / per_block, MOST_BLOCKS), row_blocks * (row_blocks + 1) / 2);
-    w.sums = tsri_scratch(SCRATCH_OF_CALL, most * per_block * sizeof(scalar));
+    w.sums = take_scratch(e, most * per_block * sizeof(scalar));
     if (w.sums)
-        run_waves(h, &w, p, most);
+        run_waves(e, &w, p, most);
     else
-        run_without_memory(h, &w, p);
+        run_without_memory(e, &w, p);
+    release_scratch(e, w.sums);
 }

@@ -22,9 +22,9 @@ static void stream_rows(block_product *block, const matrix *large, const matrix 
     }
 }
 
-bool multiply_streaming(const matmul *p, range rows, range columns, bool transposed) {
+bool multiply_streaming(execution *e, const matmul *p, range rows, range columns, bool transposed) {
     const matmul_kernels *k = active_matmul_kernels();
-    scalar *room = tsri_scratch(SCRATCH_OF_TASK, 2 * SUM_SCALARS * sizeof *room);
+    scalar *room = take_scratch(e, 2 * SUM_SCALARS * sizeof *room);
     if (!room) return false;
     range along = transposed ? columns : rows, across = transposed ? rows : columns;
     matrix large = transposed ? transpose_of(p->b) : p->a;
@@ -52,5 +52,6 @@ bool multiply_streaming(const matmul *p, range rows, range columns, bool transpo
         stream_rows(&block, &corner, &few, p->k);
         if (transposed) k->transpose(block.rows, block.columns, turned, height, c, p->ldc);
     }
+    release_scratch(e, room);
     return true;
 }

@@ -10,7 +10,6 @@
 enum { SMALL = 64 };
 
 typedef struct {
-    tsr_handle handle; /* for the rectangles */
     const triangular_matmul *p;
     bool solves;
     bool forwards; /* T is upper triangular */
@@ -77,7 +76,7 @@ NOT_INLINE void apply_small(const plan *s, range lanes, range columns, const sca
 }
 
 /* C(:, to) = alpha B(:, from) T(from, to) + beta C(:, to) */
-NOT_INLINE void apply_rectangle(const plan *s, range lanes, range from, range to,
+NOT_INLINE void apply_rectangle(execution *e, const plan *s, range lanes, range from, range to,
                                 const scalar *alpha, const scalar *beta) {
     const triangular_matmul *p = s->p;
     matrix t = corner_of(s->t, from.begin, to.begin);
@@ -89,13 +88,13 @@ NOT_INLINE void apply_rectangle(const plan *s, range lanes, range from, range to
     if (!p->from_right) product.a = transpose_of(t), product.b = b;
     /* Dot products depend on the number of lanes, so they need a call that no thread count cuts. */
     if (s->lanes <= FEW)
-        cpu_matmul(s->handle, &product);
+        cpu_matmul(e, &product);
     else
-        matmul_by_chains(s->handle, &product);
+        matmul_by_chains(e, &product);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the columns */
-static void apply(const plan *s, range lanes, range columns, const scalar *alpha) {
+static void apply(execution *e, const plan *s, range lanes, range columns, const scalar *alpha) {
     static const scalar minus_one = -1;
     if (length_of(columns) <= SMALL) {
         apply_small(s, lanes, columns, alpha);
@@ -105,25 +104,25 @@ static void apply(const plan *s, range lanes, range columns, const scalar *alpha
     int64_t slab = round_up(NEAR_SCALARS / 2 / length_of(columns), TALLEST_TILE);
     if (length_of(columns) <= 4 * SMALL && length_of(lanes) >= 2 * slab) {
         for (int64_t i = lanes.begin; i < lanes.end; i += slab)
-            apply(s, piece_at(i, slab, lanes.end), columns, alpha);
+            apply(e, s, piece_at(i, slab, lanes.end), columns, alpha);
         return;
     }
     int64_t middle = columns.begin + round_up(length_of(columns) / 2, SMALL);
     range early = s->forwards ? (range){columns.begin, middle} : (range){middle, columns.end};
     range late = s->forwards ? (range){middle, columns.end} : (range){columns.begin, middle};
-    apply(s, lanes, s->solves ? early : late, alpha);
-    apply_rectangle(s, lanes, early, late, s->solves ? &minus_one : alpha,
+    apply(e, s, lanes, s->solves ? early : late, alpha);
+    apply_rectangle(e, s, lanes, early, late, s->solves ? &minus_one : alpha,
                     s->solves ? alpha : &one);
-    apply(s, lanes, s->solves ? late : early, s->solves ? &one : alpha);
+    apply(e, s, lanes, s->solves ? late : early, s->solves ? &one : alpha);
 }
 
-static void apply_task(const void *context, int task) {
+static void apply_task(UNUSED execution *e, const void *context, int task) {
     const plan *s = context;
-    apply(s, even_part(s->lanes, LINE, s->tasks, task), (range){0, s->order}, s->p->alpha);
+    apply(e, s, even_part(s->lanes, LINE, s->tasks, task), (range){0, s->order}, s->p->alpha);
 }
 
 /* One lane without a factor is a call of level 2, whose vectors run along the triangle. */
-static tsr_status apply_to_vector(tsr_handle h, const triangular_matmul *p, bool solves) {
+static tsr_status apply_to_vector(execution *e, const triangular_matmul *p, bool solves) {
     int64_t n = max(p->m, p->n);
     matrix a = p->a;
     a.transposed ^= p->from_right;
@@ -131,19 +130,18 @@ static tsr_status apply_to_vector(tsr_handle h, const triangular_matmul *p, bool
     a.above = a.lower ? -a.unit : n - 1;
     in_vector b = {p->b, p->from_right ? p->ldb : 1};
     out_vector c = {p->c, p->from_right ? p->ldc : 1};
-    return solves ? cpu_solve_vector(h, &(vector_solve){n, a, c, p->routine})
-                  : cpu_matvec(h, &(matvec){n, n, a, b, .z = c});
+    return solves ? cpu_solve_vector(e, &(vector_solve){n, a, c, p->routine})
+                  : cpu_matvec(e, &(matvec){n, n, a, b, .z = c});
 }
 
-static tsr_status apply_triangle(tsr_handle h, const triangular_matmul *p, bool solves) {
+static tsr_status apply_triangle(execution *e, const triangular_matmul *p, bool solves) {
     if (*p->alpha == 0) {
         scale_matrix(&(matmul){.m = p->m, .n = p->n, .c = p->c, .ldc = p->ldc, .beta = &zero});
         return TSR_SUCCESS;
     }
-    if ((p->from_right ? p->m : p->n) == 1 && *p->alpha == 1) return apply_to_vector(h, p, solves);
+    if ((p->from_right ? p->m : p->n) == 1 && *p->alpha == 1) return apply_to_vector(e, p, solves);
     bool transposed = p->a.transposed == p->from_right;
-    plan s = {.handle = h,
-              .p = p,
+    plan s = {.p = p,
               .solves = solves,
               .forwards = p->a.lower == transposed,
               .t = {.base = p->a.base,
@@ -156,22 +154,21 @@ static tsr_status apply_triangle(tsr_handle h, const triangular_matmul *p, bool 
      * or from the right for the lines of C that they split. Otherwise they share the rectangles,
      * which keep one busy for each 4 SMALL of the order. */
     int64_t nanoseconds = time_to_multiply(p->m, p->n, s.order / 2 + 8);
-    s.tasks = nanoseconds < BRIEF_NS ? 1 : tsri_threads_worth(h, nanoseconds);
+    s.tasks = nanoseconds < BRIEF_NS ? 1 : tsri_threads_worth(e, nanoseconds);
     int64_t fewest_lanes = s.order > 4 * SMALL || p->from_right ? 2 * TALLEST_TILE : 2 * FEW;
     if (s.tasks == 1 || s.lanes < clamp(s.order / (4 * SMALL), 2, s.tasks) * fewest_lanes) {
-        apply(&s, (range){0, s.lanes}, (range){0, s.order}, p->alpha);
+        apply(e, &s, (range){0, s.lanes}, (range){0, s.order}, p->alpha);
         return TSR_SUCCESS;
     }
     s.tasks = (int)min(s.tasks, s.lanes / fewest_lanes);
-    s.handle = &(struct tsr_context){.threads = 1};
-    tsri_run(h, &(job){apply_task, &s, s.tasks, nanoseconds, .sweep = false});
+    tsri_run(e, &(job){apply_task, &s, s.tasks, nanoseconds, .sweep = false});
     return TSR_SUCCESS;
 }
 
-tsr_status cpu_multiply_triangular(tsr_handle h, const triangular_matmul *p) {
-    return apply_triangle(h, p, false);
+tsr_status cpu_multiply_triangular(execution *e, const triangular_matmul *p) {
+    return apply_triangle(e, p, false);
 }
 
-tsr_status cpu_solve_matrix(tsr_handle h, const triangular_matmul *p) {
-    return apply_triangle(h, p, true);
+tsr_status cpu_solve_matrix(execution *e, const triangular_matmul *p) {
+    return apply_triangle(e, p, true);
 }

@@ -90,12 +90,14 @@ multiply_without_memory(const matmul *p, int64_t i, int64_t j, scalar *straight,
     }
 }
 
-void multiply_twice(const matmul *p, int64_t i, int64_t j, scalar *straight, scalar *mirrored) {
+void multiply_twice(execution *e, const matmul *p, int64_t i, int64_t j, scalar *straight,
+                    scalar *mirrored) {
     /* The dot products load B so often that it pays to bring it into line with the cache. */
     bool packs_b = p->b.transposed || p->n > 4;
-    scalar *room = packs_b ? tsri_scratch(SCRATCH_OF_TASK, 2 * SIDE * p->n * sizeof *room) : NULL;
+    scalar *room = packs_b ? take_scratch(e, 2 * SIDE * p->n * sizeof *room) : NULL;
     if (room || !p->b.transposed)
         multiply_with(p, i, j, straight, mirrored, room);
     else
         multiply_without_memory(p, i, j, straight, mirrored);
+    release_scratch(e, room);
 }

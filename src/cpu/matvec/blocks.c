@@ -18,13 +18,13 @@ typedef struct {
     int64_t sums_step;
 } plan;
 
-static void cut(tsr_handle h, plan *s) {
+static void cut(execution *e, plan *s) {
     const matvec *p = s->p;
     int64_t wanted = min(p->m * p->n / TASK_SCALARS, MOST_PARTS);
     int64_t pieces = clamp(p->a.transposed ? p->n / GRAIN : p->m / LONG_RUN, 1, wanted);
     int64_t most_parts = p->a.transposed ? p->m / LONG_RUN : p->n / TASK_COLUMNS;
     s->parts = count_tasks(min(wanted / pieces, most_parts));
-    int threads = tsri_threads_worth(h, time_to_read(p->m * p->n));
+    int threads = tsri_threads_worth(e, time_to_read(p->m * p->n));
     pieces = round_up(pieces, divide_up(threads, s->parts));
     s->pieces = (int)clamp(results_of(p) / (p->a.transposed ? GRAIN : SHORT_RUN), 1, pieces);
 }
@@ -59,7 +59,7 @@ static void multiply_piece(const plan *s, range results) {
     }
 }
 
-static void multiply_task(const void *context, int t) {
+static void multiply_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     int part = t / s->pieces;
     range results = even_part(results_of(s->p), GRAIN, s->pieces, t % s->pieces);
@@ -70,7 +70,7 @@ static void multiply_task(const void *context, int t) {
                        s->sums + part * s->sums_step + results.begin);
 }
 
-static void finish_task(const void *context, int t) {
+static void finish_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     const matvec *p = s->p;
     const matvec_kernels *k = active_matvec_kernels();
@@ -102,16 +102,16 @@ static __attribute__((cold, noinline)) void multiply_without_memory(const plan *
     }
 }
 
-void matvec_by_blocks(tsr_handle h, const matvec *p) {
+void matvec_by_blocks(execution *e, const matvec *p) {
     rectangle_kernel kernel = rectangle_kernel_for(p);
     plan s = {p, kernel.multiply, p->x, .pieces = 1, .parts = 1};
-    if (!is_one_block(p)) cut(h, &s);
+    if (!is_one_block(p)) cut(e, &s);
     s.sums_step = s.parts > 1 ? round_up(results_of(p), LINE) : 0;
     int64_t sums = s.parts * s.sums_step;
     bool copies_x = p->x.inc != 1 && !takes_strided_x(kernel);
     int64_t scalars = sums + (copies_x ? terms_of(p) : 0);
     _Alignas(64) scalar on_stack[CHUNK];
-    s.sums = scalars <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));
+    s.sums = scalars <= CHUNK ? on_stack : take_scratch(e, scalars * sizeof(scalar));
     if (!s.sums) {
         if (copies_x) s.multiply = kernel.with_strided_x;
         multiply_without_memory(&s);
@@ -125,11 +125,11 @@ void matvec_by_blocks(tsr_handle h, const matvec *p) {
     if (is_one_block(p))
         multiply_piece(&s, (range){0, results_of(p)});
     else
-        tsri_run(h, &(job){multiply_task, &s, s.pieces * s.parts, time_to_read(p->m * p->n),
+        tsri_run(e, &(job){multiply_task, &s, s.pieces * s.parts, time_to_read(p->m * p->n),
                            .sweep = true});
     if (s.parts > 1) {
-        s.finishing_tasks = tsri_threads_worth(h, time_to_read(sums));
-        tsri_run(h, &(job){finish_task, &s, s.finishing_tasks, time_to_read(sums), .sweep = false});
+        s.finishing_tasks = tsri_threads_worth(e, time_to_read(sums));
+        tsri_run(e, &(job){finish_task, &s, s.finishing_tasks, time_to_read(sums), .sweep = false});
     }
-    if (scalars > CHUNK) tsri_scratch_done(SCRATCH_OF_CALL);
+    if (scalars > CHUNK) release_scratch(e, s.sums);
 }

@@ -35,7 +35,7 @@ static range lines_of_task(const plan *s, int t) {
     return summed_lines(&s->p->a, s->p->m, s->columns[t].begin, s->columns[t].end);
 }
 
-static void multiply_task(const void *context, int t) {
+static void multiply_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     range columns = s->columns[t];
     s->kernels->multiply_columns(&s->p->a, s->p->m, s->x, columns.begin, columns.end, s->sums[t],
@@ -56,14 +56,14 @@ static void finish_chunk(const plan *s, range rows) {
     finish_results(p, rows, totals, p->a.unit ? s->x + rows.begin : NULL);
 }
 
-static void finish_task(const void *context, int t) {
+static void finish_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     range rows = even_part(results_of(s->p), LINE, s->finishing_tasks, t);
     for (int64_t i = rows.begin; i < rows.end; i += CHUNK)
         finish_chunk(s, piece_at(i, CHUNK, rows.end));
 }
 
-void matvec_by_columns(tsr_handle h, const matvec *p) {
+void matvec_by_columns(execution *e, const matvec *p) {
     int64_t area = area_of(p);
     int tasks = tasks_by_columns(p);
     plan s;
@@ -81,7 +81,7 @@ void matvec_by_columns(tsr_handle h, const matvec *p) {
     for (int t = 0; t < tasks; t++) scalars += length_of(lines_of_task(&s, t));
     _Alignas(64) scalar on_stack[3 * SMALL_ORDER + 2 * LINE];
     bool small = scalars <= (int64_t)(sizeof on_stack / sizeof(scalar));
-    scalar *next = small ? on_stack : tsri_scratch(SCRATCH_OF_CALL, scalars * sizeof(scalar));
+    scalar *next = small ? on_stack : take_scratch(e, scalars * sizeof(scalar));
     if (!next) {
         s.kernels->multiply_runs_singly(p, s.columns, tasks);
         return;
@@ -101,8 +101,8 @@ void matvec_by_columns(tsr_handle h, const matvec *p) {
         next += length_of(lines);
     }
 
-    tsri_run(h, &(job){multiply_task, &s, tasks, time_to_read(area), .sweep = true});
-    s.finishing_tasks = tsri_threads_worth(h, time_to_read(scalars));
-    tsri_run(h, &(job){finish_task, &s, s.finishing_tasks, time_to_read(scalars), .sweep = false});
-    if (!small) tsri_scratch_done(SCRATCH_OF_CALL);
+    tsri_run(e, &(job){multiply_task, &s, tasks, time_to_read(area), .sweep = true});
+    s.finishing_tasks = tsri_threads_worth(e, time_to_read(scalars));
+    tsri_run(e, &(job){finish_task, &s, s.finishing_tasks, time_to_read(scalars), .sweep = false});
+    if (!small) release_scratch(e, s.totals);
 }

@@ -51,11 +51,11 @@ NOT_INLINE void scale_into(int64_t n, const scalar *beta, in_vector y, out_vecto
 }
 
 /* A band ends before the matrix does. The rows or columns beyond it hold nothing. */
-NOT_INLINE void multiply_trimmed(tsr_handle h, const matvec *p) {
+NOT_INLINE void multiply_trimmed(execution *e, const matvec *p) {
     matvec band = *p;
     band.m = min(p->m, p->n + p->a.below);
     band.n = min(p->n, p->m + p->a.above);
-    cpu_matvec(h, &band);
+    cpu_matvec(e, &band);
     int64_t done = results_of(&band);
     if (done == results_of(p)) return;
     in_vector y = p->y;
@@ -64,15 +64,15 @@ NOT_INLINE void multiply_trimmed(tsr_handle h, const matvec *p) {
                (out_vector){p->z.first + done * p->z.inc, p->z.inc});
 }
 
-NOT_INLINE void multiply_by(method how, tsr_handle h, const matvec *p) {
+NOT_INLINE void multiply_by(method how, execution *e, const matvec *p) {
     switch (how) {
     case SCALE_Y: scale_into(results_of(p), p->beta, p->y, p->z); break;
     case SINGLY: active_matvec_kernels()->multiply_singly(p); break;
     case COPY_X: scale_into(p->n, NULL, p->x, p->z); break;
-    case TRIM: multiply_trimmed(h, p); break;
-    case BY_BLOCKS: matvec_by_blocks(h, p); break;
-    case BY_ROWS: matvec_by_rows(h, p); break;
-    case BY_COLUMNS: matvec_by_columns(h, p); break;
+    case TRIM: multiply_trimmed(e, p); break;
+    case BY_BLOCKS: matvec_by_blocks(e, p); break;
+    case BY_ROWS: matvec_by_rows(e, p); break;
+    case BY_COLUMNS: matvec_by_columns(e, p); break;
     }
 }
 
@@ -97,7 +97,7 @@ NOT_INLINE void multiply_gathered(product_kernel *kernel, const matvec *p) {
     if (buffered) active_matvec_kernels()->finish_strided(p, (range){0, results_of(p)}, sums, NULL);
 }
 
-tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
+tsr_status cpu_matvec(execution *e, const matvec *p) {
     method how = method_for(p);
     product_kernel *kernel = lone_kernel(how, p);
     bool takes_x = p->x.inc == 1 || (how == BY_BLOCKS && takes_strided_x(rectangle_kernel_for(p)));
@@ -106,6 +106,6 @@ tsr_status cpu_matvec(tsr_handle h, const matvec *p) {
     else if (kernel && max(p->m, p->n) <= SMALL_ORDER)
         multiply_gathered(kernel, p);
     else
-        multiply_by(how, h, p);
+        multiply_by(how, e, p);
     return TSR_SUCCESS;
 }

@@ -7,9 +7,9 @@
 KERNEL_FAMILY(matvec_kernels)
 
 /* Without scratch memory each is slower, and gives the same bits. */
-void matvec_by_columns(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_columns);
-void matvec_by_rows(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_rows);
-void matvec_by_blocks(tsr_handle h, const matvec *p) PER_TYPE(matvec_by_blocks);
+void matvec_by_columns(execution *e, const matvec *p) PER_TYPE(matvec_by_columns);
+void matvec_by_rows(execution *e, const matvec *p) PER_TYPE(matvec_by_rows);
+void matvec_by_blocks(execution *e, const matvec *p) PER_TYPE(matvec_by_blocks);
 
 INLINE void finish_results(const matvec *p, range rows, const scalar *first, const scalar *second) {
     const matvec_kernels *k = active_matvec_kernels();

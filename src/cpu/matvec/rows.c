@@ -66,7 +66,7 @@ static void multiply_rows(const plan *s, int t, const matvec *p, range rows) {
         s->multiply(p, rows);
 }
 
-static void multiply_task(const void *context, int t) {
+static void multiply_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     range rows = rows_of_task(s, t);
     range seam = seam_of(s, rows);
@@ -75,7 +75,7 @@ static void multiply_task(const void *context, int t) {
     if (s->seam_rows) scatter(s->seams + t * s->seam_rows, seam, s->p->z);
 }
 
-void matvec_by_rows(tsr_handle h, const matvec *p) {
+void matvec_by_rows(execution *e, const matvec *p) {
     const matvec_kernels *k = active_matvec_kernels();
     range offsets = offsets_in_row(&p->a);
     int64_t results = results_of(p);
@@ -102,7 +102,7 @@ void matvec_by_rows(tsr_handle h, const matvec *p) {
     }
 
     int64_t room = needs_windows ? s.window_size : s.seam_rows; /* a band in place is narrow */
-    scalar *memory = room ? tsri_scratch(SCRATCH_OF_CALL, s.tasks * room * sizeof(scalar)) : NULL;
+    scalar *memory = room ? take_scratch(e, s.tasks * room * sizeof(scalar)) : NULL;
     if (room && !memory) {
         if (needs_windows) /* only a band that is stored by diagonals can be so wide */
             k->multiply_diagonals_singly(p, (range){0, results});
@@ -117,6 +117,6 @@ void matvec_by_rows(tsr_handle h, const matvec *p) {
         aside.z = (out_vector){s.seams + t * s.seam_rows - seam.begin, 1};
         multiply_rows(&s, t, &aside, seam);
     }
-    tsri_run(h, &(job){multiply_task, &s, s.tasks, time_to_read(scalars), .sweep = true});
-    if (needs_windows) tsri_scratch_done(SCRATCH_OF_CALL);
+    tsri_run(e, &(job){multiply_task, &s, s.tasks, time_to_read(scalars), .sweep = true});
+    release_scratch(e, memory);
 }

@@ -13,7 +13,7 @@ enum {
 /* A real update is all loads and stores, which Zen 4 does faster 32 bytes at a time than 64. Short
  * columns leave the wider registers empty. */
 INLINE const rank_kernels *best_kernels(const rank_update *p) {
-    bool narrows = p->m < 2 * LINE || (!IS_COMPLEX && !CPU_IS("intel") && !IS_FROM_ZEN_5);
+    bool narrows = p->m < 2 * LINE || (!IS_COMPLEX && !machine()->tuning.prefers_wide_rank_updates);
     if (narrows && process_settings()->isa == ISA_AVX512) return rank_kernels_by_isa[ISA_AVX2];
     return active_rank_kernels();
 }
@@ -25,7 +25,7 @@ typedef struct {
     int tasks;
 } plan;
 
-static void update_task(const void *context, int t) {
+static void update_task(UNUSED execution *e, const void *context, int t) {
     const plan *s = context;
     const rank_update *p = s->p;
     range rows = s->rows;
@@ -42,24 +42,24 @@ static void update_task(const void *context, int t) {
 }
 
 /* Unless A is safely inside the L2 cache, small tasks let a sweep start on what is left there. */
-NOT_INLINE void update_in_tasks(tsr_handle h, plan *s, int64_t area) {
+NOT_INLINE void update_in_tasks(execution *e, plan *s, int64_t area) {
     int64_t time = time_to_read(area);
-    int threads = tsri_threads_worth(h, time);
+    int threads = tsri_threads_worth(e, time);
     s->tasks = threads;
-    int64_t cached = process_settings()->l2_bytes / SCALAR_BYTES;
+    int64_t cached = machine()->l2_bytes / SCALAR_BYTES;
     if (area > cached / 2)
         s->tasks *= (int)clamp(area / (3 * TASK_SCALARS) / s->tasks, 1, MOST_TASKS);
     bool sweep = area / threads < 3 * cached; /* beyond that, it saves less than its jumps cost */
-    tsri_run(h, &(job){update_task, s, s->tasks, time, .sweep = sweep});
+    tsri_run(e, &(job){update_task, s, s->tasks, time, .sweep = sweep});
 }
 
-NOT_INLINE void update_rows(tsr_handle h, const rank_update *p, const scalar *x, const scalar *y,
+NOT_INLINE void update_rows(execution *e, const rank_update *p, const scalar *x, const scalar *y,
                             range rows) {
     int64_t area = length_of(rows) * p->n >> has_mirror(&p->a);
     if (area < TASK_SCALARS)
         best_kernels(p)->update_rank(p, x, y, &rows, &(range){0, p->n});
     else
-        update_in_tasks(h, &(plan){.p = p, .x = x, .y = y, .rows = rows}, area);
+        update_in_tasks(e, &(plan){.p = p, .x = x, .y = y, .rows = rows}, area);
 }
 
 /* A stand-in for `rows` of v that is indexed by row number. */
@@ -69,21 +69,21 @@ INLINE const scalar *contiguous(in_vector v, range rows, scalar *buffer) {
     return buffer - rows.begin;
 }
 
-NOT_INLINE void update_strided(tsr_handle h, const rank_update *p) {
+NOT_INLINE void update_strided(execution *e, const rank_update *p) {
     _Alignas(64) scalar buffer[2][SLAB];
     for (int64_t i = 0; i < p->m; i += SLAB) {
         range rows = piece_at(i, SLAB, p->m);
         const scalar *x = contiguous(p->x, rows, buffer[0]);
-        update_rows(h, p, x, p->adds_mirror ? contiguous(p->y, rows, buffer[1]) : NULL, rows);
+        update_rows(e, p, x, p->adds_mirror ? contiguous(p->y, rows, buffer[1]) : NULL, rows);
     }
 }
 
-tsr_status cpu_update_rank(tsr_handle h, const rank_update *p) {
+tsr_status cpu_update_rank(execution *e, const rank_update *p) {
     if (p->m <= 4 && p->n <= 4)
         best_kernels(p)->update_singly(p);
     else if (p->x.inc == 1 && (p->y.inc == 1 || !p->adds_mirror))
-        update_rows(h, p, p->x.first, p->y.first, (range){0, p->m});
+        update_rows(e, p, p->x.first, p->y.first, (range){0, p->m});
     else
-        update_strided(h, p);
+        update_strided(e, p);
     return TSR_SUCCESS;
 }

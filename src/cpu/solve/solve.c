@@ -28,7 +28,7 @@ static int64_t share_at(const step *s, int64_t count, int task) {
     return (max(tiles_before, 0) * count + s->far_tiles / 2) / s->far_tiles;
 }
 
-static void step_task(const void *context, int task) {
+static void step_task(UNUSED execution *e, const void *context, int task) {
     const step *s = context;
     const solve_kernels *k = active_solve_kernels();
     const matrix *a = &s->p->a;
@@ -47,7 +47,7 @@ static range blocks(int64_t first, int64_t count, int64_t all_tiles) {
                    clamp((first + count) * BLOCK, 0, all_tiles)};
 }
 
-NOT_INLINE void solve_in_steps(tsr_handle h, const vector_solve *p, scalar *x) {
+NOT_INLINE void solve_in_steps(execution *e, const vector_solve *p, scalar *x) {
     _Alignas(64) scalar carried[2][BLOCK * LINE * LINE];
     int64_t all = divide_up(p->n, LINE);
     int64_t steps = divide_up(all, BLOCK);
@@ -65,17 +65,17 @@ NOT_INLINE void solve_in_steps(tsr_handle h, const vector_solve *p, scalar *x) {
         }
         s.far_tiles = min(length_of(s.far.rows), reach * BLOCK) * length_of(s.far.columns);
         int64_t time = time_to_read((NEAR_TILES + s.far_tiles) * LINE * LINE);
-        s.tasks = (int)min(tsri_threads_worth(h, time), 1 + divide_up(s.far_tiles, NEAR_TILES));
-        tsri_run(h, &(job){step_task, &s, s.tasks, time, .sweep = false});
+        s.tasks = (int)min(tsri_threads_worth(e, time), 1 + divide_up(s.far_tiles, NEAR_TILES));
+        tsri_run(e, &(job){step_task, &s, s.tasks, time, .sweep = false});
     }
 }
 
-INLINE void solve_contiguous(tsr_handle h, const vector_solve *p, scalar *x) {
+INLINE void solve_contiguous(execution *e, const vector_solve *p, scalar *x) {
     int64_t k = bandwidth(&p->a);
     range all = {0, (int64_t)(((uint64_t)p->n + LINE - 1) / LINE)};
     if (k >= FEWEST_BLOCKS * BLOCK * LINE &&
-        tsri_threads_worth(h, time_to_read(k * BLOCK * LINE)) > 1)
-        solve_in_steps(h, p, x);
+        tsri_threads_worth(e, time_to_read(k * BLOCK * LINE)) > 1)
+        solve_in_steps(e, p, x);
     else
         active_solve_kernels()->solve_tiles(&p->a, p->n, x, &(tiles){all, all, .carried = NULL});
 }
@@ -113,26 +113,26 @@ static __attribute__((cold, noinline)) void solve_in_windows(const vector_solve 
     }
 }
 
-NOT_INLINE void solve_strided(tsr_handle h, const vector_solve *p) {
+NOT_INLINE void solve_strided(execution *e, const vector_solve *p) {
     _Alignas(64) scalar on_stack[CHUNK];
-    scalar *x = p->n <= CHUNK ? on_stack : tsri_scratch(SCRATCH_OF_CALL, p->n * sizeof *x);
+    scalar *x = p->n <= CHUNK ? on_stack : take_scratch(e, p->n * sizeof *x);
     if (!x) {
         solve_in_windows(p);
         return;
     }
     gather((in_vector){p->x.first, p->x.inc}, (range){0, p->n}, x);
-    solve_contiguous(h, p, x);
+    solve_contiguous(e, p, x);
     scatter(x, (range){0, p->n}, p->x);
-    if (x != on_stack) tsri_scratch_done(SCRATCH_OF_CALL);
+    if (x != on_stack) release_scratch(e, x);
 }
 
-tsr_status cpu_solve_vector(tsr_handle h, const vector_solve *p) {
+tsr_status cpu_solve_vector(execution *e, const vector_solve *p) {
     int64_t k = bandwidth(&p->a);
     if (k <= NARROW && k < p->n - 1)
         active_solve_kernels()->solve_narrow(p);
     else if (p->x.inc == 1)
-        solve_contiguous(h, p, p->x.first);
+        solve_contiguous(e, p, p->x.first);
     else
-        solve_strided(h, p);
+        solve_strided(e, p);
     return TSR_SUCCESS;
 }

@@ -26,7 +26,7 @@ typedef struct {
     int tasks;
 } parts;
 
-static void run_part(const void *context, int task) {
+static void run_part(UNUSED execution *e, const void *context, int task) {
     const parts *p = context;
     range rows = {0, p->m->rows}, columns = {0, p->m->columns};
     range *cut = p->cuts_rows ? &rows : &columns;
@@ -37,13 +37,13 @@ static void run_part(const void *context, int task) {
 
 /* Cuts across the destination's pitch where that leaves enough parts. Cuts along it would split
  * bytes if the pitch is odd. */
-void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, const void *context) {
+void tsri_run_in_parts(execution *e, const tile_move *m, part_function *run, const void *context) {
     bool across = runs_across(&m->to, m->rows, m->columns);
     const tile_axis *along = across ? &m->to.across : &m->to.down;
     const tile_axis *lines = across ? &m->to.down : &m->to.across;
     int64_t length = across ? m->columns : m->rows, count = across ? m->rows : m->columns;
     int64_t time = bytes_moved(m) / BYTES_PER_NS * (m->to.type == m->from.type ? 1 : 2);
-    int64_t threads = tsri_threads_worth(h, time);
+    int64_t threads = tsri_threads_worth(e, time);
     int64_t tasks = threads * clamp(bytes_moved(m) / TASK_BYTES / threads, 1, 8);
     bool both_in_strips = along->group_log2 != UNGROUPED &&
                           (across ? m->from.across : m->from.down).group_log2 != UNGROUPED;
@@ -59,8 +59,8 @@ void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, con
     if (in_nibbles && !cuts_lines) p.lead ^= index_along(lines, 0) % 2;
     p.tasks = (int)min(tasks, divide_up((cuts_lines ? count : length) + p.lead, TASK_GRAIN));
     p.manner.streams = bytes_moved(m) >= BEYOND_CACHES;
-    p.manner.prefetches = bytes_moved(m) > process_settings()->l2_bytes;
-    tsri_run(h, &(job){run_part, &p, p.tasks, time, .sweep = p.manner.prefetches});
+    p.manner.prefetches = bytes_moved(m) > machine()->l2_bytes;
+    tsri_run(e, &(job){run_part, &p, p.tasks, time, .sweep = p.manner.prefetches});
 }
 
 static void move_in_manner(const tile_move *m, move_manner manner) {
@@ -80,16 +80,16 @@ static void move_part(const void *context, range rows, range columns, move_manne
     move_in_manner(&part, manner);
 }
 
-tsr_status tsri_cpu_move_tile(tsr_handle h, const tile_move *move) {
+tsr_status tsri_cpu_move_tile(execution *e, const tile_move *move) {
     if (move->rows * move->columns < FEW_ELEMENTS)
         tsri_move_block(move);
     else
-        tsri_run_in_parts(h, move, move_part, move);
+        tsri_run_in_parts(e, move, move_part, move);
     return TSR_SUCCESS;
 }
 
 /* A move from a view that is the same run over and over. */
-tsr_status tsri_cpu_fill_tile(tsr_handle h, const tile_fill *fill) {
+tsr_status tsri_cpu_fill_tile(execution *e, const tile_fill *fill) {
     int bits = bits_of(fill->to.type);
     uint32_t code = fill->code * (UINT32_MAX / (UINT32_MAX >> (32 - bits)));
     _Alignas(64) uint32_t pattern[PATTERN_BYTES / sizeof code];
@@ -101,5 +101,5 @@ tsr_status tsri_cpu_fill_tile(tsr_handle h, const tile_fill *fill) {
     if (!runs_across(&move.to, move.rows, move.columns)) move = move_transposed(&move);
     move.from = from;
     move.from.across.first = move.to.across.first; /* so that their groups end together */
-    return tsri_cpu_move_tile(h, &move);
+    return tsri_cpu_move_tile(e, &move);
 }

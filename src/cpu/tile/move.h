@@ -28,7 +28,7 @@ void tsri_move_in_stages(const tile_move *m, move_manner manner);
 /* Calls `run` for rectangles that cover the move and share no byte of its destination. If both
  * views start at their tiles' corners, the cuts are at multiples of MX_BLOCK. */
 typedef void part_function(const void *context, range rows, range columns, move_manner manner);
-void tsri_run_in_parts(tsr_handle h, const tile_move *m, part_function *run, const void *context);
+void tsri_run_in_parts(execution *e, const tile_move *m, part_function *run, const void *context);
 
 INLINE tile_move part_of_move(const tile_move *m, range rows, range columns) {
     tile_view to = view_from(m->to, rows.begin, columns.begin);

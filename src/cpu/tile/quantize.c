@@ -53,14 +53,14 @@ static void scale_part(const void *context, range rows, range columns, move_mann
     restore_modes(callers);
 }
 
-tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *s) {
+tsr_status tsri_cpu_quantize(execution *e, const block_scaling *s) {
     scaling_plan plan = {s, {s->rows, s->columns, s->elements, s->values, true, s->routine}, true};
-    tsri_run_in_parts(h, &plan.whole, scale_part, &plan);
+    tsri_run_in_parts(e, &plan.whole, scale_part, &plan);
     return TSR_SUCCESS;
 }
 
-tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *s) {
+tsr_status tsri_cpu_dequantize(execution *e, const block_scaling *s) {
     tile_move whole = {s->rows, s->columns, s->values, s->elements, s->saturates, s->routine};
-    tsri_run_in_parts(h, &whole, scale_part, &(scaling_plan){s, whole, false});
+    tsri_run_in_parts(e, &whole, scale_part, &(scaling_plan){s, whole, false});
     return TSR_SUCCESS;
 }

@@ -4,12 +4,12 @@
 #include "cpu/cpu.h"
 #include "tile/operations.h"
 
-tsr_status tsri_cpu_move_tile(tsr_handle h, const tile_move *move);
-tsr_status tsri_cpu_fill_tile(tsr_handle h, const tile_fill *fill);
-tsr_status tsri_cpu_quantize(tsr_handle h, const block_scaling *scaling);
-tsr_status tsri_cpu_dequantize(tsr_handle h, const block_scaling *scaling);
-tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *product);
-tsr_status tsri_cpu_run_vectors(tsr_handle h, const narrow_vectors *vectors);
+tsr_status tsri_cpu_move_tile(execution *e, const tile_move *move);
+tsr_status tsri_cpu_fill_tile(execution *e, const tile_fill *fill);
+tsr_status tsri_cpu_quantize(execution *e, const block_scaling *scaling);
+tsr_status tsri_cpu_dequantize(execution *e, const block_scaling *scaling);
+tsr_status tsri_cpu_multiply_tiles(execution *e, const tile_product *product);
+tsr_status tsri_cpu_run_vectors(execution *e, const narrow_vectors *vectors);
 
 /* A whole move on this thread, with no scratch memory and at most 16 KiB of stack. To and from an
  * f32 view, it is how the other operations decode and encode. */

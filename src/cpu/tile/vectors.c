@@ -44,7 +44,7 @@ static double sum_chunk(const vector_plan *plan, int64_t n, in_vector x, in_vect
     return total_of_squares(k->squares[CONTIGUOUS][plan->squares](n, x));
 }
 
-static void run_task(const void *context, int task) {
+static void run_task(UNUSED execution *e, const void *context, int task) {
     const vector_plan *plan = context;
     const narrow_vectors *v = plan->v;
     _Alignas(64) float buffers[2][WIDENED];
@@ -65,7 +65,7 @@ static void run_task(const void *context, int task) {
 }
 
 /* Only a norm heeds `squares`. An update returns 0. */
-static double run_tasks(tsr_handle h, const void *vectors_given, square_kind squares) {
+static double run_tasks(execution *e, const void *vectors_given, square_kind squares) {
     const narrow_vectors *v = vectors_given;
     if (v->n == 0) return 0;
     int vectors = 1 + has_two_vectors(v->kind);
@@ -74,15 +74,15 @@ static double run_tasks(tsr_handle h, const void *vectors_given, square_kind squ
     job work = job_over(run_task, &plan, v->n, plan.task_length, vectors,
                         vectors * (v->kind < NARROW_DOT ? 3 : 2),
                         v->incx == 1 && v->incy == 1 ? CONTIGUOUS : STRIDED);
-    tsri_run(h, &work);
+    tsri_run(e, &work);
     double sum = 0;
     for (int task = 0; task < work.tasks; task++) sum += sums[task];
     return sum;
 }
 
-tsr_status tsri_cpu_run_vectors(tsr_handle h, const narrow_vectors *v) {
+tsr_status tsri_cpu_run_vectors(execution *e, const narrow_vectors *v) {
     double sum =
-        v->kind == NARROW_NORM ? norm_from(run_tasks, h, v) : run_tasks(h, v, CAPPED_SQUARES);
+        v->kind == NARROW_NORM ? norm_from(run_tasks, e, v) : run_tasks(e, v, CAPPED_SQUARES);
     if (v->kind < NARROW_DOT) return TSR_SUCCESS;
     float result = as_floats(f32_bound_for(v->result_type, sum));
     tsri_move_block(&(tile_move){1, 1, buffer_view(v->result, v->result_type, 1),

@@ -36,15 +36,15 @@ static void multiply_by_block(const workspace *s, range terms, range columns) {
     }
 }
 
-bool tsri_multiply_packed(const product *w, patch part) {
+bool tsri_multiply_packed(execution *e, const product *w, patch part) {
     int64_t rows = length_of(part.rows), columns = length_of(part.columns);
     int64_t depth = round_up(min(w->p.k, DEPTH), MX_BLOCK);
     int64_t widest =
         min(packed_rows(depth), max(2 * rows, 2 * PANEL)); /* few rows gain nothing from more */
     int64_t width = round_up(divide_up(columns, divide_up(columns, widest)), PANEL);
     int64_t floats = (width + rows + width / MX_BLOCK) * depth;
-    float *room = tsri_scratch(SCRATCH_OF_TASK,
-                               (floats + tsri_room_to_gather(&w->p, rows, columns)) * sizeof *room);
+    float *room =
+        take_scratch(e, (floats + tsri_room_to_gather(&w->p, rows, columns)) * sizeof *room);
     if (!room) return false;
     workspace s = {.g = tsri_gathering(w, part, room + floats),
                    .b = room,
@@ -54,5 +54,6 @@ bool tsri_multiply_packed(const product *w, patch part) {
     for (int64_t t = 0; t < w->p.k; t += DEPTH)
         for (int64_t j = part.columns.begin; j < part.columns.end; j += width)
             multiply_by_block(&s, piece_at(t, DEPTH, w->p.k), piece_at(j, width, part.columns.end));
+    release_scratch(e, room);
     return true;
 }

@@ -19,14 +19,14 @@ static bool is_better_transposed(const tile_product *p) {
     return (double)(p->m - p->n) * (double)p->k + (p->c.across.step == 1 ? -area : area) > 0;
 }
 
-static void multiply_task(const void *context, int task) {
+static void multiply_task(execution *e, const void *context, int task) {
     const grid *g = context;
     for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
         int64_t down = g->by_columns ? i / g->column_parts : i % g->row_parts;
         int64_t across = g->by_columns ? i % g->column_parts : i / g->row_parts;
         patch part = {even_part(g->w.p.m, 2, g->row_parts, down),
                       even_part(g->w.p.n, PANEL, g->column_parts, across)};
-        if (!(g->packs ? tsri_multiply_packed : tsri_multiply_skinny)(&g->w, part))
+        if (!(g->packs ? tsri_multiply_packed : tsri_multiply_skinny)(e, &g->w, part))
             tsri_multiply_on_stack(&g->w, part);
     }
 }
@@ -73,7 +73,7 @@ static void cut(grid *g, int threads) {
     g->tasks = min(down * across, MOST_TASKS);
 }
 
-static void multiply(tsr_handle h, const tile_product *p) {
+static void multiply(execution *e, const tile_product *p) {
     grid g = {.w.p = *p};
     g.w.transposed = is_better_transposed(p);
     if (g.w.transposed) {
@@ -85,8 +85,8 @@ static void multiply(tsr_handle h, const tile_product *p) {
     }
     g.packs = g.w.p.m > SKINNY_ROWS && p->k > 0;
     int64_t nanoseconds = time_to_multiply(g.w.p.m + 2, max(g.w.p.n, PANEL), p->k + 8);
-    cut(&g, tsri_threads_worth(h, nanoseconds));
-    tsri_run(h, &(job){multiply_task, &g, (int)g.tasks, nanoseconds, .sweep = !g.packs});
+    cut(&g, tsri_threads_worth(e, nanoseconds));
+    tsri_run(e, &(job){multiply_task, &g, (int)g.tasks, nanoseconds, .sweep = !g.packs});
 }
 
 INLINE bool is_plain(const tile_view *v) {
@@ -101,16 +101,16 @@ static matrix matrix_of(const tile_view *v, bool transposed) {
                     .transposed = by_rows != transposed};
 }
 
-static void multiply_as_sgemm(tsr_handle h, const tile_product *p) {
+static void multiply_as_sgemm(execution *e, const tile_product *p) {
     matrix c = matrix_of(&p->c, false);
     bool by_rows = c.transposed;
-    matmul_by_chains(h, &(matmul){by_rows ? p->n : p->m, by_rows ? p->m : p->n, p->k,
+    matmul_by_chains(e, &(matmul){by_rows ? p->n : p->m, by_rows ? p->m : p->n, p->k,
                                   .a = matrix_of(by_rows ? &p->b : &p->a, by_rows),
                                   .b = matrix_of(by_rows ? &p->a : &p->b, by_rows),
                                   .c = (float *)c.base, .ldc = c.step, .alpha = &p->alpha,
                                   .beta = &p->beta});
     if (!p->bias && !p->rectifies && !p->saturates) return;
-    multiply(h, &(tile_product){p->m, p->n, .c = p->c, .bias = p->bias, .beta = 1,
+    multiply(e, &(tile_product){p->m, p->n, .c = p->c, .bias = p->bias, .beta = 1,
                                 .rectifies = p->rectifies, .saturates = p->saturates});
 }
 
@@ -120,12 +120,12 @@ INLINE bool is_skinny_by_terms(const tile_product *p) {
     return by_terms && min(p->m, p->n) <= FEW && p->k >= DEPTH && max(p->m, p->n) >= 8 * PANEL;
 }
 
-tsr_status tsri_cpu_multiply_tiles(tsr_handle h, const tile_product *p) {
+tsr_status tsri_cpu_multiply_tiles(execution *e, const tile_product *p) {
     bool is_scaled = p->a_scales.data || p->b_scales.data || p->column_scales;
     if (p->k > 0 && !is_scaled && is_plain(&p->a) && is_plain(&p->b) && is_plain(&p->c) &&
         !is_skinny_by_terms(p))
-        multiply_as_sgemm(h, p);
+        multiply_as_sgemm(e, p);
     else
-        multiply(h, p);
+        multiply(e, p);
     return TSR_SUCCESS;
 }

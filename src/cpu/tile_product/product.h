@@ -21,8 +21,8 @@ typedef struct {
 } patch;
 
 /* The first two return false, having written nothing, if they lack memory. */
-bool tsri_multiply_skinny(const product *w, patch part);
-bool tsri_multiply_packed(const product *w, patch part);
+bool tsri_multiply_skinny(execution *e, const product *w, patch part);
+bool tsri_multiply_packed(execution *e, const product *w, patch part);
 void tsri_multiply_on_stack(const product *w, patch part);
 
 /* ---- The operands. Terms start at multiples of DEPTH, and columns at those of PANEL. ---- */

@@ -78,9 +78,10 @@ void tsri_multiply_on_stack(const product *w, patch part) {
     }
 }
 
-bool tsri_multiply_skinny(const product *w, patch part) {
+bool tsri_multiply_skinny(execution *e, const product *w, patch part) {
     plan n = plan_for(&w->p, part, runs_down(&w->p.b) ? 16 * DEPTH : 2 * DEPTH);
-    float *room = tsri_scratch(SCRATCH_OF_TASK, n.end * sizeof *room);
+    float *room = take_scratch(e, n.end * sizeof *room);
     if (room) multiply_with(w, part, &n, room);
+    release_scratch(e, room);
     return room;
 }

@@ -19,7 +19,7 @@ typedef struct {
     int64_t task_length;
 } update_plan;
 
-static void update_task(const void *context, int task) {
+static void update_task(UNUSED execution *e, const void *context, int task) {
     const update_plan *plan = context;
     const vector_update *u = plan->u;
     range elements = elements_of_task(u->n, plan->task_length, task);
@@ -33,7 +33,7 @@ INLINE out_vector turned_round(out_vector v, int64_t n) {
 }
 
 /* Returns false if one task will do as well. No cut changes a result here. */
-static bool update_in_tasks(tsr_handle h, update_plan plan) {
+static bool update_in_tasks(execution *e, update_plan plan) {
     static const int passes[UPDATE_KINDS] = {
         [FILL] = 1,  [COPY] = 2, [SCALE] = 2,  [SCALE_BY_REAL] = 2, [AXPY] = 3,
         [AXPBY] = 3, [SWAP] = 4, [ROTATE] = 4, [TRANSFORM] = 4};
@@ -42,15 +42,15 @@ static bool update_in_tasks(tsr_handle h, update_plan plan) {
     plan.task_length = task_length(u->n, vectors);
     job work =
         job_over(update_task, &plan, u->n, plan.task_length, vectors, passes[u->kind], form_of(u));
-    if (!(work.sweep || tsri_threads_worth(h, work.nanoseconds) > 1) || !is_order_free(u))
+    if (!(work.sweep || tsri_threads_worth(e, work.nanoseconds) > 1) || !is_order_free(u))
         return false;
     if (u->kind == COPY && form_of(u) == CONTIGUOUS && u->n >= BEYOND_CACHES)
         plan.kernel = active_vector_kernels()->copy_past_caches;
-    tsri_run(h, &work);
+    tsri_run(e, &work);
     return true;
 }
 
-tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
+tsr_status cpu_update_vectors(execution *e, const vector_update *u) {
     vector_update turned;
     if (u->x.inc == -1 && u->y.inc == -1 && is_order_free(u)) {
         turned = *u;
@@ -62,7 +62,7 @@ tsr_status cpu_update_vectors(tsr_handle h, const vector_update *u) {
     update_kernel *kernel =
         kernels_for(u->n, vectors_updated(u->kind), is_plain)->update[form_of(u)][u->kind];
     if (u->n <= TASK_SCALARS / vectors_updated(u->kind) ||
-        !update_in_tasks(h, (update_plan){.u = u, .kernel = kernel}))
+        !update_in_tasks(e, (update_plan){.u = u, .kernel = kernel}))
         run_update_kernel(kernel, u->kind, u->n, u->x, u->y, u->alpha, u->beta);
     return TSR_SUCCESS;
 }

@@ -34,7 +34,8 @@ INLINE range elements_of_task(int64_t n, int64_t length, int task) {
 INLINE const vector_kernels *kernels_for(int64_t n, int vectors, bool is_plain_update) {
     int64_t longest = is_plain_update ? TASK_SCALARS : (32 << 20) / SCALAR_BYTES;
     isa_id isa = process_settings()->isa;
-    bool narrows = isa == ISA_AVX512 && n > longest / vectors && !IS_FROM_ZEN_5;
+    bool narrows =
+        isa == ISA_AVX512 && n > longest / vectors && !machine()->tuning.prefers_wide_vectors;
     return vector_kernels_by_isa[narrows ? ISA_AVX2 : isa];
 }
 
@@ -44,7 +45,7 @@ INLINE job job_over(task_function *run, const void *context, int64_t n, int64_t 
                     int passes, int form) {
     int64_t time = form == STRIDED ? n / 8 : time_to_read(n); /* two elements a cycle */
     return (job){run, context, (int)((n - 1) / length + 1), time * passes,
-                 .sweep = n > process_settings()->l2_bytes / SCALAR_BYTES / vectors};
+                 .sweep = n > machine()->l2_bytes / SCALAR_BYTES / vectors};
 }
 
 INLINE void run_update_kernel(update_kernel *kernel, update_kind kind, int64_t n, out_vector x,
@@ -65,11 +66,11 @@ INLINE term_kind terms_of(reduction_kind kind) {
 #define HUGE_SUM (HUGE_PART * HUGE_PART)
 
 /* The Euclidean length of a vector, from a function that sums its squares. */
-INLINE double norm_from(double (*sum_squares)(tsr_handle, const void *vector, square_kind),
-                        tsr_handle h, const void *vector) {
-    double squares = sum_squares(h, vector, CAPPED_SQUARES);
-    if (squares < TINY_SUM) return sqrt(sum_squares(h, vector, GROWN_SQUARES)) / GROW;
-    if (squares >= HUGE_SUM) return sqrt(sum_squares(h, vector, SHRUNK_SQUARES)) / SHRINK;
+INLINE double norm_from(double (*sum_squares)(execution *, const void *vector, square_kind),
+                        execution *e, const void *vector) {
+    double squares = sum_squares(e, vector, CAPPED_SQUARES);
+    if (squares < TINY_SUM) return sqrt(sum_squares(e, vector, GROWN_SQUARES)) / GROW;
+    if (squares >= HUGE_SUM) return sqrt(sum_squares(e, vector, SHRUNK_SQUARES)) / SHRINK;
     return sqrt(squares);
 }
 

@@ -4,8 +4,6 @@
 #include "kernel/family.h"
 
 enum {
-    /* Level 3 sums this many terms in one chain before it adds them to C. It fixes the bits. */
-    DEPTH = 256,
     /* A register tile broadcasts six reals, whatever the instruction set. */
     TILE_COLUMNS = 6 / PARTS,
     /* And has at most this many rows. */

@@ -102,7 +102,8 @@ INLINE void update_columns(int terms, bool singly, const rank_update *p, in_vect
     find_terms(terms, p, x, y, t);
     range held = {-a.above + (hermitian && a.lower), a.below + 1 - (hermitian && !a.lower)};
     /* Beyond L2, or Zen 5's L3, the next column is prefetched: the hardware starts it late. */
-    int64_t near_bytes = (IS_FROM_ZEN_5 && terms == 1 ? 16 : 1) << 20;
+    int64_t near_bytes = max(machine()->operands.filling_l2,
+                             terms == 1 ? machine()->tuning.streamed_update_bytes : 0);
     bool far = p->m * p->n >> has_mirror(&a) > near_bytes / SCALAR_BYTES;
     scalar *column = (scalar *)element_at(&a, 0, columns.begin);
     int64_t step = a.step + a.curve * columns.begin;

@@ -198,7 +198,7 @@ INLINE void solve_in_form(bool transposed, bool lower, const matrix *a, int64_t 
         s.far_band = k <= SHORT_COLUMN;
         s.far_columns = k > SHORT_COLUMN && !streams_columns(k * SCALAR_BYTES);
     }
-    s.far_columns |= k * (n - k / 2) > FAR / 5 && k > SHORT_COLUMN && has_slow_l3();
+    s.far_columns |= k * (n - k / 2) > FAR / 5 && k > SHORT_COLUMN && machine()->tuning.has_slow_l3;
     if (transposed)
         solve_transposed(lower, &s, *part);
     else

@@ -1,0 +1,4 @@
+/* What fixes the bits in level 2. */
+#pragma once
+
+#include "core/bits.h"
