@@ -23,11 +23,20 @@ EACH_OPERATION(OPERATION_PROTOTYPE, cpu)
 #define TABLE_NAME(family, isa, id) PASTE(TYPED(family), _, isa, )
 #define TABLE_ENTRY(family, isa, id) [id] = &TABLE_NAME(family, isa, id)
 
-/* Defines active_FAMILY(), which gives that family's table for the instruction set in use. */
+/* Defines three functions that give a family's table. active_FAMILY() has that of the instruction
+ * set in use, and so has loaded_FAMILY(), for a caller that knows that the settings are loaded.
+ * narrower_FAMILY() has that for registers of half the width, if they run as well here. */
 #define KERNEL_FAMILY(family)                                                                      \
     extern __attribute__((visibility("hidden"))) const family EACH_ISA(TABLE_NAME, family);        \
     static const family *const family##_by_isa[ISA_COUNT] = {EACH_ISA(TABLE_ENTRY, family)};       \
-    INLINE const family *active_##family(void) { return family##_by_isa[process_settings()->isa]; }
+    INLINE const family *active_##family(void) {                                                   \
+        return family##_by_isa[process_settings()->isa];                                           \
+    }                                                                                              \
+    INLINE const family *loaded_##family(void) { return family##_by_isa[tsri_settings.isa]; }      \
+    INLINE const family *narrower_##family(void) {                                                 \
+        isa_id isa = process_settings()->isa;                                                      \
+        return family##_by_isa[isa == ISA_AVX512 ? ISA_AVX2 : isa];                                \
+    }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Rough times on one core, for the pool: 64 bytes and 32 four-byte multiply-adds a nanosecond. */

@@ -8,9 +8,8 @@ KERNEL_FAMILY(batch_kernels)
 static void small_loop(execution *e, const batch_plan *s, range members) {
     (void)e;
     const matmul *p = s->view;
-    bool narrows = process_settings()->isa == ISA_AVX512 && p->m < LINE;
-    (narrows ? batch_kernels_by_isa[ISA_AVX2] : active_batch_kernels())
-        ->multiply_small(p, s->members, members);
+    const batch_kernels *k = p->m < LINE ? narrower_batch_kernels() : active_batch_kernels();
+    k->multiply_small(p, s->members, members);
 }
 
 static void run_task(execution *e, const void *context, int task) {

@@ -14,8 +14,7 @@ enum {
  * columns leave the wider registers empty. */
 INLINE const rank_kernels *best_kernels(const rank_update *p) {
     bool narrows = p->m < 2 * LINE || (!IS_COMPLEX && !machine()->tuning.prefers_wide_rank_updates);
-    if (narrows && process_settings()->isa == ISA_AVX512) return rank_kernels_by_isa[ISA_AVX2];
-    return active_rank_kernels();
+    return narrows ? narrower_rank_kernels() : active_rank_kernels();
 }
 
 typedef struct {

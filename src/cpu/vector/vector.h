@@ -33,10 +33,8 @@ INLINE range elements_of_task(int64_t n, int64_t length, int task) {
  * update beyond L1 gains nothing from the wider, which lower Ice Lake's clock by an eighth. */
 INLINE const vector_kernels *kernels_for(int64_t n, int vectors, bool is_plain_update) {
     int64_t longest = is_plain_update ? TASK_SCALARS : (32 << 20) / SCALAR_BYTES;
-    isa_id isa = process_settings()->isa;
-    bool narrows =
-        isa == ISA_AVX512 && n > longest / vectors && !machine()->tuning.prefers_wide_vectors;
-    return vector_kernels_by_isa[narrows ? ISA_AVX2 : isa];
+    bool narrows = n > longest / vectors && !machine()->tuning.prefers_wide_vectors;
+    return narrows ? narrower_vector_kernels() : active_vector_kernels();
 }
 
 /* `passes` counts the vectors that are read and those that are written. Within the L2 cache,
@@ -102,10 +100,6 @@ INLINE bool are_modest(int64_t incx, int64_t incy) {
 
 INLINE int64_t first_offset(int64_t n, int64_t inc) { return inc < 0 ? (1 - n) * inc : 0; }
 
-INLINE const vector_kernels *loaded_kernels(void) {
-    return vector_kernels_by_isa[tsri_settings.isa];
-}
-
 /* A short call takes a few nanoseconds, which a view and the back end's table would double, so the
  * entrances inline these. They take x and y as they were passed. They return false, with nothing
  * written, if the call must go the long way. */
@@ -117,7 +111,8 @@ INLINE bool update_at_once(tsr_handle h, update_kind kind, int64_t n, out_vector
     uintptr_t bytes = n * SCALAR_BYTES;
     if (LIKELY(x.inc == 1) && LIKELY(y.inc == 1)) {
         if (!LIKELY((distance >= bytes && -distance >= bytes) || distance == 0)) return false;
-        run_update_kernel(loaded_kernels()->update[CONTIGUOUS][kind], kind, n, x, y, alpha, beta);
+        run_update_kernel(loaded_vector_kernels()->update[CONTIGUOUS][kind], kind, n, x, y, alpha,
+                          beta);
     } else {
         if (!go_forwards(x.inc, y.inc)) {
             if (vectors_updated(kind) == 1 || !are_modest(x.inc, y.inc) ||
@@ -126,7 +121,8 @@ INLINE bool update_at_once(tsr_handle h, update_kind kind, int64_t n, out_vector
             x.first += first_offset(n, x.inc);
             y.first += first_offset(n, y.inc);
         }
-        run_update_kernel(loaded_kernels()->update[STRIDED][kind], kind, n, x, y, alpha, beta);
+        run_update_kernel(loaded_vector_kernels()->update[STRIDED][kind], kind, n, x, y, alpha,
+                          beta);
     }
     return true;
 }
@@ -135,7 +131,7 @@ _Static_assert((int)TASK_SCALARS <= (int)MOST_SQUARED, "a short call is one call
 
 INLINE bool reduce_in_form(int form, reduction_kind kind, int64_t n, in_vector x, in_vector y,
                            void *result) {
-    const vector_kernels *kernels = loaded_kernels();
+    const vector_kernels *kernels = loaded_vector_kernels();
     if (kind >= LARGEST) {
         int64_t index = kernels->search[form][kind == LARGEST ? BY_SIZE : BY_SMALLNESS](n, x).index;
         if (is_tiny(x.first + index * x.inc)) return false;
