@@ -12,6 +12,9 @@ set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 if(NOT isas STREQUAL generic) # which then only runs on request, so it may as well be small
   set(generic_options -DROLLED_UP)
 endif()
+set(TESSERA_ISAS ${isas} PARENT_SCOPE)
+set(TESSERA_ROLLED_UP "" CACHE STRING
+    "A regular expression for the kernels_TYPE_ISA to compile quickly, with their loops rolled up")
 
 file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c runtime/*.c)
 file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
@@ -68,6 +71,9 @@ foreach(type ${types})
     target_compile_definitions(${name} PRIVATE TYPE_${type} TYPE_LETTER=${type} ISA=${isa}
                                ISA_HEADER="simd/${isa}.h")
     target_compile_options(${name} PRIVATE ${${isa}_options})
+    if(NOT TESSERA_ROLLED_UP STREQUAL "" AND name MATCHES "${TESSERA_ROLLED_UP}")
+      target_compile_definitions(${name} PRIVATE ROLLED_UP)
+    endif()
   endforeach()
 endforeach()
 target_sources(typed_s PRIVATE ${tile_sources})
