@@ -5,7 +5,6 @@
 #include "api/check.h"
 
 typedef enum { FULL, BAND, PACKED, DIAGONALS } storage;
-typedef enum { NO_GROUP, GROUP_TO_CHECK, GROUP_TO_RUN } group_stage;
 
 typedef struct {
     call call;
@@ -24,7 +23,8 @@ typedef struct {
     /* A batch's. If it is `listed`, its operands above are really lists of pointers. */
     int64_t count, stride_a, stride_b, stride_c, stride_x, stride_y;
     bool listed;
-    group_stage group;
+    matmul *group_product; /* if a group is only to be viewed */
+    matmul_members *group_members;
     int64_t members_before; /* in the earlier groups */
 
     /* Their positions in the Fortran routine, counted from 1; 0 if there is none. */

@@ -1,42 +1,56 @@
-/* What follows the single call's checks and views, which a batch takes as its first member. */
+/* A batch takes the single call's checks and view, as if it were its first member. What follows
+ * those is here: the checks of the other members, and the spreads that say where they lie. */
 #pragma once
 
 #include "api/arguments.h"
 
-/* A copy of these arguments. Were the whole's address passed on, even in a branch that folds away,
- * each single call would build it in memory. */
+typedef enum { NOT_READ, INPUT, OUTPUT } operand_use;
+
+/* One operand of a batch. Each has its own type of element, and its own list or stride. */
 typedef struct {
-    call call;
-    int64_t count, members_before;
+    footprint first; /* member 0's. It starts at the list, if there is one. */
+    int64_t element_bytes;
+    operand_use use;
     bool listed;
-    group_stage group;
-} batch_call;
-
-#define BATCH_OF(p)                                                                                \
-    (&(batch_call){(p)->call, (p)->count, (p)->members_before, (p)->listed, (p)->group})
-
-typedef struct {
-    footprint first; /* which starts at the list, if there is one */
-    bool used;
-    int64_t stride;
-    int position; /* its stride comes two places later */
+    int64_t stride; /* in elements */
+    int position, stride_position;
 } batch_operand;
 
-/* These check the other members, and run them all. The operands come in the call's order, with the
- * output third, even if it is the second too. */
-tsr_status run_matvec_batch(const batch_call *p, matvec *product, const batch_operand *operands)
-    PER_TYPE(run_matvec_batch);
-tsr_status run_matmul_batch(const batch_call *p, matmul *product, const batch_operand *operands)
-    PER_TYPE(run_matmul_batch);
-tsr_status run_solve_batch(const batch_call *p, triangular_matmul *system,
-                           const batch_operand *operands) PER_TYPE(run_solve_batch);
+/* The operand that a family's arguments call `name`, if its elements are scalars. */
+#define BATCH_OPERAND(p, name, its_footprint, its_use)                                             \
+    ((batch_operand){.first = (its_footprint),                                                     \
+                     .element_bytes = SCALAR_BYTES,                                                \
+                     .use = (its_use),                                                             \
+                     .listed = (p)->listed,                                                        \
+                     .stride = (p)->stride_##name,                                                 \
+                     .position = (p)->at.name,                                                     \
+                     .stride_position = (p)->at.stride_##name})
 
-/* Those checks alone. */
-bool check_members(const batch_call *p, const batch_operand *operands) PER_TYPE(check_members);
+INLINE operand_use input_if(bool is_read) { return is_read ? INPUT : NOT_READ; }
 
-/* No two of them may overlap. */
+/* Checks the operands, which come in the call's order. No pointer in a list may be null, no extent
+ * may overflow, and within each output, no two members may overlap. Lists that the host cannot
+ * read are taken on trust. */
+bool check_members(call c, int64_t count, const batch_operand *operands, int operand_count)
+    PER_TYPE(check_members);
+
+/* The same for one group, which has `before` members in the groups before it. This leaves the
+ * overlap of listed outputs to check_outputs, which can take all the groups together. */
+bool check_group_members(call c, int64_t count, int64_t before, const batch_operand *operands,
+                         int operand_count) PER_TYPE(check_group_members);
+
+/* That no two of these overlap. The call must have a `part`, which gets the member at fault. */
 bool check_outputs(call c, int position, const char *name, const output_list *outputs)
     PER_TYPE(check_outputs);
+
+/* `viewed` is the view's pointer, which may lie some way into the operand. If the operand is
+ * listed, the caller must then set that pointer to null. A lone member's stride means nothing. */
+INLINE spread spread_of(const batch_operand *o, int64_t count, const void *viewed) {
+    if (o->use == NOT_READ) return (spread){0};
+    if (!o->listed) return (spread){.stride = count > 1 ? o->stride * o->element_bytes : 0};
+    return (spread){.offset = (const char *)viewed - (const char *)o->first.start,
+                    .list = o->first.start};
+}
 
 /* A batch of general products, or one group of a batch. */
 tsr_status run_gemm_batch(arguments *p) PER_TYPE(run_gemm_batch);

@@ -31,10 +31,12 @@ typedef int32_t blas_int;
 #define CBLAS_NAME(routine) CBLAS_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
 #define FORTRAN_NAME(routine) FORTRAN_SYMBOL(PASTE(TYPE_LETTER, routine, , ))
 
-/* Hands the arguments to an operation of the call's back end. */
+/* Hands views to an operation of the call's back end, if it has that one. The CPU has them all. */
 #define RUN(c, operation, ...)                                                                     \
-    (gpu_of((c).handle) ? cuda_backend.operation(EXECUTION_OF((c).handle), __VA_ARGS__)            \
-                        : cpu_backend.operation(EXECUTION_OF((c).handle), __VA_ARGS__))
+    (!(c).handle ? TYPED(cpu_operations).operation(EXECUTION_OF(NULL), __VA_ARGS__)                \
+     : operations_of((c).handle->backend)->operation                                               \
+         ? operations_of((c).handle->backend)->operation(EXECUTION_OF((c).handle), __VA_ARGS__)    \
+         : tsri_not_supported((c).handle->backend, (c).name))
 
 /* CBLAS passes a real scalar by value and a complex one by address. */
 typedef BY_DOMAIN(scalar, const scalar *) cblas_scalar;

@@ -24,9 +24,14 @@ static inline footprint op_footprint(const char *name, const void *x, bool trans
     return matrix_footprint(name, x, transposed ? columns : rows, transposed ? rows : columns, ld);
 }
 
+/* Unsigned, because that of INT64_MIN does not fit otherwise. */
+static inline uint64_t step_size(int64_t step) {
+    return step < 0 ? -(uint64_t)step : (uint64_t)step;
+}
+
 static inline footprint vector_footprint(const char *name, const void *start, int64_t n,
                                          int64_t inc) {
-    return (footprint){name, start, 1, n, inc < 0 ? -(uint64_t)inc : (uint64_t)inc};
+    return (footprint){name, start, 1, n, step_size(inc)};
 }
 
 /* A lone column's leading dimension means nothing, and may be so large that offsets overflow. */

@@ -1,31 +1,57 @@
-/* A batch is one operation's view, and where each member's operands lie. No two members write the
- * same element. Lists are in the handle's memory. */
+/* A batch is the view of one operation, as if for its first member, and a spread for each operand,
+ * which says where the other members have theirs. An operation names its own spreads, so it may
+ * have any number of operands, with elements of any type. No two members write the same element. */
 #pragma once
 
 #include "core/view.h"
-#include "runtime/execution.h"
 
-/* Member i's pointer is the view's plus i*stride; or list[i] + offset, and the view's is null. */
+#include <stddef.h>
+
+/* Member i's pointer is the view's plus i*stride bytes. Or there is a list, in the handle's memory:
+ * the pointer is then list[i] plus `offset` bytes, and the view's own is null. An operand that is
+ * not read has a spread of all zeros. */
 typedef struct {
     int64_t stride, offset;
-    const scalar *const *list;
+    const void *const *list;
 } spread;
 
-/* A matvec's x is `b` here, and its y and z are `c`. So are a solve's B and C. */
-typedef struct {
-    int64_t count; /* above 0 */
-    spread a, b, c;
-} batch;
+/* That formula, for a list that the host can read. `viewed` is the view's pointer. */
+INLINE void *member_of(const void *viewed, const spread *s, int64_t i) {
+    if (s->list) return (char *)s->list[i] + s->offset;
+    return viewed ? (char *)viewed + i * s->stride : NULL;
+}
 
-/* Batches of general products, each with a shape of its own. A group may be empty. */
+/* In each of these, the count is above 0. */
+
+/* A member's z is its y. If A is triangular, it is its x too. */
+typedef struct {
+    int64_t count;
+    spread a, x, z;
+} matvec_members;
+
+typedef struct {
+    int64_t count;
+    spread a, b, c;
+} matmul_members;
+
+/* A member's C is its B. */
+typedef struct {
+    int64_t count;
+    spread a, b;
+} solve_members;
+
+/* Groups are batches of general products, each with a shape of its own. A group may be empty. */
 typedef struct {
     int64_t m, n, k, count;
 } group_shape;
 
+/* The groups stay in the caller's arrays, and any thread may ask about any of them. */
 typedef struct {
     int64_t count;
     const void *context;
     group_shape (*shape_of)(const void *context, int64_t group);
-    /* Hands a group to matmul_batch. The groups before it have `before` members in all. */
-    tsr_status (*run)(const void *context, execution *e, int64_t group, int64_t before);
+    /* Gives a group as a batch, or returns false if it leaves C as it is. The groups before it have
+     * `before` members in all. */
+    bool (*view_of)(const void *context, int64_t group, int64_t before, matmul *product,
+                    matmul_members *members);
 } group_list;

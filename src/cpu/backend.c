@@ -1,17 +1,20 @@
-/* The CPU's table, and the two operations that need neither kernels nor tasks. */
+/* The CPU's table for this type, and the two operations that need neither kernels nor tasks. */
 #include "core/rotations.h"
 #include "cpu/cpu.h"
 
-const backend cpu_backend = {EACH_OPERATION(OPERATION_ENTRY, cpu)};
+/* The CPU has every operation, so its table comes from the list of them. */
+#define CPU_ENTRY(side, name, ...) .name = side##_##name,
+const operations TYPED(cpu_operations) = {EACH_OPERATION(CPU_ENTRY, cpu)};
 
-tsr_status cpu_set_up_rotation(execution *e, const rotation_setup *g) {
-    (void)e;
+tsr_status cpu_set_up_rotation(UNUSED execution *e, const rotation_setup *g) {
     find_rotation((real *)g->a, (real *)g->b, g->c, (real *)g->s);
     return TSR_SUCCESS;
 }
 
-tsr_status cpu_set_up_transform(execution *e, const transform_setup *g) {
-    (void)e;
-    BY_DOMAIN(find_transform(g), (void)g); /* only real types have rotmg */
+/* Only the real types have rotmg. */
+tsr_status cpu_set_up_transform(UNUSED execution *e, UNUSED const transform_setup *g) {
+#if !IS_COMPLEX
+    find_transform(g);
+#endif
     return TSR_SUCCESS;
 }

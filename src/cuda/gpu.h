@@ -42,6 +42,23 @@ typedef struct gpu {
     workspace_state workspace;
 } gpu;
 
+extern const backend tsri_cuda_backend;
+extern const struct tile_operations tsri_cuda_tiles;
+
+/* Null for a handle of any other back end. */
+static inline gpu *gpu_of(tsr_handle h) {
+    return h && h->backend == &tsri_cuda_backend ? h->state : NULL;
+}
+
+/* The back end's operations on memory. */
+tsr_status tsri_cuda_allocate(tsr_handle h, const char *routine, void **memory, size_t bytes);
+tsr_status tsri_cuda_deallocate(tsr_handle h, const char *routine, void *memory);
+tsr_status tsri_cuda_upload(tsr_handle h, const char *routine, void *to, const void *from,
+                            size_t bytes);
+tsr_status tsri_cuda_download(tsr_handle h, const char *routine, void *to, const void *from,
+                              size_t bytes);
+tsr_status tsri_cuda_synchronize(tsr_handle h, const char *routine);
+
 /* The checks and driver calls of one public call. The first failure is kept, and whatever follows
  * does nothing. The handle's context is current from the first driver call until tsri_leave. */
 typedef struct {
@@ -112,5 +129,5 @@ void tsri_reduce(visit *v, const char *kernel, int64_t pieces, void *arguments,
 static inline tsr_status require_gpu(tsr_handle h, const char *routine) {
     return gpu_of(h) ? TSR_SUCCESS
                      : tsri_fail(TSR_INVALID_ARGUMENT, routine,
-                                 "h is for the CPU, must be a CUDA handle");
+                                 "h is for the %s, must be a CUDA handle", backend_of(h)->name);
 }

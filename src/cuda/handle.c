@@ -55,7 +55,8 @@ static tsr_status release(visit *v) {
     return v->status;
 }
 
-static tsr_status close_gpu(gpu *g, const char *routine) {
+static tsr_status close_gpu(void *state, const char *routine) {
+    gpu *g = state;
     visit v = {.gpu = g, .routine = routine};
     if (tsri_enter(&v))
         tsri_check(&v, g->driver.cuCtxSynchronize(), TSR_DEVICE_ERROR, "wait for the device");
@@ -77,18 +78,31 @@ static tsr_status open_gpu(tsr_handle h, int number, const char *routine) {
         if (TRY(&v, "make an event", cuEventCreate, &event, CU_EVENT_WITHOUT_TIMING))
             g->workspace.last_use[i].end = event;
     if (v.status || tsri_leave(&v)) return release(&v);
-    h->gpu = g;
-    h->close_gpu = close_gpu;
+    h->state = g;
     return TSR_SUCCESS;
 }
+
+DECLARE_TYPED_TABLES(cuda);
+
+const backend tsri_cuda_backend = {
+    .name = "CUDA",
+    TYPED_TABLES(cuda),
+    .tiles = &tsri_cuda_tiles,
+    .allocate = tsri_cuda_allocate,
+    .deallocate = tsri_cuda_deallocate,
+    .upload = tsri_cuda_upload,
+    .download = tsri_cuda_download,
+    .synchronize = tsri_cuda_synchronize,
+    .close = close_gpu,
+};
 
 tsr_status tsr_create_cuda(tsr_handle *h, int device) {
     tsr_handle created = NULL;
     if (device < 0)
         return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "device is %d, must be at least 0",
                          device);
-    if (!h) return tsri_create(NULL, __func__); /* which refuses it */
-    tsr_status status = tsri_create(&created, __func__);
+    if (!h) return tsri_create(NULL, &tsri_cuda_backend, __func__); /* which refuses it */
+    tsr_status status = tsri_create(&created, &tsri_cuda_backend, __func__);
     if (!status && !tsri_cuda_images[0])
         status = tsri_fail(TSR_BUILT_WITHOUT_CUDA, __func__,
                            "this library has no GPU kernels; build it where there is nvcc");
@@ -102,13 +116,13 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device) {
 
 tsr_status tsr_set_stream(tsr_handle h, void *stream) {
     if (require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
-    h->gpu->stream = stream;
+    gpu_of(h)->stream = stream;
     /* A new stream may have an old one's address. */
-    for (int i = 0; i < 2; i++) h->gpu->workspace.last_use[i].stream_changed = true;
+    for (int i = 0; i < 2; i++) gpu_of(h)->workspace.last_use[i].stream_changed = true;
     return TSR_SUCCESS;
 }
 
-void *tsr_get_stream(tsr_handle h) { return gpu_of(h) ? h->gpu->stream : NULL; }
+void *tsr_get_stream(tsr_handle h) { return gpu_of(h) ? gpu_of(h)->stream : NULL; }
 
 tsr_status tsr_set_pointer_mode(tsr_handle h, tsr_pointer_mode mode) {
     if (mode != TSR_POINTER_MODE_HOST && mode != TSR_POINTER_MODE_DEVICE)
@@ -121,5 +135,5 @@ tsr_status tsr_set_pointer_mode(tsr_handle h, tsr_pointer_mode mode) {
 }
 
 tsr_pointer_mode tsr_get_pointer_mode(tsr_handle h) {
-    return h && h->scalars_on_device ? TSR_POINTER_MODE_DEVICE : TSR_POINTER_MODE_HOST;
+    return has_scalars_on_device(h) ? TSR_POINTER_MODE_DEVICE : TSR_POINTER_MODE_HOST;
 }

@@ -68,7 +68,7 @@ static factor factor_of(const matrix *a, int64_t rows, bool on_right) {
                     .conjugated = a->conjugated != (on_right && a->structure == HERMITIAN)};
 }
 
-tsr_status cuda_matmul_batch(execution *e, const matmul *p, const batch *members) {
+tsr_status cuda_matmul_batch(execution *e, const matmul *p, const matmul_members *members) {
     visit v = typed_visit(e->handle, p->routine);
     matmul_arguments m = {.left = factor_of(&p->a, p->m, false),
                           .right = factor_of(&p->b, p->n, true),
@@ -97,13 +97,16 @@ tsr_status cuda_matmul_batch(execution *e, const matmul *p, const batch *members
 }
 
 tsr_status cuda_matmul(execution *e, const matmul *p) {
-    return cuda_matmul_batch(e, p, &SINGLE_CALL);
+    return cuda_matmul_batch(e, p, SINGLE_CALL(matmul_members));
 }
 
 static tsr_status run_each_group(execution *e, const group_list *groups) {
     bool has_written = false;
     for (int64_t group = 0, before = 0; group < groups->count; group++) {
-        tsr_status status = groups->run(groups->context, e, group, before);
+        matmul product;
+        matmul_members members;
+        bool has_work = groups->view_of(groups->context, group, before, &product, &members);
+        tsr_status status = has_work ? cuda_matmul_batch(e, &product, &members) : TSR_SUCCESS;
         if (status) return has_written && status == TSR_LAUNCH_FAILED ? TSR_DEVICE_ERROR : status;
         group_shape shape = groups->shape_of(groups->context, group);
         has_written |= shape.m && shape.n && shape.count;
@@ -114,7 +117,7 @@ static tsr_status run_each_group(execution *e, const group_list *groups) {
 
 /* A query goes first, so that a misaligned argument is refused before any group runs. */
 tsr_status cuda_matmul_groups(execution *e, const group_list *groups) {
-    bool *querying = &e->handle->gpu->workspace.querying;
+    bool *querying = &gpu_of(e->handle)->workspace.querying;
     bool only_queries = *querying;
     *querying = true;
     tsr_status status = run_each_group(e, groups);

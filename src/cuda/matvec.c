@@ -47,7 +47,7 @@ static void by_rows(visit *v, matvec_arguments *m, bool in_place) {
     launch_members(v, thin ? "multiply_thin_band" : "multiply_band", items, m);
 }
 
-tsr_status cuda_matvec_batch(execution *e, const matvec *p, const batch *members) {
+tsr_status cuda_matvec_batch(execution *e, const matvec *p, const matvec_members *members) {
     visit v = typed_visit(e->handle, p->routine);
     matvec_arguments m = arguments_of(&p->a, p->m, p->n);
     m.members = max(members->count, 1);
@@ -57,10 +57,10 @@ tsr_status cuda_matvec_batch(execution *e, const matvec *p, const batch *members
     bool in_place = triangular && p->x.first == p->z.first;
     bool reads_a = triangular ? m.terms > 0 : !is_known_zero(m.alpha);
     if (reads_a) m.a_members = location_of(&v, "a", p->a.base, members->a);
-    if (reads_a || triangular) m.x_members = location_of(&v, "x", p->x.first, members->b);
+    if (reads_a || triangular) m.x_members = location_of(&v, "x", p->x.first, members->x);
     if (!is_known_zero(m.beta)) m.y = numbers_at(&v, "y", p->y.first);
     const char *output = in_place ? "x" : triangular || p->y.first == p->z.first ? "y" : "z";
-    m.z_members = location_of(&v, output, p->z.first, members->c);
+    m.z_members = location_of(&v, output, p->z.first, members->z);
     m.x = p->x.first;
     m.z = members->count ? NULL : p->z.first;
     m.incx = p->x.inc;
@@ -69,7 +69,7 @@ tsr_status cuda_matvec_batch(execution *e, const matvec *p, const batch *members
 
     if (reads_a && p->a.by_diagonals)
         launch_members(&v, "multiply_diagonals", divide_up(m.n, DIAGONAL_ITEM), &m);
-    else if (reads_a && goes_by_rows(&m, e->handle->gpu->multiprocessors))
+    else if (reads_a && goes_by_rows(&m, v.gpu->multiprocessors))
         by_rows(&v, &m, in_place);
     else if (m.a.structure == GENERAL)
         by_patches(&v, &m, reads_a);
@@ -79,5 +79,5 @@ tsr_status cuda_matvec_batch(execution *e, const matvec *p, const batch *members
 }
 
 tsr_status cuda_matvec(execution *e, const matvec *p) {
-    return cuda_matvec_batch(e, p, &SINGLE_CALL);
+    return cuda_matvec_batch(e, p, SINGLE_CALL(matvec_members));
 }

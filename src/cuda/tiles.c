@@ -173,7 +173,7 @@ static tsr_status multiply(execution *e, const tile_product *p, const member_str
     m.tiles = divide_up(m.left.rows, shape.width) * m.tiles_across;
     /* A split is a whole number of every kernel's steps. */
     m.split_terms =
-        divide_up(p->k, splits_for(e->handle->gpu, shape, m.tiles * count, p->k) * SIDE) * SIDE;
+        divide_up(p->k, splits_for(gpu_of(e->handle), shape, m.tiles * count, p->k) * SIDE) * SIDE;
     m.splits = p->k ? divide_up(p->k, m.split_terms) : 0;
     bool shares_bytes =
         has_odd_pitch(&m.c) || (bits_of(p->c.type) == 4 && m.c.view.across.first % 2);
@@ -200,4 +200,11 @@ static tsr_status run_vectors(execution *e, const narrow_vectors *given) {
     return tsri_leave(&v);
 }
 
-const tile_backend tsri_cuda_tiles = {move, fill, quantize, dequantize, multiply, run_vectors};
+const tile_operations tsri_cuda_tiles = {
+    .move = move,
+    .fill = fill,
+    .quantize = quantize,
+    .dequantize = dequantize,
+    .multiply = multiply,
+    .run_vectors = run_vectors,
+};

@@ -85,7 +85,7 @@ static void queue_rows(visit *v, const triangle_arguments *t, range rows, bool s
     queue_rows(v, t, t->solves ? late : early, !t->solves);
 }
 
-static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *members,
+static tsr_status apply(tsr_handle h, const triangular_matmul *p, const solve_members *members,
                         bool solves) {
     visit v = typed_visit(h, p->routine);
     bool transposed = p->a.transposed != p->from_right;
@@ -101,8 +101,8 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
     bool vanishes = is_known_zero(t.alpha);
     if (!vanishes && all.end > t.unit)
         t.t = stepped(location_of(&v, "a", p->a.base, members->a), p->a.step, transposed);
-    if (!vanishes) t.b = stepped(location_of(&v, "b", p->b, members->c), p->ldb, p->from_right);
-    t.c = stepped(location_of(&v, solves ? "b" : "c", p->c, members->c), p->ldc, p->from_right);
+    if (!vanishes) t.b = stepped(location_of(&v, "b", p->b, members->b), p->ldb, p->from_right);
+    t.c = stepped(location_of(&v, solves ? "b" : "c", p->c, members->b), p->ldc, p->from_right);
     if (vanishes) {
         queue_rectangle(&v, &t, (range){0, 0}, all, t.alpha, t.alpha);
         return tsri_leave(&v);
@@ -118,13 +118,14 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const batch *m
 }
 
 tsr_status cuda_multiply_triangular(execution *e, const triangular_matmul *p) {
-    return apply(e->handle, p, &SINGLE_CALL, false);
+    return apply(e->handle, p, SINGLE_CALL(solve_members), false);
 }
 
 tsr_status cuda_solve_matrix(execution *e, const triangular_matmul *p) {
-    return apply(e->handle, p, &SINGLE_CALL, true);
+    return apply(e->handle, p, SINGLE_CALL(solve_members), true);
 }
 
-tsr_status cuda_solve_batch(execution *e, const triangular_matmul *p, const batch *members) {
+tsr_status cuda_solve_batch(execution *e, const triangular_matmul *p,
+                            const solve_members *members) {
     return apply(e->handle, p, members, true);
 }

@@ -11,7 +11,7 @@ EACH_OPERATION(OPERATION_PROTOTYPE, cuda)
 void queue_product(visit *v, matmul_arguments m) PER_TYPE(queue_product);
 
 /* A call that is no batch is taken for one with a count of 0. */
-static const batch SINGLE_CALL = {0};
+#define SINGLE_CALL(members_type) (&(const members_type){0})
 
 INLINE visit typed_visit(tsr_handle h, const char *routine) {
     return tsri_visit(h, routine, 2 * IS_COMPLEX + (REAL_BYTES == 8)); /* s, d, c, z */
@@ -31,10 +31,11 @@ INLINE number *numbers_at(visit *v, const char *name, const scalar *first) {
     return aligned_to(SCALAR_BYTES, v, name, first);
 }
 
-/* The pointers in a list are on the device, and cannot be checked. */
+/* The pointers in a list are on the device, and cannot be checked. A spread counts bytes, and a
+ * location counts numbers. */
 INLINE location location_of(visit *v, const char *name, const scalar *base, spread members) {
     return (location){numbers_at(v, name, base), aligned_to(sizeof base, v, name, members.list),
-                      members.stride, members.offset};
+                      members.stride / SCALAR_BYTES, members.offset / SCALAR_BYTES};
 }
 
 /* A factor that `is_real` is so in any type. One that the call lacks is null, and counts as 0. */

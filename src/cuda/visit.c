@@ -19,8 +19,9 @@ const char *const tsri_kernel_names[2][MOST_KERNELS] = {
 /* clang-format on */
 
 visit tsri_visit(tsr_handle h, const char *routine, int module) {
-    workspace_state *w = &h->gpu->workspace;
-    return (visit){h, h->gpu, routine, module, .most_needed = w->querying ? &w->most_needed : NULL};
+    gpu *g = h->state;
+    workspace_state *w = &g->workspace;
+    return (visit){h, g, routine, module, .most_needed = w->querying ? &w->most_needed : NULL};
 }
 
 /* A handle that is being made has no context at first. */

@@ -69,15 +69,15 @@ tsr_status tsr_set_workspace(tsr_handle h, void *workspace, size_t bytes) {
     if ((uintptr_t)workspace % 16)
         return tsri_fail(TSR_INVALID_ARGUMENT, __func__,
                          "workspace is %p, must be aligned to 16 bytes", workspace);
-    h->gpu->workspace.given = workspace;
-    h->gpu->workspace.given_bytes = bytes;
+    gpu_of(h)->workspace.given = workspace;
+    gpu_of(h)->workspace.given_bytes = bytes;
     return TSR_SUCCESS;
 }
 
 tsr_status tsr_begin_workspace_query(tsr_handle h) {
     if (require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
-    h->gpu->workspace.querying = true;
-    h->gpu->workspace.most_needed = 0;
+    gpu_of(h)->workspace.querying = true;
+    gpu_of(h)->workspace.most_needed = 0;
     return TSR_SUCCESS;
 }
 
@@ -85,9 +85,9 @@ tsr_status tsr_end_workspace_query(tsr_handle h, size_t *bytes) {
     if (require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
     if (!bytes)
         return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "bytes is null, must point to a size");
-    if (!h->gpu->workspace.querying)
+    if (!gpu_of(h)->workspace.querying)
         return tsri_fail(TSR_INVALID_ARGUMENT, __func__, "no query has begun on this handle");
-    h->gpu->workspace.querying = false;
-    *bytes = h->gpu->workspace.most_needed;
+    gpu_of(h)->workspace.querying = false;
+    *bytes = gpu_of(h)->workspace.most_needed;
     return TSR_SUCCESS;
 }

@@ -5,19 +5,25 @@
 
 #include <stdlib.h>
 
-tsr_status tsri_create(tsr_handle *h, const char *routine) {
+tsr_status tsri_create(tsr_handle *h, const backend *its_backend, const char *routine) {
     if (!h) return tsri_fail(TSR_INVALID_ARGUMENT, routine, "h is null, must point to a handle");
     tsr_handle created = calloc(1, sizeof *created);
     if (!created) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
-    created->log = created->batch_invariant = AS_PROCESS;
+    created->log = AS_PROCESS;
+    created->batch_invariant = AS_PROCESS;
+    created->backend = its_backend;
     *h = created;
     return TSR_SUCCESS;
 }
 
-tsr_status tsr_create(tsr_handle *h) { return tsri_create(h, __func__); }
+tsr_status tsri_not_supported(const backend *lacking, const char *routine) {
+    return tsri_fail(TSR_NOT_SUPPORTED, routine, "the %s back end does not have this routine",
+                     lacking->name);
+}
 
 tsr_status tsr_destroy(tsr_handle h) {
-    tsr_status status = gpu_of(h) ? h->close_gpu(h->gpu, __func__) : TSR_SUCCESS;
+    bool has_state = h && h->state && h->backend->close;
+    tsr_status status = has_state ? h->backend->close(h->state, __func__) : TSR_SUCCESS;
     free(h);
     return status;
 }

@@ -42,7 +42,8 @@ typedef struct {
     const char *routine;
 } tile_product;
 
-typedef struct {
+/* A back end leaves null those that it lacks. */
+typedef struct tile_operations {
     tsr_status (*move)(execution *e, const tile_move *move);
     tsr_status (*fill)(execution *e, const tile_fill *fill);
     tsr_status (*quantize)(execution *e, const block_scaling *scaling);
@@ -50,6 +51,4 @@ typedef struct {
     tsr_status (*multiply)(execution *e, const tile_product *product,
                            const member_strides *members);
     tsr_status (*run_vectors)(execution *e, const narrow_vectors *vectors);
-} tile_backend;
-
-extern __attribute__((visibility("hidden"))) const tile_backend tsri_cpu_tiles, tsri_cuda_tiles;
+} tile_operations;

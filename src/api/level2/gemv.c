@@ -44,10 +44,15 @@ INLINE tsr_status gemv(arguments *p) {
     out_vector z = writing((scalar *)p->z, y_length, p->incz);
     matvec product = {rows_of_a(p), p->n, a, terms, y, z, p->alpha, p->beta, c.name};
     if (!is_batch(p)) return RUN(c, matvec, &product);
-    return run_matvec_batch(BATCH_OF(p), &product,
-                            (batch_operand[]){{footprint_of_a(p), reads_a, p->stride_a, p->at.a},
-                                              {x, reads_a, p->stride_x, p->at.x},
-                                              {output, true, p->stride_y, p->at.y}});
+    batch_operand all[] = {BATCH_OPERAND(p, a, footprint_of_a(p), input_if(reads_a)),
+                           BATCH_OPERAND(p, x, x, input_if(reads_a)),
+                           BATCH_OPERAND(p, y, output, OUTPUT)};
+    if (!check_members(c, p->count, all, 3)) return TSR_INVALID_ARGUMENT;
+    matvec_members members = {p->count, spread_of(&all[0], p->count, a.base),
+                              spread_of(&all[1], p->count, terms.first),
+                              spread_of(&all[2], p->count, z.first)};
+    if (p->listed) product.a.base = product.x.first = product.y.first = product.z.first = NULL;
+    return RUN(c, matvec_batch, &product, &members);
 }
 
 NOT_INLINE tsr_status gemv_batch(arguments *p) { return gemv(p); }

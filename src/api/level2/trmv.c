@@ -33,10 +33,12 @@ INLINE tsr_status trmv(arguments *p) {
     }
     matvec product = {n, n, a, reading(p->x, n, p->incx), {NULL, 0}, result, NULL, NULL, c.name};
     if (!is_batch(p)) return RUN(c, matvec, &product);
-    batch_operand x = {output, true, p->stride_x, p->at.x};
-    return run_matvec_batch(
-        BATCH_OF(p), &product,
-        (batch_operand[]){{footprint_of_a(p), !identity, p->stride_a, p->at.a}, x, x});
+    batch_operand all[] = {BATCH_OPERAND(p, a, footprint_of_a(p), input_if(!identity)),
+                           BATCH_OPERAND(p, x, output, OUTPUT)};
+    if (!check_members(c, p->count, all, 2)) return TSR_INVALID_ARGUMENT;
+    spread x = spread_of(&all[1], p->count, result.first);
+    matvec_members members = {p->count, spread_of(&all[0], p->count, a.base), x, x};
+    return RUN(c, matvec_batch, &product, &members);
 }
 
 NOT_INLINE tsr_status trmv_batch(arguments *p) { return trmv(p); }

@@ -44,10 +44,22 @@ INLINE tsr_status multiply(const arguments *p, const char *left_name, matrix lef
                       .beta = p->beta,
                       .routine = c.name};
     if (!is_batch(p)) return RUN(c, matmul, &product);
-    return run_matmul_batch(BATCH_OF(p), &product,
-                            (batch_operand[]){{a, multiplies, p->stride_a, p->at.a},
-                                              {b, multiplies, p->stride_b, p->at.b},
-                                              {output, true, p->stride_c, p->at.c}});
+    batch_operand all[] = {BATCH_OPERAND(p, a, a, input_if(multiplies)),
+                           BATCH_OPERAND(p, b, b, input_if(multiplies)),
+                           BATCH_OPERAND(p, c, output, OUTPUT)};
+    if (c.part)
+        return check_group_members(c, p->count, p->members_before, all, 3) ? TSR_SUCCESS
+                                                                           : TSR_INVALID_ARGUMENT;
+    if (!p->group_product && !check_members(c, p->count, all, 3)) return TSR_INVALID_ARGUMENT;
+    bool from_right = has_mirror(&right);
+    matmul_members members = {p->count, spread_of(&all[from_right], p->count, left.base),
+                              spread_of(&all[!from_right], p->count, right.base),
+                              spread_of(&all[2], p->count, p->c)};
+    if (p->listed) product.a.base = product.b.base = product.c = NULL;
+    if (!p->group_product) return RUN(c, matmul_batch, &product, &members);
+    *p->group_product = product;
+    *p->group_members = members;
+    return TSR_SUCCESS;
 }
 
 /* Turns a row-major call into a column-major one, and makes the reference's checks. */

@@ -29,7 +29,8 @@ INLINE const void *list_of(const grouped_call *g, int which, int64_t before) {
     return g->array[which] ? (const scalar *const *)g->array[which] + before : NULL;
 }
 
-static tsr_status take_group(const grouped_call *g, call c, int64_t group, int64_t before) {
+static tsr_status take_group(const grouped_call *g, call c, int64_t group, int64_t before,
+                             matmul *product, matmul_members *members) {
     static const arguments blank = {.structure = GENERAL, .listed = true};
     arguments p = blank;
     p.call = c;
@@ -48,16 +49,18 @@ static tsr_status take_group(const grouped_call *g, call c, int64_t group, int64
     TAKE(a, A, list_of, before);
     TAKE(b, B, list_of, before);
     TAKE(c, C, list_of, before);
-    p.group = c.part ? GROUP_TO_CHECK : GROUP_TO_RUN;
+    p.group_product = product;
+    p.group_members = members;
     p.members_before = before;
     return run_gemm_batch(&p);
 }
 
-static tsr_status run_group(const void *context, execution *e, int64_t group, int64_t before) {
+static bool view_of_group(const void *context, int64_t group, int64_t before, matmul *product,
+                          matmul_members *members) {
     const grouped_call *g = context;
-    struct tsr_context alone = {.threads = 1, .batch_invariant = is_batch_invariant(e->handle)};
-    tsr_handle h = e->size == 1 ? &alone : e->handle;
-    return take_group(g, (call){g->call.entrance, g->call.name, h, NULL}, group, before);
+    members->count = 0;
+    take_group(g, g->call, group, before, product, members);
+    return members->count > 0;
 }
 
 static group_shape shape_of(const void *context, int64_t group) {
@@ -96,11 +99,11 @@ static bool check_groups(const grouped_call *g, int64_t count) {
                           "group_size is %" PRId64
                           ": the lists' extent in bytes overflows, must fit in 63 bits",
                           size);
-        if (take_group(g, c, part.group, before) != TSR_SUCCESS) return false;
+        if (take_group(g, c, part.group, before, NULL, NULL) != TSR_SUCCESS) return false;
         before += size;
     }
     part.group = -1;
-    return gpu_of(c.handle) ||
+    return !host_reads_memory(c.handle) ||
            check_outputs(c, C, "c",
                          &(output_list){g->array[C], count, SCALAR_BYTES, g, describe_output});
 }
@@ -108,7 +111,7 @@ static bool check_groups(const grouped_call *g, int64_t count) {
 static tsr_status run_groups(const grouped_call *g, int64_t count) {
     LOG_CALL(g->call, "group_count=%" PRId64, count);
     if (!check_groups(g, count)) return TSR_INVALID_ARGUMENT;
-    return RUN(g->call, matmul_groups, &(group_list){count, g, shape_of, run_group});
+    return RUN(g->call, matmul_groups, &(group_list){count, g, shape_of, view_of_group});
 }
 
 #define ARRAYS                                                                                     \

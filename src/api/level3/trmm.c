@@ -40,9 +40,13 @@ INLINE tsr_status trmm(arguments *p) {
                                  (scalar *)p->c, p->ldb, p->ldc,   p->alpha, c.name};
     if (is_batch(p)) {
         bool reads_a = !alpha_is_zero(p) && !(unit && order == 1);
-        batch_operand b = {output, true, p->stride_b, p->at.b};
-        return run_solve_batch(BATCH_OF(p), &product,
-                               (batch_operand[]){{a, reads_a, p->stride_a, p->at.a}, b, b});
+        batch_operand all[] = {BATCH_OPERAND(p, a, a, input_if(reads_a)),
+                               BATCH_OPERAND(p, b, output, OUTPUT)};
+        if (!check_members(c, p->count, all, 2)) return TSR_INVALID_ARGUMENT;
+        solve_members members = {p->count, spread_of(&all[0], p->count, p->a),
+                                 spread_of(&all[1], p->count, p->b)};
+        product.a.base = product.b = product.c = NULL;
+        return RUN(c, solve_batch, &product, &members);
     }
     return p->solves ? RUN(c, solve_matrix, &product) : RUN(c, multiply_triangular, &product);
 }

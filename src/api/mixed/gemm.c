@@ -22,7 +22,7 @@ static bool take_operand(const arguments *p, const batch_operand *o, unsigned tr
                          tile_view *view) {
     footprint f = o->first;
     view->type = type;
-    if (!o->used) return true;
+    if (o->use == NOT_READ) return true;
     if (!check_elements(p->call, f, type)) return false;
     tsr_tile stored = {(void *)f.start, type, TSR_DN, f.run, f.runs, tame_stride(f)};
     *view = tsri_view_of(all_of(f.name, &stored));
@@ -31,16 +31,16 @@ static bool take_operand(const arguments *p, const batch_operand *o, unsigned tr
 }
 
 static int64_t stride_in_bytes(const arguments *p, const batch_operand *o, tsr_type type) {
-    return o->used && p->count > 1 ? o->stride * (bits_of(type) / 8) : 0;
+    return o->use != NOT_READ && p->count > 1 ? o->stride * (bits_of(type) / 8) : 0;
 }
 
 static tsr_status multiply_tiles(const arguments *p, gemm_types t) {
     call c = p->call;
     batch_operand a = {op_footprint("a", p->a, transposes(p->transa), p->m, p->k, p->lda),
-                       .stride = p->stride_a};
+                       SCALAR_BYTES, .stride = p->stride_a};
     batch_operand b = {op_footprint("b", p->b, transposes(p->transb), p->k, p->n, p->ldb),
-                       .stride = p->stride_b};
-    batch_operand output = {matrix_footprint("c", p->c, p->m, p->n, p->ldc), true,
+                       SCALAR_BYTES, .stride = p->stride_b};
+    batch_operand output = {matrix_footprint("c", p->c, p->m, p->n, p->ldc), SCALAR_BYTES, OUTPUT,
                             .stride = p->stride_c};
     tile_product w = {p->m, p->n, .in_integers = t.a == TSR_I8 && t.b == TSR_I8,
                       .factors.type = t.compute, .routine = c.name};
@@ -58,15 +58,15 @@ static tsr_status multiply_tiles(const arguments *p, gemm_types t) {
     w.alpha = tsri_scalar_value(&w.factors, 0);
     w.beta = tsri_scalar_value(&w.factors, 1);
     if (w.alpha == 0 && w.beta == 1) return TSR_SUCCESS;
-    a.used = b.used = w.alpha != 0;
-    w.k = a.used ? p->k : 0;
+    a.use = b.use = input_if(w.alpha != 0);
+    w.k = a.use == INPUT ? p->k : 0;
     if (!(take_operand(p, &a, p->transa, t.a, &w.a) && take_operand(p, &b, p->transb, t.b, &w.b) &&
           take_operand(p, &output, TSR_NO_TRANS, t.c, &w.c) &&
-          check_members(BATCH_OF(p), (batch_operand[]){a, b, output})))
+          check_members(c, p->count, (batch_operand[]){a, b, output}, 3)))
         return TSR_INVALID_ARGUMENT;
     member_strides members = {p->count, stride_in_bytes(p, &a, t.a), stride_in_bytes(p, &b, t.b),
                               stride_in_bytes(p, &output, t.c)};
-    return tiles_of(c.handle)->multiply(EXECUTION_OF(c.handle), &w, &members);
+    return RUN_ON_TILES(c.handle, c.name, multiply, &w, &members);
 }
 
 static tsr_status gemm(arguments *p, gemm_types t) {

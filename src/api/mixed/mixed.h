@@ -32,7 +32,9 @@ static inline bool is_16_bit(tsr_type type) { return type == TSR_F16 || type == 
                               : (type) == TSR_F64 ? d(UNLOGGED(c), __VA_ARGS__)                    \
                               : (type) == TSR_C32 ? complex_s(UNLOGGED(c), __VA_ARGS__)            \
                                                   : z(UNLOGGED(c), __VA_ARGS__))
-#define UNLOGGED(c) tsri_unlogged((c).handle, &(struct tsr_context){.batch_invariant = AS_PROCESS})
+#define UNLOGGED(c)                                                                                \
+    tsri_unlogged((c).handle, &(struct tsr_context){.batch_invariant = AS_PROCESS,                 \
+                                                    .backend = &tsri_cpu_backend})
 
 tsr_handle tsri_unlogged(tsr_handle h, struct tsr_context *copy);
 tsr_status tsri_in_name_of(const char *routine, tsr_status status);

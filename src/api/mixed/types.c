@@ -39,8 +39,8 @@ tsr_status tsri_admit(call c, const named_type *types, bool supported, const cha
 tsr_handle tsri_unlogged(tsr_handle h, struct tsr_context *copy) {
     if (!logs_calls(h)) return h;
     if (h)
-        *copy = (struct tsr_context){h->threads,           0,   h->batch_invariant, h->gpu,
-                                     h->scalars_on_device, NULL};
+        *copy = (struct tsr_context){h->threads,           0,          h->batch_invariant,
+                                     h->scalars_on_device, h->backend, {h->state}};
     return copy;
 }
 

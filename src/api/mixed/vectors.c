@@ -33,7 +33,7 @@ static tsr_status run(call c, narrow_vectors v) {
     if (v.incx < 0) v.x -= (v.n - 1) * v.incx;
     if (v.incy < 0) v.y -= (v.n - 1) * v.incy;
     v.routine = c.name;
-    return tiles_of(c.handle)->run_vectors(EXECUTION_OF(c.handle), &v);
+    return RUN_ON_TILES(c.handle, c.name, run_vectors, &v);
 }
 
 static narrow_vectors vectors_of(narrow_kind kind, tsr_type type, int64_t n, const void *x,

@@ -96,5 +96,5 @@ tsr_status tsr_tile_matmul(tsr_handle h, const tsr_tile *c, const tsr_tile *a, c
     if (!tsri_check_data(__func__, result) || !take_factors(&p, a, b, o, result) ||
         !check_row(__func__, "bias", o->bias, result))
         return TSR_INVALID_ARGUMENT;
-    return tiles_of(h)->multiply(EXECUTION_OF(h), &p, &(member_strides){.count = 1});
+    return RUN_ON_TILES(h, __func__, multiply, &p, &(member_strides){.count = 1});
 }

@@ -21,9 +21,13 @@ static tsr_status move(tsr_handle h, const char *routine, region to, region from
     if (is_empty(to)) return TSR_SUCCESS;
     if (!tsri_check_data(routine, to) || !tsri_check_input(routine, from, to))
         return TSR_INVALID_ARGUMENT;
-    return tiles_of(h)->move(EXECUTION_OF(h),
-                             &(tile_move){to.rows, to.cols, tsri_view_of(to), tsri_view_of(from),
-                                          overflow == TSR_OVERFLOW_SATURATE, routine});
+    tile_move checked = {.rows = to.rows,
+                         .columns = to.cols,
+                         .to = tsri_view_of(to),
+                         .from = tsri_view_of(from),
+                         .saturates = overflow == TSR_OVERFLOW_SATURATE,
+                         .routine = routine};
+    return RUN_ON_TILES(h, routine, move, &checked);
 }
 
 tsr_status tsr_tile_insert(tsr_handle h, const tsr_tile *dst, int64_t row, int64_t col,
@@ -73,5 +77,5 @@ tsr_status tsr_tile_fill(tsr_handle h, const tsr_tile *dst, double value, tsr_fi
     float_modes callers = enter_standard_modes();
     convert(dst->type, &value, &fill.code);
     restore_modes(callers);
-    return tiles_of(h)->fill(EXECUTION_OF(h), &fill);
+    return RUN_ON_TILES(h, __func__, fill, &fill);
 }

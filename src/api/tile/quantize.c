@@ -40,7 +40,8 @@ static tsr_status scale(tsr_handle h, bool quantizes, const tsr_tile *dst, const
     s.scales = tsri_view_of(factors);
     if (!by_rows) s.values = view_transposed(s.values);
     if (!by_rows) s.elements = view_transposed(s.elements);
-    return (quantizes ? tiles_of(h)->quantize : tiles_of(h)->dequantize)(EXECUTION_OF(h), &s);
+    if (quantizes) return RUN_ON_TILES(h, s.routine, quantize, &s);
+    return RUN_ON_TILES(h, s.routine, dequantize, &s);
 }
 
 tsr_status tsr_tile_quantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *scales,

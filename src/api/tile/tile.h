@@ -23,9 +23,11 @@ static inline region all_of(const char *name, const tsr_tile *tile) {
 
 static inline bool is_empty(region r) { return r.rows == 0 || r.cols == 0; }
 
-static inline const tile_backend *tiles_of(tsr_handle h) {
-    return gpu_of(h) ? &tsri_cuda_tiles : &tsri_cpu_tiles;
-}
+/* Hands views to a tile operation of the handle's back end, if it has that one. */
+#define RUN_ON_TILES(h, routine, operation, ...)                                                   \
+    (backend_of(h)->tiles && backend_of(h)->tiles->operation                                       \
+         ? backend_of(h)->tiles->operation(EXECUTION_OF(h), __VA_ARGS__)                           \
+         : tsri_not_supported(backend_of(h), routine))
 
 /* For a flag that is 0 or 1, whose two names are `choices`. */
 static inline bool check_choice(const char *routine, const char *name, unsigned value,

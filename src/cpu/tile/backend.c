@@ -2,24 +2,33 @@
 #include "cpu/batch/batch.h"
 #include "cpu/tile/tile.h"
 
-static void multiply_members(execution *e, const batch_plan *s, range members) {
-    const tile_product *first = s->view;
+/* With no terms, A and B are not read and may be null. */
+static void product_loop(execution *e, const void *view, const void *spreads, range members) {
+    const tile_product *first = view;
+    const member_strides *strides = spreads;
     tile_product p = *first;
     for (int64_t i = members.begin; i < members.end; i++) {
-        if (p.k > 0) p.a.data = first->a.data + i * s->members->a.stride;
-        if (p.k > 0) p.b.data = first->b.data + i * s->members->b.stride;
-        p.c.data = first->c.data + i * s->members->c.stride;
+        if (p.k > 0) {
+            p.a.data = first->a.data + i * strides->a;
+            p.b.data = first->b.data + i * strides->b;
+        }
+        p.c.data = first->c.data + i * strides->c;
         tsri_cpu_multiply_tiles(e, &p);
     }
 }
 
 static tsr_status multiply_batch(execution *e, const tile_product *p, const member_strides *s) {
-    enum { CALL_NS = 300 };
+    enum { CALL_NS = 300 }; /* what a product of tiles spends before it comes to its arithmetic */
     if (s->count == 1) return tsri_cpu_multiply_tiles(e, p);
-    batch in_bytes = {s->count, {.stride = s->a}, {.stride = s->b}, {.stride = s->c}};
-    return run_members(e, (batch_plan){.loop = multiply_members, p, &in_bytes},
-                       CALL_NS + time_of_product(p->m, p->n, p->k));
+    int64_t member_ns = CALL_NS + time_of_product(p->m, p->n, p->k);
+    return run_members(e, &(batch_work){product_loop, p, s, s->count, .member_ns = member_ns});
 }
 
-const tile_backend tsri_cpu_tiles = {tsri_cpu_move_tile,  tsri_cpu_fill_tile, tsri_cpu_quantize,
-                                     tsri_cpu_dequantize, multiply_batch,     tsri_cpu_run_vectors};
+const tile_operations tsri_cpu_tiles = {
+    .move = tsri_cpu_move_tile,
+    .fill = tsri_cpu_fill_tile,
+    .quantize = tsri_cpu_quantize,
+    .dequantize = tsri_cpu_dequantize,
+    .multiply = multiply_batch,
+    .run_vectors = tsri_cpu_run_vectors,
+};

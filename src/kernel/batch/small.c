@@ -118,12 +118,12 @@ INLINE int64_t span_of(int64_t rows, int64_t columns, int64_t ld, bool transpose
 }
 
 /* Beyond the last member, it guesses that the next group's lie end to end with these. */
-INLINE void find_next(const matmul *p, const batch *all, int64_t first, const plan *w) {
+INLINE void find_next(const matmul *p, const matmul_members *all, int64_t first, const plan *w) {
     for (int64_t i = 0; i < w->members; i++) {
         int64_t member = min(first + i, all->count - 1), beyond = first + i - member;
-        w->next[i][A] = member_of(p->a.base, &all->a, member) + beyond * w->span[A];
-        w->next[i][B] = member_of(p->b.base, &all->b, member) + beyond * w->span[B];
-        w->next[i][C] = member_of(p->c, &all->c, member) + beyond * w->span[C];
+        w->next[i][A] = (const scalar *)member_of(p->a.base, &all->a, member) + beyond * w->span[A];
+        w->next[i][B] = (const scalar *)member_of(p->b.base, &all->b, member) + beyond * w->span[B];
+        w->next[i][C] = (const scalar *)member_of(p->c, &all->c, member) + beyond * w->span[C];
     }
 }
 
@@ -142,7 +142,7 @@ INLINE scalar *transposed_into(scalar *to, int64_t ld, const scalar *a, int64_t 
     return to;
 }
 
-static void multiply_small(const matmul *p, const batch *all, range members) {
+static void multiply_small(const matmul *p, const matmul_members *all, range members) {
     _Alignas(64) scalar room[MOST_PACKED];
     member_starts starts[2][LINES_IN_ROUND];
     plan w = {.u = update_with(p->alpha, p->beta),
