@@ -14,20 +14,6 @@ target_link_options(faulty_tessera PRIVATE
   LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize,--wrap=tsr_zgeam)
 set_target_properties(faulty_tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# The command on a make-believe GPU. The loader finds its two libraries in mock/.
-add_library(mock_driver SHARED mock/driver.c)
-set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
-add_library(mock_cublas SHARED mock/cublas.c)
-target_link_libraries(mock_cublas PRIVATE mock_driver tessera)
-set_target_properties(mock_cublas PROPERTIES OUTPUT_NAME cublas SOVERSION 13)
-add_executable(mock_tessera ${PROJECT_SOURCE_DIR}/cli/main.c mock/handle.c)
-target_link_libraries(mock_tessera PRIVATE tessera_command)
-target_link_options(mock_tessera PRIVATE
-  LINKER:--wrap=tsr_create_cuda,--wrap=tsr_set_pointer_mode,--wrap=tsr_dtrmv,--wrap=tsr_tile_copy)
-set_target_properties(mock_driver mock_cublas mock_tessera PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
-
 set(environment
   MOCK_GPU=${CMAKE_CURRENT_BINARY_DIR}/mock
   TESSERA=$<TARGET_FILE:tessera_cli>
@@ -38,10 +24,18 @@ set(environment
   PYTHON_VENV=${PROJECT_BINARY_DIR}/venv
   GOOD_PEER=$<TARGET_FILE:tessera>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
-foreach(topic usage case_lists placement sweep routines results faults json processes batches tiles python gpu gpu_faults gpu_tiles)
-  add_test(NAME cli_${topic}
-    COMMAND ${CMAKE_COMMAND} -E env ${environment} sh ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
-  set_tests_properties(cli_${topic} PROPERTIES LABELS cli TIMEOUT 300 SKIP_RETURN_CODE 77)
+
+function(cli_test topic script)
+  tessera_test(cli_${topic} cli env ${environment} sh ${script})
+endfunction()
+
+foreach(topic usage case_lists placement sweep routines results faults json processes batches tiles
+              python)
+  cli_test(${topic} ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
+endforeach()
+# mock/ is built later, with the stand-in driver, and not everywhere.
+foreach(topic gpu gpu_faults gpu_tiles)
+  cli_test(${topic} ${CMAKE_CURRENT_SOURCE_DIR}/$<IF:$<TARGET_EXISTS:mock_tessera>,${topic},mock/absent>.sh)
 endforeach()
 # Either may install ml_dtypes, so they must not run at once.
 set_tests_properties(cli_python PROPERTIES DEPENDS tile_ml_dtypes)

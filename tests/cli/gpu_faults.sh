@@ -19,8 +19,8 @@ for case in 'dsdot - 5' 'dtrmm LLNN 5 5' 'dgemm_invariant TN 5 5 5' 'srotg -'; d
     holds err "'$case': on a GPU there are no cases of "
     is_empty out
 done
-on_mock 2 ssymv L 5 --device cuda:2
-holds err 'cannot use cuda:2: '
+on_mock 2 ssymv L 5 --device cuda:3
+holds err 'cannot use cuda:3: '
 on_mock 2 ssymv L 5 --peer ./absent.so
 holds err 'cannot load the peer ./absent.so: '
 on_mock 2 ssymv L 5 --peer "$GOOD_PEER"
@@ -44,9 +44,9 @@ printf 'dtrmv LNN 40\ndtrmv LNN 9\nssymv L 5\n' >list
     holds out 'FAILED: 2 of 3 cases'
 )
 (
-    export MOCK_CANNOT_COPY=1
+    export STAND_IN_VICE=refuses_copies
     on_mock 1 ssymv L 5
-    holds err "the limit's copy failed: cuMemcpyDtoDAsync_v2: misuse (CUDA error 1)"
+    holds err "the limit's copy failed: cuMemcpyDtoDAsync_v2: invalid argument (CUDA error 1)"
     matches out '^ssymv L 5 +failed +failed +- +failed '
 )
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Tile cases with --device cuda. mock/ sets the times that these figures follow from.
+# Tile cases with --device cuda. The figures follow from the stand-in's clock.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 
@@ -31,7 +31,7 @@ printf 'copy f16 f16 9 9\nextract f16 f16 9 9 0 0\n' >list
     holds out 'FAILED: 1 of 2 cases'
 )
 
-# The suite is read whole before this, and is too large for the mock.
+# The suite is read whole before this, and is too large for the stand-in.
 on_mock 2 tiles
 holds err "of the GPU's memory"
 is_empty out

@@ -1,7 +1,8 @@
-/* libcublas.so.13. A call takes 100 microseconds, but for a gemm with over 60,000 elements in C.
- * That computes nothing, at 1 Gflop/s. */
+/* An imitation of libcublas.so.13 for the stand-in driver. Tessera's CPU back end computes its
+ * results, in the device's memory. A call takes 100 microseconds by the stand-in's clock, but for a
+ * gemm with over 60,000 elements in C. That computes nothing, at 1 Gflop/s. */
 #include "../../../cli/bench/gpu/cublas_abi.h"
-#include "mock.h"
+#include "cuda/driver/stand_in.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@ static tsr_pointer_mode pointer_mode;
 int cublasCreate_v2(void **handle) {
     const char *tf32 = getenv("NVIDIA_TF32_OVERRIDE");
     if (getenv("MOCK_CHATTERS"))
-        fprintf(stderr, "cuBLAS sees device %d, TF32 %s\n", mock_current_device(),
+        fprintf(stderr, "cuBLAS sees device %d, TF32 %s\n", stand_in_current_device(),
                 tf32 ? tf32 : "unset");
     *handle = &the_handle;
     return getenv("MOCK_CANNOT_CREATE") ? NOT_INITIALIZED : 0;
@@ -47,14 +48,23 @@ static bool has_vice(const char *routine, const char *vice) {
     return strcmp(routine, "cublasStrmv_v2") == 0 && chosen && strcmp(chosen, vice) == 0;
 }
 
+/* Waits for the stream, and opens the device's memory until finish() closes it. Returns the CPU's
+ * default handle. A failed wait is left for the caller to find, as it would be after a launch. */
+static tsr_handle begin(void) {
+    cuStreamSynchronize(NULL);
+    stand_in_expose_memory(true);
+    return NULL;
+}
+
 static int finish(const char *routine, const void *handle, const void *a, void *output,
                   tsr_status status) {
-    mock_spend(100e-6);
+    stand_in_spend(NULL, 100e-6);
     if (getenv("MOCK_CHATTERS")) count_copies(a);
     if (has_vice(routine, "wrong")) *(float *)output += 1;
+    stand_in_expose_memory(false);
     if (has_vice(routine, "crash")) raise(SIGKILL);
     static int calls; /* the first is checked, and the others are timed */
-    if (has_vice(routine, "fault") && ++calls > 1) mock_fault();
+    if (has_vice(routine, "fault") && ++calls > 1) stand_in_fault();
     if (handle != &the_handle) return NOT_INITIALIZED;
     /* Only a function, which has no `a`, is given its scalar on the device. */
     if ((pointer_mode == TSR_POINTER_MODE_DEVICE) != !a) return EXECUTION_FAILED;
@@ -62,7 +72,7 @@ static int finish(const char *routine, const void *handle, const void *a, void *
 }
 
 static int multiply(int parts, int m, int n, int k) {
-    mock_spend(2e-9 * parts * parts * m * n * k);
+    stand_in_spend(NULL, 2e-9 * parts * parts * m * n * k);
     return 0;
 }
 
@@ -90,95 +100,96 @@ int cublasGemmEx(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const v
     tsr_tile x = column_major(a, a_type, op_a, m, k, lda),
              y = column_major(b, b_type, op_b, k, n, ldb);
     tsr_tile z = column_major(c, c_type, TSR_NO_TRANS, m, n, ldc);
-    return finish("cublasGemmEx", h, a, c, tsr_tile_matmul(NULL, &z, &x, &y, &options));
+    return finish("cublasGemmEx", h, a, c, tsr_tile_matmul(begin(), &z, &x, &y, &options));
 }
 
 int cublasIsamax_v2(void *h, int n, const float *x, int incx, int *result) {
     int64_t place = 0;
-    tsr_status status = tsr_isamax(NULL, n, x, incx, &place);
+    tsr_status status = tsr_isamax(begin(), n, x, incx, &place);
     *result = (int)place;
     return finish(__func__, h, NULL, result, status);
 }
 
 int cublasDznrm2_v2(void *h, int n, const void *x, int incx, double *result) {
-    return finish(__func__, h, NULL, result, tsr_dznrm2(NULL, n, x, incx, result));
+    return finish(__func__, h, NULL, result, tsr_dznrm2(begin(), n, x, incx, result));
 }
 
 int cublasCdotc_v2(void *h, int n, const void *x, int incx, const void *y, int incy, void *result) {
-    return finish(__func__, h, NULL, result, tsr_cdotc(NULL, n, x, incx, y, incy, result));
+    return finish(__func__, h, NULL, result, tsr_cdotc(begin(), n, x, incx, y, incy, result));
 }
 
 int cublasSaxpy_v2(void *h, int n, const float *alpha, const float *x, int incx, float *y,
                    int incy) {
-    return finish(__func__, h, x, y, tsr_saxpy(NULL, n, alpha, x, incx, y, incy));
+    return finish(__func__, h, x, y, tsr_saxpy(begin(), n, alpha, x, incx, y, incy));
 }
 
 int cublasDrot_v2(void *h, int n, double *x, int incx, double *y, int incy, const double *c,
                   const double *s) {
-    return finish(__func__, h, x, y, tsr_drot(NULL, n, x, incx, y, incy, c, s));
+    return finish(__func__, h, x, y, tsr_drot(begin(), n, x, incx, y, incy, c, s));
 }
 
 int cublasSgemv_v2(void *h, tsr_op op, int m, int n, const float *alpha, const float *a, int lda,
                    const float *x, int incx, const float *beta, float *y, int incy) {
     return finish(__func__, h, a, y,
-                  tsr_sgemv(NULL, op, m, n, alpha, a, lda, x, incx, beta, y, incy));
+                  tsr_sgemv(begin(), op, m, n, alpha, a, lda, x, incx, beta, y, incy));
 }
 
 int cublasDger_v2(void *h, int m, int n, const double *alpha, const double *x, int incx,
                   const double *y, int incy, double *a, int lda) {
-    return finish(__func__, h, x, a, tsr_dger(NULL, m, n, alpha, x, incx, y, incy, a, lda));
+    return finish(__func__, h, x, a, tsr_dger(begin(), m, n, alpha, x, incx, y, incy, a, lda));
 }
 
 #define GEAM(name, ours)                                                                           \
     int name(void *h, tsr_op op_a, tsr_op op_b, int m, int n, const void *alpha, const void *a,    \
              int lda, const void *beta, const void *b, int ldb, void *c, int ldc) {                \
         return finish(#name, h, a, c,                                                              \
-                      ours(NULL, op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc));          \
+                      ours(begin(), op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc));       \
     }
 #define SYMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, int n, const void *alpha, const void *a, int lda,             \
              const void *x, int incx, const void *beta, void *y, int incy) {                       \
-        return finish(#name, h, a, y, ours(NULL, uplo, n, alpha, a, lda, x, incx, beta, y, incy)); \
+        return finish(#name, h, a, y,                                                              \
+                      ours(begin(), uplo, n, alpha, a, lda, x, incx, beta, y, incy));              \
     }
 #define SBMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, int n, int k, const void *alpha, const void *a, int lda,      \
              const void *x, int incx, const void *beta, void *y, int incy) {                       \
         return finish(#name, h, a, y,                                                              \
-                      ours(NULL, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy));              \
+                      ours(begin(), uplo, n, k, alpha, a, lda, x, incx, beta, y, incy));           \
     }
 #define TRMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, tsr_op op, tsr_diag diag, int n, const void *a, int lda,      \
              void *x, int incx) {                                                                  \
-        return finish(#name, h, a, x, ours(NULL, uplo, op, diag, n, a, lda, x, incx));             \
+        return finish(#name, h, a, x, ours(begin(), uplo, op, diag, n, a, lda, x, incx));          \
     }
 #define TBMV(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, tsr_op op, tsr_diag diag, int n, int k, const void *a,        \
              int lda, void *x, int incx) {                                                         \
-        return finish(#name, h, a, x, ours(NULL, uplo, op, diag, n, k, a, lda, x, incx));          \
+        return finish(#name, h, a, x, ours(begin(), uplo, op, diag, n, k, a, lda, x, incx));       \
     }
 #define SYMM(name, ours)                                                                           \
     int name(void *h, tsr_side side, tsr_uplo uplo, int m, int n, const void *alpha,               \
              const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) { \
         return finish(#name, h, a, c,                                                              \
-                      ours(NULL, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc));          \
+                      ours(begin(), side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc));       \
     }
 #define GEMM(name, ours, parts)                                                                    \
     int name(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const void *alpha,            \
              const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) { \
         if ((double)m * n > 60000) return multiply(parts, m, n, k);                                \
         return finish(#name, h, a, c,                                                              \
-                      ours(NULL, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));       \
+                      ours(begin(), op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));    \
     }
 #define SYRK(name, ours)                                                                           \
     int name(void *h, tsr_uplo uplo, tsr_op op, int n, int k, const void *alpha, const void *a,    \
              int lda, const void *beta, void *c, int ldc) {                                        \
-        return finish(#name, h, a, c, ours(NULL, uplo, op, n, k, alpha, a, lda, beta, c, ldc));    \
+        return finish(#name, h, a, c, ours(begin(), uplo, op, n, k, alpha, a, lda, beta, c, ldc)); \
     }
 #define TRSM(name, ours)                                                                           \
     int name(void *h, tsr_side side, tsr_uplo uplo, tsr_op op, tsr_diag diag, int m, int n,        \
              const void *alpha, const void *a, int lda, void *b, int ldb) {                        \
         return finish(#name, h, a, b,                                                              \
-                      ours(NULL, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb));              \
+                      ours(begin(), side, uplo, op, diag, m, n, alpha, a, lda, b, ldb));           \
     }
 
 GEAM(cublasSgeam, tsr_sgeam)

@@ -5,7 +5,7 @@
 
 enum { DEEPEST_STACK = 16 };
 /* Only the benchmark asks for these, and it scales its work to them. */
-enum { REPORTED_MEMORY_BYTES = 16 << 20, REPORTED_L2_BYTES = 1024 };
+enum { REPORTED_MEMORY_BYTES = 64 << 20, REPORTED_L2_BYTES = 4096 };
 
 #define USUAL_MACHINE                                                                              \
     {                                                                                              \
@@ -46,9 +46,14 @@ CUresult cuInit(unsigned flags) {
     return CUDA_SUCCESS;
 }
 
+/* A device is what cuDeviceGet returns for a number, and need not be that number. */
+static int first_device(void) { return has_vice("renumbers_devices") ? 100 : 0; }
+static int number_of(int device) { return device - first_device(); }
+
 static CUresult require_device(int device) {
     if (!started) return CUDA_ERROR_NOT_INITIALIZED;
-    return device >= 0 && device < machine.device_count ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+    const int number = number_of(device);
+    return number >= 0 && number < machine.device_count ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetCount(int *count) {
@@ -60,15 +65,15 @@ CUresult cuDeviceGetCount(int *count) {
 
 CUresult cuDeviceGet(int *device, int ordinal) {
     RETURN_IF_FAILED(begin_call(__func__));
-    RETURN_IF_FAILED(require_device(ordinal));
-    *device = ordinal;
+    RETURN_IF_FAILED(require_device(first_device() + ordinal));
+    *device = first_device() + ordinal;
     return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetName(char *name, int bytes, int device) {
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_device(device));
-    snprintf(name, bytes, "Stand-in GPU %d", device);
+    snprintf(name, bytes, "Stand-in GPU %d", number_of(device));
     return CUDA_SUCCESS;
 }
 
@@ -89,12 +94,13 @@ CUresult cuDeviceGetAttribute(int *value, int attribute, int device) {
     };
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_device(device));
+    const struct device *limits = &machine.devices[number_of(device)];
     switch (attribute) {
-    case MAX_GRID_DIM_X: *value = machine.devices[device].most_blocks; break;
-    case MULTIPROCESSOR_COUNT: *value = machine.devices[device].multiprocessors; break;
+    case MAX_GRID_DIM_X: *value = limits->most_blocks; break;
+    case MULTIPROCESSOR_COUNT: *value = limits->multiprocessors; break;
     case L2_CACHE_SIZE: *value = REPORTED_L2_BYTES; break;
-    case MAJOR: *value = machine.devices[device].major; break;
-    case MINOR: *value = machine.devices[device].minor; break;
+    case MAJOR: *value = limits->major; break;
+    case MINOR: *value = limits->minor; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
     return CUDA_SUCCESS;
@@ -103,8 +109,8 @@ CUresult cuDeviceGetAttribute(int *value, int attribute, int device) {
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, int device) {
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_device(device));
-    *context = &primary[device];
-    primary[device].references++;
+    *context = &primary[number_of(device)];
+    (*context)->references++;
     count_resource(1);
     return CUDA_SUCCESS;
 }
@@ -112,8 +118,9 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, int device) {
 CUresult cuDevicePrimaryCtxRelease_v2(int device) {
     const CUresult result = begin_call(__func__);
     RETURN_IF_FAILED(require_device(device));
-    if (primary[device].references == 0) return CUDA_ERROR_INVALID_CONTEXT;
-    primary[device].references--;
+    CUcontext context = &primary[number_of(device)];
+    if (context->references == 0) return CUDA_ERROR_INVALID_CONTEXT;
+    context->references--;
     count_resource(-1);
     return result;
 }
@@ -146,6 +153,6 @@ CUresult require_owner(CUcontext owner) {
     return owner == stand_in_current_context() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
-const struct device *current_device(void) {
-    return &machine.devices[stand_in_current_context() - primary];
-}
+int stand_in_current_device(void) { return depth ? (int)(stack[depth - 1] - primary) : -1; }
+
+const struct device *current_device(void) { return &machine.devices[stand_in_current_device()]; }

@@ -33,6 +33,8 @@ const struct device *current_device(void);
 /* stream.c */
 /* Queues run(data) with a copy of the data, which is aligned as malloc's is. */
 CUresult enqueue(CUstream stream, void (*run)(const void *data), const void *data, size_t bytes);
+/* For the stream's clock. */
+void count_kernel(CUstream stream);
 /* Spoils the capture, if there is one. */
 CUresult forbid_in_capture(void);
 void finish_all_streams(void);

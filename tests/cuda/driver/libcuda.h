@@ -72,6 +72,9 @@ CUresult cuStreamGetCaptureInfo_v2(CUstream stream, int *status, uint64_t *id, v
 CUresult cuEventCreate(CUevent *event, unsigned flags);
 CUresult cuEventRecord(CUevent event, CUstream stream);
 CUresult cuEventSynchronize(CUevent event);
-/* Each launch or copy takes a millisecond. */
+/* Time passes by fixed rules, so that a test knows every figure of the benchmark's report. A copy
+ * on the device takes a nanosecond for each byte. The kernels between the two events, if there are
+ * any, take a millisecond together, however a call is cut into them. stand_in_spend adds to that.
+ * The end is not ready until cuEventSynchronize has waited for it. */
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
 CUresult cuEventDestroy_v2(CUevent event);

@@ -134,6 +134,8 @@ CUresult cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, CUstream
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_context());
     if (!holder_of(to, bytes) || !holder_of(from, bytes)) return CUDA_ERROR_INVALID_VALUE;
+    if (has_vice("refuses_copies")) return CUDA_ERROR_INVALID_VALUE;
+    stand_in_spend(stream, 1e-9 * (double)bytes);
     const struct copy copy = {.to = to, .from = from, .bytes = bytes};
     return enqueue(stream, run_copy_on_device, &copy, sizeof copy);
 }

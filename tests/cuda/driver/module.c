@@ -97,6 +97,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     count_call(function->kernel.name);
     struct launch launch = {.function = function, .blocks = grid_x};
     memcpy(launch.parameter, parameters[0], bytes);
+    count_kernel(stream);
+    if (has_vice("faults")) stand_in_fault();
     if (has_vice("drops_kernels")) return CUDA_SUCCESS;
     if (has_vice("ignores_streams")) stream = NULL;
     RETURN_IF_FAILED(

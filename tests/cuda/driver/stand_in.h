@@ -4,14 +4,16 @@
  * GPU ends the process with a message.
  *
  * A program for a real GPU calls none of these controls. To show that it can fail, the environment
- * variable STAND_IN_VICE makes the driver break a promise:
+ * variable STAND_IN_VICE makes the driver break a promise, or take a liberty:
  *
  *   has_no_gpu          The driver does not start.
  *   drops_kernels       No kernel runs.
- *   faults              Once a kernel has been launched, each wait for a stream fails.
+ *   faults              Once a kernel has been launched, each wait fails.
  *   hangs               No kernel ends.
  *   ignores_streams     Kernels go to the default stream.
  *   ignores_events      No stream waits for another.
+ *   refuses_copies      No copy goes from device memory to device memory.
+ *   renumbers_devices   A device differs from its number.
  *   waits_for_kernels   A launch returns only when all work is done. */
 #pragma once
 
@@ -46,6 +48,8 @@ void stand_in_reset(void);
 void stand_in_fail(const char *prefix, int skipped, CUresult result);
 /* Cancels that, and returns the name of the call that it has failed, or null. */
 const char *stand_in_end_failure(void);
+/* As after a fault in a kernel, every later wait of this process fails. */
+void stand_in_fault(void);
 
 /* The number of calls, or launches of kernels, whose names start with prefix. "wmma" counts
  * the products of fragments in each block's first warp. */
@@ -56,9 +60,13 @@ void stand_in_forget_calls(void);
 int stand_in_resources(void);
 int stand_in_context_depth(void);
 CUcontext stand_in_current_context(void);
+/* The number of that context's device, or -1. */
+int stand_in_current_device(void);
 
-/* Lets host code at device memory, for operands too sparse to copy. */
+/* Lets host code at device memory, for operands too sparse to copy, or to play a GPU library. */
 void stand_in_expose_memory(bool exposed);
+/* Moves a stream's clock on, for work that the host has done in the device's place. */
+void stand_in_spend(CUstream stream, double seconds);
 
 /* A stream that is ordered with no other, the default one included. */
 CUstream stand_in_new_stream(void);

@@ -12,8 +12,15 @@ struct task {
     _Alignas(16) char data[];
 };
 
+/* What a stream has been given so far, as far as it takes time. See cuEventElapsedTime. */
+struct clock {
+    double seconds;
+    int64_t kernels;
+};
+
 struct stream {
     struct task *first, *last;
+    struct clock clock;
     int64_t queued, done;
     bool taken, capturing;
     bool unjoined; /* has captured work that no other stream has waited for */
@@ -28,8 +35,10 @@ struct mark {
 struct event {
     CUcontext context;
     struct mark mark;
+    struct clock clock;
     uint64_t capture; /* in which it was recorded, or 0 */
     bool keeps_time;
+    bool awaited; /* since it was last recorded */
 };
 
 /* The first two are the legacy and the per-thread default streams. */
@@ -41,6 +50,8 @@ static struct {
     bool spoilt;
     struct stream graph;
 } capture;
+
+static bool faulted;
 
 static struct stream *resolve(CUstream stream) {
     if ((uintptr_t)stream <= LEGACY_STREAM) return &streams[0];
@@ -92,6 +103,11 @@ CUresult enqueue(CUstream stream, void (*run)(const void *data), const void *dat
     return CUDA_SUCCESS;
 }
 
+void stand_in_spend(CUstream stream, double seconds) { resolve(stream)->clock.seconds += seconds; }
+void count_kernel(CUstream stream) { resolve(stream)->clock.kernels++; }
+
+void stand_in_fault(void) { faulted = true; }
+
 CUresult forbid_in_capture(void) {
     if (!capture.origin) return CUDA_SUCCESS;
     capture.spoilt = true;
@@ -103,7 +119,7 @@ CUresult cuCtxSynchronize(void) {
     RETURN_IF_FAILED(require_context());
     RETURN_IF_FAILED(forbid_in_capture());
     finish_all_streams();
-    return result;
+    return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : result;
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
@@ -111,8 +127,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
     RETURN_IF_FAILED(require_context());
     if (resolve(stream)->capturing) return forbid_in_capture();
     finish(resolve(stream));
-    if (has_vice("faults") && stand_in_calls("cuLaunchKernel")) return CUDA_ERROR_ILLEGAL_ADDRESS;
-    return result;
+    return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : result;
 }
 
 struct host_call {
@@ -158,6 +173,8 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
     struct stream *s = resolve(stream);
     if (s->capturing && capture.spoilt) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
     event->mark = (struct mark){s, s->queued};
+    event->clock = s->clock;
+    event->awaited = false;
     event->capture = s->capturing ? capture.id : 0;
     return CUDA_SUCCESS;
 }
@@ -167,7 +184,8 @@ CUresult cuEventSynchronize(CUevent event) {
     RETURN_IF_FAILED(require_owner(event->context));
     if (event->capture) return CUDA_ERROR_CAPTURED_EVENT;
     if (event->mark.stream) wait_for_mark(&event->mark);
-    return CUDA_SUCCESS;
+    event->awaited = true;
+    return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
@@ -175,8 +193,10 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
     const struct stream *s = end->mark.stream;
     if (!start->keeps_time || !end->keeps_time || !s || s != start->mark.stream)
         return CUDA_ERROR_INVALID_HANDLE;
-    if (s->done < end->mark.tasks) return CUDA_ERROR_NOT_READY;
-    *milliseconds = (float)(end->mark.tasks - start->mark.tasks);
+    if (!end->awaited) return CUDA_ERROR_NOT_READY;
+    double seconds = end->clock.seconds - start->clock.seconds;
+    if (end->clock.kernels > start->clock.kernels) seconds += 1e-3;
+    *milliseconds = (float)(1e3 * seconds);
     return CUDA_SUCCESS;
 }
 

@@ -14,7 +14,7 @@ emulated_program(emulated_cublas_streams ../cublas_streams.c open_gpu emulated_c
 if(NOT TARGET tessera_cli)
   return()
 endif()
-emulated_program(emulated_tessera ${PROJECT_SOURCE_DIR}/cli/main.c tessera_command)
+add_subdirectory(../../cli/mock ${PROJECT_BINARY_DIR}/tests/cli/mock)
 
 set(environment BUILD=${PROJECT_BINARY_DIR} ROOT=${PROJECT_SOURCE_DIR} CC=${CMAKE_C_COMPILER})
 # As for tests/python/test_cuda.py, the library on the stand-in is preloaded after gcc's ASan.

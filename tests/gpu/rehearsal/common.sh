@@ -43,32 +43,28 @@ for name in cublas_routines cublas_example; do
     ln -s "$emulated/compat/$name" "$programs/cuda_$name"
 done
 
-# use_command PATH: the check's `tessera`, with a few small cases in place of each suite.
+# The check's `tessera` runs on the stand-in too, with a few small cases in place of each suite.
 printf '%s\n' 'ssymv L 70' 'sgemm NN 9 9 9' 'dtrmv LNN 40' >gpu.cases
 printf '%s\n' 'copy f16 f32 9 9' 'matmul f32 f32 bf16:NZ 1 35 70' >tiles.cases
-use_command() {
-    script build/bin/tessera <<END
-[ "\$1" = bench ] || exec '$1' "\$@"
+tessera=$BUILD/tests/cli/mock/mock_tessera
+script build/bin/tessera <<END
+[ "\$1" = bench ] || exec '$tessera' "\$@"
 suite=\$2
 shift 2
-exec '$1' bench "$scratch/\$suite.cases" --rounds 1 --seconds 1e-6 "\$@"
+exec '$tessera' bench "$scratch/\$suite.cases" --rounds 1 --seconds 1e-6 "\$@"
 END
-}
 
-# The command runs on the stand-in too, for which there is no cuBLAS. Empty files hide any real one.
+# Empty files hide any real cuBLAS.
 mkdir no_cublas
 for name in libcublas.so.13 libcublas.so.12 libcublas.so; do : >no_cublas/$name; done
 export LD_LIBRARY_PATH="$scratch/no_cublas"
-use_command "$emulated/rehearsal/emulated_tessera"
 
-# The mock cuBLAS works only on the mock GPU of the command's tests. This puts it into the folder
-# that is given, which the check has to find.
+# use_mock_cublas FOLDER: puts the imitation of cuBLAS there, where the check has to find it.
 use_mock_cublas() {
-    mkdir -p "$1" mock_driver
+    mkdir -p "$1" libraries
     cp "$BUILD/tests/cli/mock/libcublas.so.13" "$1"
-    cp "$BUILD/tests/cli/mock/libcuda.so.1" "$BUILD/lib/libtessera.so.0" mock_driver
-    export LD_LIBRARY_PATH="$scratch/mock_driver"
-    use_command "$BUILD/tests/cli/mock/mock_tessera"
+    cp "$BUILD/lib/libtessera.so.0" libraries
+    export LD_LIBRARY_PATH="$scratch/libraries"
 }
 
 # It insists on the options that make a finding count. The stand-in's own checks play memcheck, and
