@@ -8,18 +8,20 @@
 
 #include <math.h>
 
-/* What the current test changes in a plain case; children inherit it. */
+/* What the current test changes in a plain case; its child inherits this. */
 static void (*adjust)(struct test_case *c);
 
-static void check_flags_and_sizes(const void *routine) {
+/* A sample has each combination of flags at one of the orders. */
+static void check_flags_and_sizes(const struct test_case *routine) {
     static const int64_t orders[] = {1, 2, 5, 19, 70};
+    const int step = by_effort(1, COUNT(orders), COUNT(orders));
     for (int i = 0; i < COUNT(orders); i++) {
-        for (int flags = 0; flags < ALL_FLAGS; flags++) {
-            struct test_case c = *(const struct test_case *)routine;
+        for (int flags = i % step; flags < ALL_FLAGS; flags += step) {
+            struct test_case c = *routine;
             set_flags(&c, i * ALL_FLAGS + flags);
             c.n = orders[i];
             c.seed = i * ALL_FLAGS + flags;
-            c.entrance = (flags + i) % ENTRANCES;
+            c.entrance = (flags / step + i) % ENTRANCES;
             if (!case_exists(&c)) c.entrance = NATIVE;
             adjust(&c);
             require_right(&host_target, &c);
@@ -27,13 +29,13 @@ static void check_flags_and_sizes(const void *routine) {
     }
 }
 
-static void check_in_child(const struct test_case *c) {
-    run_silent_child(check_flags_and_sizes, c);
+static void check_each_routine(__attribute__((unused)) const void *unused) {
+    for_each_native_routine(check_flags_and_sizes);
 }
 
 static void check_everywhere(void (*adjustment)(struct test_case *c)) {
     adjust = adjustment;
-    for_each_native_routine(check_in_child);
+    run_silent_child(check_each_routine, NULL);
 }
 
 static void leave_gaps(struct test_case *c) {

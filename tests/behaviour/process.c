@@ -65,6 +65,12 @@ void run_silent_child(void (*body)(const void *argument), const void *argument) 
     assert_string_equal(output_of_child(body, argument), "");
 }
 
+int by_effort(int all, int sampled, int sampled_and_sanitized) {
+    const char *setting = getenv("TESSERA_ALL_CASES");
+    if (setting && strcmp(setting, "1") == 0) return all;
+    return SANITIZED ? sampled_and_sanitized : sampled;
+}
+
 void clear_settings(void) {
     const char *const names[] = {"TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS",
                                  "MKL_NUM_THREADS",     "OMP_NUM_THREADS",

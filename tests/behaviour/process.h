@@ -23,6 +23,10 @@ void run_silent_child(void (*body)(const void *argument), const void *argument);
 /* The same for one that must fail or crash. */
 const char *output_of_failing_child(void (*body)(const void *argument), const void *argument);
 
+/* How much of a slow test to run: `all` if TESSERA_ALL_CASES=1 is in the environment, as under
+ * `make test-all`, and otherwise one of the other two. */
+int by_effort(int all, int sampled, int sampled_and_sanitized);
+
 /* Removes every variable that the library reads, but for TESSERA_ISA. */
 void clear_settings(void);
 int count_lines(const char *text);

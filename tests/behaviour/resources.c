@@ -1,4 +1,5 @@
 /* How little stack and scratch memory a call takes, and what it does without memory or threads. */
+#include "../../src/runtime/arena.h"
 #include "harness/draw.h"
 #include "harness/suites.h"
 #include "process.h"
@@ -8,6 +9,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MIB = 1 << 20 };
 
@@ -23,10 +25,12 @@ static void check_sample(int denials, int64_t percent, int64_t max_work) {
 static void call_on_small_stack(const void *isa) {
     setenv("TESSERA_ISA", isa, 1);
     setenv("TESSERA_LOG", "1", 1);
+    const bool is_slow = strcmp(isa, "generic") == 0 || strcmp(isa, "nofma") == 0;
+    const int step = is_slow ? by_effort(1, 4, 4) : 1;
     for (int denials = DENY_MAPPINGS; denials >= DENY_NOTHING; denials--) {
         check_sample(denials, 1, 2000000);
         const struct target target = frugal_target(denials);
-        for (int index = 0; index < LARGE_CASES; index++) {
+        for (int index = denials % step; index < LARGE_CASES; index += step) {
             const struct test_case c = large_case(index);
             required_digest(&target, &c);
         }
@@ -62,26 +66,29 @@ static void start_in_shortage(const void *argument) {
     printf("%s", scarcity.refusals ? "refused" : "");
 }
 
-static void try_first_calls(int denials) {
-    int refused = 0;
-    for (int index = 0; index < LARGE_CASES; index++) {
+/* In a sample, each kind of shortage starts at another case, so that they share the cases out. */
+static void try_first_calls(int denials, int first) {
+    const int step = by_effort(1, 4, 8);
+    int tried = 0, refused = 0;
+    for (int index = first % step; index < LARGE_CASES; index += step) {
         const char *output = output_of_child(start_in_shortage, &(struct shortage){denials, index});
         if (*output) assert_string_equal(output, "refused");
-        refused += *output != '\0';
+        if (*output) refused++;
+        tried++;
     }
-    assert_true(refused >= LARGE_CASES / 2);
+    assert_true(refused >= tried / 2);
 }
 
-TEST(first_call_is_right_without_threads) { try_first_calls(DENY_THREADS); }
+TEST(first_call_is_right_without_threads) { try_first_calls(DENY_THREADS, 0); }
 
 TEST(first_call_is_right_without_memory) {
-    try_first_calls(DENY_MAPPINGS);
-    try_first_calls(DENY_HEAP);
-    try_first_calls(DENY_MAPPINGS | DENY_HEAP | DENY_THREADS);
+    try_first_calls(DENY_MAPPINGS, 1);
+    try_first_calls(DENY_HEAP, 2);
+    try_first_calls(DENY_MAPPINGS | DENY_HEAP | DENY_THREADS, 3);
 }
 
 static void check_many_without_memory(__attribute__((unused)) const void *unused) {
-    check_sample(DENY_MAPPINGS | DENY_HEAP, 20, 10000000);
+    check_sample(DENY_MAPPINGS | DENY_HEAP, by_effort(20, 4, 1), 10000000);
     REQUIRE(scarcity.refusals > 0);
 }
 
@@ -135,10 +142,11 @@ static void compare_each_use_of_memory(enum type type, int flags) {
 }
 
 static void compare_many_without_memory(__attribute__((unused)) const void *unused) {
-    const struct selection sample = {NULL, 9, SANITIZED ? 3 : 15, 10000000, true};
+    const struct selection sample = {NULL, 9, by_effort(SANITIZED ? 3 : 15, 3, 1), 10000000, true};
     for_each_case(&sample, compare_on_new_thread, NULL);
+    const int step = by_effort(SANITIZED ? ALL_FLAGS : 1, 5, ALL_FLAGS);
     for (enum type type = 0; type < TYPES; type++)
-        for (int flags = 0; flags < 12; flags += SANITIZED ? 12 : 1)
+        for (int flags = 0; flags < ALL_FLAGS; flags += step)
             compare_each_use_of_memory(type, flags + 3 * (int)type);
     REQUIRE(scarcity.refusals > 0);
 }
@@ -186,7 +194,7 @@ TEST(scratch_memory_is_bounded) {
         {TRSM, TSR_LEFT, .m = 260, .n = 9000},
         {TRSM, TSR_LEFT, .m = 2100, .n = 16},
     };
-    for (int i = 0; i < COUNT(shapes); i++) {
+    for (int i = 0; i < COUNT(shapes); i += by_effort(1, 1, 4)) {
         struct test_case c = plain_case(shapes[i].routine, TYPE_Z, shapes[i].n);
         c.side = shapes[i].side;
         c.m = shapes[i].m;
@@ -200,7 +208,7 @@ static void *compute_twice(__attribute__((unused)) void *unused) {
     const struct target target = frugal_target(DENY_NOTHING);
     int64_t mapped[2];
     for (int round = 0; round < 2; round++) {
-        for (int index = 0; index < LARGE_CASES; index++) {
+        for (int index = 0; index < LARGE_CASES; index += by_effort(1, 1, 4)) {
             const struct test_case c = large_case(index);
             required_digest(&target, &c);
         }
@@ -222,6 +230,68 @@ TEST(scratch_memory_is_reused_and_freed_with_its_thread) {
     run_silent_child(compute_on_a_passing_thread, NULL);
 }
 
+static void compute_with_scratch(__attribute__((unused)) void *unused) {
+    const struct target target = frugal_target(DENY_NOTHING);
+    struct test_case c = plain_case(TRSM, TYPE_D, 170);
+    c.m = 301;
+    c.threads = 1;
+    require_right(&target, &c);
+    REQUIRE(scarcity.mapped > 0);
+}
+
+/* Destructors run in the order of their keys, so the library's has run before this one. */
+static void *compute_now_and_while_ending(__attribute__((unused)) void *unused) {
+    compute_with_scratch(NULL);
+    static pthread_key_t key;
+    REQUIRE(pthread_key_create(&key, compute_with_scratch) == 0);
+    REQUIRE(pthread_setspecific(key, &key) == 0);
+    return NULL;
+}
+
+static void compute_in_a_destructor(__attribute__((unused)) const void *unused) {
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, compute_now_and_while_ending, NULL) == 0);
+    pthread_join(thread, NULL);
+    REQUIRE(scarcity.mapped == 0);
+}
+
+TEST(call_from_an_ending_thread_leaves_no_scratch_memory) {
+    run_silent_child(compute_in_a_destructor, NULL);
+}
+
+static char *take_and_fill(arena *own, size_t bytes, char filler) {
+    char *piece = tsri_take(own, bytes);
+    REQUIRE(piece && (uintptr_t)piece % 4096 == 0);
+    return memset(piece, filler, bytes);
+}
+
+static bool is_full_of(const char *piece, size_t bytes, char filler) {
+    return piece[0] == filler && memcmp(piece, piece + 1, bytes - 1) == 0;
+}
+
+/* As a factorisation would hold its memory while it calls the BLAS. */
+static void hold_pieces_across_a_call(__attribute__((unused)) const void *unused) {
+    enum { SMALL = 1000, LARGE = 3 * MIB, MOST_KEPT = 32 * MIB };
+    arena *own = tsri_own_arena();
+    char *small = take_and_fill(own, SMALL, 's');
+    char *large = take_and_fill(own, LARGE, 'l');
+    scarcity.denied = DENY_MAPPINGS;
+    REQUIRE(!tsri_take(own, LARGE));
+    scarcity.denied = DENY_NOTHING;
+    compute_with_scratch(NULL);
+    REQUIRE(is_full_of(small, SMALL, 's') && is_full_of(large, LARGE, 'l'));
+
+    /* Releasing the first piece releases them all, and a thread keeps only so much. */
+    REQUIRE(tsri_take(own, 2 * MOST_KEPT));
+    tsri_release(own, small);
+    REQUIRE(scarcity.mapped <= MOST_KEPT);
+    REQUIRE(tsri_take(own, SMALL) == small && tsri_take(own, LARGE) == large);
+}
+
+TEST(held_scratch_memory_outlasts_calls_and_refusals) {
+    run_silent_child(hold_pieces_across_a_call, NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(call_fits_in_48_kib_of_stack),
@@ -232,6 +302,8 @@ int main(void) {
         cmocka_unit_test(failures_are_reported_without_memory),
         cmocka_unit_test(scratch_memory_is_bounded),
         cmocka_unit_test(scratch_memory_is_reused_and_freed_with_its_thread),
+        cmocka_unit_test(call_from_an_ending_thread_leaves_no_scratch_memory),
+        cmocka_unit_test(held_scratch_memory_outlasts_calls_and_refusals),
     };
     clear_settings();
     setenv("TESSERA_NUM_THREADS", "3", 1);

@@ -8,16 +8,22 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { THREADS = 3, CALLERS = 8 };
+enum { THREADS = 3, CALLERS = 8, MOST_THREADS_ASKED = 5 };
+
+/* This large case is an _into call, which leaves its inputs alone and so can be repeated. */
+enum { REPEATABLE_CASE = 1 };
+/* The tests take the large cases at this step, starting so that they meet that one. */
+static int first_case, step;
 
 static uint64_t expected[LARGE_CASES];
 
 static void compute_expected_alone(void) {
-    for (int index = 0; index < LARGE_CASES; index++) {
+    for (int index = first_case; index < LARGE_CASES; index += step) {
         struct test_case c = large_case(index);
         c.threads = 1;
         expected[index] = required_digest(&host_target, &c);
@@ -49,10 +55,28 @@ TEST(small_calls_start_no_thread) { run_silent_child(make_small_calls, NULL); }
 
 static void *call_everything(void *target) {
     static atomic_int callers;
-    const int first = callers++;
-    for (int turn = 0; turn < LARGE_CASES; turn++)
-        require_expected_bits(target, (first + turn) % LARGE_CASES);
+    const int caller = callers++;
+    for (int turn = 0; turn < LARGE_CASES; turn++) {
+        const int index = (caller * step + turn) % LARGE_CASES;
+        if (index % step == first_case) require_expected_bits(target, index);
+    }
     return NULL;
+}
+
+/* By their name, since a caller that has been joined may still be listed for a moment. */
+static int count_workers(void) {
+    glob_t names;
+    REQUIRE(glob("/proc/self/task/*/comm", 0, NULL, &names) == 0);
+    int workers = 0;
+    for (char **path = names.gl_pathv; *path; path++) {
+        FILE *file = fopen(*path, "r");
+        if (!file) continue;
+        char name[32];
+        if (fgets(name, sizeof name, file) && strcmp(name, "tessera\n") == 0) workers++;
+        fclose(file);
+    }
+    globfree(&names);
+    return workers;
 }
 
 static void call_from_many_threads(__attribute__((unused)) const void *unused) {
@@ -63,9 +87,12 @@ static void call_from_many_threads(__attribute__((unused)) const void *unused) {
     for (int i = 0; i < CALLERS; i++)
         REQUIRE(pthread_create(&callers[i], NULL, call_everything, &targets[i % 2]) == 0);
     for (int i = 0; i < CALLERS; i++) {
-        tsr_set_num_threads(targets[1].handle, 1 + i % 5);
+        tsr_set_num_threads(targets[1].handle, 1 + i % MOST_THREADS_ASKED);
         pthread_join(callers[i], NULL);
     }
+    /* The callers share one pool, and bring no workers of their own. */
+    const int workers = count_workers();
+    REQUIRE(workers > 0 && workers < MOST_THREADS_ASKED);
 }
 
 TEST(many_callers_and_a_shared_handle_get_the_same_bits) {
@@ -88,8 +115,8 @@ static void fork_with_idle_workers(__attribute__((unused)) const void *unused) {
     compute_expected_alone();
     start_workers();
     usleep(100000);
-    for (int index = 0; index < LARGE_CASES; index++) fork_and_compute(index);
-    require_expected_bits(&host_target, 0);
+    for (int index = first_case; index < LARGE_CASES; index += step) fork_and_compute(index);
+    require_expected_bits(&host_target, first_case);
 }
 
 TEST(forked_child_computes) { run_silent_child(fork_with_idle_workers, NULL); }
@@ -105,7 +132,7 @@ static tsr_status repeat_until_stopped(const struct call *call) {
 static void *stay_in_the_library(__attribute__((unused)) void *unused) {
     struct target repeating = host_target;
     repeating.run = repeat_until_stopped;
-    require_expected_bits(&repeating, 1); /* an _into call, which leaves its inputs alone */
+    require_expected_bits(&repeating, REPEATABLE_CASE);
     return NULL;
 }
 
@@ -113,8 +140,8 @@ static void fork_during_calls(__attribute__((unused)) const void *unused) {
     compute_expected_alone();
     pthread_t caller;
     REQUIRE(pthread_create(&caller, NULL, stay_in_the_library, NULL) == 0);
-    while (calls_made < 100) usleep(1000);
-    for (int index = 0; index < LARGE_CASES; index++) fork_and_compute(index);
+    while (calls_made < by_effort(100, 100, 10)) usleep(1000);
+    for (int index = first_case; index < LARGE_CASES; index += step) fork_and_compute(index);
     stop_calling = true;
     pthread_join(caller, NULL);
 }
@@ -123,7 +150,7 @@ TEST(child_forked_in_the_middle_of_a_call_computes) { run_silent_child(fork_duri
 
 static void compute_in_each_mode(__attribute__((unused)) const void *unused) {
     start_workers(); /* a new thread would inherit the mode */
-    for (int index = 0; index < LARGE_CASES; index++) {
+    for (int index = 0; index < LARGE_CASES; index += by_effort(1, 5, 9)) {
         struct test_case c = large_case(index);
         uint64_t nearest = 0;
         for (c.mode = MODE_NEAREST; c.mode < MODES; c.mode++) {
@@ -197,6 +224,8 @@ int main(void) {
         cmocka_unit_test(idle_workers_use_no_processor),
         cmocka_unit_test(exit_is_safe_while_workers_exist),
     };
+    step = by_effort(1, 3, 7);
+    first_case = REPEATABLE_CASE % step;
     clear_settings();
     setenv("TESSERA_NUM_THREADS", (const char[]){'0' + THREADS, '\0'}, 1);
     return cmocka_run_group_tests(tests, NULL, NULL);

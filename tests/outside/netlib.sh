@@ -32,7 +32,12 @@ check "shipped sizes" "${input:-/dev/null}"
 [ -n "$input" ] || exit 0
 
 # The testers' arrays end at 65.
-sed -E -e 's/^.*(NUMBER OF VALUES OF N)$/6 \1/; t' -e 's/^.*(VALUES OF N)$/7 16 31 33 64 65 \1/' \
+count=6 orders='7 16 31 33 64 65'
+case ${TESSERA_ALL_CASES:-0}:$input in
+1:*) ;;
+*3 | *3.in) count=3 orders='7 16 65' ;; # level 3 tries every triple of them
+esac
+sed -E -e "s/^.*(NUMBER OF VALUES OF N)\$/$count \\1/; t" -e "s/^.*(VALUES OF N)\$/$orders \\1/" \
     -e 's/^.*(NUMBER OF VALUES OF K)$/5 \1/; t' -e 's/^.*(VALUES OF K)$/1 3 8 17 40 \1/' \
     "$input" >larger
 grep -q '^7 16 ' larger || fail "the sizes in $input were not found"
