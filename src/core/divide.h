@@ -1,4 +1,5 @@
-/* core/quotient.h, on the host's scalars. */
+/* Dividing by a triangle's diagonal on the host. These are the functions of core/quotient.h, for
+ * scalars instead of pairs of reals. */
 #pragma once
 
 #include "core/scalar.h"
@@ -8,9 +9,13 @@
 INLINE real_pair pair_of(scalar x) { return (real_pair){__real__ x, __imag__ x}; }
 INLINE scalar joined_pair(real_pair x) { return scalar_of(x.re, x.im); }
 
+/* Whether a product by reciprocal_of(d) may stand in for a division by d. */
 INLINE bool has_safe_reciprocal(scalar d) { return is_safe_divisor(pair_of(d)); }
+
+/* 1/d, if has_safe_reciprocal(d). */
 INLINE scalar reciprocal_of(scalar d) { return joined_pair(pair_reciprocal(pair_of(d))); }
 
+/* x/d, for any x and d. The complex form is long and is seldom needed, so it is not inlined. */
 BY_DOMAIN(INLINE, NOT_INLINE) scalar quotient(scalar x, scalar d) {
     return joined_pair(pair_quotient(pair_of(x), pair_of(d)));
 }

@@ -1,28 +1,41 @@
-/* Matrix-vector products: the choice of algorithm, and the cases that need none. The algorithms sum
- * in different orders, so the choice follows from the sizes alone. */
-#include "cpu/matvec/matvec.h"
+/* Matrix-vector products: the choice of method, and the cases that need none. The methods sum in
+ * different orders, so the choice follows from the sizes alone. core/bits_level2.h gives the
+ * reasons for its limits. */
+#include "cpu/matvec/methods.h"
 
-typedef enum { SCALE_Y, SINGLY, COPY_X, TRIM, BY_BLOCKS, BY_ROWS, BY_COLUMNS } method;
+typedef enum {
+    SCALE_Y,    /* alpha is 0 */
+    SINGLY,     /* a tiny band or triangle */
+    COPY_X,     /* the identity */
+    TRIM,       /* a band that ends before its matrix does */
+    BY_BLOCKS,  /* a rectangle */
+    BY_ROWS,    /* a narrow band */
+    BY_COLUMNS, /* a triangle or a wide band */
+} method;
 
-/* Following the rows beats following the columns if those are short, and if the rows in the
- * corners, which go one element at a time, are a small part of the work. A symmetric band is read
- * twice by rows, so it goes by columns as soon as a panel's two edges lie in different lines. */
 INLINE bool goes_by_rows(const matvec *p) {
-    enum { NARROW = 256 / SCALAR_BYTES + 1, NARROW_SYMMETRIC = LINE + 7 };
     int64_t diagonals = diagonals_held(&p->a);
-    if (p->a.structure == TRIANGULAR)
-        return p->a.by_diagonals || (diagonals <= NARROW && p->n >= diagonals * diagonals + 4);
-    return diagonals <= (has_mirror(&p->a) ? NARROW_SYMMETRIC : NARROW) &&
-           p->n >= diagonals * diagonals / 2 + 3 * LINE;
+    if (p->a.structure == TRIANGULAR) {
+        if (p->a.by_diagonals) return true;
+        return diagonals <= MATVEC_NARROW_DIAGONALS &&
+               p->n >= diagonals * diagonals + MATVEC_TRIANGULAR_BAND_MARGIN;
+    }
+    int64_t most = has_mirror(&p->a) ? MATVEC_NARROW_SYMMETRIC_DIAGONALS : MATVEC_NARROW_DIAGONALS;
+    return diagonals <= most && p->n >= diagonals * diagonals / 2 + MATVEC_BAND_MARGIN;
 }
 
-/* A panel's masks take as long to set up as this many elements take, or less in a full matrix. */
 INLINE bool goes_singly(const matvec *p) {
-    int64_t diagonals = diagonals_held(&p->a), order = max(p->m, p->n);
-    if (order > 32) return false;
-    if (p->a.curve || (p->a.structure == GENERAL && diagonals >= order)) return order <= 4;
-    if (diagonals + p->a.unit >= order) return order <= 2;
-    return order * (diagonals + 2) << has_mirror(&p->a) <= 96;
+    int64_t diagonals = diagonals_held(&p->a);
+    int64_t order = max(p->m, p->n);
+    if (order > MATVEC_SINGLY_BAND_ORDER) return false;
+    if (p->a.curve || (p->a.structure == GENERAL && diagonals >= order))
+        return order <= MATVEC_SINGLY_FULL_ORDER;
+    int64_t unit_diagonals = p->a.unit ? 1 : 0;
+    if (diagonals + unit_diagonals >= order) return order <= MATVEC_SINGLY_TRIANGLE_ORDER;
+
+    int64_t steps = order * (diagonals + MATVEC_SINGLY_STEPS_PER_ROW);
+    if (has_mirror(&p->a)) steps *= 2;
+    return steps <= MATVEC_SINGLY_BAND_STEPS;
 }
 
 INLINE method method_for(const matvec *p) {
@@ -50,18 +63,19 @@ NOT_INLINE void scale_into(int64_t n, const scalar *beta, in_vector y, out_vecto
     }
 }
 
-/* A band ends before the matrix does. The rows or columns beyond it hold nothing. */
+/* The rows or columns beyond the end of a band hold nothing, so their results are beta y. */
 NOT_INLINE void multiply_trimmed(execution *e, const matvec *p) {
     matvec band = *p;
     band.m = min(p->m, p->n + p->a.below);
     band.n = min(p->n, p->m + p->a.above);
     cpu_matvec(e, &band);
+
     int64_t done = results_of(&band);
     if (done == results_of(p)) return;
     in_vector y = p->y;
-    if (*p->beta != 0) y.first += done * y.inc; /* otherwise it may be null */
-    scale_into(results_of(p) - done, p->beta, y,
-               (out_vector){p->z.first + done * p->z.inc, p->z.inc});
+    if (*p->beta != 0) y.first += done * y.inc; /* Otherwise it may be null. */
+    out_vector z = {p->z.first + done * p->z.inc, p->z.inc};
+    scale_into(results_of(p) - done, p->beta, y, z);
 }
 
 NOT_INLINE void multiply_by(method how, execution *e, const matvec *p) {
@@ -76,32 +90,47 @@ NOT_INLINE void multiply_by(method how, execution *e, const matvec *p) {
     }
 }
 
-/* The kernel that does a method's one task, if the product needs nothing else. */
+/* The kernel that does the whole product with the method's bits, or null if there is none. */
 INLINE product_kernel *lone_kernel(method how, const matvec *p) {
     if (how == SINGLY) return active_matvec_kernels()->multiply_singly;
     if (how == BY_BLOCKS && is_one_block(p)) return rectangle_kernel_for(p).multiply;
-    bool small = how == BY_COLUMNS && max(p->m, p->n) <= SMALL_ORDER && tasks_by_columns(p) == 1;
-    return small ? active_matvec_kernels()->multiply_small : NULL;
+    bool is_small = how == BY_COLUMNS && max(p->m, p->n) <= SMALL_ORDER && count_runs(p) == 1;
+    return is_small ? active_matvec_kernels()->multiply_small : NULL;
 }
 
+/* Whether a method's lone kernel can use the vectors where they lie. */
+INLINE bool takes_increments(method how, const matvec *p) {
+    if (how == SINGLY) return true;
+    if (!has_contiguous_results(p)) return false;
+    return p->x.inc == 1 || (how == BY_BLOCKS && takes_strided_x(rectangle_kernel_for(p)));
+}
+
+/* Gives a lone kernel contiguous vectors on the stack, in place of those that are strided. */
 NOT_INLINE void multiply_gathered(product_kernel *kernel, const matvec *p) {
-    _Alignas(64) scalar x[SMALL_ORDER], sums[SMALL_ORDER];
+    _Alignas(CACHE_LINE_BYTES) scalar x[SMALL_ORDER];
+    _Alignas(CACHE_LINE_BYTES) scalar sums[SMALL_ORDER];
     matvec contiguous = *p;
     bool buffered = !has_contiguous_results(p);
     if (p->x.inc != 1) {
         gather(p->x, (range){0, terms_of(p)}, x);
         contiguous.x = (in_vector){x, 1};
     }
-    if (buffered) contiguous.alpha = NULL, contiguous.z = (out_vector){sums, 1};
+    if (buffered) {
+        contiguous.alpha = NULL;
+        contiguous.z = (out_vector){sums, 1};
+    }
     kernel(&contiguous);
     if (buffered) active_matvec_kernels()->finish_strided(p, (range){0, results_of(p)}, sums, NULL);
 }
 
+/* A short call goes straight to its kernel. All else is out of line, so that it saves few
+ * registers. */
 tsr_status cpu_matvec(execution *e, const matvec *p) {
+    assert(p->m > 0 && p->n > 0 && (p->a.structure == GENERAL || p->m == p->n));
+    assert(!p->alpha == (p->a.structure == TRIANGULAR));
     method how = method_for(p);
     product_kernel *kernel = lone_kernel(how, p);
-    bool takes_x = p->x.inc == 1 || (how == BY_BLOCKS && takes_strided_x(rectangle_kernel_for(p)));
-    if (kernel && (how == SINGLY || (takes_x && has_contiguous_results(p))))
+    if (kernel && takes_increments(how, p))
         kernel(p);
     else if (kernel && max(p->m, p->n) <= SMALL_ORDER)
         multiply_gathered(kernel, p);

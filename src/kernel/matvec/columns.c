@@ -1,40 +1,69 @@
-/* Level 2 by panels of columns, for any band or triangle. */
-#include "kernel/matvec/panel.h"
+/* Any band or triangle that is not packed, by panels of columns. Each panel works out which of its
+ * lines are cut, and by what. Whole triangles mostly take the shorter way of triangle.h. */
+#include "kernel/matvec/triangle.h"
 
-/* Each line of a panel prefetches into L2 as many lines as it has columns, `stride` apart. */
+/* With each of its lines, a panel prefetches into L2 as many cache lines as it has columns. */
 typedef struct {
-    int64_t distance, stride, advance; /* all 0 for no prefetch */
-    bool lifts; /* also brings its own next lines into L1, which pays only in symv */
+    int64_t distance; /* from the start of a panel to its first prefetch */
+    int64_t stride;   /* between the prefetches that go with one line */
+    int64_t advance;  /* from one line's prefetches to the next one's; 0 if there are none */
+    bool lifts;       /* it also brings its own next lines into L1, which pays only in symv */
     const scalar *next;
 } prefetcher;
 
-/* The hardware follows one run of addresses better than several that share a page. So a band that
- * is nearly contiguous is fetched in the order of its addresses, and others column by column. */
+enum {
+    /* A band with columns up to this long is fetched by address, so far beyond the next panel. */
+    SHORT_COLUMN = 16384 / SCALAR_BYTES,
+    BEYOND_NEXT_PANEL = 8192 / SCALAR_BYTES,
+    /* With longer columns, the next panel would not wait in the L2 cache beside this one. */
+    LONG_COLUMN = 65536 / SCALAR_BYTES,
+    LIFT_DISTANCE = 3 * CACHE_LINE,
+};
+
+/* The hardware follows one stream of addresses better than several that share a page. So a band
+ * that is nearly contiguous is fetched in the order of its addresses. Anything else is fetched
+ * column by column: the same rows of the next panel, or later rows of this one. */
 INLINE prefetcher prefetcher_for(int width, const matrix *a, int64_t m) {
-    enum { EARLY = 8192 / SCALAR_BYTES, SHORT = 16384 / SCALAR_BYTES, LONG = 4 * SHORT };
     int64_t rows = diagonals_held(a);
-    if (a->step <= rows + LINE && rows <= min(SHORT, m / 4) && bytes_held(a, m) > FAR_BAND &&
+    bool is_nearly_contiguous = a->step <= rows + CACHE_LINE && rows <= min(SHORT_COLUMN, m / 4);
+    if (is_nearly_contiguous && bytes_held(a, m) > machine()->operands.beyond_l2 &&
         !streams_columns(rows * SCALAR_BYTES))
-        return (prefetcher){width * a->step + EARLY, LINE, width * LINE, false, NULL};
+        return (prefetcher){.distance = width * a->step + BEYOND_NEXT_PANEL,
+                            .stride = CACHE_LINE,
+                            .advance = width * LINE};
     if (!prefetches_columns(a, m)) return (prefetcher){0};
-    return (prefetcher){rows <= LONG ? width * a->step : PREFETCH_DOWN, a->step, LINE,
-                        has_mirror(a), NULL};
+    return (prefetcher){.distance = rows <= LONG_COLUMN ? width * a->step : PREFETCH_DOWN,
+                        .stride = a->step,
+                        .advance = LINE,
+                        .lifts = has_mirror(a)};
 }
 
-INLINE void multiply_lines(use uses, int width, edges cut, const pass *p, prefetcher *ahead,
+/* Does a panel's lines that start before row `end`. */
+INLINE void multiply_lines(use uses, int width, edges cut, const panel_pass *p, prefetcher *ahead,
                            panel *q, int64_t end) {
     while (q->i < end) {
         if (width == full_width(uses) && ahead->advance) {
-            prefetch_columns(width, ahead->next, ahead->stride, 0, false);
+            prefetch_columns(width, ahead->next, ahead->stride, 0, INTO_L2);
             ahead->next += ahead->advance;
             if (cut == WHOLE && ahead->lifts)
-                prefetch_columns(width, q->at + 3 * LINE, p->a.step, 0, true);
+                prefetch_columns(width, q->at + LIFT_DISTANCE, p->a.step, 0, INTO_L1);
         }
         multiply_line(uses, width, cut, p, q);
     }
 }
 
-INLINE void multiply_panel(int width, use uses, const pass *p, prefetcher *ahead,
+/* The first rows of the lines that neither slanted edge of a panel cuts. A symmetric matrix's
+ * diagonal counts as part of its edge. */
+INLINE range whole_lines(use uses, int width, const matrix *a, int64_t j) {
+    int diagonal_at_top = uses == ADD_AND_DOT && a->lower ? 1 : 0;
+    int diagonal_at_bottom = uses == ADD_AND_DOT && !a->lower ? 1 : 0;
+    int64_t top_of_last_column = j + width - 1 - a->above + diagonal_at_top;
+    int64_t end_of_first_column = j + 1 + a->below - diagonal_at_bottom;
+    return (range){top_of_last_column, end_of_first_column - (LINE - 1)};
+}
+
+/* The panel at column j. Lines start at `first_line`, and at every LINE rows from there. */
+INLINE void multiply_panel(int width, use uses, const panel_pass *p, prefetcher *ahead,
                            int64_t first_line, int64_t j) {
     const matrix *a = &p->a;
     int64_t top = max(j - a->above, 0);
@@ -43,23 +72,23 @@ INLINE void multiply_panel(int width, use uses, const pass *p, prefetcher *ahead
     start_panel(uses, width, p, &q, top - ((top - first_line) & (LINE - 1)), j);
     ahead->next = q.at + ahead->distance;
 
-    /* The lines that start in this range are whole, unless they pass the ends of the matrix. */
-    bool skips_diagonal = uses == ADD_AND_DOT;
-    range whole = {j + width - 1 - a->above + (skips_diagonal && a->lower),
-                   j + 1 + a->below - (skips_diagonal && !a->lower) - (LINE - 1)};
-    bool inside_band = whole.begin <= whole.end && j >= a->above && j + width + a->below <= p->m;
-    if (width == full_width(uses) && inside_band) {
-        if (skips_diagonal && a->lower)
+    range whole = whole_lines(uses, width, a, j);
+    bool has_edges_apart =
+        whole.begin <= whole.end && j >= a->above && j + width + a->below <= p->m;
+    if (width == full_width(uses) && has_edges_apart) {
+        /* No line meets both slanted edges, or an end of the matrix, so one mask will do. */
+        if (uses == ADD_AND_DOT && a->lower)
             multiply_lines(uses, width, TOP | DIAGONAL, p, ahead, &q, whole.begin);
         else
             multiply_lines(uses, width, TOP, p, ahead, &q, whole.begin);
         multiply_lines(uses, width, WHOLE, p, ahead, &q, whole.end);
-        if (skips_diagonal && !a->lower)
+        if (uses == ADD_AND_DOT && !a->lower)
             multiply_lines(uses, width, BOTTOM | DIAGONAL, p, ahead, &q, bottom);
         else
             multiply_lines(uses, width, BOTTOM, p, ahead, &q, bottom);
     } else {
-        whole = (range){max(whole.begin, 0), min(whole.end, p->m - (LINE - 1))};
+        /* Cut lines go one at a time, so that the same code serves the top and the bottom. */
+        whole = common_range(whole, (range){0, p->m - (LINE - 1)});
         while (q.i < bottom) {
             if (q.i >= whole.begin) multiply_lines(uses, width, WHOLE, p, ahead, &q, whole.end);
             multiply_lines(uses, width, ANY_EDGE, p, ahead, &q, min(q.i + 1, bottom));
@@ -68,11 +97,11 @@ INLINE void multiply_panel(int width, use uses, const pass *p, prefetcher *ahead
     if (uses & DOT) store_dots(width, p, &q);
 }
 
-INLINE void multiply_columns_for(use uses, const matrix *a, int64_t m, const scalar *x,
-                                 range columns, scalar *sums, scalar *dots) {
-    pass p = pass_over(uses, 0, a, m, x, sums, dots);
+INLINE void multiply_panels(use uses, const matrix *a, int64_t m, const scalar *x, range columns,
+                            scalar *sums, scalar *dots) {
+    panel_pass p = pass_over(uses, 0, a, m, x, sums, dots);
     prefetcher ahead = prefetcher_for(full_width(uses), a, m);
-    range lines = summed_lines(a, m, columns.begin, columns.end);
+    range lines = summed_lines(a, m, columns);
     if (uses & ADD) clear_sums(sums, lines);
     for (int64_t j = columns.begin; j < columns.end;) {
         int width = next_width(uses, p.a.lower, columns.end - j);
@@ -81,7 +110,7 @@ INLINE void multiply_columns_for(use uses, const matrix *a, int64_t m, const sca
     }
 }
 
-void PER_ISA(multiply_any_columns)(const matrix *a, int64_t m, const scalar *x, int64_t begin,
-                                   int64_t end, scalar *sums, scalar *dots) {
-    WITH_USE(a, multiply_columns_for, a, m, x, (range){begin, end}, sums, dots);
+void PER_ISA(multiply_any_columns)(const matrix *a, int64_t m, const scalar *x, range columns,
+                                   scalar *sums, scalar *dots) {
+    WITH_USE(a, multiply_panels, a, m, x, columns, sums, dots);
 }

@@ -1,4 +1,4 @@
-/* Kernels that work element by element. */
+/* The last step of a product on contiguous vectors, and that of a product without terms. */
 #include "kernel/matvec/product.h"
 
 void PER_ISA(finish)(int64_t count, const scalar *first, const scalar *second, const scalar *alpha,

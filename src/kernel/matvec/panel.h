@@ -1,56 +1,89 @@
-/* A panel of a few columns in level 2. It goes down its rows a line at a time, adding its columns
- * into the sums, dotting them with x, or both from one load. */
+/* A panel is a few adjacent columns. It goes down its rows a line at a time, adding its columns
+ * into the sums, dotting them with x, or both from one load. Its multipliers x[j] and its dot
+ * products stay in registers, so each line of the sums and of x is loaded once for all its columns.
+ *
+ * This is a panel of four columns in a band, with lines of four rows:
+ *
+ *     . . . .
+ *     a . . .    TOP: each column starts a row below the one before. In a lower triangle,
+ *     a a . .         these first elements are the DIAGONAL.
+ *     a a a .
+ *     -------
+ *     a a a a
+ *     a a a a    WHOLE: no masks
+ *     a a a a
+ *     a a a a
+ *     -------
+ *     a a a a
+ *     . a a a    BOTTOM: each column ends a row below the one before. In an upper triangle,
+ *     . . a a            these last elements are the DIAGONAL.
+ *     . . . a
+ *
+ * A line may also pass the ENDS of the matrix, which are rows 0 and m. The sums are always loaded
+ * and stored in whole lines. The width, the use and the edges are constants in every function here,
+ * so each combination gets code of its own. */
 #pragma once
 
+#include "kernel/matvec/caches.h"
 #include "kernel/matvec/product.h"
 
-/* What cuts a line: the columns' slanted tops or bottoms, such as the DIAGONAL, or A's ENDS. */
-enum { WHOLE = 0, TOP = 1, BOTTOM = 2, DIAGONAL = 4, ENDS = 8, ANY_EDGE = 15 };
+/* The set of edges that may cut a line. */
 typedef unsigned edges;
+enum { WHOLE = 0, TOP = 1, BOTTOM = 2, DIAGONAL = 4, ENDS = 8 };
+enum { ANY_EDGE = TOP | BOTTOM | DIAGONAL | ENDS };
 
-enum { WIDEST = 8 };
+/* The columns whose multipliers, or whose dot products, stay in registers. */
+enum { COLUMNS_IN_REGISTERS = VEC_REGISTERS == 32 && LINE_VECS == 1 ? 8 : 4 };
 
-/* The widest panel whose dot products and multipliers stay in registers. */
+/* The widest panel of a band or triangle. A complex one that both adds and dots needs more
+ * registers. None is wider than a line, so that its diagonal fits in one. */
 INLINE int full_width(use uses) {
-    int reals = VEC_REGISTERS == 32 && LINE_VECS == 1 ? WIDEST : WIDEST / 2;
-    return (int)min(uses == ADD_AND_DOT ? reals / PARTS : reals, LINE);
+    int columns = uses == ADD_AND_DOT ? COLUMNS_IN_REGISTERS / PARTS : COLUMNS_IN_REGISTERS;
+    return (int)min(columns, LINE);
 }
 
 /* What all the panels of a call share. */
 typedef struct {
     factor add_signs, dot_signs;
-    mask real_lanes, imaginary_lanes; /* every lane, unless A is Hermitian */
-    int curve;                        /* a.curve, as a constant */
-    matrix a;                         /* a copy that no store can alias */
+    /* The lanes in which the diagonal counts, as it is loaded and with its parts swapped. They are
+     * all lanes unless A is Hermitian, whose diagonal has real parts alone. */
+    mask straight_diagonal, swapped_diagonal;
+    int curve; /* a.curve, as a constant */
+    matrix a;  /* a copy that no store can alias */
     int64_t m;
     const scalar *x;
     scalar *sums, *dots;
-} pass;
+} panel_pass;
 
 typedef struct {
-    int64_t j, i;     /* the first column, and the first row of the next line */
-    const scalar *at; /* that element */
+    int64_t j;        /* the first column */
+    int64_t i;        /* the first row of the next line */
+    const scalar *at; /* A(i, j) */
     int64_t step;     /* from the first column to the second */
-    factor x[WIDEST];
-    vec dot[WIDEST][LINE_VECS];
+    factor x[WIDEST_PANEL];
+    vec dot[WIDEST_PANEL][LINE_VECS];
 } panel;
 
-INLINE pass pass_over(use uses, int curve, const matrix *a, int64_t m, const scalar *x,
-                      scalar *sums, scalar *dots) {
+INLINE panel_pass pass_over(use uses, int curve, const matrix *a, int64_t m, const scalar *x,
+                            scalar *sums, scalar *dots) {
+    assert(curve == a->curve && !a->by_diagonals);
     bool hermitian = a->structure == HERMITIAN;
-    return (pass){.add_signs = signs_for(a->conjugated),
-                  .dot_signs = dot_signs_for(uses, a),
-                  .real_lanes = v_mask(hermitian ? 0x5555 : 0xFFFF),
-                  .imaginary_lanes = v_mask(hermitian ? 0xAAAA : 0xFFFF),
-                  .curve = curve,
-                  .a = *a,
-                  .m = m,
-                  .x = x,
-                  .sums = sums,
-                  .dots = dots};
+    return (panel_pass){
+        .add_signs = signs_for(a->conjugated),
+        .dot_signs = dot_signs_for(uses, a),
+        .straight_diagonal = v_mask(hermitian ? LANES_OF_REAL_PARTS : LANES_OF_BOTH),
+        .swapped_diagonal = v_mask(hermitian ? LANES_OF_IMAGINARY_PARTS : LANES_OF_BOTH),
+        .curve = curve,
+        .a = *a,
+        .m = m,
+        .x = x,
+        .sums = sums,
+        .dots = dots,
+    };
 }
 
-INLINE void start_panel(use uses, int width, const pass *p, panel *q, int64_t i, int64_t j) {
+/* Starts a panel at column j, in the line that begins with row i. */
+INLINE void start_panel(use uses, int width, const panel_pass *p, panel *q, int64_t i, int64_t j) {
     q->j = j;
     q->i = i;
     q->at = p->a.base + i + j * p->a.step + p->curve * (j * (j - 1) >> 1);
@@ -61,18 +94,33 @@ INLINE void start_panel(use uses, int width, const pass *p, panel *q, int64_t i,
     }
 }
 
-/* Where a line's edges are, in rows from its first: those of the panel's first column, and those
- * of the matrix. An edge that is far away is brought just out of reach. */
+/* Where the edges are, counted in rows from the first of a line. */
 typedef struct {
-    int64_t top, bottom, first, end;
-} limits;
+    int64_t top, bottom; /* the panel's first column holds the rows from `top` up to `bottom` */
+    int64_t first, end;  /* the matrix has those from `first` up to `end` */
+} line_limits;
 
-INLINE mask lanes_in_matrix(const limits *l, int v) {
+/* A mask can only be asked for near its vector. So where the edges may be far away, they are
+ * brought to just outside the line, for every column of the panel. */
+INLINE line_limits limits_of_line(int width, edges cut, const panel_pass *p, const panel *q) {
+    line_limits l = {.top = q->j - p->a.above - q->i,
+                     .bottom = q->j + p->a.below + 1 - q->i,
+                     .first = -q->i,
+                     .end = p->m - q->i};
+    if (!(cut & ENDS)) return l;
+    return (line_limits){.top = clamp(l.top, -width, LINE),
+                         .bottom = clamp(l.bottom, -width, LINE + 1),
+                         .first = max(l.first, 0),
+                         .end = min(l.end, LINE)};
+}
+
+/* The lanes of a line's vector v that lie between the ends of the matrix. */
+INLINE mask lanes_in_matrix(const line_limits *l, int v) {
     return v_lanes_from(l->first * PARTS - v * LANES) & v_lanes_before(l->end * PARTS - v * LANES);
 }
 
 /* The lanes of vector v that column c holds, less `trim` lanes at the diagonal. */
-INLINE mask lanes_held(edges cut, bool lower, const limits *l, int c, int v, int trim) {
+INLINE mask lanes_held(edges cut, bool lower, const line_limits *l, int c, int v, int trim) {
     int64_t shift = c * PARTS - v * LANES;
     int64_t top = l->top * PARTS + shift + (lower ? trim : 0);
     int64_t bottom = l->bottom * PARTS + shift - (lower ? 0 : trim);
@@ -81,72 +129,89 @@ INLINE mask lanes_held(edges cut, bool lower, const limits *l, int c, int v, int
     return v_lanes_from(top) & v_lanes_before(bottom) & lanes_in_matrix(l, v);
 }
 
-INLINE void whole_vector(use uses, panel *q, int c, int v, const scalar *from, factor x, vec *sum) {
+/* Takes vector v of column c into `sum`, and into the column's dot product with x. */
+INLINE void take_whole_vector(use uses, panel *q, int c, int v, const scalar *from, factor x,
+                              vec *sum) {
     vec a = v_load(from);
-    if (uses == ADD_AND_DOT || IS_COMPLEX) a = v_in_register(a);
+    bool is_used_twice = uses == ADD_AND_DOT || IS_COMPLEX;
+    if (is_used_twice) a = v_in_register(a);
     if (uses & ADD) *sum = multiply_add(a, q->x[c], *sum);
     if (uses & DOT) q->dot[c][v] = multiply_add(a, x, q->dot[c][v]);
 }
 
-/* A symmetric matrix's diagonal counts in the sums alone, and a Hermitian one's real part alone. */
-INLINE void edge_vector(use uses, edges cut, const pass *p, const limits *l, panel *q, int c, int v,
-                        const scalar *from, factor x, vec *sum) {
-    bool lower = cut == ANY_EDGE ? p->a.lower : cut & TOP;
-    bool meets_diagonal = uses == ADD_AND_DOT && cut & DIAGONAL;
+/* The same at an edge. A symmetric matrix's diagonal has no mirror image, so it counts in the sums
+ * and not in the dot products. */
+INLINE void take_cut_vector(use uses, edges cut, const panel_pass *p, const line_limits *l,
+                            panel *q, int c, int v, const scalar *from, factor x, vec *sum) {
+    bool lower = cut == ANY_EDGE ? p->a.lower : (cut & TOP) != 0;
+    bool meets_diagonal = uses == ADD_AND_DOT && (cut & DIAGONAL);
     mask held = lanes_held(cut, lower, l, c, v, 0);
     mask dotted = meets_diagonal ? lanes_held(cut, lower, l, c, v, PARTS) : held;
-    mask straight = IS_COMPLEX && meets_diagonal ? dotted | (held & p->real_lanes) : held;
-    mask swapped = IS_COMPLEX && meets_diagonal ? dotted | (held & p->imaginary_lanes) : held;
+    mask straight = held;
+    mask swapped = held;
+    if (IS_COMPLEX && meets_diagonal) {
+        straight = dotted | (held & p->straight_diagonal);
+        swapped = dotted | (held & p->swapped_diagonal);
+    }
     vec a = v_load_masked(from, straight);
     if (uses & ADD) *sum = multiply_add_parts(a, q->x[c], *sum, straight, swapped);
     if (uses & DOT) q->dot[c][v] = multiply_add_masked(a, x, q->dot[c][v], dotted);
 }
 
-/* Two pointers and the step reach all the columns. */
+/* The same row in each column of a panel. Only every fourth column gets a pointer of its own, and
+ * the step reaches the others from there, which saves registers. */
 INLINE void find_columns(int width, const scalar *first, int64_t step, int curve,
                          const scalar **column) {
-    UNROLLED (c, width)
-        column[c] = c % 4 ? column[c - c % 4] + c % 4 * step : in_register(first + c * step);
+    UNROLLED (c, width) {
+        int beyond = c % 4;
+        column[c] = beyond > 0 ? column[c - beyond] + beyond * step : in_register(first + c * step);
+    }
     UNROLLED (c, width) column[c] += curve * (c * (c - 1) / 2);
 }
 
-/* One line of each column, into the L1 cache or only into L2. */
-INLINE void prefetch_columns(int width, const scalar *first, int64_t step, int curve, bool to_l1) {
-    const scalar *line[WIDEST];
-    find_columns(width, first, step, curve, line);
-    UNROLLED (c, width) to_l1 ? __builtin_prefetch(line[c]) : __builtin_prefetch(line[c], 0, 2);
+typedef enum { INTO_L1, INTO_L2 } prefetch_level;
+
+/* Prefetches one cache line of each column. */
+INLINE void prefetch_columns(int width, const scalar *first, int64_t step, int curve,
+                             prefetch_level level) {
+    const scalar *column[WIDEST_PANEL];
+    find_columns(width, first, step, curve, column);
+    UNROLLED (c, width) {
+        if (level == INTO_L1)
+            __builtin_prefetch(column[c]);
+        else
+            __builtin_prefetch(column[c], 0, 2);
+    }
 }
 
-INLINE limits limits_of_line(int width, edges cut, const pass *p, const panel *q) {
-    limits l = {q->j - p->a.above - q->i, q->j + p->a.below + 1 - q->i, -q->i, p->m - q->i};
-    if (!(cut & ENDS)) return l;
-    return (limits){clamp(l.top, -width, LINE), clamp(l.bottom, -width, LINE + 1), max(l.first, 0),
-                    min(l.end, LINE)};
-}
-
-/* The rows of x that any of the columns meets. */
-INLINE vec load_rows(int width, edges cut, const limits *l, int v, const scalar *x) {
+/* The elements of x that any of the columns meets in vector v. At the top, the first column meets
+ * most of them, and at the bottom the last one does. */
+INLINE vec load_x(int width, edges cut, const line_limits *l, int v, const scalar *x) {
     if (cut == WHOLE) return v_load(x);
     if (cut & ENDS) return v_load_masked(x, lanes_in_matrix(l, v));
-    return v_load_masked(x, lanes_held(cut, true, l, cut & TOP ? 0 : width - 1, v, 0));
+    int longest = cut & TOP ? 0 : width - 1;
+    return v_load_masked(x, lanes_held(cut, true, l, longest, v, 0));
 }
 
-INLINE void multiply_line(use uses, int width, edges cut, const pass *p, panel *q) {
-    limits l = limits_of_line(width, cut, p, q);
-    const scalar *column[WIDEST];
+/* Does a panel's next line, and moves on. */
+INLINE void multiply_line(use uses, int width, edges cut, const panel_pass *p, panel *q) {
+    line_limits l = limits_of_line(width, cut, p, q);
+    const scalar *column[WIDEST_PANEL];
     find_columns(width, q->at, q->step, p->curve, column);
     UNROLLED (v, LINE_VECS) {
-        if (LINE_VECS > 1 && cut & TOP && l.top >= (v + 1) * VEC) continue;
-        if (LINE_VECS > 1 && cut & BOTTOM && l.bottom + width - 1 <= v * VEC) continue;
+        /* Of several vectors, some may lie wholly above or below the panel. */
+        if (LINE_VECS > 1 && (cut & TOP) && l.top >= (v + 1) * VEC) continue;
+        if (LINE_VECS > 1 && (cut & BOTTOM) && l.bottom + width - 1 <= v * VEC) continue;
+
         int64_t row = q->i + v * VEC;
         vec sum = uses & ADD ? v_load(p->sums + row) : v_zero();
-        vec rows = uses & DOT ? load_rows(width, cut, &l, v, p->x + row) : v_zero();
-        factor x = factor_each(rows, p->dot_signs);
+        vec rows_of_x = uses & DOT ? load_x(width, cut, &l, v, p->x + row) : v_zero();
+        factor x = factor_each(rows_of_x, p->dot_signs);
         UNROLLED (c, width) {
             if (cut == WHOLE)
-                whole_vector(uses, q, c, v, column[c] + v * VEC, x, &sum);
+                take_whole_vector(uses, q, c, v, column[c] + v * VEC, x, &sum);
             else
-                edge_vector(uses, cut, p, &l, q, c, v, column[c] + v * VEC, x, &sum);
+                take_cut_vector(uses, cut, p, &l, q, c, v, column[c] + v * VEC, x, &sum);
         }
         if (uses & ADD) v_store(p->sums + row, sum);
     }
@@ -154,32 +219,41 @@ INLINE void multiply_line(use uses, int width, edges cut, const pass *p, panel *
     q->at = column[0] + LINE;
 }
 
+/* The least power of two that holds a panel's width. */
+INLINE int padded_width(int width) {
+    if (width > 4) return 8;
+    return width > 2 ? 4 : width;
+}
+
 /* The dot products from column `first` on, as many as a vector holds. */
 INLINE vec folded_dots(int width, const panel *q, int first) {
-    int count = (int)min(width > 4 ? 8 : width > 2 ? 4 : width, VEC);
-    vec folded[WIDEST];
+    int count = (int)min(padded_width(width), VEC);
+    vec folded[WIDEST_PANEL];
     UNROLLED (c, count) folded[c] = first + c < width ? fold_line(q->dot[first + c]) : v_zero();
     return v_fold(folded, count);
 }
 
-INLINE void store_dots(int width, const pass *p, const panel *q) {
+/* For a width that is a power of two. */
+INLINE void store_dots(int width, const panel_pass *p, const panel *q) {
     UNROLLED (c, width)
         if (c % VEC == 0)
             v_store_first(p->dots + q->j + c, folded_dots(width, q, c), min(width, VEC));
 }
 
+/* The rows are whole lines. Hiding the zero keeps the loop from becoming a call of memset. */
 INLINE void clear_sums(scalar *sums, range rows) {
+    assert(length_of(rows) % LINE == 0);
     for (int64_t i = rows.begin; i < rows.end; i += VEC) v_store(sums + i, v_in_register(v_zero()));
 }
 
-/* The widest panel that may come next, with `left` columns to go. Narrower panels take the odd
- * columns at the triangle's long side, which keeps the others in step with the lines. */
+/* The width of the next panel, with `left` columns to go. Narrower panels take the odd columns at
+ * the triangle's long side, which keeps the others in step with the lines. In a lower triangle that
+ * side comes first, so the width there is at most the lowest bit of `left`. */
 INLINE int next_width(use uses, bool lower, int64_t left) {
     int64_t most = lower ? left & -left : left;
-    return __builtin_expect(most >= full_width(uses), true) ? full_width(uses)
-           : most >= 4                                      ? 4
-           : most >= 2                                      ? 2
-                                                            : 1;
+    if (__builtin_expect(most >= full_width(uses), true)) return full_width(uses);
+    if (most >= 4) return 4;
+    return most >= 2 ? 2 : 1;
 }
 
 /* call(width, ...), with a width that next_width gave as a constant. */

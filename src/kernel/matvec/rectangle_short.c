@@ -1,13 +1,23 @@
-/* A whole rectangle of a few rows. A column would not fill a vector, so the vectors run along the
- * rows, into which the columns are sorted in registers. The two products then trade ways: a
- * transposed one has chains, and the other has dot products. */
+/* A rectangle of a few rows. A column would not fill a vector, so the columns are sorted in
+ * registers into vectors that run along the rows. With three rows (a, b, c) and vectors of four:
+ *
+ *     memory    a0 b0 c0  a1 b1 c1  a2 b2 c2  a3 b3 c3
+ *     rows      | a0 a1 a2 a3 | b0 b1 b2 b3 | c0 c1 c2 c3 |
+ *
+ * The two products then trade their orders of summing. One that adds the columns has a dot product
+ * along each row, and one that dots them has a chain down each column. */
 #include "kernel/matvec/band.h"
 
-enum { MOST_ROWS = 8 }; /* of either kernel, in whole quads */
+enum {
+    MOST_ROWS = 8, /* of either kernel, in whole quads */
+    /* Columns that lie end to end are sorted as records, but 8 fields would take more shuffles than
+     * transposing quads does. */
+    MOST_ROWS_AS_FIELDS = LARGEST_TIGHT_LDA < 7 ? LARGEST_TIGHT_LDA : 7,
+};
 
 /* The rows of VEC columns. Up to QUAD - 1 elements after the last one are loaded and discarded. */
 INLINE void load_rows(int m, const scalar *a, int64_t lda, vec row[MOST_ROWS]) {
-    if (m <= min(LARGEST_TIGHT_LDA, 7) && lda == m) { /* 8 fields take more shuffles than quads */
+    if (m <= MOST_ROWS_AS_FIELDS && lda == m) {
         vec fields[LONGEST_RECORD];
         v_load_fields(m, a, fields);
         UNROLLED (i, m) row[i] = v_field(m, i, fields, fields, 0);
@@ -21,13 +31,16 @@ INLINE void load_rows(int m, const scalar *a, int64_t lda, vec row[MOST_ROWS]) {
     }
 }
 
-/* The columns that are read where they lie: whole lines, and none whose loads could leave A. */
+/* The columns that are read where they lie: whole lines of them, and none whose loads could leave
+ * A. Each element that is loaded beyond a column may reach one column farther. */
 INLINE int64_t inner_columns(const matvec *p) {
-    return max(p->n - (-p->m & (QUAD - 1)), 0) & -LINE;
+    int64_t overread = -p->m & (QUAD - 1);
+    return max(p->n - overread, 0) & -LINE;
 }
 
-/* The others are copied, and padded with zeros to whole lines. */
-enum { MOST_COPIED = 2 * LINE * MOST_ROWS + LINE };
+/* The other columns are copied, and padded with zeros to two lines of columns. One more line takes
+ * the loads that pass the last. */
+enum { MOST_COPIED = (2 * MOST_ROWS + 1) * LINE };
 
 static void copy_last_columns(const matvec *p, scalar *to) {
     int64_t first = inner_columns(p);
@@ -38,17 +51,22 @@ static void copy_last_columns(const matvec *p, scalar *to) {
             to[i + (j - first) * p->m] = p->a.base[i + j * p->a.step];
 }
 
+/* The padding meets only the zeros that pad x. */
 INLINE void add_columns(int m, const matvec *p, const scalar *copy) {
     factor signs = signs_for(p->a.conjugated);
     vec dot[MOST_ROWS][LINE_VECS];
     UNROLLED (i, m)
         UNROLLED (v, LINE_VECS) dot[i][v] = v_zero();
+
     int64_t n = p->n;
     int64_t inner = inner_columns(p);
     const scalar *a = p->a.base;
     int64_t lda = p->a.step;
     for (int64_t j = 0; j < n; j += LINE, a += LINE * lda) {
-        if (j == inner) a = copy, lda = m;
+        if (j == inner) {
+            a = copy;
+            lda = m;
+        }
         UNROLLED (v, LINE_VECS) {
             vec row[MOST_ROWS];
             load_rows(m, a + v * VEC * lda, lda, row);
@@ -57,6 +75,7 @@ INLINE void add_columns(int m, const matvec *p, const scalar *copy) {
             UNROLLED (i, m) dot[i][v] = multiply_add(row[i], x, dot[i][v]);
         }
     }
+
     ending e = ending_of(p);
     UNROLLED (i, m) {
         vec folded = fold_line(dot[i]);
@@ -64,16 +83,21 @@ INLINE void add_columns(int m, const matvec *p, const scalar *copy) {
     }
 }
 
+/* The padding's results are not stored. */
 INLINE void dot_columns(int m, const matvec *p, const scalar *copy) {
     ending e = ending_of(p);
     factor x[MOST_ROWS];
     UNROLLED (i, m) x[i] = factor_all(p->x.first + i, signs_for(p->a.conjugated));
+
     int64_t n = p->n;
     int64_t inner = inner_columns(p);
     const scalar *a = p->a.base;
     int64_t lda = p->a.step;
     for (int64_t j = 0; j < n; j += VEC, a += VEC * lda) {
-        if (j == inner) a = copy, lda = m;
+        if (j == inner) {
+            a = copy;
+            lda = m;
+        }
         vec row[MOST_ROWS];
         load_rows(m, a, lda, row);
         vec sum = v_zero();
@@ -86,13 +110,15 @@ INLINE void dot_columns(int m, const matvec *p, const scalar *copy) {
 }
 
 void PER_ISA(add_short)(const matvec *p) {
-    _Alignas(64) scalar copy[MOST_COPIED];
+    assert(!p->a.transposed && p->m <= GEMV_SHORT_ROWS_TO_ADD);
+    _Alignas(CACHE_LINE_BYTES) scalar copy[MOST_COPIED];
     copy_last_columns(p, copy);
-    WITH_CONSTANT(p->m, SHORT_TO_ADD, add_columns, p, copy);
+    WITH_CONSTANT(p->m, GEMV_SHORT_ROWS_TO_ADD, add_columns, p, copy);
 }
 
 void PER_ISA(dot_short)(const matvec *p) {
-    _Alignas(64) scalar copy[MOST_COPIED];
+    assert(p->a.transposed && p->m <= GEMV_SHORT_ROWS_TO_DOT);
+    _Alignas(CACHE_LINE_BYTES) scalar copy[MOST_COPIED];
     copy_last_columns(p, copy);
-    WITH_CONSTANT(p->m, SHORT_TO_DOT, dot_columns, p, copy);
+    WITH_CONSTANT(p->m, GEMV_SHORT_ROWS_TO_DOT, dot_columns, p, copy);
 }

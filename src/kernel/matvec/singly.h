@@ -1,4 +1,5 @@
-/* The steps of a product that goes an element at a time. A vector holds copies of one scalar. */
+/* The steps of a product that goes an element at a time. A vector holds copies of one scalar, so
+ * the arithmetic is that of the fast kernels, and no spare lane can raise a flag. */
 #pragma once
 
 #include "kernel/matvec/product.h"
@@ -10,6 +11,7 @@ INLINE vec add_product(const scalar *a, bool is_real, const scalar *x, factor si
     return multiply_add(element, factor_all(x, signs), sum);
 }
 
+/* store_result, for one element of a y and a z that have any increments. */
 INLINE void store_one(const ending *e, vec sum, int64_t y_offset, int64_t z_offset) {
     sum = v_settle_zero(sum);
     if (e->updates) {

@@ -4,13 +4,11 @@
 
 #include "kernel/matvec/singly.h"
 
-static range overlap(range a, range b) { return (range){max(a.begin, b.begin), min(a.end, b.end)}; }
-
 /* Some columns of stored row i, times x, as a chain. */
 static vec chain_along_row(const matvec *p, int64_t i, range columns) {
     const matrix *a = &p->a;
     factor signs = signs_for(a->conjugated);
-    columns = overlap(columns, (range){i - a->below, i + a->above + 1});
+    columns = common_range(columns, (range){i - a->below, i + a->above + 1});
     vec sum = v_zero();
     for (int64_t j = columns.begin; j < columns.end; j++) {
         bool is_real = j == i && a->structure == HERMITIAN;
@@ -19,23 +17,24 @@ static vec chain_along_row(const matvec *p, int64_t i, range columns) {
     return sum;
 }
 
-/* The dot product of x with line[t * step], over these t. Term t goes to running sum t mod LINE,
+/* The dot product of x with a[t * step], over these t. Term t goes to running sum t mod LINE,
  * and those are folded by halves. */
-static vec dot_product(const scalar *line, int64_t step, in_vector x, range terms, factor signs) {
+static vec dot_product(const scalar *a, int64_t step, in_vector x, range terms, factor signs) {
     vec sums[LINE];
     for (int s = 0; s < LINE; s++) sums[s] = v_zero();
-    for (int64_t t = terms.begin; t < terms.end; t++)
-        sums[t % LINE] =
-            add_product(line + t * step, false, x.first + t * x.inc, signs, sums[t % LINE]);
+    for (int64_t t = terms.begin; t < terms.end; t++) {
+        vec *sum = &sums[t % LINE];
+        *sum = add_product(a + t * step, false, x.first + t * x.inc, signs, *sum);
+    }
     for (int half = LINE / 2; half > 0; half /= 2)
         for (int s = 0; s < half; s++) sums[s] += sums[s + half];
     return sums[0];
 }
 
-/* A symmetric matrix's diagonal belongs to the chains. */
+/* Stored column j, dotted with x. A symmetric matrix's diagonal belongs to the chains instead. */
 static vec dot_down_column(const matvec *p, int64_t j) {
     const matrix *a = &p->a;
-    range rows = overlap((range){0, p->m}, (range){j - a->above, j + a->below + 1});
+    range rows = common_range((range){0, p->m}, (range){j - a->above, j + a->below + 1});
     if (has_mirror(a)) rows = a->lower ? (range){j + 1, rows.end} : (range){rows.begin, j};
     return dot_product(element_at(a, 0, j), 1, p->x, rows, dot_signs_for(use_of(a), a));
 }
@@ -46,8 +45,8 @@ void PER_ISA(multiply_runs_singly)(const matvec *p, const range *runs, int count
     for (int64_t turn = 0; turn < results_of(p); turn++) {
         int64_t i = goes_upwards(a) ? results_of(p) - 1 - turn : turn;
         vec sum = dots_columns(a) ? dot_down_column(p, i) : v_zero();
-        for (int run = 0; adds_columns(a) && run < count; run++)
-            sum += chain_along_row(p, i, runs[run]);
+        if (adds_columns(a))
+            for (int run = 0; run < count; run++) sum += chain_along_row(p, i, runs[run]);
         if (a->unit) sum += v_load_repeated(p->x.first + i * p->x.inc, 1);
         store_one(&e, sum, i * p->y.inc, i * p->z.inc);
     }
@@ -55,6 +54,7 @@ void PER_ISA(multiply_runs_singly)(const matvec *p, const range *runs, int count
 
 void PER_ISA(dot_singly)(const matvec *p) {
     const matrix *a = &p->a;
+    assert(a->structure == GENERAL);
     ending e = ending_of(p);
     int64_t along = a->transposed ? 1 : a->step;
     int64_t across = a->transposed ? a->step : 1;
