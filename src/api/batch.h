@@ -2,7 +2,15 @@
  * those is here: the checks of the other members, and the spreads that say where they lie. */
 #pragma once
 
-#include "api/arguments.h"
+#include "api/check.h"
+
+/* A trait of the families that have batches. In a listed one, the operands are lists of pointers.
+ */
+typedef enum { NO_BATCH, STRIDED_BATCH, LISTED_BATCH } batch_form;
+
+INLINE bool is_empty_batch(batch_form batch, int64_t count) {
+    return batch != NO_BATCH && count == 0;
+}
 
 typedef enum { NOT_READ, INPUT, OUTPUT } operand_use;
 
@@ -21,23 +29,25 @@ typedef struct {
     ((batch_operand){.first = (its_footprint),                                                     \
                      .element_bytes = SCALAR_BYTES,                                                \
                      .use = (its_use),                                                             \
-                     .listed = (p)->listed,                                                        \
+                     .listed = (p)->batch == LISTED_BATCH,                                         \
                      .stride = (p)->stride_##name,                                                 \
                      .position = (p)->at.name,                                                     \
                      .stride_position = (p)->at.stride_##name})
 
 INLINE operand_use input_if(bool is_read) { return is_read ? INPUT : NOT_READ; }
 
-/* Checks the operands, which come in the call's order. No pointer in a list may be null, no extent
- * may overflow, and within each output, no two members may overlap. Lists that the host cannot
- * read are taken on trust. */
-bool check_members(call c, int64_t count, const batch_operand *operands, int operand_count)
-    PER_TYPE(check_members);
+/* OPERANDS(&a, &x, &y) is a list of any number of them, in the call's order. A null ends it. */
+typedef const batch_operand *const *operand_list;
+#define OPERANDS(...) ((const batch_operand *const[]){__VA_ARGS__, NULL})
 
-/* The same for one group, which has `before` members in the groups before it. This leaves the
- * overlap of listed outputs to check_outputs, which can take all the groups together. */
-bool check_group_members(call c, int64_t count, int64_t before, const batch_operand *operands,
-                         int operand_count) PER_TYPE(check_group_members);
+/* No pointer in a list may be null, no extent may overflow, and within each output, no two members
+ * may overlap. Lists that the host cannot read are taken on trust. */
+bool check_members(call c, int64_t count, operand_list operands) PER_TYPE(check_members);
+
+/* The same for one group, which has `before` members in the groups before it. The call must have a
+ * `part`. This leaves listed outputs to check_outputs, which can take all the groups together. */
+bool check_group_members(call c, int64_t count, int64_t before, operand_list operands)
+    PER_TYPE(check_group_members);
 
 /* That no two of these overlap. The call must have a `part`, which gets the member at fault. */
 bool check_outputs(call c, int position, const char *name, const output_list *outputs)
@@ -50,18 +60,4 @@ INLINE spread spread_of(const batch_operand *o, int64_t count, const void *viewe
     if (!o->listed) return (spread){.stride = count > 1 ? o->stride * o->element_bytes : 0};
     return (spread){.offset = (const char *)viewed - (const char *)o->first.start,
                     .list = o->first.start};
-}
-
-/* A batch of general products, or one group of a batch. */
-tsr_status run_gemm_batch(arguments *p) PER_TYPE(run_gemm_batch);
-
-/* (A B)^T = B^T A^T. Positions trade too, as handlers trade back only for standard routines. */
-INLINE void turn_to_columns(arguments *p) {
-    if (!by_rows(p->call)) return;
-    p->call.entrance = CBLAS_BY_COLUMNS;
-    TRADE(p, m, n);
-    TRADE(p, transa, transb);
-    TRADE(p, a, b);
-    TRADE(p, lda, ldb);
-    TRADE(p, stride_a, stride_b);
 }

@@ -7,7 +7,7 @@
 /* `runs` runs of `run` elements, each `stride` elements after the one before: the columns of a
  * matrix, or the single elements of a vector. */
 typedef struct {
-    const char *name;
+    const char *name; /* the argument's, for messages */
     const void *start;
     int64_t run, runs;
     uint64_t stride;
@@ -15,7 +15,7 @@ typedef struct {
 
 static inline footprint matrix_footprint(const char *name, const void *start, int64_t rows,
                                          int64_t columns, int64_t ld) {
-    return (footprint){name, start, rows, columns, (uint64_t)ld};
+    return (footprint){name, start, .run = rows, .runs = columns, .stride = (uint64_t)ld};
 }
 
 /* op(X) is rows by columns. */
@@ -31,10 +31,11 @@ static inline uint64_t step_size(int64_t step) {
 
 static inline footprint vector_footprint(const char *name, const void *start, int64_t n,
                                          int64_t inc) {
-    return (footprint){name, start, 1, n, step_size(inc)};
+    return (footprint){name, start, .run = 1, .runs = n, .stride = step_size(inc)};
 }
 
-/* A lone column's leading dimension means nothing, and may be so large that offsets overflow. */
+/* A stride that is safe to compute with. A lone column's leading dimension means nothing, and may
+ * be so large that offsets overflow, so the column's length takes its place. */
 static inline int64_t tame_stride(footprint f) { return f.runs > 1 ? (int64_t)f.stride : f.run; }
 
 /* From the first byte to the last, or -1 if that does not fit in 63 bits. */

@@ -1,4 +1,9 @@
-/* What the steps of the search for overlapping outputs share. */
+/* What the steps of the search for overlapping outputs share. overlap.c tries them in turn:
+ *
+ *     in order of address?   one look at each output
+ *     small and close?       overlap_map.c marks them off in a bitmap
+ *     otherwise              overlap_sort.c sorts them, and overlap_sweep.c goes through their runs
+ */
 #pragma once
 
 #include "api/footprint.h"
@@ -18,9 +23,9 @@ static inline group_outline outline_of(const output_list *list, int64_t group) {
     if (members == 0 || f.runs == 0) return (group_outline){.members = members};
     uintptr_t extent = extent_bytes(f, list->element_bytes);
     if (f.runs == 1 || f.stride == (uint64_t)f.run)
-        return (group_outline){members, extent, extent, extent};
-    return (group_outline){members, f.run * list->element_bytes, f.stride * list->element_bytes,
-                           extent};
+        return (group_outline){members, .run = extent, .stride = extent, .extent = extent};
+    return (group_outline){members, .run = f.run * list->element_bytes,
+                           .stride = f.stride * list->element_bytes, .extent = extent};
 }
 
 /* Gives tsri_find_overlap's answer for a list in which so many members write. Returns false instead

@@ -6,8 +6,12 @@
 
 #include <string.h>
 
-/* The first bounds the work for each output, whatever the size of the batch. */
-enum { MOST_WORDS_PER_OUTPUT = 2, WORDS_ON_STACK = 512 };
+enum {
+    WORD_BITS = 64,
+    /* This bounds the work for each output, whatever the size of the batch. */
+    MOST_WORDS_PER_OUTPUT = 2,
+    WORDS_ON_STACK = 512, /* which take 4 KiB */
+};
 
 /* Bit i stands for the 2^shift bytes at lowest + (i << shift). */
 typedef struct {
@@ -15,47 +19,58 @@ typedef struct {
     int shift;
 } map_scale;
 
-/* The largest unit of which every run's length, and every distance between runs, is a multiple. */
+/* The unit is the largest power of two of which every run's length, and every distance between
+ * runs, is a multiple. That is the lowest bit that any of them has. */
 static map_scale scale_for(const output_list *list) {
-    uintptr_t lowest = UINTPTR_MAX, highest = 0, edges = 0, origin = 0;
-    for (int64_t group = 0, first = 0; group < list->groups; group++) {
+    uintptr_t lowest = UINTPTR_MAX;
+    uintptr_t highest = 0;
+    uintptr_t origin = 0; /* the first output's start */
+    uintptr_t bits_seen = 0;
+    const void *const *starts = list->starts;
+    for (int64_t group = 0; group < list->groups; group++) {
         group_outline outline = outline_of(list, group);
-        const void *const *starts = list->starts + first;
-        first += outline.members;
-        if (outline.extent == 0) continue;
-        if (edges == 0) origin = (uintptr_t)starts[0];
-        edges |= outline.run | outline.stride;
-        for (int64_t i = 0; i < outline.members; i++) {
-            uintptr_t start = (uintptr_t)starts[i];
-            edges |= start - origin;
-            if (start < lowest) lowest = start;
-            if (start + outline.extent > highest) highest = start + outline.extent;
+        if (outline.extent > 0) {
+            if (bits_seen == 0) origin = (uintptr_t)starts[0];
+            bits_seen |= outline.run | outline.stride;
+            for (int64_t i = 0; i < outline.members; i++) {
+                uintptr_t start = (uintptr_t)starts[i];
+                bits_seen |= start - origin;
+                if (start < lowest) lowest = start;
+                if (start + outline.extent > highest) highest = start + outline.extent;
+            }
         }
+        starts += outline.members;
     }
-    int shift = __builtin_ctzll(edges);
-    return (map_scale){lowest, ((highest - lowest) >> shift) / 64 + 1, shift};
+    int shift = __builtin_ctzll(bits_seen);
+    return (map_scale){lowest, .words = ((highest - lowest) >> shift) / WORD_BITS + 1, shift};
 }
 
-/* Returns those of the bits that were set already, run together into one word. */
-static inline uint64_t mark(uint64_t *map, uintptr_t first, uintptr_t last) {
-    uint64_t taken = 0, bits = UINT64_MAX << first % 64;
-    for (uintptr_t word = first / 64; word < last / 64; word++) {
+/* Sets the bits from `first` to `last`, both included. Returns whether any was set already. */
+static inline bool mark(uint64_t *map, uintptr_t first, uintptr_t last) {
+    uint64_t taken = 0;
+    uint64_t bits = UINT64_MAX << (first % WORD_BITS);
+    uintptr_t last_word = last / WORD_BITS;
+    for (uintptr_t word = first / WORD_BITS; word < last_word; word++) {
         taken |= map[word] & bits;
         map[word] |= bits;
         bits = UINT64_MAX;
     }
-    bits &= UINT64_MAX >> (63 - last % 64);
-    taken |= map[last / 64] & bits;
-    map[last / 64] |= bits;
-    return taken;
+    bits &= UINT64_MAX >> (WORD_BITS - 1 - last % WORD_BITS);
+    taken |= map[last_word] & bits;
+    map[last_word] |= bits;
+    return taken != 0;
 }
 
+/* Returns the first member that finds one of its bits taken. */
 static int64_t mark_all(const output_list *list, map_scale scale, uint64_t *map) {
-    for (int64_t group = 0, first = 0; group < list->groups; group++) {
+    int64_t first = 0; /* member of the group */
+    for (int64_t group = 0; group < list->groups; group++) {
         group_outline outline = outline_of(list, group);
-        uintptr_t run = outline.run >> scale.shift, stride = outline.stride >> scale.shift;
+        uintptr_t run = outline.run >> scale.shift;
+        uintptr_t stride = outline.stride >> scale.shift;
         uintptr_t extent = outline.extent >> scale.shift;
-        for (int64_t i = first; extent > 0 && i < first + outline.members; i++) {
+        int64_t count = extent > 0 ? outline.members : 0;
+        for (int64_t i = first; i < first + count; i++) {
             uintptr_t start = ((uintptr_t)list->starts[i] - scale.lowest) >> scale.shift;
             for (uintptr_t at = start; at < start + extent; at += stride)
                 if (mark(map, at, at + run - 1)) return i;

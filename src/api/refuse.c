@@ -1,3 +1,4 @@
+/* A refusal's way to the program: tsr_last_error for a native call, or else the error handler. */
 #include "api/call.h"
 #include "runtime/status.h"
 
@@ -6,12 +7,16 @@
 #include <stdio.h>
 #include <string.h>
 
-/* "dsymv" becomes "DSYMV ": capitals, padded to six characters. */
+/* More than any routine's name takes. */
+enum { NAME_BYTES = 32 };
+
+/* "dsymv" becomes "DSYMV ", in capitals and padded to six characters, as in the reference. */
 void tsri_call_xerbla(const char *routine, size_t length, int position, bool wide) {
-    char name[32] = "      ";
+    enum { SHORTEST = 6 };
+    char name[NAME_BYTES] = "      ";
     if (length >= sizeof name) length = sizeof name - 1;
     for (size_t i = 0; i < length; i++) name[i] = capital(routine[i]);
-    if (length < 6) length = 6;
+    if (length < SHORTEST) length = SHORTEST;
     if (wide)
         xerbla_64_(name, &(int64_t){position}, length);
     else
@@ -25,13 +30,14 @@ static void call_xerbla(const char *symbol, int position) {
     tsri_call_xerbla(symbol, length, position, suffix != NULL);
 }
 
-/* A twin's handler too is given the name without its _64. A batch's part is the message. */
+/* The handler gets the name without any _64, and a batch's part as its message. A plain symbol is
+ * passed as it is, so it stays valid for a handler that keeps the pointer. */
 static void call_cblas_xerbla(const char *symbol, int position) {
     const char *suffix = strstr(symbol, "_64");
     const char *colon = strchr(symbol, ':');
     const char *format = colon ? "%s" : "";
     const char *part = colon ? colon + strlen(": ") : "";
-    char name[32] = "";
+    char name[NAME_BYTES] = "";
     memcpy(name, symbol, suffix ? (size_t)(suffix - symbol) : strcspn(symbol, ":"));
     if (suffix)
         cblas_xerbla_64(position, name, format, part);
@@ -42,9 +48,10 @@ static void call_cblas_xerbla(const char *symbol, int position) {
 const char *tsri_name_with_part(const char *routine, batch_part *part) {
     char group[32] = "";
     char member[32] = "";
-    if (part->group >= 0) (void)snprintf(group, sizeof group, ": group %" PRId64, part->group);
-    if (part->member >= 0)
-        (void)snprintf(member, sizeof member, "%c member %" PRId64, *group ? ',' : ':',
+    bool has_group = part->group != NO_GROUP;
+    if (has_group) (void)snprintf(group, sizeof group, ": group %" PRId64, part->group);
+    if (part->member != NO_MEMBER)
+        (void)snprintf(member, sizeof member, "%c member %" PRId64, has_group ? ',' : ':',
                        part->member);
     (void)snprintf(part->text, sizeof part->text, "%s%s%s", routine, group, member);
     return part->text;

@@ -15,6 +15,9 @@ REPLACEABLE int RowMajorStrg;
 /* Only for programs that refer to it: no CBLAS call here goes through a Fortran one. */
 REPLACEABLE int CBLAS_CallFromC;
 
+/* The characters of a Fortran name that count, as in the reference's xerbla_array. */
+enum { NAME_LENGTH = 32 };
+
 static void report(const char *routine, size_t length, int position, const char *part) {
     tsri_print_line("%.*s: argument %d has an illegal value%s%s", (int)length, routine, position,
                     *part ? " in " : "", part);
@@ -26,12 +29,13 @@ static bool names_part(const char *routine, const char *format) {
 }
 
 static void print_error(const char *routine, const int *position, size_t routine_length) {
-    size_t length = strnlen(routine, routine_length < 32 ? routine_length : 32);
+    size_t length = strnlen(routine, routine_length < NAME_LENGTH ? routine_length : NAME_LENGTH);
     while (length > 0 && routine[length - 1] == ' ') length--;
     report(routine, length, *position, "");
 }
 
-/* A twin passes its errors on, so that one handler of a program's can hear of them all. */
+/* The handlers for 64-bit integers, which are called twins here, pass their errors on to the plain
+ * ones. So a program that replaces one handler hears of them all. */
 static void pass_error_on(const char *routine, const int64_t *position, size_t routine_length) {
     xerbla_(routine, &(int){(int)*position}, routine_length);
 }
@@ -40,7 +44,8 @@ static void pass_error_on(const char *routine, const int64_t *position, size_t r
 REPLACEABLE __typeof__(print_error) xerbla_ __attribute__((alias("print_error")));
 REPLACEABLE __typeof__(pass_error_on) xerbla_64_ __attribute__((alias("pass_error_on")));
 
-/* The arguments that trade places when a row-major call becomes a column-major one. */
+/* The arguments that trade places when a row-major call becomes a column-major one. As in the
+ * reference, the handler is told their places in the second, and reports those in the first. */
 static const struct {
     char operation[7];
     int one, other;
@@ -72,7 +77,7 @@ static bool pass_to_xerbla(const char *routine, int position, bool wide) {
     bool replaced = xerbla_ != print_error || (wide && xerbla_64_ != pass_error_on);
     if (!replaced || strncmp(routine, "cblas_", strlen("cblas_")) != 0) return false;
     const char *name = routine + strlen("cblas_");
-    bool fortran_takes_order = strstr(name, "matcopy");
+    bool fortran_takes_order = strstr(name, "matcopy") != NULL;
     tsri_call_xerbla(name, strlen(name), fortran_takes_order ? position : position - 1, wide);
     return true;
 }
@@ -97,21 +102,19 @@ REPLACEABLE void cblas_xerbla_64(int64_t position, const char *routine, const ch
 __attribute__((weak)) SPELLED_AS_IN_JULIA(xerbla);
 
 /* xerbla_ for a caller that cannot make a Fortran string. The name is cut or padded. */
-enum { PADDED_LENGTH = 32 };
-
 static const char *pad(char *name, const char *routine, int64_t length) {
-    for (int i = 0; i < PADDED_LENGTH; i++) name[i] = (char)(i < length ? routine[i] : ' ');
+    for (int i = 0; i < NAME_LENGTH; i++) name[i] = (char)(i < length ? routine[i] : ' ');
     return name;
 }
 
 REPLACEABLE void xerbla_array_(const char *routine, const int32_t *length,
                                const int32_t *position) {
-    xerbla_(pad((char[PADDED_LENGTH]){0}, routine, *length), position, PADDED_LENGTH);
+    xerbla_(pad((char[NAME_LENGTH]){0}, routine, *length), position, NAME_LENGTH);
 }
 
 REPLACEABLE void xerbla_array_64_(const char *routine, const int64_t *length,
                                   const int64_t *position) {
-    xerbla_64_(pad((char[PADDED_LENGTH]){0}, routine, *length), position, PADDED_LENGTH);
+    xerbla_64_(pad((char[NAME_LENGTH]){0}, routine, *length), position, NAME_LENGTH);
 }
 
 /* Whether two characters are the same but for case. */

@@ -2,8 +2,6 @@
  */
 #include "api/batch.h"
 
-enum { NO_MEMBER = -1 };
-
 /* The first strided member that overlaps member 0. Any two as far apart as those overlap too.
  * Member i starts `row` elements into a period of member 0's runs, and has the same period, so
  * within the extent it clears member 0 only if its run fits in the gap. */
@@ -45,9 +43,9 @@ static bool check_list(call c, const batch_operand *o, int64_t count, int64_t be
     return true;
 }
 
-bool check_group_members(call c, int64_t count, int64_t before, const batch_operand *operands,
-                         int operand_count) {
-    for (const batch_operand *o = operands; o < operands + operand_count; o++) {
+bool check_group_members(call c, int64_t count, int64_t before, operand_list operands) {
+    for (operand_list each = operands; *each; each++) {
+        const batch_operand *o = *each;
         c.part->member = NO_MEMBER;
         if (o->use == NOT_READ) continue;
         /* A native call has been refused for either of these by now, and the others need no text.
@@ -64,7 +62,7 @@ bool check_group_members(call c, int64_t count, int64_t before, const batch_oper
 
 bool check_outputs(call c, int position, const char *name, const output_list *outputs) {
     c.part->member = tsri_find_overlap(outputs);
-    return c.part->member < 0 ||
+    return c.part->member == NO_MEMBER ||
            REFUSE(c, position, "its %s overlaps an earlier member's, must share no element", name);
 }
 
@@ -91,13 +89,15 @@ static bool check_listed_output(call c, const batch_operand *o, int64_t count) {
     return check_outputs(c, o->position, o->first.name, &outputs);
 }
 
-bool check_members(call c, int64_t count, const batch_operand *operands, int operand_count) {
+bool check_members(call c, int64_t count, operand_list operands) {
     batch_part part; /* no initialiser, which would clear its text */
-    part.group = -1;
+    part.group = NO_GROUP;
     c.part = &part;
-    if (!check_group_members(c, count, 0, operands, operand_count)) return false;
+    if (!check_group_members(c, count, 0, operands)) return false;
     if (!host_reads_memory(c.handle)) return true;
-    for (const batch_operand *o = operands; o < operands + operand_count; o++)
+    for (operand_list each = operands; *each; each++) {
+        const batch_operand *o = *each;
         if (o->use == OUTPUT && o->listed && !check_listed_output(c, o, count)) return false;
+    }
     return true;
 }

@@ -1,37 +1,40 @@
-/* The entrances of level 1 are made from lists too, but log and check nothing before they have
- * tried the short cut. A file defines `operands`, which has a `call` and a member for each name in
- * its lists. As in the reference, no size or increment is an error. */
+/* The entrances of level 1 are made from lists too (signature.h). They differ from the others in
+ * three ways. They log and check nothing until they have tried the short cut in cpu/vector/. CBLAS
+ * has no order here, and so its call is like Fortran's. And the names and results are irregular, so
+ * each macro takes a whole name, such as dznrm2. */
 #pragma once
 
+#include "api/level1/arguments.h"
 #include "api/signature.h"
 #include "cpu/vector/vector.h"
 
 /* A routine with a real result or factor has a second letter if its vectors are complex. */
 #define REAL_LETTER BY_PRECISION(s, d)
-#define PLAIN(routine) PASTE(TYPE_LETTER, routine, , )
-#define GIVING_REAL(routine) PASTE(BY_DOMAIN(, REAL_LETTER), TYPE_LETTER, routine, )
-#define TAKING_REAL(routine) PASTE(TYPE_LETTER, BY_DOMAIN(, REAL_LETTER), routine, )
+#define PLAIN(routine) WITH_TYPE_LETTER(routine)
+#define GIVING_REAL(routine) PASTE(BY_DOMAIN(, REAL_LETTER), TYPE_LETTER, routine, ) /* dznrm2 */
+#define TAKING_REAL(routine) PASTE(TYPE_LETTER, BY_DOMAIN(, REAL_LETTER), routine, ) /* zdscal */
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these parameters are names and types
 
-/* `style` is CBLAS or FORTRAN. With no order and no errors, their calls are alike. */
-#define NATIVE_OPERANDS(LIST, ...) \
-    &(operands){.call = native_call(__func__, h) LIST(NATIVE_VALUE), __VA_ARGS__}
-#define OPERANDS(style, LIST, ...) \
-    &(operands){.call = fortran_call(__func__) LIST(style##_VALUE), __VA_ARGS__}
-#define PARAMETERS(style, LIST) AFTER_COMMA(LIST(style##_PARAMETER))
+/* Below, `style` is CBLAS or FORTRAN, and the traits come last. */
+#define PARAMETERS(style, LIST) WITHOUT_FIRST_COMMA(LIST(style##_PARAMETER))
+#define STANDARD_ARGUMENTS(style, LIST, ...) \
+    (&(FAMILY_ARGUMENTS){.call = fortran_call(__func__) LIST(style##_VALUE), __VA_ARGS__})
+#define NATIVE_ARGUMENTS(LIST, ...) \
+    (&(FAMILY_ARGUMENTS){.call = native_call(__func__, h) LIST(NATIVE_VALUE), __VA_ARGS__})
 
+/* A standard entrance that returns what `function` does, as this type, which may be void. */
 #define FUNCTION(style, type, name, LIST, function, ...) \
     EXPORTED type style##_SYMBOL(name)(PARAMETERS(style, LIST)) { \
-        return (type)function(OPERANDS(style, LIST, __VA_ARGS__)); \
+        return (type)function(STANDARD_ARGUMENTS(style, LIST, __VA_ARGS__)); \
     } \
     style##_ALIAS(name)
 
 /* The three entrances of a routine that has no result. */
 #define ROUTINE(name, LIST, function, ...) \
     NATIVE_LINKAGE tsr_status NATIVE_SYMBOL(name)(tsr_handle h LIST(NATIVE_PARAMETER)) { \
-        return function(NATIVE_OPERANDS(LIST, __VA_ARGS__)); \
+        return function(NATIVE_ARGUMENTS(LIST, __VA_ARGS__)); \
     } \
     FUNCTION(CBLAS, void, name, LIST, function, __VA_ARGS__) \
     FUNCTION(FORTRAN, void, name, LIST, function, __VA_ARGS__)
@@ -40,17 +43,15 @@
 // clang-format on
 
 INLINE void log_vectors(call c, int vectors, int64_t n, int64_t incx, int64_t incy) {
-    if (vectors == 1) LOG_CALL(c, "n=%" PRId64 " incx=%" PRId64, n, incx);
-    if (vectors == 2) LOG_CALL(c, "n=%" PRId64 " incx=%" PRId64 " incy=%" PRId64, n, incx, incy);
+    if (vectors == 1)
+        LOG_CALL(c, " n=%" PRId64 " incx=%" PRId64, n, incx);
+    else
+        LOG_CALL(c, " n=%" PRId64 " incx=%" PRId64 " incy=%" PRId64, n, incx, incy);
 }
 
-/* Only native calls have their pointers checked. */
-INLINE bool is_given(call c, const void *pointer) { return c.entrance != NATIVE || pointer; }
-
-INLINE bool has_pointer(call c, const char *name, const void *pointer) {
-    return c.entrance != NATIVE || check_pointer(c, name, pointer);
-}
+/* Whether has_pointer would pass this, but with no report. The short cut asks that. */
+INLINE bool is_given(call c, const void *pointer) { return !is_native(c) || pointer; }
 
 INLINE bool has_vector(call c, const char *name, const scalar *x, int64_t n, int64_t inc) {
-    return c.entrance != NATIVE || check_operand(c, vector_footprint(name, x, n, inc));
+    return !is_native(c) || check_operand(c, vector_footprint(name, x, n, inc));
 }

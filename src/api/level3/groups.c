@@ -1,145 +1,177 @@
-/* Groups of general products. Each is checked as a batch, and then each is run as one. */
-#include "api/batch.h"
-
-/* In the order of the arguments. */
-enum { TRANSA = 1, TRANSB, M, N, K, ALPHA, A, LDA, B, LDB, BETA, C, LDC, GROUP_COUNT, GROUP_SIZE };
+/* Groups of general products. Each group is a listed batch with its own flags, sizes and factors,
+ * and the groups' members follow each other in three long lists. All the groups are checked before
+ * the back end sees any of them. */
+#include "api/level3/product.h"
+#include "api/signature.h"
 
 typedef struct {
     call call;
-    const void *array[GROUP_SIZE + 1];
-} grouped_call;
 
-INLINE int64_t integer_of(const grouped_call *g, int which, int64_t group) {
-    if (g->call.entrance == NATIVE) return ((const int64_t *)g->array[which])[group];
-    return ((const blas_int *)g->array[which])[group];
+    int64_t group_count;
+    /* Arrays with an element for each group. The types of these depend on the entrance. */
+    const void *transa, *transb, *m, *n, *k, *lda, *ldb, *ldc, *group_size;
+    const scalar *alpha, *beta;
+    /* Lists with a pointer for each member. */
+    const scalar *const *a, *const *b;
+    scalar *const *c;
+    struct {
+        int group_count, transa, transb, m, n, k, lda, ldb, ldc, group_size, alpha, beta, a, b, c;
+    } at;
+} grouped_arguments;
+
+INLINE int64_t integer_in(const grouped_arguments *g, const void *array, int64_t group) {
+    if (is_native(g->call)) return ((const int64_t *)array)[group];
+    return ((const blas_int *)array)[group];
 }
 
-INLINE unsigned trans_of(const grouped_call *g, int which, int64_t group) {
+INLINE unsigned trans_in(const grouped_arguments *g, const void *array, int64_t group) {
     if (g->call.entrance == FORTRAN)
-        return from_letter(&TRANS, (const char *)g->array[which] + group);
-    unsigned value = ((const unsigned *)g->array[which])[group];
-    return g->call.entrance == NATIVE ? value : from_cblas(&TRANS, value);
+        return from_letter(&values_of_tsr_op, (const char *)array + group);
+    unsigned value = ((const unsigned *)array)[group];
+    return is_native(g->call) ? value : from_cblas(&values_of_tsr_op, value);
 }
 
-INLINE const scalar *factor_of(const grouped_call *g, int which, int64_t group) {
-    return (const scalar *)g->array[which] + group;
+/* One group as a column-major batch. A list that is not read may be null. */
+INLINE product_arguments batch_of_group(const grouped_arguments *g, int64_t group, int64_t before) {
+    product_arguments p = {.call = g->call,
+                           .structure = GENERAL,
+                           .batch = LISTED_BATCH,
+                           .transa = trans_in(g, g->transa, group),
+                           .transb = trans_in(g, g->transb, group),
+                           .m = integer_in(g, g->m, group),
+                           .n = integer_in(g, g->n, group),
+                           .k = integer_in(g, g->k, group),
+                           .lda = integer_in(g, g->lda, group),
+                           .ldb = integer_in(g, g->ldb, group),
+                           .ldc = integer_in(g, g->ldc, group),
+                           .count = integer_in(g, g->group_size, group),
+                           .alpha = g->alpha + group,
+                           .beta = g->beta + group,
+                           .a = g->a ? g->a + before : NULL,
+                           .b = g->b ? g->b + before : NULL,
+                           .c = g->c ? g->c + before : NULL,
+                           .at = {.transa = g->at.transa,
+                                  .transb = g->at.transb,
+                                  .m = g->at.m,
+                                  .n = g->at.n,
+                                  .k = g->at.k,
+                                  .lda = g->at.lda,
+                                  .ldb = g->at.ldb,
+                                  .ldc = g->at.ldc,
+                                  .a = g->at.a,
+                                  .b = g->at.b,
+                                  .c = g->at.c}};
+    turn_batch_to_columns(&p);
+    return p;
 }
 
-INLINE const void *list_of(const grouped_call *g, int which, int64_t before) {
-    return g->array[which] ? (const scalar *const *)g->array[which] + before : NULL;
-}
+/* ---- What the back end asks; see group_list ---- */
 
-static tsr_status take_group(const grouped_call *g, call c, int64_t group, int64_t before,
-                             matmul *product, matmul_members *members) {
-    static const arguments blank = {.structure = GENERAL, .listed = true};
-    arguments p = blank;
-    p.call = c;
-#define TAKE(name, which, reader, index) p.name = reader(g, which, index), p.at.name = (which)
-    TAKE(transa, TRANSA, trans_of, group);
-    TAKE(transb, TRANSB, trans_of, group);
-    TAKE(m, M, integer_of, group);
-    TAKE(n, N, integer_of, group);
-    TAKE(k, K, integer_of, group);
-    TAKE(lda, LDA, integer_of, group);
-    TAKE(ldb, LDB, integer_of, group);
-    TAKE(ldc, LDC, integer_of, group);
-    TAKE(count, GROUP_SIZE, integer_of, group);
-    TAKE(alpha, ALPHA, factor_of, group);
-    TAKE(beta, BETA, factor_of, group);
-    TAKE(a, A, list_of, before);
-    TAKE(b, B, list_of, before);
-    TAKE(c, C, list_of, before);
-    p.group_product = product;
-    p.group_members = members;
-    p.members_before = before;
-    return run_gemm_batch(&p);
+static group_shape shape_of_group(const void *context, int64_t group) {
+    const grouped_arguments *g = context;
+    return (group_shape){.m = integer_in(g, by_rows(g->call) ? g->n : g->m, group),
+                         .n = integer_in(g, by_rows(g->call) ? g->m : g->n, group),
+                         .k = integer_in(g, g->k, group),
+                         .count = integer_in(g, g->group_size, group)};
 }
 
 static bool view_of_group(const void *context, int64_t group, int64_t before, matmul *product,
                           matmul_members *members) {
-    const grouped_call *g = context;
-    members->count = 0;
-    take_group(g, g->call, group, before, product, members);
-    return members->count > 0;
+    product_arguments p = batch_of_group(context, group, before);
+    product_form form = form_of_gemm(&p);
+    if (is_empty_product(&p) || leaves_c_alone(&p)) return false;
+    product_operands operands = operands_of_batch(&p, &form, reads_factors(&p));
+    *product = view_of_product(&p, &form);
+    *members = spread_product(&p, &form, &operands, product);
+    return true;
 }
 
-static group_shape shape_of(const void *context, int64_t group) {
-    const grouped_call *g = context;
-    return (group_shape){integer_of(g, by_rows(g->call) ? N : M, group),
-                         integer_of(g, by_rows(g->call) ? M : N, group), integer_of(g, K, group),
-                         integer_of(g, GROUP_SIZE, group)};
+/* ---- The checks ---- */
+
+#define CHECK_ARRAY(g, name)                                                                       \
+    ((g)->name || REFUSE((g)->call, (g)->at.name, #name " is null, must point to memory"))
+
+static bool check_arrays(const grouped_arguments *g) {
+    return CHECK_ARRAY(g, transa) && CHECK_ARRAY(g, transb) && CHECK_ARRAY(g, m) &&
+           CHECK_ARRAY(g, n) && CHECK_ARRAY(g, k) && CHECK_ARRAY(g, alpha) && CHECK_ARRAY(g, lda) &&
+           CHECK_ARRAY(g, ldb) && CHECK_ARRAY(g, beta) && CHECK_ARRAY(g, ldc) &&
+           CHECK_ARRAY(g, group_size);
 }
 
+static bool check_group_size(const grouped_arguments *g, batch_part *part, int64_t size,
+                             int64_t before) {
+    call c = g->call;
+    c.part = part;
+    if (!check_size(c, g->at.group_size, "group_size", size)) return false;
+    return size <= INT64_MAX / (int64_t)sizeof(void *) - before ||
+           REFUSE(c, g->at.group_size,
+                  "group_size is %" PRId64
+                  ": the lists' extent in bytes overflows, must fit in 63 bits",
+                  size);
+}
+
+static bool check_group(const grouped_arguments *g, batch_part *part, int64_t before) {
+    product_arguments p = batch_of_group(g, part->group, before);
+    p.call.part = part;
+    if (!check_gemm(&p)) return false;
+    product_form form = form_of_gemm(&p);
+    verdict found = judge_product(&p, &form);
+    if (found != TO_BE_RUN) return found != REFUSED;
+    product_operands o = operands_of_batch(&p, &form, reads_factors(&p));
+    return check_group_members(p.call, p.count, before, OPERANDS(&o.a, &o.b, &o.c));
+}
+
+/* For output_list. A group that leaves its C alone may overlap any other. */
 static int64_t describe_output(const void *context, int64_t group, footprint *each) {
-    const grouped_call *g = context;
-    group_shape s = shape_of(g, group);
-    bool multiplies = s.k > 0 && *factor_of(g, ALPHA, group) != 0;
-    bool written = s.m > 0 && (multiplies || *factor_of(g, BETA, group) != 1);
-    *each = matrix_footprint("c", NULL, s.m, written ? s.n : 0, integer_of(g, LDC, group));
+    const grouped_arguments *g = context;
+    group_shape s = shape_of_group(g, group);
+    bool multiplies = s.k > 0 && !known_to_be(g->call.handle, g->alpha + group, 0);
+    bool written = s.m > 0 && (multiplies || !known_to_be(g->call.handle, g->beta + group, 1));
+    *each = matrix_footprint("c", NULL, s.m, written ? s.n : 0, integer_in(g, g->ldc, group));
     return s.count;
 }
 
-static bool check_groups(const grouped_call *g, int64_t count) {
-    static const char *const names[GROUP_SIZE + 1] = {
-        NULL,  "transa", "transb", "m",    "n",  "k",   "alpha", NULL,
-        "lda", NULL,     "ldb",    "beta", NULL, "ldc", NULL,    "group_size"};
-    call c = g->call;
-    if (!check_order(c) || !check_size(c, GROUP_COUNT, "group_count", count)) return false;
-    for (int which = TRANSA; which <= GROUP_SIZE && count > 0; which++)
-        if (names[which] && !g->array[which])
-            return REFUSE(c, which, "%s is null, must point to memory", names[which]);
+static bool check_groups(const grouped_arguments *g) {
+    if (!check_order(g->call) || !CHECK_SIZE(g, group_count)) return false;
+    if (g->group_count > 0 && !check_arrays(g)) return false;
 
-    batch_part part = {.member = -1};
-    c.part = &part;
-    for (int64_t before = 0; part.group < count; part.group++) {
-        int64_t size = integer_of(g, GROUP_SIZE, part.group);
-        if (!check_size(c, GROUP_SIZE, "group_size", size)) return false;
-        if (size > INT64_MAX / (int64_t)sizeof(void *) - before)
-            return REFUSE(c, GROUP_SIZE,
-                          "group_size is %" PRId64
-                          ": the lists' extent in bytes overflows, must fit in 63 bits",
-                          size);
-        if (take_group(g, c, part.group, before, NULL, NULL) != TSR_SUCCESS) return false;
+    batch_part part = {.member = NO_MEMBER};
+    int64_t before = 0;
+    for (part.group = 0; part.group < g->group_count; part.group++) {
+        int64_t size = integer_in(g, g->group_size, part.group);
+        if (!check_group_size(g, &part, size, before) || !check_group(g, &part, before))
+            return false;
         before += size;
     }
-    part.group = -1;
-    return !host_reads_memory(c.handle) ||
-           check_outputs(c, C, "c",
-                         &(output_list){g->array[C], count, SCALAR_BYTES, g, describe_output});
+    if (!host_reads_memory(g->call.handle)) return true;
+
+    call c = g->call;
+    c.part = &part;
+    part.group = NO_GROUP;
+    output_list outputs = {.starts = (const void *const *)g->c,
+                           .groups = g->group_count,
+                           .element_bytes = SCALAR_BYTES,
+                           .context = g,
+                           .describe = describe_output};
+    return check_outputs(c, g->at.c, "c", &outputs);
 }
 
-static tsr_status run_groups(const grouped_call *g, int64_t count) {
-    LOG_CALL(g->call, "group_count=%" PRId64, count);
-    if (!check_groups(g, count)) return TSR_INVALID_ARGUMENT;
-    return RUN(g->call, matmul_groups, &(group_list){count, g, shape_of, view_of_group});
+static tsr_status gemm_groups(const grouped_arguments *g) {
+    if (!check_groups(g)) return TSR_INVALID_ARGUMENT;
+    group_list groups = {.count = g->group_count,
+                         .context = g,
+                         .shape_of = shape_of_group,
+                         .view_of = view_of_group};
+    return RUN(g->call, matmul_groups, &groups);
 }
 
-#define ARRAYS                                                                                     \
-    { NULL, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, NULL, group_size }
+#define FAMILY_ARGUMENTS grouped_arguments
 
-NATIVE_LINKAGE tsr_status NATIVE_NAME(gemm_grouped_batched)(
-    tsr_handle h, const tsr_op *transa, const tsr_op *transb, const int64_t *m, const int64_t *n,
-    const int64_t *k, const scalar *alpha, const scalar *const *a, const int64_t *lda,
-    const scalar *const *b, const int64_t *ldb, const scalar *beta, scalar *const *c,
-    const int64_t *ldc, int64_t group_count, const int64_t *group_size) {
-    return run_groups(&(grouped_call){native_call(__func__, h), ARRAYS}, group_count);
-}
+// clang-format off
+#define GEMM_GROUPS(_) TRANSES(_, transa) TRANSES(_, transb) INTS(_, m) INTS(_, n) INTS(_, k) \
+                       IN(_, alpha) INS(_, a) INTS(_, lda) INS(_, b) INTS(_, ldb) \
+                       IN(_, beta) OUTS(_, c) INTS(_, ldc) INT(_, group_count) INTS(_, group_size)
+// clang-format on
 
-EXPORTED void CBLAS_NAME(gemm_batch)(int order, const int *transa, const int *transb,
-                                     const blas_int *m, const blas_int *n, const blas_int *k,
-                                     const scalar *alpha, const scalar **a, const blas_int *lda,
-                                     const scalar **b, const blas_int *ldb, const scalar *beta,
-                                     scalar **c, const blas_int *ldc, blas_int group_count,
-                                     const blas_int *group_size) {
-    run_groups(&(grouped_call){cblas_call(__func__, order), ARRAYS}, group_count);
-}
-CBLAS_ALIAS(PASTE(TYPE_LETTER, gemm_batch, , ))
-
-EXPORTED void FORTRAN_NAME(gemm_batch)(const char *transa, const char *transb, const blas_int *m,
-                                       const blas_int *n, const blas_int *k, const scalar *alpha,
-                                       const scalar **a, const blas_int *lda, const scalar **b,
-                                       const blas_int *ldb, const scalar *beta, scalar **c,
-                                       const blas_int *ldc, const blas_int *group_count,
-                                       const blas_int *group_size) {
-    run_groups(&(grouped_call){fortran_call(__func__), ARRAYS}, *group_count);
-}
+NATIVE_ENTRANCE(gemm_grouped_batched, GEMM_GROUPS, gemm_groups)
+STANDARD_ENTRANCES(gemm_batch, GEMM_GROUPS, gemm_groups)

@@ -1,15 +1,14 @@
 /* gemm with types at run time. Narrow types make it a product of tiles. */
-#include "api/batch.h"
 #include "api/mixed/mixed.h"
 
-typedef struct {
-    tsr_type a, b, c, compute;
-} gemm_types;
+DECLARE_IN_EACH_TYPE(gemm_in_type);
 
 static bool is_uniform(gemm_types t) { return t.a == t.compute && t.b == t.a && t.c == t.a; }
 
+/* f32 holds each of these exactly, and none has two elements to a byte. */
 static bool widens_to_f32(tsr_type type) {
-    return type == TSR_F32 || is_16_bit(type) || (type >= TSR_I8 && type <= TSR_HIF8);
+    return type == TSR_F32 || is_16_bit(type) || type == TSR_I8 || type == TSR_E4M3 ||
+           type == TSR_E5M2 || type == TSR_HIF8;
 }
 
 static bool go_together(gemm_types t) {
@@ -18,92 +17,101 @@ static bool go_together(gemm_types t) {
     return is_uniform(t) && (is_ordinary(t.a) || t.a == TSR_F16);
 }
 
-static bool take_operand(const arguments *p, const batch_operand *o, unsigned trans, tsr_type type,
+/* Checks a matrix, and views it as a column-major tile. */
+static bool take_operand(call c, const batch_operand *o, unsigned trans, tsr_type type,
                          tile_view *view) {
     footprint f = o->first;
     view->type = type;
     if (o->use == NOT_READ) return true;
-    if (!check_elements(p->call, f, type)) return false;
-    tsr_tile stored = {(void *)f.start, type, TSR_DN, f.run, f.runs, tame_stride(f)};
+    if (!check_elements(c, f, type)) return false;
+    tsr_tile stored = {.data = (void *)f.start,
+                       .type = type,
+                       .layout = TSR_DN,
+                       .rows = f.run,
+                       .cols = f.runs,
+                       .pitch = tame_stride(f)};
     *view = tsri_view_of(all_of(f.name, &stored));
     if (transposes(trans)) *view = view_transposed(*view);
     return true;
 }
 
-static int64_t stride_in_bytes(const arguments *p, const batch_operand *o, tsr_type type) {
-    return o->use != NOT_READ && p->count > 1 ? o->stride * (bits_of(type) / 8) : 0;
+/* The batch's checks count four bytes to an element, which is the most that one has here. */
+static int64_t stride_in_bytes(const batch_operand *o, int64_t count, tsr_type type) {
+    return o->use != NOT_READ && count > 1 ? o->stride * (bits_of(type) / 8) : 0;
 }
 
-static tsr_status multiply_tiles(const arguments *p, gemm_types t) {
+/* With no terms, alpha counts as 0 even if it lies on the device. */
+static bool take_factors(const product_arguments *p, tile_product *product) {
+    scalar_pair *factors = &product->factors;
+    if (!tsri_take_scalar(p->call, "alpha", p->alpha, factors, ALPHA) ||
+        !tsri_take_scalar(p->call, "beta", p->beta, factors, BETA))
+        return false;
+    if (p->k == 0) {
+        factors->on_device[ALPHA] = NULL;
+        factors->bits[ALPHA] = 0;
+    }
+    product->alpha = tsri_scalar_value(factors, ALPHA);
+    product->beta = tsri_scalar_value(factors, BETA);
+    return true;
+}
+
+tsr_status tsri_gemm_on_tiles(product_arguments *p, gemm_types types) {
     call c = p->call;
-    batch_operand a = {op_footprint("a", p->a, transposes(p->transa), p->m, p->k, p->lda),
-                       SCALAR_BYTES, .stride = p->stride_a};
-    batch_operand b = {op_footprint("b", p->b, transposes(p->transb), p->k, p->n, p->ldb),
-                       SCALAR_BYTES, .stride = p->stride_b};
-    batch_operand output = {matrix_footprint("c", p->c, p->m, p->n, p->ldc), SCALAR_BYTES, OUTPUT,
-                            .stride = p->stride_c};
-    tile_product w = {p->m, p->n, .in_integers = t.a == TSR_I8 && t.b == TSR_I8,
-                      .factors.type = t.compute, .routine = c.name};
-    if (!(check_flags(p) && check_sizes(p) &&
-          CHECK_LEADING(p, lda, transposes(p->transa) ? "k" : "m", a.first.run) &&
-          CHECK_LEADING(p, ldb, transposes(p->transb) ? "n" : "k", b.first.run) &&
-          CHECK_LEADING(p, ldc, "m", p->m) &&
-          (!w.in_integers || tsri_check_integer_terms(c.name, "k", p->k))))
+    tile_product product = {.m = p->m,
+                            .n = p->n,
+                            .in_integers = types.a == TSR_I8 && types.b == TSR_I8,
+                            .factors.type = types.compute,
+                            .routine = c.name};
+    if (!check_gemm(p)) return TSR_INVALID_ARGUMENT;
+    if (product.in_integers && !tsri_check_integer_terms(c.name, "k", p->k))
         return TSR_INVALID_ARGUMENT;
     if (p->m == 0 || p->n == 0 || p->count == 0) return TSR_SUCCESS;
-    if (!tsri_take_scalar(c, "alpha", p->alpha, &w.factors, 0) ||
-        !tsri_take_scalar(c, "beta", p->beta, &w.factors, 1))
+    if (!take_factors(p, &product)) return TSR_INVALID_ARGUMENT;
+    bool multiplies = product.alpha != 0;
+    if (!multiplies && product.beta == 1) return TSR_SUCCESS;
+    product.k = multiplies ? p->k : 0;
+
+    product_form form = form_of_gemm(p);
+    product_operands o = operands_of_batch(p, &form, multiplies);
+    if (!(take_operand(c, &o.a, p->transa, types.a, &product.a) &&
+          take_operand(c, &o.b, p->transb, types.b, &product.b) &&
+          take_operand(c, &o.c, TSR_NO_TRANS, types.c, &product.c) &&
+          check_members(c, p->count, OPERANDS(&o.a, &o.b, &o.c))))
         return TSR_INVALID_ARGUMENT;
-    if (p->k == 0) w.factors.on_device[0] = NULL, w.factors.bits[0] = 0;
-    w.alpha = tsri_scalar_value(&w.factors, 0);
-    w.beta = tsri_scalar_value(&w.factors, 1);
-    if (w.alpha == 0 && w.beta == 1) return TSR_SUCCESS;
-    a.use = b.use = input_if(w.alpha != 0);
-    w.k = a.use == INPUT ? p->k : 0;
-    if (!(take_operand(p, &a, p->transa, t.a, &w.a) && take_operand(p, &b, p->transb, t.b, &w.b) &&
-          take_operand(p, &output, TSR_NO_TRANS, t.c, &w.c) &&
-          check_members(c, p->count, (batch_operand[]){a, b, output}, 3)))
-        return TSR_INVALID_ARGUMENT;
-    member_strides members = {p->count, stride_in_bytes(p, &a, t.a), stride_in_bytes(p, &b, t.b),
-                              stride_in_bytes(p, &output, t.c)};
-    return RUN_ON_TILES(c.handle, c.name, multiply, &w, &members);
+    member_strides members = {.count = p->count,
+                              .a = stride_in_bytes(&o.a, p->count, types.a),
+                              .b = stride_in_bytes(&o.b, p->count, types.b),
+                              .c = stride_in_bytes(&o.c, p->count, types.c)};
+    return RUN_ON_TILES(c.handle, c.name, multiply, &product, &members);
 }
 
-static tsr_status gemm(arguments *p, gemm_types t) {
-    call c = p->call;
+static tsr_status gemm(product_arguments *p, gemm_types t) {
     const named_type types[] = {
         {"a_type", t.a}, {"b_type", t.b}, {"c_type", t.c}, {"compute_type", t.compute}, {0}};
     tsr_status status =
-        tsri_admit(c, types, go_together(t),
+        tsri_admit(&p->call, types, go_together(t),
                    "transa=%c transb=%c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " lda=%" PRId64
                    " ldb=%" PRId64 " ldc=%" PRId64 " count=%" PRId64,
-                   letter_of(c, &TRANS, p->transa), letter_of(c, &TRANS, p->transb), p->m, p->n,
-                   p->k, p->lda, p->ldb, p->ldc, p->count);
+                   letter_of(p->call, &values_of_tsr_op, p->transa),
+                   letter_of(p->call, &values_of_tsr_op, p->transb), p->m, p->n, p->k, p->lda,
+                   p->ldb, p->ldc, p->count);
     if (status) return status;
-    p->at.m = p->at.n = p->at.k = 1; /* a native call needs no positions, only that they exist */
-    if (!is_uniform(t) || !is_ordinary(t.a)) return multiply_tiles(p, t);
-    const void *alpha = p->alpha, *beta = p->beta, *a = p->a, *b = p->b;
-    void *output = (void *)p->c;
-    if (!is_batch(p))
-        return BY_TYPE(c, t.a, tsr_sgemm, tsr_dgemm, tsr_cgemm, tsr_zgemm, p->transa, p->transb,
-                       p->m, p->n, p->k, alpha, a, p->lda, b, p->ldb, beta, output, p->ldc);
-    return BY_TYPE(c, t.a, tsr_sgemm_strided_batched, tsr_dgemm_strided_batched,
-                   tsr_cgemm_strided_batched, tsr_zgemm_strided_batched, p->transa, p->transb, p->m,
-                   p->n, p->k, alpha, a, p->lda, p->stride_a, b, p->ldb, p->stride_b, beta, output,
-                   p->ldc, p->stride_c, p->count);
+    if (is_uniform(t) && is_ordinary(t.a)) return VERSION_FOR(t.a, gemm_in_type)(p);
+    return tsri_gemm_on_tiles(p, t);
 }
 
-#define GEMM_ARGUMENTS                                                                             \
-    native_call(__func__, h), .transa = transa, .transb = transb, .m = m, .n = n, .k = k,          \
-                              .lda = lda, .ldb = ldb, .ldc = ldc, .alpha = alpha, .beta = beta,    \
-                              .a = a, .b = b, .c = c
+/* The parameters that both entrances have. A native call needs no positions. */
+#define SHARED_ARGUMENTS                                                                           \
+    .call = native_call(__func__, h), .structure = GENERAL, .transa = transa, .transb = transb,    \
+    .m = m, .n = n, .k = k, .lda = lda, .ldb = ldb, .ldc = ldc, .alpha = alpha, .beta = beta,      \
+    .a = a, .b = b, .c = c
 
 tsr_status tsr_gemm_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m, int64_t n, int64_t k,
                        const void *alpha, const void *a, tsr_type a_type, int64_t lda,
                        const void *b, tsr_type b_type, int64_t ldb, const void *beta, void *c,
                        tsr_type c_type, int64_t ldc, tsr_type compute_type) {
-    return gemm(&(arguments){GEMM_ARGUMENTS, .count = 1},
-                (gemm_types){a_type, b_type, c_type, compute_type});
+    product_arguments given = {SHARED_ARGUMENTS, .count = 1};
+    return gemm(&given, (gemm_types){a_type, b_type, c_type, compute_type});
 }
 
 tsr_status tsr_gemm_strided_batched_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m,
@@ -113,7 +121,7 @@ tsr_status tsr_gemm_strided_batched_ex(tsr_handle h, tsr_op transa, tsr_op trans
                                        int64_t stride_b, const void *beta, void *c, tsr_type c_type,
                                        int64_t ldc, int64_t stride_c, int64_t count,
                                        tsr_type compute_type) {
-    return gemm(&(arguments){GEMM_ARGUMENTS, .count = count, .stride_a = stride_a,
-                             .stride_b = stride_b, .stride_c = stride_c, .at.count = 1},
-                (gemm_types){a_type, b_type, c_type, compute_type});
+    product_arguments given = {SHARED_ARGUMENTS,     .batch = STRIDED_BATCH, .count = count,
+                               .stride_a = stride_a, .stride_b = stride_b,   .stride_c = stride_c};
+    return gemm(&given, (gemm_types){a_type, b_type, c_type, compute_type});
 }

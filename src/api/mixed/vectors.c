@@ -1,72 +1,113 @@
-/* Level 1 with types at run time. */
+/* Level 1 with types at run time. Each entrance fills the arguments of the ordinary routine, which
+ * then go to that routine, or for f16 and bf16 to the back end's narrow vectors. */
+#include "api/level1/arguments.h"
 #include "api/mixed/mixed.h"
 
+DECLARE_IN_EACH_TYPE(update_in_type);
+DECLARE_IN_EACH_TYPE(reduce_in_type);
+
+/* Formats for the log. */
 #define ONE_VECTOR "n=%" PRId64 " incx=%" PRId64
 #define TWO_VECTORS ONE_VECTOR " incy=%" PRId64
 
 static tsr_type real_type_of(tsr_type type) {
-    return type == TSR_C32 ? TSR_F32 : type == TSR_C64 ? TSR_F64 : type;
+    if (type == TSR_C32) return TSR_F32;
+    return type == TSR_C64 ? TSR_F64 : type;
 }
 
-/* `usual` is the type that the scalars or the result have in the ordinary routine. */
+/* The scalars or the result are `given` in one type, and have the `usual` one in the ordinary
+ * routine. */
 static bool go_together(tsr_type x, tsr_type y, tsr_type given, tsr_type usual, tsr_type compute) {
     if (is_16_bit(x)) return y == x && (given == x || given == TSR_F32) && compute == TSR_F32;
     return is_ordinary(x) && y == x && given == usual && compute == x;
 }
 
+/* ---- f16 and bf16 ---- */
+
+/* x and y are as they were passed, until run_narrow points them at element 0. */
+static narrow_vectors narrow_view(narrow_kind kind, tsr_type type, int64_t n, const void *x,
+                                  int64_t incx, const void *y, int64_t incy) {
+    return (narrow_vectors){.kind = kind,
+                            .type = type,
+                            .n = max(n, 0),
+                            .incx = incx,
+                            .incy = incy,
+                            .x = (uint16_t *)x,
+                            .y = (uint16_t *)y};
+}
+
+/* With an increment of 0, a vector is one element. */
 static footprint footprint_of(const char *name, const void *start, int64_t n, int64_t inc) {
-    return vector_footprint(name, start, inc ? n : 1, inc);
+    return vector_footprint(name, start, inc == 0 ? 1 : n, inc);
 }
 
+/* Whether an update reads an element that an earlier step of it has written. */
 static bool depends_on_order(const narrow_vectors *v, footprint x, footprint y) {
+    if (v->kind == NARROW_DOT || v->kind == NARROW_NORM) return false;
     if (v->incy == 0 || (v->incx == 0 && v->kind == NARROW_ROTATE)) return true;
-    return (v->x != v->y || v->incx != v->incy) && tsri_shares_memory(x, y, sizeof *v->x);
+    bool x_is_y = v->x == v->y && v->incx == v->incy;
+    return !x_is_y && tsri_shares_memory(x, y, sizeof *v->x);
 }
 
-/* Takes x and y as they were passed. */
-static tsr_status run(call c, narrow_vectors v) {
-    if (v.n <= 1) v.incx = v.incy = 1; /* a lone element's increment may be of any size */
-    footprint x = footprint_of("x", v.x, v.n, v.incx), y = footprint_of("y", v.y, v.n, v.incy);
+static tsr_status run_narrow(call c, narrow_vectors v) {
+    if (v.n <= 1) { /* a lone element's increment may be of any size */
+        v.incx = 1;
+        v.incy = 1;
+    }
+    footprint x = footprint_of("x", v.x, v.n, v.incx);
+    footprint y = footprint_of("y", v.y, v.n, v.incy);
     if (v.n > 0 && !(check_elements(c, x, v.type) && check_elements(c, y, v.type)))
         return TSR_INVALID_ARGUMENT;
-    v.in_order = v.kind < NARROW_DOT && depends_on_order(&v, x, y);
+    v.in_order = depends_on_order(&v, x, y);
     if (v.incx < 0) v.x -= (v.n - 1) * v.incx;
     if (v.incy < 0) v.y -= (v.n - 1) * v.incy;
     v.routine = c.name;
     return RUN_ON_TILES(c.handle, c.name, run_vectors, &v);
 }
 
-static narrow_vectors vectors_of(narrow_kind kind, tsr_type type, int64_t n, const void *x,
-                                 int64_t incx, const void *y, int64_t incy) {
-    return (narrow_vectors){kind, type, .n = max(n, 0), incx, incy, (uint16_t *)x, (uint16_t *)y};
-}
-
-static tsr_status reduce(call c, narrow_vectors v, void *result, tsr_type result_type) {
+static tsr_status reduce_narrow(call c, narrow_vectors v, void *result, tsr_type result_type) {
+    if (!tsri_check_element(c, "result", result, result_type)) return TSR_INVALID_ARGUMENT;
     v.result = result;
     v.result_type = result_type;
-    return tsri_check_element(c, "result", result, result_type) ? run(c, v) : TSR_INVALID_ARGUMENT;
+    return run_narrow(c, v);
 }
 
-/* A factor that is `neutral` leaves nothing to do. */
-static tsr_status update(call c, narrow_vectors v, const void *alpha, tsr_type type,
-                         float neutral) {
+/* axpy by 0 and scal by 1 leave nothing to do. */
+static tsr_status update_narrow(call c, narrow_vectors v, const void *alpha, tsr_type alpha_type) {
     if (v.n == 0) return TSR_SUCCESS;
-    v.factors.type = type;
-    if (!tsri_take_scalar(c, "alpha", alpha, &v.factors, 0)) return TSR_INVALID_ARGUMENT;
-    return tsri_scalar_value(&v.factors, 0) == neutral ? TSR_SUCCESS : run(c, v);
+    v.factors.type = alpha_type;
+    if (!tsri_take_scalar(c, "alpha", alpha, &v.factors, ALPHA)) return TSR_INVALID_ARGUMENT;
+    float neutral = v.kind == NARROW_AXPY ? 0 : 1;
+    if (tsri_scalar_value(&v.factors, ALPHA) == neutral) return TSR_SUCCESS;
+    return run_narrow(c, v);
 }
 
-static tsr_status dot(call c, bool conjugates, int64_t n, const void *x, tsr_type x_type,
+static tsr_status rotate_narrow(call c, narrow_vectors v, const void *cosine, const void *sine,
+                                tsr_type cs_type) {
+    if (v.n == 0) return TSR_SUCCESS;
+    v.factors.type = cs_type;
+    if (!tsri_take_scalar(c, "c", cosine, &v.factors, ALPHA) ||
+        !tsri_take_scalar(c, "s", sine, &v.factors, BETA))
+        return TSR_INVALID_ARGUMENT;
+    return run_narrow(c, v);
+}
+
+/* ---- The entrances ---- */
+
+static tsr_status dot(call c, bool conjugates_x, int64_t n, const void *x, tsr_type x_type,
                       int64_t incx, const void *y, tsr_type y_type, int64_t incy, void *result,
                       tsr_type result_type, tsr_type compute_type) {
-    tsr_status status = tsri_admit(
-        c, TYPES(NAMED(x_type), NAMED(y_type), NAMED(result_type), NAMED(compute_type)),
-        go_together(x_type, y_type, result_type, x_type, compute_type), TWO_VECTORS, n, incx, incy);
+    bool supported = go_together(x_type, y_type, result_type, x_type, compute_type);
+    tsr_status status =
+        tsri_admit(&c, TYPES(NAMED(x_type), NAMED(y_type), NAMED(result_type), NAMED(compute_type)),
+                   supported, TWO_VECTORS, n, incx, incy);
     if (status) return status;
     if (is_16_bit(x_type))
-        return reduce(c, vectors_of(NARROW_DOT, x_type, n, x, incx, y, incy), result, result_type);
-    return BY_TYPE(c, x_type, tsr_sdot, tsr_ddot, (conjugates ? tsr_cdotc : tsr_cdotu),
-                   (conjugates ? tsr_zdotc : tsr_zdotu), n, x, incx, y, incy, result);
+        return reduce_narrow(c, narrow_view(NARROW_DOT, x_type, n, x, incx, y, incy), result,
+                             result_type);
+    reduction_kind kind = conjugates_x && is_complex(x_type) ? DOT_CONJUGATED : DOT;
+    reduction_arguments p = {c, kind, .n = n, .incx = incx, .incy = incy, .x = x, .y = y};
+    return VERSION_FOR(x_type, reduce_in_type)(&p, result);
 }
 
 tsr_status tsr_dot_ex(tsr_handle h, int64_t n, const void *x, tsr_type x_type, int64_t incx,
@@ -83,50 +124,59 @@ tsr_status tsr_dotc_ex(tsr_handle h, int64_t n, const void *x, tsr_type x_type, 
                result_type, compute_type);
 }
 
+/* For a complex x, the compute type may be either x's or the result's. */
 tsr_status tsr_nrm2_ex(tsr_handle h, int64_t n, const void *x, tsr_type x_type, int64_t incx,
                        void *result, tsr_type result_type, tsr_type compute_type) {
     call c = native_call(__func__, h);
     tsr_type part = real_type_of(x_type);
-    bool supported =
-        go_together(x_type, x_type, result_type, part,
-                    is_ordinary(x_type) && compute_type == part ? x_type : compute_type);
-    tsr_status status = tsri_admit(c, TYPES(NAMED(x_type), NAMED(result_type), NAMED(compute_type)),
-                                   supported, ONE_VECTOR, n, incx);
+    tsr_type computes_in = is_complex(x_type) && compute_type == part ? x_type : compute_type;
+    bool supported = go_together(x_type, x_type, result_type, part, computes_in);
+    tsr_status status =
+        tsri_admit(&c, TYPES(NAMED(x_type), NAMED(result_type), NAMED(compute_type)), supported,
+                   ONE_VECTOR, n, incx);
     if (status) return status;
     if (is_16_bit(x_type))
-        return reduce(c, vectors_of(NARROW_NORM, x_type, n, x, incx, x, incx), result, result_type);
-    return BY_TYPE(c, x_type, tsr_snrm2, tsr_dnrm2, tsr_scnrm2, tsr_dznrm2, n, x, incx, result);
+        return reduce_narrow(c, narrow_view(NARROW_NORM, x_type, n, x, incx, x, incx), result,
+                             result_type);
+    reduction_arguments p = {c, NORM, .n = n, .incx = incx, .x = x};
+    return VERSION_FOR(x_type, reduce_in_type)(&p, result);
 }
 
 tsr_status tsr_axpy_ex(tsr_handle h, int64_t n, const void *alpha, tsr_type alpha_type,
                        const void *x, tsr_type x_type, int64_t incx, void *y, tsr_type y_type,
                        int64_t incy, tsr_type compute_type) {
     call c = native_call(__func__, h);
-    tsr_status status = tsri_admit(
-        c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(y_type), NAMED(compute_type)),
-        go_together(x_type, y_type, alpha_type, x_type, compute_type), TWO_VECTORS, n, incx, incy);
+    bool supported = go_together(x_type, y_type, alpha_type, x_type, compute_type);
+    tsr_status status =
+        tsri_admit(&c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(y_type), NAMED(compute_type)),
+                   supported, TWO_VECTORS, n, incx, incy);
     if (status) return status;
     if (is_16_bit(x_type))
-        return update(c, vectors_of(NARROW_AXPY, x_type, n, x, incx, y, incy), alpha, alpha_type,
-                      0);
-    return BY_TYPE(c, x_type, tsr_saxpy, tsr_daxpy, tsr_caxpy, tsr_zaxpy, n, alpha, x, incx, y,
-                   incy);
+        return update_narrow(c, narrow_view(NARROW_AXPY, x_type, n, x, incx, y, incy), alpha,
+                             alpha_type);
+    update_arguments p = {c,      AXPY,   .n = n,        .incx = incx, .incy = incy,
+                          .x = x, .y = y, .alpha = alpha};
+    return VERSION_FOR(x_type, update_in_type)(&p);
 }
 
+/* A complex x may have a real alpha. An increment below 1 leaves nothing to do, as in scal. */
 tsr_status tsr_scal_ex(tsr_handle h, int64_t n, const void *alpha, tsr_type alpha_type, void *x,
                        tsr_type x_type, int64_t incx, tsr_type compute_type) {
     call c = native_call(__func__, h);
-    tsr_type usual = alpha_type == x_type ? x_type : real_type_of(x_type);
-    tsr_status status = tsri_admit(c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(compute_type)),
-                                   go_together(x_type, x_type, alpha_type, usual, compute_type),
-                                   ONE_VECTOR, n, incx);
+    bool by_real = alpha_type != x_type;
+    tsr_type usual = by_real ? real_type_of(x_type) : x_type;
+    bool supported = go_together(x_type, x_type, alpha_type, usual, compute_type);
+    tsr_status status = tsri_admit(&c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(compute_type)),
+                                   supported, ONE_VECTOR, n, incx);
     if (status) return status;
-    if (is_16_bit(x_type))
-        return update(c, vectors_of(NARROW_SCALE, x_type, incx > 0 ? n : 0, x, incx, x, incx),
-                      alpha, alpha_type, 1);
-    if (alpha_type == x_type)
-        return BY_TYPE(c, x_type, tsr_sscal, tsr_dscal, tsr_cscal, tsr_zscal, n, alpha, x, incx);
-    return BY_TYPE(c, x_type, tsr_sscal, tsr_dscal, tsr_csscal, tsr_zdscal, n, alpha, x, incx);
+    if (is_16_bit(x_type)) {
+        int64_t length = incx > 0 ? n : 0;
+        return update_narrow(c, narrow_view(NARROW_SCALE, x_type, length, x, incx, x, incx), alpha,
+                             alpha_type);
+    }
+    update_kind kind = by_real ? SCALE_BY_REAL : SCALE;
+    update_arguments p = {c, kind, .n = n, .incx = incx, .x = x, .alpha = alpha};
+    return VERSION_FOR(x_type, update_in_type)(&p);
 }
 
 tsr_status tsr_rot_ex(tsr_handle h, int64_t n, void *x, tsr_type x_type, int64_t incx, void *y,
@@ -135,16 +185,13 @@ tsr_status tsr_rot_ex(tsr_handle h, int64_t n, void *x, tsr_type x_type, int64_t
     call rot = native_call(__func__, h);
     bool supported = go_together(x_type, y_type, cs_type, real_type_of(x_type), compute_type);
     tsr_status status =
-        tsri_admit(rot, TYPES(NAMED(x_type), NAMED(y_type), NAMED(cs_type), NAMED(compute_type)),
+        tsri_admit(&rot, TYPES(NAMED(x_type), NAMED(y_type), NAMED(cs_type), NAMED(compute_type)),
                    supported, TWO_VECTORS, n, incx, incy);
     if (status) return status;
-    if (!is_16_bit(x_type))
-        return BY_TYPE(rot, x_type, tsr_srot, tsr_drot, tsr_csrot, tsr_zdrot, n, x, incx, y, incy,
-                       c, s);
-    if (n <= 0) return TSR_SUCCESS;
-    narrow_vectors v = vectors_of(NARROW_ROTATE, x_type, n, x, incx, y, incy);
-    v.factors.type = cs_type;
-    bool has_factors = tsri_take_scalar(rot, "c", c, &v.factors, 0) &&
-                       tsri_take_scalar(rot, "s", s, &v.factors, 1);
-    return has_factors ? run(rot, v) : TSR_INVALID_ARGUMENT;
+    if (is_16_bit(x_type))
+        return rotate_narrow(rot, narrow_view(NARROW_ROTATE, x_type, n, x, incx, y, incy), c, s,
+                             cs_type);
+    update_arguments p = {rot,    ROTATE, .n = n, .incx = incx, .incy = incy,
+                          .x = x, .y = y, .c = c, .s = s};
+    return VERSION_FOR(x_type, update_in_type)(&p);
 }

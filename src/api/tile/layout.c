@@ -1,4 +1,6 @@
-/* The five layouts: their pitches, sizes and views, and what makes a tile well formed. */
+/* The five layouts: their pitches, sizes and views, and what makes a tile well formed.
+ * tessera/tile.h has each one's formula. In all of them the pitch counts along one axis. The lines
+ * along that axis, which are rows in ND and columns in DN, are stored in groups, end to end. */
 #include "api/tile/tile.h"
 
 #include <stdio.h>
@@ -8,7 +10,7 @@ enum { LAYOUTS = TSR_ZZ2 + 1, ZZ2_ROWS = 16, ZZ2_COLUMNS = 2 };
 const char *tsri_type_name(tsr_type type) {
     static const char *const names[] = {"f32",  "f16",  "bf16", "i32",  "i8",  "e4m3", "e5m2",
                                         "hif8", "e8m0", "e2m1", "e1m2", "f64", "c32",  "c64"};
-    return (unsigned)type <= TSR_C64 ? names[type] : "?";
+    return is_known_type(type) ? names[type] : "?";
 }
 
 static const char *layout_name(tsr_layout layout) {
@@ -24,9 +26,7 @@ tile_in_words tsri_tile_in_words(const tsr_tile *t) {
     return words;
 }
 
-static bool pitch_counts_rows(tsr_layout layout) { return layout == TSR_DN || layout == TSR_NZ; }
-
-/* How many rows, or columns, lie between one pitch and the next. */
+/* The lines in a group, as a power of two. */
 static int group_log2(const tsr_tile *t) {
     if (t->layout == TSR_ZZ2) return __builtin_ctz(ZZ2_ROWS);
     if (t->layout == TSR_ND || t->layout == TSR_DN) return 0;
@@ -35,13 +35,16 @@ static int group_log2(const tsr_tile *t) {
 
 int64_t tsri_buffer_elements(const tsr_tile *t) {
     uint64_t group = 1U << group_log2(t);
-    uint64_t lines = ((pitch_counts_rows(t->layout) ? t->cols : t->rows) + group - 1) & -group;
-    int64_t elements = 0, bits = 0;
-    bool overflow = __builtin_mul_overflow(lines, t->pitch, &elements) ||
+    uint64_t lines = pitch_counts_rows(t->layout) ? t->cols : t->rows;
+    uint64_t stored_lines = (lines + group - 1) & -group; /* the last group is whole too */
+    int64_t elements = 0;
+    int64_t bits = 0;
+    bool overflow = __builtin_mul_overflow(stored_lines, t->pitch, &elements) ||
                     __builtin_mul_overflow(elements, bits_of(t->type), &bits);
     return overflow ? -1 : elements;
 }
 
+/* This is worked out for a pitch that counts columns, and is transposed if it counts rows. */
 tile_view tsri_view_of(region r) {
     const tsr_tile *t = r.tile;
     int log2 = group_log2(t);
@@ -53,27 +56,32 @@ tile_view tsri_view_of(region r) {
         other.step = ZZ2_COLUMNS;
     }
     tile_view view = {t->data, other, pitched, t->type};
-    return view_from(pitch_counts_rows(t->layout) ? view_transposed(view) : view, r.row, r.col);
+    if (pitch_counts_rows(t->layout)) view = view_transposed(view);
+    return view_from(view, r.row, r.col);
 }
 
-/* `dot` joins the two parts of a member's name. */
+/* A message names a tile's member, such as "a.rows". With an empty `name` and `dot`, it names a
+ * plain argument. */
 static bool check_layout(const char *routine, const char *name, const char *dot,
                          const tsr_tile *t) {
     if ((unsigned)t->layout >= LAYOUTS)
         return REFUSE_IN(routine,
                          "%s%slayout is %d, must be TSR_ND, TSR_DN, TSR_NZ, TSR_ZN or TSR_ZZ2",
                          name, dot, (int)t->layout);
-    return (t->rows >= 0 && t->cols >= 0) ||
-           REFUSE_IN(routine, "%s%s%s is %" PRId64 ", must be at least 0", name, dot,
-                     t->rows < 0 ? "rows" : "cols", t->rows < 0 ? t->rows : t->cols);
+    if (t->rows < 0)
+        return REFUSE_IN(routine, "%s%srows is %" PRId64 ", must be at least 0", name, dot,
+                         t->rows);
+    return t->cols >= 0 ||
+           REFUSE_IN(routine, "%s%scols is %" PRId64 ", must be at least 0", name, dot, t->cols);
 }
 
 bool tsri_check_tile(const char *routine, const char *name, const tsr_tile *t) {
     if (!t) return REFUSE_IN(routine, "%s is null, must point to a tile", name);
-    if (t->type >= TSR_F64 && t->type <= TSR_C64)
+    bool suits_a_tile = (unsigned)t->type < TILE_TYPES;
+    if (!suits_a_tile && is_known_type(t->type))
         return REFUSE_IN(routine, "%s.type is %s, must be one of TSR_F32 to TSR_E1M2", name,
                          tsri_type_name(t->type));
-    if ((unsigned)t->type >= TILE_TYPES)
+    if (!suits_a_tile)
         return REFUSE_IN(routine, "%s.type is %d, must be one of TSR_F32 to TSR_E1M2", name,
                          (int)t->type);
     if (!check_layout(routine, name, ".", t)) return false;
@@ -95,7 +103,7 @@ bool tsri_check_tile(const char *routine, const char *name, const tsr_tile *t) {
 int64_t tsr_tile_bytes(const tsr_tile *tile) {
     if (!tsri_check_tile(__func__, "tile", tile)) return -1;
     int64_t bits = tsri_buffer_elements(tile) * bits_of(tile->type);
-    return bits / 8 + (bits % 8 != 0);
+    return (int64_t)(((uint64_t)bits + 7) / 8);
 }
 
 static bool check_pitch_rule(const char *routine, tsr_pitch_rule rule, const char *name,
@@ -110,12 +118,15 @@ static bool check_pitch_rule(const char *routine, tsr_pitch_rule rule, const cha
 }
 
 int64_t tsr_tile_pitch(tsr_layout layout, int64_t rows, int64_t cols, tsr_pitch_rule rule) {
-    int64_t size = pitch_counts_rows(layout) ? rows : cols;
-    if (!check_layout(__func__, "", "",
-                      &(tsr_tile){.layout = layout, .rows = rows, .cols = cols}) ||
-        !check_pitch_rule(__func__, rule, pitch_counts_rows(layout) ? "rows" : "cols", size))
+    enum { COMPACT_MULTIPLE = 16 }; /* as tessera/tile.h promises */
+    bool of_rows = pitch_counts_rows(layout);
+    int64_t size = of_rows ? rows : cols;
+    tsr_tile shape = {.layout = layout, .rows = rows, .cols = cols};
+    if (!check_layout(__func__, "", "", &shape) ||
+        !check_pitch_rule(__func__, rule, of_rows ? "rows" : "cols", size))
         return -1;
     int64_t unit = layout == TSR_ZZ2 ? ZZ2_COLUMNS : 1;
-    int64_t multiple = rule == TSR_PITCH_TIGHT ? unit : 16;
-    return ((size + multiple - 1) & -multiple) + (rule == TSR_PITCH_STAGGERED ? unit : 0);
+    int64_t multiple = rule == TSR_PITCH_TIGHT ? unit : COMPACT_MULTIPLE;
+    int64_t rounded_up = (size + multiple - 1) & -multiple;
+    return rule == TSR_PITCH_STAGGERED ? rounded_up + unit : rounded_up;
 }

@@ -1,7 +1,10 @@
+/* tsr_tile_matmul */
 #include "api/tile/tile.h"
 
 enum {
+    /* A larger options.size is taken for one that was never set. */
     LARGEST_OPTIONS = 4096,
+    /* The largest product of two i8 is that of the two lowest. */
     MOST_INTEGER_TERMS = INT32_MAX / (INT8_MIN * INT8_MIN),
 };
 
@@ -42,11 +45,12 @@ static bool take_tile(const char *routine, const char *name, const tsr_tile *til
 }
 
 static bool check_row(const char *routine, const char *name, const float *row, region result) {
-    tsr_tile tile = {(void *)row, TSR_F32, TSR_ND, 1, result.cols, result.cols};
+    tsr_tile tile = one_row((void *)row, TSR_F32, result.cols);
     return !row || (tsri_check_tile(routine, name, &tile) &&
                     tsri_check_input(routine, all_of(name, &tile), result));
 }
 
+/* With nothing to sum, the product keeps its k and alpha of 0, and nothing of this is read. */
 static bool take_factors(tile_product *p, const tsr_tile *a, const tsr_tile *b,
                          const tsr_matmul_options *o, region result) {
     if (o->alpha == 0 || a->cols == 0) return true;

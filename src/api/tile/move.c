@@ -1,10 +1,11 @@
-/* insert, extract, copy and fill */
+/* insert, extract and copy, which are all one move between two regions, and fill. */
 #include "api/tile/tile.h"
 #include "runtime/float_modes.h"
 #include "tile/doubles.h"
 
 #include "tile/formats.h"
 
+/* Logs the call too. */
 static bool check_arguments(tsr_handle h, const char *routine, const tsr_tile *dst,
                             const tsr_tile *src, int64_t row, int64_t col, tsr_overflow overflow) {
     if (logs_calls(h))
@@ -54,8 +55,10 @@ tsr_status tsr_tile_copy(tsr_handle h, const tsr_tile *dst, const tsr_tile *src,
 
 /* Out of line and through memory, so that its arithmetic stays between the changes of mode. */
 static __attribute__((noinline)) void convert(tsr_type type, const double *value, uint32_t *code) {
-    *code =
-        type == TSR_I32 ? nearest_i32(*value) : encode(type, f32_bound_for(type, *value), false);
+    if (type == TSR_I32)
+        *code = nearest_i32(*value);
+    else
+        *code = encode(type, f32_bound_for(type, *value), false);
 }
 
 tsr_status tsr_tile_fill(tsr_handle h, const tsr_tile *dst, double value, tsr_fill_part part) {
@@ -67,8 +70,8 @@ tsr_status tsr_tile_fill(tsr_handle h, const tsr_tile *dst, double value, tsr_fi
     tsr_tile filled = *dst;
     if (part == TSR_FILL_BUFFER) {
         int64_t elements = tsri_buffer_elements(dst);
-        if (bits_of(dst->type) < 8) elements += elements % 2;
-        filled = (tsr_tile){dst->data, dst->type, TSR_ND, 1, elements, elements};
+        if (bits_of(dst->type) < 8) elements += elements % 2; /* to the end of the last byte */
+        filled = one_row(dst->data, dst->type, elements);
     }
     region to = all_of("dst", &filled);
     if (is_empty(to)) return TSR_SUCCESS;

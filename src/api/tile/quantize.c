@@ -1,6 +1,7 @@
 /* To block-scaled form, and back. */
 #include "api/tile/tile.h"
 
+/* Logs the call too. */
 static bool check_arguments(tsr_handle h, const char *routine, const tsr_tile *dst,
                             const tsr_tile *src, const tsr_tile *scales, tsr_axis axis) {
     bool by_rows = axis == TSR_ALONG_ROWS;
@@ -21,27 +22,23 @@ static bool check_element_type(const char *routine, const char *name, tsr_type t
                      tsri_type_name(type));
 }
 
-/* Takes checked arguments. Blocks along the columns are those along the rows of the transpose. */
-static tsr_status scale(tsr_handle h, bool quantizes, const tsr_tile *dst, const tsr_tile *src,
-                        const tsr_tile *scales, tsr_axis axis, block_scaling s) {
-    region to = all_of("dst", dst), from = all_of("src", src);
-    region factors = all_of("scales", scales);
-    if (is_empty(to)) return TSR_SUCCESS;
-    if (!tsri_check_data(s.routine, to) ||
-        !tsri_check_input(s.routine, quantizes ? factors : from, to) ||
-        !tsri_check_input(s.routine, quantizes ? from : factors, to) ||
-        (quantizes && !tsri_check_input(s.routine, from, factors)))
-        return TSR_INVALID_ARGUMENT;
-    bool by_rows = axis == TSR_ALONG_ROWS;
-    s.rows = by_rows ? to.rows : to.cols;
-    s.columns = by_rows ? to.cols : to.rows;
-    s.values = tsri_view_of(quantizes ? from : to);
-    s.elements = tsri_view_of(quantizes ? to : from);
-    s.scales = tsri_view_of(factors);
-    if (!by_rows) s.values = view_transposed(s.values);
-    if (!by_rows) s.elements = view_transposed(s.elements);
-    if (quantizes) return RUN_ON_TILES(h, s.routine, quantize, &s);
-    return RUN_ON_TILES(h, s.routine, dequantize, &s);
+/* Blocks along the columns are those along the rows of the transpose. The scales have a row for
+ * each line of blocks either way, so they are not transposed. */
+static block_scaling view_of_scaling(const char *routine, region values, region elements,
+                                     region scales, tsr_axis axis) {
+    block_scaling s = {.rows = values.rows,
+                       .columns = values.cols,
+                       .values = tsri_view_of(values),
+                       .elements = tsri_view_of(elements),
+                       .scales = tsri_view_of(scales),
+                       .routine = routine};
+    if (axis == TSR_ALONG_COLUMNS) {
+        s.rows = values.cols;
+        s.columns = values.rows;
+        s.values = view_transposed(s.values);
+        s.elements = view_transposed(s.elements);
+    }
+    return s;
 }
 
 tsr_status tsr_tile_quantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *scales,
@@ -50,8 +47,17 @@ tsr_status tsr_tile_quantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *
         !check_element_type(__func__, "dst", dst->type) ||
         !check_choice(__func__, "rule", rule, "TSR_SCALE_FLOOR or TSR_SCALE_CEIL"))
         return TSR_INVALID_ARGUMENT;
-    block_scaling s = {.avoids_clipping = rule == TSR_SCALE_CEIL, .routine = __func__};
-    return scale(h, true, dst, src, scales, axis, s);
+    region to = all_of("dst", dst);
+    region from = all_of("src", src);
+    region factors = all_of("scales", scales);
+    if (is_empty(to)) return TSR_SUCCESS;
+    /* The scales are a second output, so all three must lie apart. */
+    if (!tsri_check_data(__func__, to) || !tsri_check_input(__func__, factors, to) ||
+        !tsri_check_input(__func__, from, to) || !tsri_check_input(__func__, from, factors))
+        return TSR_INVALID_ARGUMENT;
+    block_scaling s = view_of_scaling(__func__, from, to, factors, axis);
+    s.avoids_clipping = rule == TSR_SCALE_CEIL;
+    return RUN_ON_TILES(h, __func__, quantize, &s);
 }
 
 tsr_status tsr_tile_dequantize(tsr_handle h, const tsr_tile *dst, const tsr_tile *src,
@@ -60,6 +66,14 @@ tsr_status tsr_tile_dequantize(tsr_handle h, const tsr_tile *dst, const tsr_tile
         !check_element_type(__func__, "src", src->type) ||
         !check_overflow(__func__, "overflow", overflow))
         return TSR_INVALID_ARGUMENT;
-    block_scaling s = {.saturates = overflow == TSR_OVERFLOW_SATURATE, .routine = __func__};
-    return scale(h, false, dst, src, scales, axis, s);
+    region to = all_of("dst", dst);
+    region from = all_of("src", src);
+    region factors = all_of("scales", scales);
+    if (is_empty(to)) return TSR_SUCCESS;
+    if (!tsri_check_data(__func__, to) || !tsri_check_input(__func__, from, to) ||
+        !tsri_check_input(__func__, factors, to))
+        return TSR_INVALID_ARGUMENT;
+    block_scaling s = view_of_scaling(__func__, to, from, factors, axis);
+    s.saturates = overflow == TSR_OVERFLOW_SATURATE;
+    return RUN_ON_TILES(h, __func__, dequantize, &s);
 }

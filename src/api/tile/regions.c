@@ -16,8 +16,8 @@ bool tsri_check_scales(const char *routine, const char *name, const tsr_tile *sc
     if (scales->type != TSR_E8M0)
         return REFUSE_IN(routine, "%s.type is %s, must be e8m0", name,
                          tsri_type_name(scales->type));
-    return tsri_check_shape(routine, name, scales, lines,
-                            length / MX_BLOCK + (length % MX_BLOCK != 0),
+    int64_t blocks = (int64_t)(((uint64_t)length + MX_BLOCK - 1) / MX_BLOCK);
+    return tsri_check_shape(routine, name, scales, lines, blocks,
                             "for a scale to each block of 32");
 }
 
@@ -41,15 +41,16 @@ bool tsri_check_data(const char *routine, region r) {
  * take in the whole width of each strip that the region meets. */
 static footprint footprint_of(region r) {
     tile_view view = tsri_view_of(r);
-    bool by_columns = r.tile->layout == TSR_DN || r.tile->layout == TSR_NZ;
+    bool by_columns = pitch_counts_rows(r.tile->layout);
     const tile_axis *lines = by_columns ? &view.across : &view.down;
     const tile_axis *along = by_columns ? &view.down : &view.across;
     int64_t count = by_columns ? r.cols : r.rows;
     int64_t bits = bits_of(view.type);
+    /* The ends of one run, in elements from the start of its first line. */
     int64_t first = index_along(along, 0);
     int64_t last = index_along(along, (by_columns ? r.rows : r.cols) - 1);
     int64_t stride = lines->step;
-    if (lines->group_log2 != UNGROUPED) {
+    if (lines->group_log2 != UNGROUPED) { /* a run is then a whole group of lines */
         int64_t place = place_in_group(lines, 0);
         first -= place * lines->step;
         last += (left_in_group(lines, 0) - 1) * lines->step;
@@ -58,12 +59,13 @@ static footprint footprint_of(region r) {
     }
     int64_t start = index_along(lines, 0);
     int64_t begin = (start + first) * bits / 8;
-    if (stride * bits % 8) { /* the runs start in either half of a byte */
+    if (stride * bits % 8 != 0) { /* runs start in either half of a byte, so take them as one */
         last += (count - 1) * stride;
         count = 1;
     }
     int64_t end = (start + last) * bits / 8 + (bits + 7) / 8;
-    return (footprint){r.name, view.data + begin, end - begin, count, stride * bits / 8};
+    return (footprint){r.name, view.data + begin, .run = end - begin, .runs = count,
+                       .stride = stride * bits / 8};
 }
 
 /* From the byte of the region's first element to just after its last. */
@@ -72,11 +74,13 @@ static footprint extent_of(region r) {
     int64_t bits = bits_of(view.type);
     int64_t begin = index_of(&view, 0, 0) * bits / 8;
     int64_t end = index_of(&view, r.rows - 1, r.cols - 1) * bits / 8 + (bits + 7) / 8;
-    return (footprint){r.name, view.data + begin, end - begin, 1, 0};
+    return (footprint){r.name, view.data + begin, .run = end - begin, .runs = 1};
 }
 
+/* The distance wraps round, so that it serves for either order of the two. */
 static bool extents_meet(region one, region other) {
-    footprint a = extent_of(one), b = extent_of(other);
+    footprint a = extent_of(one);
+    footprint b = extent_of(other);
     uintptr_t distance = (uintptr_t)b.start - (uintptr_t)a.start;
     return distance < (uintptr_t)a.run || -distance < (uintptr_t)b.run;
 }
@@ -85,8 +89,9 @@ static bool extents_meet(region one, region other) {
  * contiguous, because their footprints fit best. */
 static region take_half(region *r) {
     bool by_columns = r->tile->layout == TSR_DN || r->tile->layout == TSR_ZN;
+    bool cuts_rows = by_columns ? r->cols == 1 : r->rows > 1;
     region half = *r;
-    if (by_columns ? r->cols == 1 : r->rows > 1) {
+    if (cuts_rows) {
         half.rows /= 2;
         r->row += half.rows;
         r->rows -= half.rows;

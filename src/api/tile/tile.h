@@ -18,7 +18,7 @@ typedef struct {
 } region;
 
 static inline region all_of(const char *name, const tsr_tile *tile) {
-    return (region){name, tile, 0, 0, tile->rows, tile->cols};
+    return (region){name, tile, .row = 0, .col = 0, .rows = tile->rows, .cols = tile->cols};
 }
 
 static inline bool is_empty(region r) { return r.rows == 0 || r.cols == 0; }
@@ -28,6 +28,18 @@ static inline bool is_empty(region r) { return r.rows == 0 || r.cols == 0; }
     (backend_of(h)->tiles && backend_of(h)->tiles->operation                                       \
          ? backend_of(h)->tiles->operation(EXECUTION_OF(h), __VA_ARGS__)                           \
          : tsri_not_supported(backend_of(h), routine))
+
+static inline tsr_tile one_row(void *data, tsr_type type, int64_t length) {
+    return (tsr_tile){data, type, TSR_ND, .rows = 1, .cols = length, .pitch = length};
+}
+
+/* Otherwise it counts columns. */
+static inline bool pitch_counts_rows(tsr_layout layout) {
+    return layout == TSR_DN || layout == TSR_NZ;
+}
+
+/* Whether a value is in the enum at all. */
+static inline bool is_known_type(tsr_type type) { return (unsigned)type <= TSR_C64; }
 
 /* For a flag that is 0 or 1, whose two names are `choices`. */
 static inline bool check_choice(const char *routine, const char *name, unsigned value,
@@ -39,17 +51,21 @@ static inline bool check_overflow(const char *routine, const char *name, tsr_ove
     return check_choice(routine, name, overflow, "TSR_OVERFLOW_TO_INF or TSR_OVERFLOW_SATURATE");
 }
 
-/* All but its data. */
+/* Checks all of a tile but its data. */
 bool tsri_check_tile(const char *routine, const char *name, const tsr_tile *tile);
+/* `reason` ends the message, as in "like src". */
 bool tsri_check_shape(const char *routine, const char *name, const tsr_tile *tile, int64_t rows,
                       int64_t cols, const char *reason);
 /* A tile of e8m0 for this many lines of this many elements. */
 bool tsri_check_scales(const char *routine, const char *name, const tsr_tile *scales, int64_t lines,
                        int64_t length);
+/* That a region lies within its tile. */
 bool tsri_check_bounds(const char *routine, region r);
+/* That i32 holds any sum of k products of i8. */
 bool tsri_check_integer_terms(const char *routine, const char *name, int64_t k);
 
-/* These two are for regions that the call will touch. */
+/* These two are for regions that the call will touch. The data must be there and aligned, and an
+ * input must share no byte with the output. */
 bool tsri_check_data(const char *routine, region r);
 bool tsri_check_input(const char *routine, region input, region output);
 
