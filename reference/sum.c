@@ -4,6 +4,8 @@
 
 double ref_epsilon(enum ref_type type) { return ref_is_single(type) ? FLT_EPSILON : DBL_EPSILON; }
 
+double ref_least_normal(enum ref_type type) { return ref_is_single(type) ? FLT_MIN : DBL_MIN; }
+
 static long double most_roundings(struct ref_sum sum) { return (long double)(2 * sum.terms + 8); }
 
 long double ref_worst_error(struct ref_sum sum, enum ref_type type) {
@@ -11,8 +13,7 @@ long double ref_worst_error(struct ref_sum sum, enum ref_type type) {
 }
 
 long double ref_underflow_error(struct ref_sum sum, enum ref_type type) {
-    const double least_normal = ref_is_single(type) ? FLT_MIN : DBL_MIN;
-    return most_roundings(sum) * 2 * least_normal;
+    return most_roundings(sum) * 2 * ref_least_normal(type);
 }
 
 long double ref_likely_error(struct ref_sum sum, enum ref_type type) {

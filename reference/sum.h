@@ -64,6 +64,7 @@ static inline struct ref_sum ref_scaled(struct ref_value alpha, struct ref_sum x
 
 /* The distance from 1 to the next number of the type. */
 double ref_epsilon(enum ref_type type);
+double ref_least_normal(enum ref_type type);
 
 /* (2 terms + 8) eps size. No order of summation in that type, in any rounding mode, is off by more
  * in either part: each term takes up to two roundings, and alpha, beta and a division a few. */

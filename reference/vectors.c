@@ -75,21 +75,68 @@ struct ref_sum ref_rotated(const struct ref_rotation *rotation, int which, struc
 struct ref_givens ref_make_rotation(enum ref_type type, struct ref_value a, struct ref_value b) {
     const long double complex first = a.re + (long double)a.im * I;
     const long double complex second = b.re + (long double)b.im * I;
+    if (second == 0)
+        return (struct ref_givens){.r = as_sum(a.re, a.im, 1), .cosine = as_sum(1, 0, 1)};
     const bool second_leads = !ref_is_complex(type) && cabsl(second) >= cabsl(first);
     const long double complex leader = second_leads ? second : first;
-    const long double complex r = leader / cabsl(leader) * hypotl(cabsl(first), cabsl(second));
+    const long double complex sign = leader == 0 ? 1 : leader / cabsl(leader);
+    const long double complex r = sign * hypotl(cabsl(first), cabsl(second));
     return (struct ref_givens){.r = as_sum(creall(r), cimagl(r), 1),
                                .cosine = as_sum(creall(first / r), 0, 1),
                                .sine = as_sum(creall(second / r), -cimagl(second / r), 1)};
 }
 
+/* rotmg's flag says which elements of H are stored. */
+enum { IDENTITY = -2, WHOLE = -1, UNIT_DIAGONAL = 0, UNIT_OFF_DIAGONAL = 1 };
+
+/* Brings a weight between 2^-24 and 2^24, and makes up for that in its row of H. Returns whether
+ * anything has changed. */
+static bool rescale(long double *weight, long double row[2]) {
+    bool has_changed = false;
+    while (isfinite(*weight) && *weight != 0 &&
+           (fabsl(*weight) <= 0x1p-24 || fabsl(*weight) >= 0x1p24)) {
+        const long double step = fabsl(*weight) > 1 ? 0x1p12 : 0x1p-12;
+        *weight /= step * step;
+        row[0] *= step;
+        row[1] *= step;
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+/* The textbook's steps, which long double's range makes safe. */
 struct ref_modified_givens ref_make_modified_rotation(double d1, double d2, double x, double y) {
-    const long double h21 = -(long double)y / x;
-    const long double h12 = (long double)d2 * y / ((long double)d1 * x);
-    const long double determinant = 1 - h12 * h21;
-    return (struct ref_modified_givens){.d1 = as_sum(d1 / determinant, 0, 1),
-                                        .d2 = as_sum(d2 / determinant, 0, 1),
-                                        .x = as_sum(x * determinant, 0, 1),
-                                        .h21 = as_sum(h21, 0, 1),
-                                        .h12 = as_sum(h12, 0, 1)};
+    const long double weighted_x = (long double)d1 * x;
+    const long double weighted_y = (long double)d2 * y;
+    const bool x_leads = fabsl(weighted_x * x) > fabsl(weighted_y * y);
+    if (d1 < 0 || (!x_leads && weighted_y * y < 0))
+        return (struct ref_modified_givens){.flag = WHOLE, .determinant = 1};
+
+    int flag = IDENTITY;
+    long double h[2][2] = {{1, 0}, {0, 1}};
+    if (weighted_y != 0 && x_leads) {
+        flag = UNIT_DIAGONAL;
+        h[0][1] = weighted_y / weighted_x;
+        h[1][0] = -(long double)y / x;
+    } else if (weighted_y != 0) {
+        flag = UNIT_OFF_DIAGONAL;
+        h[0][0] = weighted_x / weighted_y;
+        h[0][1] = 1;
+        h[1][0] = -1;
+        h[1][1] = (long double)x / y;
+    }
+    const long double determinant = h[0][0] * h[1][1] - h[0][1] * h[1][0];
+    const bool swaps = flag == UNIT_OFF_DIAGONAL;
+    long double weights[] = {(swaps ? d2 : d1) / determinant, (swaps ? d1 : d2) / determinant};
+    for (int row = 0; row < 2 && flag != IDENTITY; row++)
+        if (rescale(&weights[row], h[row])) flag = WHOLE;
+    return (struct ref_modified_givens){.flag = flag,
+                                        .d1 = as_sum(weights[0], 0, 1),
+                                        .d2 = as_sum(weights[1], 0, 1),
+                                        .x = as_sum(h[0][0] * x + h[0][1] * y, 0, 1),
+                                        .h11 = as_sum(h[0][0], 0, 1),
+                                        .h21 = as_sum(h[1][0], 0, 1),
+                                        .h12 = as_sum(h[0][1], 0, 1),
+                                        .h22 = as_sum(h[1][1], 0, 1),
+                                        .determinant = determinant};
 }

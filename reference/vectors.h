@@ -27,14 +27,17 @@ struct ref_rotation ref_modified_rotation(const double parameters[REF_ROTM_PARAM
 struct ref_sum ref_rotated(const struct ref_rotation *rotation, int which, struct ref_value x,
                            struct ref_value y);
 
-/* rotg, for a and b that are not zero: the rotation that turns (a, b) into (r, 0). */
+/* rotg: the rotation that turns (a, b) into (r, 0). */
 struct ref_givens {
     struct ref_sum r, cosine, sine;
 };
 struct ref_givens ref_make_rotation(enum ref_type type, struct ref_value a, struct ref_value b);
 
-/* rotmg, for d1 x^2 > d2 y^2 and no rescaling. The flag is then 0, and H has a diagonal of ones. */
+/* rotmg: the H that turns (x, y) into (x, 0) under the weights d1 and d2, with their new values.
+ * H is given whole, though the flag implies some of it. */
 struct ref_modified_givens {
-    struct ref_sum d1, d2, x, h21, h12;
+    int flag;
+    struct ref_sum d1, d2, x, h11, h21, h12, h22;
+    long double determinant; /* of H before rescaling; a small one magnifies rounding errors */
 };
 struct ref_modified_givens ref_make_modified_rotation(double d1, double d2, double x, double y);

@@ -1,7 +1,7 @@
-/* Holds the CPU back end to the oracle, on the kernels that TESSERA_ISA names. */
-#include "harness/runner.h"
+/* Holds the CPU's levels 2 and 3 to the oracle, on the kernels that TESSERA_ISA names. */
+#include "harness/family.h"
 
 int main(int argc, char **argv) {
-    const struct selection everything = {.seed = 1, .percent = 100, .max_work = INT64_MAX};
-    return run_cases(argc, argv, &host_target, everything, trial_check);
+    const struct family family = matrix_family();
+    return run_on_cpu(&family, argc, argv);
 }

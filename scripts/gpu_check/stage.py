@@ -11,8 +11,7 @@ from jobs import Job, Runner, describe_status
 from options import Options
 
 EXIT_SKIPPED = 77
-# Level 1 counts all of its cases, and the other programs those that have passed.
-COUNTS = re.compile(r"\b(\d+) (passed|cases)\b.*, (\d+) failed$")
+COUNTS = re.compile(r"\b(\d+) passed, (\d+) failed$")
 # The lines that name a cause, from the best to the worst.
 COMPLAINTS = [
     re.compile(pattern)
@@ -67,9 +66,8 @@ def count_cases(jobs: Sequence[Job]) -> str:
     passed = failed = 0
     for job in jobs:
         for match in filter(None, map(COUNTS.search, job.lines)):
-            number, failures = int(match[1]), int(match[3])
-            passed += number if match[2] == "passed" else number - failures
-            failed += failures
+            passed += int(match[1])
+            failed += int(match[2])
     return f"{passed} cases passed, {failed} failed" if passed + failed else ""
 
 

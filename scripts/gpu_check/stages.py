@@ -31,7 +31,7 @@ SHARDS_PER_PROCESS = {
 SMALL = ["--percent=2", "--max-work=1000000"]
 SAMPLE = {
     "blas": ["conformance", *SMALL],
-    "level1": ["level1_conformance", "--percent=2"],
+    "level1": ["level1_conformance", *SMALL],
     "batches": ["batch_conformance", *SMALL],
     "extensions": ["extension_conformance", *SMALL],
     "moves": ["tile_conformance", "--suite=move", *SMALL],
@@ -95,20 +95,13 @@ def speed(options: Options, runner: Runner) -> Outcome:
     return outcome
 
 
-def shard_arguments(name: str, shard: int, shards: int, percent: int) -> list[str]:
-    # Level 1 draws every case at random, so other seeds share its work out as well as turns do.
-    if name == "level1_conformance":
-        return [f"--seed={shard - 1}", f"--percent={math.ceil(percent / shards)}"]
-    return [f"--shard={shard}/{shards}", f"--percent={percent}"]
-
-
 def conformance(options: Options, runner: Runner) -> Outcome:
     """The oracles on the host take most of the time, so the processes share the one GPU well."""
     jobs = []
     for name, share in SHARDS_PER_PROCESS.items():
         shards = math.ceil(share * processes(options))
         for shard in range(1, shards + 1):
-            arguments = shard_arguments(name, shard, shards, options.percent)
+            arguments = [f"--shard={shard}/{shards}", f"--percent={options.percent}"]
             label = f"{name} {shard}/{shards}"
             jobs.append(Job(label, [program(options, name), "--pooled", *arguments]))
     runner.run(jobs, processes(options))

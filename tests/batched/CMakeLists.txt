@@ -1,19 +1,9 @@
-include(sources.cmake)
-add_library(batched_harness OBJECT ${batched_sources})
-target_link_libraries(batched_harness PUBLIC harness)
 add_executable(batches main.c)
 target_link_libraries(batches PRIVATE batched_harness harness tessera)
 
 foreach(isa ${isas})
-  # Slow code gets a sample of the cases, without the largest.
-  set(sample)
-  if(TESSERA_SANITIZE OR CMAKE_CROSSCOMPILING)
-    set(sample --percent=15 --max-work=500000)
-  elseif(isa MATCHES "generic|nofma")
-    set(sample --percent=40 --max-work=3000000)
-  endif()
-  tessera_test(batched_${isa} batched batches ${sample})
-  set_property(TEST batched_${isa} PROPERTY ENVIRONMENT TESSERA_ISA=${isa})
+  sample_of(sample batches ${isa})
+  isa_test(batched_${isa} batched ${isa} batches ${sample})
 endforeach()
 
 # The search for overlapping outputs alone, with a call at each of its basic blocks.
@@ -23,4 +13,5 @@ target_include_directories(counted_overlap PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(counted_overlap PRIVATE -fsanitize-coverage=trace-pc -fno-lto)
 add_executable(batch_overlap overlap.c)
 target_link_libraries(batch_overlap PRIVATE counted_overlap harness tessera)
-tessera_test(batched_overlap batched batch_overlap)
+sample_of(sample overlaps)
+tessera_test(batched_overlap batched batch_overlap ${sample})

@@ -1,22 +1,19 @@
 /* What a native batch refuses, and what it need not look at. */
 #include "suites.h"
 
-#include "harness/runner.h"
-
 #include <stdio.h>
 
 enum { ORDER = 3, MEMBERS = 4, GROUPS = 3 };
 
 struct tally {
-    const struct target *target;
+    struct run *run;
     struct batch_case b;
     struct prepared p;
-    long passes, failures;
 };
 
 /* Starts from a good call. Its last group is the one to spoil. */
 static struct group_call *begin(struct tally *t) {
-    t->p = batch_prepare(t->target, &t->b, true);
+    t->p = batch_prepare(t->run->target, &t->b, true);
     return &t->p.groups[t->p.group_count - 1];
 }
 
@@ -27,16 +24,15 @@ static void expect(struct tally *t, const char *part, const char *cause) {
     call_symbol(&t->p.groups->call, name);
     snprintf(message, sizeof message, "%s%s: %s%s", name, endings[t->b.form], part,
              cause ? cause : "");
-    snprintf(repeat_line, sizeof repeat_line, "  in --suite=arguments, at %s\n", message);
     const tsr_status status = batch_run(&t->p);
     const bool answered =
         cause ? status == TSR_INVALID_ARGUMENT && strcmp(tsr_last_error(), message) == 0
               : status == TSR_SUCCESS;
     const bool good = batch_matches(&t->p, -1, problem) && answered;
-    if (!good)
-        fprintf(stderr, "FAILED: %s %s\n%s", status ? tsr_last_error() : "accepted", problem,
-                repeat_line);
-    ++*(good ? &t->passes : &t->failures);
+    char complaint[3 * PROBLEM_SIZE];
+    snprintf(complaint, sizeof complaint, "%s %s, at %s", status ? tsr_last_error() : "accepted",
+             problem, message);
+    count_check(t->run, good ? NULL : complaint);
     batch_release(&t->p);
 }
 
@@ -166,13 +162,13 @@ static void check_routine(struct tally *t) {
                name_of(&t->b.c, role));
         if (t->b.form == STRIDED)
             check_strides(t, role);
-        else if (t->target->is_cpu)
+        else if (t->run->target->is_cpu)
             check_lists(t, role);
     }
 }
 
-void check_batch_arguments(const struct target *target, long *passes, long *failures) {
-    struct tally t = {.target = target};
+void check_batch_arguments(struct run *run) {
+    struct tally t = {.run = run};
     for (int kind = 0; kind < ALL_ROUTINES * TYPES * FORMS; kind++) {
         t.b = (struct batch_case){plain_case(kind / FORMS / TYPES, kind / FORMS % TYPES, ORDER),
                                   kind % FORMS, MEMBERS, GROUPS};
@@ -180,6 +176,4 @@ void check_batch_arguments(const struct target *target, long *passes, long *fail
         t.b.c.side = t.b.c.type % 2;
         if (batch_exists(&t.b.c, t.b.form)) check_routine(&t);
     }
-    *passes += t.passes;
-    *failures += t.failures;
 }

@@ -73,17 +73,13 @@ static void call_cblas_strided(const struct batch_call *b, const struct call *c)
     /* NOLINTEND(bugprone-narrowing-conversions) */
 }
 
-/* The call in hand, since `around_batch_call` passes nothing. */
+/* The positions of a grouped call's arrays. */
 enum { TRANSA = 1, TRANSB, M, N, K, ALPHA, A, LDA, B, LDB, BETA, C, LDC, GROUP_SIZE = 15, ARRAYS };
-static struct {
-    const struct batch_call *b;
-    void *array[ARRAYS];
-    tsr_status status;
-} current;
 
-static tsr_status call_grouped(const struct batch_call *b, const struct call *c) {
+static tsr_status call_with_arrays(const struct batch_call *b, void *const arrays[ARRAYS]) {
+    const struct call *c = &b->groups->call;
     void *v[ARRAYS];
-    memcpy(v, current.array, sizeof v);
+    memcpy(v, arrays, sizeof v);
     v[ALPHA] = (void *)b->alpha;
     v[BETA] = (void *)b->beta;
     v[b->null_array] = NULL;
@@ -99,25 +95,13 @@ static tsr_status call_grouped(const struct batch_call *b, const struct call *c)
     return TSR_SUCCESS;
 }
 
-static void call_current(void) {
-    const struct batch_call *b = current.b;
-    const struct call *c = &b->groups->call;
-    current.status = TSR_SUCCESS;
-    if (b->form == GROUPED)
-        current.status = call_grouped(b, c);
-    else if (c->entrance != NATIVE)
-        call_cblas_strided(b, c);
-    else
-        current.status = (routine_traits[c->routine].level3 ? call_level3 : call_level2)(b, c);
-}
-
 /* Each is no longer than it must be, for a sanitizer to watch. */
-static void make_arrays(const struct batch_call *b) {
+static void make_arrays(const struct batch_call *b, void *arrays[ARRAYS]) {
     const struct call *first = &b->groups->call;
     const int64_t first_flag = first->entrance == NATIVE ? TSR_NO_TRANS : CblasNoTrans;
     for (int which = TRANSA; which < ARRAYS; which++) {
         const bool wide = which > TRANSB && (first->wide || first->entrance == NATIVE);
-        void *array = current.array[which] = must_allocate(b->group_count, wide ? 8 : 4);
+        void *array = arrays[which] = must_allocate(b->group_count, wide ? 8 : 4);
         for (int64_t g = 0; g < b->group_count; g++) {
             const struct call *c = &b->groups[g].call;
             const int64_t values[ARRAYS] = {[TRANSA] = first_flag + c->trans,
@@ -137,16 +121,19 @@ static void make_arrays(const struct batch_call *b) {
     }
 }
 
-void (*around_batch_call)(void (*call)(void));
+static tsr_status call_grouped(const struct batch_call *b) {
+    void *arrays[ARRAYS] = {0};
+    make_arrays(b, arrays);
+    const tsr_status status = call_with_arrays(b, arrays);
+    for (int which = TRANSA; which < ARRAYS; which++) free(arrays[which]);
+    return status;
+}
 
 tsr_status call_batch(const struct batch_call *b) {
-    current.b = b;
-    make_arrays(b);
-    if (around_batch_call)
-        around_batch_call(call_current);
-    else
-        call_current();
-    for (int which = TRANSA; which < ARRAYS; which++) free(current.array[which]);
-    current.b = NULL;
-    return current.status;
+    const struct call *c = &b->groups->call;
+    if (b->form == GROUPED) return call_grouped(b);
+    if (c->entrance == NATIVE)
+        return routine_traits[c->routine].level3 ? call_level3(b, c) : call_level2(b, c);
+    call_cblas_strided(b, c);
+    return TSR_SUCCESS;
 }

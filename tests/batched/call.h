@@ -25,6 +25,3 @@ struct batch_call {
 bool batch_exists(const struct test_case *c, enum form form);
 /* CBLAS has no status, and counts as successful. */
 tsr_status call_batch(const struct batch_call *b);
-
-/* If this is set, each call is made through it. */
-extern void (*around_batch_call)(void (*call)(void));

@@ -3,7 +3,7 @@
  * addresses are made up. Scratch memory is this file's, and can be short. */
 #include "api/footprint.h"
 #include "harness/must.h"
-#include "harness/random.h"
+#include "harness/runner.h"
 #include "runtime/arena.h"
 
 #include <inttypes.h>
@@ -17,7 +17,6 @@ enum { ELEMENT = 8, MOST_MEMBERS = 1 << 15, MOST_GROUPS = 64, MAPPED = 1 << 18 }
 static int64_t work;
 static size_t most_scratch;
 static uint64_t random_state = 1;
-static int failures;
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler calls it
 void __sanitizer_cov_trace_pc(void) { work++; }
@@ -104,23 +103,29 @@ static void draw_batch(bool *overlaps_earlier) {
     batch.first_element[batch.members++] = (int64_t)MAPPED << draw(0, 20);
 }
 
-static void check_answers(void) {
-    enum { CASES = 3000 };
+static void *check_answers(void *context) {
+    struct run *run = context;
+    enum { CASES = 3000, ENOUGH_TO_TELL = 100 };
     static const size_t scratch_sizes[] = {SIZE_MAX, 40000, 0};
     static bool overlaps_earlier[MOST_MEMBERS];
+    int tried = 0;
     int refused = 0;
-    for (int number = 0; number < CASES; number++) {
+    for (int64_t number = 0; number < cases_to_offer(run, CASES); number++) {
+        if (!begin_case(run, 0)) continue;
+        random_state = hash_pair(run->selection.seed, number);
         draw_batch(overlaps_earlier);
         most_scratch = scratch_sizes[number % COUNT(scratch_sizes)];
         const bool has_overlap = memchr(overlaps_earlier, true, batch.members);
         const int64_t found = find_overlap();
-        refused += has_overlap;
-        if (found < 0 ? !has_overlap : overlaps_earlier[found]) continue;
-        printf("FAILED: case %d gives member %" PRId64 "\n", number, found);
-        failures++;
+        const bool is_right = found < 0 ? !has_overlap : overlaps_earlier[found];
+        count_check(run, is_right ? NULL : "the search and the map of the bytes disagree");
+        tried++;
+        if (has_overlap) refused++;
     }
-    printf("%d of %d batches overlap\n", refused, CASES);
-    failures += refused < CASES / 10 || refused > CASES - CASES / 10;
+    printf("%d of %d batches overlap\n", refused, tried);
+    if (tried >= ENOUGH_TO_TELL && (refused < tried / 10 || refused > tried - tried / 10))
+        count_check(run, "nearly all of the batches have the same answer");
+    return NULL;
 }
 
 /* ---- The work ---- */
@@ -150,9 +155,11 @@ static void arrange(const struct arrangement *a, enum order order, int64_t membe
 }
 
 /* The bound is the same for any order and number of members, and any length of run. */
-static void check_work(const struct arrangement *a, enum order order, int64_t members,
-                       int64_t groups) {
+static void check_work(struct run *run, const struct arrangement *a, enum order order,
+                       int64_t members, int64_t groups) {
     enum { PER_MEMBER = 80, PER_INTERLEAVED_RUN = 25 };
+    if (!begin_case(run, 0)) return;
+    random_state = run->selection.seed;
     const bool needs_memory = a->interleaves || order == SHUFFLED;
     const int64_t bound = PER_MEMBER + (a->interleaves ? PER_INTERLEAVED_RUN * a->runs : 0);
     most_scratch = needs_memory ? SIZE_MAX : 0;
@@ -162,12 +169,12 @@ static void check_work(const struct arrangement *a, enum order order, int64_t me
     batch.first_element[members - 1] = batch.first_element[members / 3] + a->run - 1;
     most_scratch = SIZE_MAX;
     const bool good = is_accepted && each > 0 && each <= bound && find_overlap() == members - 1;
-    printf("%s%s, order %d, %" PRId64 " members in %" PRId64 " groups: %" PRId64 " blocks each\n",
-           good ? "" : "FAILED: ", a->name, order, members, groups, each);
-    failures += !good;
+    printf("%s, order %d, %" PRId64 " members in %" PRId64 " groups: %" PRId64 " blocks each\n",
+           a->name, order, members, groups, each);
+    count_check(run, good ? NULL : "the search is wrong, or takes too many basic blocks");
 }
 
-static void *check_all(void *unused) {
+static void *check_arrangements(void *run) {
     static const struct arrangement arrangements[] = {
         {"small matrices", 4, 4, 4, 16, false},
         {"small matrices far apart", 3, 3, 3, 1001, false},
@@ -176,22 +183,33 @@ static void *check_all(void *unused) {
         {"blocks of a matrix", 301, 16, 301 * MOST_MEMBERS + 301, 301, true},
         {"rows of a matrix", 1, 16, MOST_MEMBERS + 1, 1, true},
     };
-    check_answers();
     for (int64_t i = 0; i < COUNT(arrangements); i++)
         for (enum order order = 0; order < ORDERS; order++) {
-            check_work(&arrangements[i], order, 2048, 1);
-            check_work(&arrangements[i], order, MOST_MEMBERS, MOST_GROUPS);
+            check_work(run, &arrangements[i], order, 2048, 1);
+            check_work(run, &arrangements[i], order, MOST_MEMBERS, MOST_GROUPS);
         }
-    return unused;
+    return NULL;
 }
 
-int main(void) {
+static const char *suite_name(int64_t suite) {
+    static const char *const names[] = {"answers", "work", NULL};
+    return names[suite];
+}
+
+/* On no more stack than a call may take. */
+static void run_suite(struct run *run, int64_t suite) {
     enum { STACK = 48 << 10 };
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK > PTHREAD_STACK_MIN ? STACK : PTHREAD_STACK_MIN);
-    if (pthread_create(&thread, &attributes, check_all, NULL) != 0) give_up("pthread_create");
+    void *(*check)(void *) = suite == 0 ? check_answers : check_arrangements;
+    if (pthread_create(&thread, &attributes, check, run) != 0) give_up("pthread_create");
     pthread_join(thread, NULL);
-    return failures > 0;
+}
+
+int main(int argc, char **argv) {
+    const struct family family = {
+        .selection = EVERY_CASE, .suite_name = suite_name, .run_suite = run_suite};
+    return run_on_cpu(&family, argc, argv);
 }

@@ -66,9 +66,10 @@ static void draw_case(const struct suite *suite, bool cpu, struct batch_case *b,
     if (c->entrance == NATIVE) c->wide = false;
 }
 
-/* Each tile of the CPU's kernel for small products, with each kind of beta. For any width of
- * vector, the heights give a part of one, half of one, and 1 to 4, some of which overlap. */
-static void for_each_tile(const struct selection *selection, batch_visitor *visit, void *context) {
+/* For any width of vector, the heights give a part of one, half of one, and 1 to 4, some of which
+ * overlap. */
+void for_each_register_block(const struct selection *selection, batch_visitor *visit,
+                             void *context) {
     static const int64_t heights[] = {1, 2, 3, 4, 5, 7, 8, 11, 16, 23, 32, 41, 63};
     static const int64_t widths[] = {1, 2, 3, 4, 5, 6, 11};
     static const int64_t betas[] = {SCALAR_ZERO, SCALAR_ONE, SCALAR_ANY};
@@ -83,32 +84,32 @@ static void for_each_tile(const struct selection *selection, batch_visitor *visi
         b.c.m = heights[i / TYPES / COUNT(betas) / COUNT(widths)];
         b.c.alpha = SCALAR_ANY;
         b.c.data = DATA_REALS;
-        if (b.c.entrance == CBLAS_ROWS) b.c.entrance = NATIVE, b.c.wide = false;
+        if (b.c.entrance == CBLAS_ROWS) {
+            b.c.entrance = NATIVE;
+            b.c.wide = false;
+        }
         visit(&b, context);
     }
 }
 
-void for_each_batch(const struct selection *selection, batch_visitor *visit, void *context) {
-    const char *prefix = selection->suite ? selection->suite : "";
-    const int64_t rounds = (selection->percent + 99) / 100;
-    if (selection->cpu && strncmp("product_tiles", prefix, strlen(prefix)) == 0)
-        for_each_tile(selection, visit, context);
-    for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
-        if (strncmp(suite->name, prefix, strlen(prefix)) != 0) continue;
-        for (int64_t kind = 0; kind < (int64_t)ALL_ROUTINES * TYPES * FORMS; kind++) {
-            const struct batch_case base = {
-                plain_case(kind / FORMS / TYPES, kind / FORMS % TYPES, 0), .form = kind % FORMS};
-            if (!(suite->routines & R(base.c.routine)) || !batch_exists(&base.c, base.form))
-                continue;
-            const uint64_t stream = hash_pair(hash_pair(selection->seed, suite - suites), kind);
-            for (int64_t i = 0; i < rounds * suite->draws; i++) {
-                uint64_t random = hash_pair(stream, i);
-                if (random_between(&random, 0, 100 * rounds - 1) >= selection->percent) continue;
-                struct batch_case b = base;
-                draw_case(suite, selection->cpu, &b, &random);
-                if (work_of(&b.c) * (b.count + b.groups - 1) <= selection->max_work)
-                    visit(&b, context);
-            }
+const char *batch_suite_name(int64_t suite) {
+    return suite < COUNT(suites) ? suites[suite].name : NULL;
+}
+
+void for_each_batch_of_suite(const struct selection *selection, int64_t suite, batch_visitor *visit,
+                             void *context) {
+    const struct suite *s = &suites[suite];
+    for (int64_t kind = 0; kind < (int64_t)ALL_ROUTINES * TYPES * FORMS; kind++) {
+        const struct batch_case base = {
+            .c = plain_case(kind / FORMS / TYPES, kind / FORMS % TYPES, 0), .form = kind % FORMS};
+        if (!(s->routines & R(base.c.routine)) || !batch_exists(&base.c, base.form)) continue;
+        const uint64_t stream = hash_pair(hash_pair(selection->seed, suite), kind);
+        for (int64_t i = 0; i < sample_rounds(selection) * s->draws; i++) {
+            uint64_t random = hash_pair(stream, i);
+            if (!is_in_sample(selection, &random)) continue;
+            struct batch_case b = base;
+            draw_case(s, selection->cpu, &b, &random);
+            if (work_of(&b.c) * (b.count + b.groups - 1) <= selection->max_work) visit(&b, context);
         }
     }
 }

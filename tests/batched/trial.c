@@ -13,12 +13,6 @@ static bool has_operand(const struct test_case *c, enum role role) {
     return role == ROLE_OUT || (role != ROLE_Y && is_separate_input(c, role));
 }
 
-static void must_succeed(tsr_status status) {
-    if (status == TSR_SUCCESS) return;
-    fprintf(stderr, "%s\n", tsr_last_error());
-    abort();
-}
-
 /* Makes room for `count` outputs side by side, and returns the elements from one to the next. */
 static int64_t interleave(struct test_case *c, int64_t count) {
     if (!traits_of(c)->level3) {
@@ -28,16 +22,6 @@ static int64_t interleave(struct test_case *c, int64_t count) {
     const int64_t run = larger(c->entrance == CBLAS_ROWS ? c->n : c->m, 1);
     *(takes(c, 'X') ? &c->pad_c : &c->pad_b) = run * (count - 1);
     return run;
-}
-
-/* Signalling NaNs, all different, in either precision. */
-static void poison(const struct stack *s, int64_t type) {
-    for (int64_t i = 0; i < s->size / real_bytes(type); i++) {
-        if (is_single(type))
-            ((uint32_t *)s->bytes)[i] = 0x7f810000U | (uint16_t)i;
-        else
-            ((uint64_t *)s->bytes)[i] = 0x7ff0000000010000U | (uint16_t)i;
-    }
 }
 
 enum order { FORWARDS, BACKWARDS, SHUFFLED };
@@ -58,7 +42,7 @@ static struct stack make_stack(const struct test_case *c, enum role role, int64_
     if (spacing.shared) s.step = 0;
     s.size = image.extent + larger(count - 1, 0) * s.step;
     s.bytes = must_allocate(s.size, 1);
-    poison(&s, c->type);
+    fill_with_nans(c->type, SIGNALLING, s.bytes, s.size);
     uint64_t random = hash_pair(c->seed, role);
     for (int64_t i = 0; i < count; i++) {
         const int64_t other = spacing.order == SHUFFLED ? random_between(&random, 0, i) : i;
@@ -204,7 +188,7 @@ tsr_status batch_run(const struct prepared *p) {
     }
     const tsr_status status = p->target->is_cpu ? call_batch(&call) : run_on_device(p, call);
     for (enum role role = 0; role < ROLES; role++)
-        if (lists[role].allocation) p->target->release(&lists[role]);
+        if (lists[role].allocation || lists[role].room.start) p->target->release(&lists[role]);
     return status;
 }
 
@@ -285,7 +269,7 @@ static double tolerance_of(const struct target *target, const struct test_case *
 }
 
 /* A native call gets its settings from a handle of its own, and the process has the others. */
-static tsr_status run_on_cpu(struct prepared *p, const struct test_case *c) {
+static tsr_status run_with_settings(struct prepared *p, const struct test_case *c) {
     tsr_handle h = NULL;
     if (c->entrance == NATIVE) must_succeed(tsr_create(&h));
     tsr_set_num_threads(h, (int)c->threads);
@@ -297,13 +281,24 @@ static tsr_status run_on_cpu(struct prepared *p, const struct test_case *c) {
     return status;
 }
 
+/* Of what the single calls have left in the outputs. */
+static uint64_t digest_of(const struct prepared *p, int64_t type) {
+    uint64_t digest = 0;
+    for (int64_t g = 0; g < p->group_count; g++) {
+        const struct stack *s = &p->stacks[g][ROLE_OUT];
+        for (int64_t at = 0; at < s->size; at += real_bytes(type))
+            digest += hash_pair(bits_of(real_at(type, s->bytes + at)), at + g);
+    }
+    return digest;
+}
+
 struct verdict batch_check(const struct target *target, const struct batch_case *b) {
     const struct test_case *c = &b->c;
     struct verdict verdict = {0};
     struct prepared p = batch_prepare(target, b, false);
     float_mode_set(c->mode);
     feclearexcept(FE_ALL_EXCEPT);
-    const tsr_status status = target->is_cpu ? run_on_cpu(&p, c) : batch_run(&p);
+    const tsr_status status = target->is_cpu ? run_with_settings(&p, c) : batch_run(&p);
     const int flags = fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO);
     tsr_set_num_threads(NULL, 1);
     tsr_set_batch_invariant(NULL, (int)c->batch_invariant);
@@ -317,6 +312,7 @@ struct verdict batch_check(const struct target *target, const struct batch_case 
     else if (batch_matches(&p, tolerance_of(target, c), verdict.problem) && target->is_cpu &&
              has_clean_input(c) && flags)
         snprintf(verdict.problem, PROBLEM_SIZE, "clean input raised a floating-point flag");
+    verdict.digest = digest_of(&p, c->type);
     batch_release(&p);
     return verdict;
 }

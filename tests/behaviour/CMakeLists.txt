@@ -11,7 +11,7 @@ target_compile_definitions(process PUBLIC SANITIZED=${sanitized})
 target_link_libraries(process PUBLIC ${CMOCKA_LIBRARY} Threads::Threads)
 
 add_library(samples STATIC faults.c samples.c $<TARGET_OBJECTS:harness>)
-target_link_libraries(samples PUBLIC process m)
+target_link_libraries(samples PUBLIC process tessera_reference)
 
 # behaviour_test(TOPIC LIBRARY...): the program made from TOPIC.c.
 function(behaviour_test topic)
@@ -48,16 +48,18 @@ endforeach()
 behaviour_test(cpu_quota process tessera_static)
 target_include_directories(cpu_quota PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-behaviour_test(many_cores process tessera_static)
-target_include_directories(many_cores PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_options(many_cores PRIVATE LINKER:--wrap=tsri_run)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/many_cores.c)
+  behaviour_test(many_cores process tessera_static)
+  target_include_directories(many_cores PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_options(many_cores PRIVATE LINKER:--wrap=tsri_run)
+endif()
 
 behaviour_test(loading process ${CMAKE_DL_LIBS})
 target_compile_definitions(loading PRIVATE LIBRARY_PATH="$<TARGET_FILE:tessera>")
 add_dependencies(loading tessera)
 
 add_library(scarcity OBJECT scarcity.c)
-target_include_directories(scarcity PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(scarcity PUBLIC harness)
 target_compile_definitions(scarcity PRIVATE SANITIZED=${sanitized})
 target_link_options(scarcity INTERFACE
   LINKER:--wrap=mmap,--wrap=munmap,--wrap=malloc,--wrap=calloc,--wrap=pthread_create)

@@ -104,9 +104,10 @@ unavailable_test(without_driver unavailable_driver broken ${no_driver})
 unavailable_test(hollow_driver unavailable_driver hollow
                  "driver too old" "tsr_create_cuda: the driver has no cu")
 
-add_library(on_stand_in OBJECT device_target.c sanitizer_options.c)
+add_library(on_stand_in OBJECT on_stand_in.c sanitizer_options.c)
 add_library(fixture STATIC fixture.c tile_fixture.c)
-target_link_libraries(fixture PUBLIC process)
+target_link_libraries(on_stand_in PUBLIC harness)
+target_link_libraries(fixture PUBLIC process tessera_reference)
 
 # emulated_program(NAME SOURCE): the stand-in is loaded with it, so the library's dlopen finds that.
 function(emulated_program name source)
@@ -118,77 +119,73 @@ function(emulated_program name source)
 endfunction()
 
 emulated_program(emulated emulated.c)
-foreach(family dense band solve)
-  tessera_test(cuda_conformance_${family} cuda emulated --suite=${family})
+sample_of(sample cuda_level2)
+foreach(suite dense band solve)
+  tessera_test(cuda_conformance_${suite} cuda emulated --suite=${suite} ${sample})
 endforeach()
-foreach(family product update)
-  tessera_test(cuda_conformance_${family} cuda emulated --suite=${family} --percent=8)
-endforeach()
-
-add_library(level1_cases OBJECT level1_cases.c)
-emulated_program(emulated_level1 emulated_level1.c level1_cases level1_harness)
-tessera_test(cuda_conformance_level1 cuda emulated_level1 --percent=10)
-
-# tile_test_on(NAME DEVICE OPTION...)
-emulated_program(emulated_tiles emulated_tiles.c tile_harness)
-function(tile_test_on name device)
-  tessera_test(tile_cuda_${name} "tile;cuda" emulated_tiles --device=${device} ${ARGN})
-endfunction()
-tile_test_on(table_cases 0 --suite=table_cases)
-tile_test_on(table_formats 0 --suite=table_formats)
-tile_test_on(format 2 --suite=format)
-tile_test_on(arguments 1 --suite=arguments --percent=20)
-tile_test_on(nibbles 0 --suite=nibbles --percent=10)
-foreach(device 0 1 2)
-  foreach(suite move scale product)
-    tile_test_on(${suite}_${device} ${device} --suite=${suite} --seed=${device} --percent=10
-                 --max-work=3000000)
-  endforeach()
+sample_of(sample cuda_level3)
+foreach(suite product update)
+  tessera_test(cuda_conformance_${suite} cuda emulated --suite=${suite} ${sample})
 endforeach()
 
+emulated_program(emulated_level1 emulated_level1.c level1_harness)
+sample_of(sample cuda_level1)
+tessera_test(cuda_conformance_level1 cuda emulated_level1 ${sample})
+
+# The grids of device 2 hold only three blocks, and so fewer than a batch has members.
 emulated_program(emulated_batches emulated_batches.c batched_harness)
+sample_of(sample cuda_batches)
 foreach(suite matvec product solve arguments)
-  tessera_test(batched_cuda_${suite} "batched;cuda" emulated_batches --suite=${suite} --percent=20
-               --max-work=1500000)
+  tessera_test(batched_cuda_${suite} "batched;cuda" emulated_batches --device=2 --suite=${suite}
+               ${sample})
 endforeach()
 
-# mixed_test_on(SUITE DEVICE LABELS OPTION...)
-function(mixed_test_on suite device labels)
-  tessera_test(mixed_cuda_${suite}_${device} "${labels}" emulated_tiles --device=${device}
-               --suite=mixed_${suite} --seed=${device} --max-work=600000 ${ARGN})
+emulated_program(emulated_tiles emulated_tiles.c tile_harness)
+# tile_test_on(NAME LABELS DEVICE OPTION...)
+function(tile_test_on name labels device)
+  tessera_test(${name} "${labels};cuda" emulated_tiles --device=${device} ${ARGN})
 endfunction()
-mixed_test_on(arguments 0 "mixed;cuda")
-mixed_test_on(uniform 0 "mixed;cuda" --percent=25)
+tile_test_on(tile_cuda_table_cases tile 0 --suite=table_cases)
+tile_test_on(tile_cuda_table_formats tile 0 --suite=table_formats)
+tile_test_on(tile_cuda_format tile 2 --suite=format)
+tile_test_on(mixed_cuda_arguments_0 mixed 0 --suite=mixed_arguments --seed=0)
+sample_of(sample cuda_tile_checks)
+tile_test_on(tile_cuda_arguments tile 1 --suite=arguments ${sample})
+tile_test_on(tile_cuda_nibbles tile 0 --suite=nibbles ${sample})
+sample_of(sample cuda_uniform)
+tile_test_on(mixed_cuda_uniform_0 mixed 0 --suite=mixed_uniform --seed=0 ${sample})
 foreach(device 0 1 2)
-  foreach(suite update sum gemm)
-    mixed_test_on(narrow_${suite} ${device} "mixed;cuda" --percent=8)
+  sample_of(sample cuda_tiles)
+  foreach(suite move scale product)
+    tile_test_on(tile_cuda_${suite}_${device} tile ${device} --suite=${suite} --seed=${device}
+                 ${sample})
   endforeach()
-  mixed_test_on(narrow_batch ${device} "mixed;cuda;batched" --percent=8)
+  sample_of(sample cuda_mixed)
+  foreach(suite update sum gemm batch)
+    tile_test_on(mixed_cuda_narrow_${suite}_${device} mixed ${device} --suite=mixed_narrow_${suite}
+                 --seed=${device} ${sample})
+  endforeach()
+  set_property(TEST mixed_cuda_narrow_batch_${device} APPEND PROPERTY LABELS batched)
 endforeach()
 
-# The programs for a real GPU, as they are.
-add_library(open_gpu OBJECT ../gpu/open_gpu.c)
-add_library(first_gpu OBJECT ../gpu/first_gpu.c ../gpu/pool.c)
-target_link_options(first_gpu INTERFACE LINKER:--wrap=tsr_malloc,--wrap=tsr_free)
-function(emulated_gpu_program name source)
-  emulated_program(${name} ../gpu/${source} first_gpu open_gpu ${ARGN})
+# gpu_program_test(TEST LABELS PROGRAM SOURCE LIBRARY OPTION...): a program for a real GPU, as it
+# is. The stand-in is always there, so a skip would be a failure.
+function(gpu_program_test test labels program source library)
+  emulated_program(${program} ../gpu/${source} real_gpu open_gpu ${library})
+  tessera_test(${test} "${labels}" ${program} ${ARGN})
+  set_property(TEST ${test} PROPERTY SKIP_RETURN_CODE)
 endfunction()
-emulated_gpu_program(emulated_gpu_batch_check batch_conformance.c batched_harness)
-tessera_test(batched_cuda_gpu_check_program "batched;cuda" emulated_gpu_batch_check --percent=2
-             --max-work=100000)
-set_property(TEST batched_cuda_gpu_check_program PROPERTY SKIP_RETURN_CODE)
-emulated_gpu_program(emulated_gpu_check conformance.c)
-tessera_test(cuda_gpu_check_program cuda emulated_gpu_check --percent=1 --max-work=100000)
-emulated_gpu_program(emulated_gpu_level1_check level1_conformance.c level1_cases level1_harness)
-tessera_test(cuda_gpu_level1_check_program cuda emulated_gpu_level1_check --percent=1)
-set_property(TEST cuda_gpu_level1_check_program PROPERTY SKIP_RETURN_CODE)
-emulated_gpu_program(emulated_gpu_tile_check tile_conformance.c tile_harness)
-tessera_test(cuda_gpu_tile_check_program cuda emulated_gpu_tile_check --suite=move --percent=1
-             --max-work=100000)
-emulated_gpu_program(emulated_extensions extension_conformance.c extension_harness)
-tessera_test(cuda_extension_conformance cuda emulated_extensions --percent=8 --max-work=40000)
-set_property(TEST cuda_extension_conformance PROPERTY SKIP_RETURN_CODE)
-set_property(TEST cuda_gpu_check_program cuda_gpu_tile_check_program PROPERTY SKIP_RETURN_CODE)
+sample_of(sample gpu_programs)
+gpu_program_test(cuda_gpu_check_program cuda emulated_gpu_check conformance.c "" ${sample})
+gpu_program_test(cuda_gpu_level1_check_program cuda emulated_gpu_level1_check level1_conformance.c
+                 level1_harness ${sample})
+gpu_program_test(batched_cuda_gpu_check_program "batched;cuda" emulated_gpu_batch_check
+                 batch_conformance.c batched_harness ${sample})
+gpu_program_test(cuda_gpu_tile_check_program cuda emulated_gpu_tile_check tile_conformance.c
+                 tile_harness --suite=move ${sample})
+sample_of(sample cuda_extensions)
+gpu_program_test(cuda_extension_conformance cuda emulated_extensions extension_conformance.c
+                 extension_harness ${sample})
 
 foreach(topic failures handles level2 level3 memory offsets operands streams strictness vectors
               workspace)

@@ -1,15 +1,14 @@
 /* Each refusal and its message, and the calls next to them that are allowed. */
 #include "call.h"
+#include "family.h"
 #include "harness/must.h"
-#include "runner.h"
 
 enum { ROOM = 64 }; /* elements for each operand */
 
 static struct {
-    const struct target *target;
+    struct run *run;
     char *memory;
     double before[OPERANDS * ROOM * 2];
-    long passes, failures;
 } state;
 
 static void *element(int64_t type, int64_t index) {
@@ -32,7 +31,7 @@ static struct extension_call valid_call(enum extension routine, enum type type,
 
 /* Without a cause, the call must succeed. */
 static void expect(struct extension_call call, const char *cause, int line) {
-    tsr_handle h = state.target->handle;
+    tsr_handle h = state.run->target->handle;
     char wanted[256] = "", after[sizeof state.before];
     if (cause)
         snprintf(wanted, sizeof wanted, "tsr_%c%s: %s", "sdcz"[call.type],
@@ -44,10 +43,10 @@ static void expect(struct extension_call call, const char *cause, int line) {
     const bool right =
         cause ? status == TSR_INVALID_ARGUMENT && strcmp(tsr_last_error(), wanted) == 0 && unwritten
               : status == TSR_SUCCESS;
-    ++*(right ? &state.passes : &state.failures);
-    if (!right)
-        fprintf(stderr, "FAILED: %s:%d: \"%s\"%s, should be \"%s\"\n", __FILE__, line,
-                status ? tsr_last_error() : "", unwritten ? "" : " after writing", wanted);
+    char complaint[2 * PROBLEM_SIZE];
+    snprintf(complaint, sizeof complaint, "%s:%d: \"%s\"%s, should be \"%s\"", __FILE__, line,
+             status ? tsr_last_error() : "", unwritten ? "" : " after writing", wanted);
+    count_check(state.run, right ? NULL : complaint);
 }
 
 /* Makes the valid call with these changes. */
@@ -156,21 +155,22 @@ static void check_alignment(struct extension_call valid) {
         EXPECT(cause, c.operand[which] = (char *)c.operand[which] + bytes / 2);
     }
     if (valid.routine != GEAM) return;
-    tsr_set_pointer_mode(state.target->handle, TSR_POINTER_MODE_DEVICE);
+    tsr_set_pointer_mode(state.run->target->handle, TSR_POINTER_MODE_DEVICE);
     valid.factor[FIRST] = valid.factor[SECOND] = state.memory;
     for (enum operand which = FIRST; which < OUTPUT; which++) {
         snprintf(cause, sizeof cause, format, which == FIRST ? "alpha" : "beta", bytes);
         EXPECT(cause, c.factor[which] = state.memory + bytes / 2);
     }
-    tsr_set_pointer_mode(state.target->handle, TSR_POINTER_MODE_HOST);
+    tsr_set_pointer_mode(state.run->target->handle, TSR_POINTER_MODE_HOST);
 }
 
-void check_extension_arguments(const struct target *target, long *passes, long *failures) {
+void check_extension_arguments(struct run *run) {
     static void (*const checks[EXTENSIONS])(struct extension_call) = {
         check_geam, check_dgmm, check_triangle, check_triangle};
+    const struct target *target = run->target;
     void *memory = NULL;
     if (tsr_malloc(target->handle, &memory, sizeof state.before)) give_up(tsr_last_error());
-    state.target = target;
+    state.run = run;
     state.memory = memory;
     for (int i = 0; i < COUNT(state.before); i++) state.before[i] = 1.0 / (i + 3);
     for (enum type type = 0; type < TYPES; type++) {
@@ -182,6 +182,4 @@ void check_extension_arguments(const struct target *target, long *passes, long *
         }
     }
     tsr_free(target->handle, memory);
-    *passes += state.passes;
-    *failures += state.failures;
 }

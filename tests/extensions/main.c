@@ -1,4 +1,7 @@
-/* The tests of the extensions, on the CPU. */
-#include "runner.h"
+/* Holds the CPU's extensions to their definitions, on the kernels that TESSERA_ISA names. */
+#include "family.h"
 
-int main(int argc, char **argv) { return run_extension_tests(&host_target, argc, argv); }
+int main(int argc, char **argv) {
+    const struct family family = extension_family();
+    return run_on_cpu(&family, argc, argv);
+}

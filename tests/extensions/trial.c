@@ -2,9 +2,9 @@
 
 #include "harness/float_mode.h"
 #include "harness/must.h"
+#include "reference/products.h"
 
 #include <fenv.h>
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -34,7 +34,7 @@ static int64_t stride_of(const struct extension_case *c, enum operand which) {
     if (is_vector(c, which)) return c->incx;
     const int64_t least = is_turned(c, which) ? c->n : c->m;
     const int64_t pad = c->pad[which != OUTPUT && c->is_output[which] ? OUTPUT : which];
-    return pad >= 0 ? least + pad : (least - pad - 1) / pad * pad;
+    return padded(least, pad);
 }
 
 static struct span rows_of(const struct extension_case *c, int64_t j) {
@@ -42,17 +42,19 @@ static struct span rows_of(const struct extension_case *c, int64_t j) {
     return c->uplo == TSR_LOWER ? (struct span){j, c->n - 1} : (struct span){0, j};
 }
 
+/* A vector stands for the matrix whose every column, or every row, it is. */
+static struct ref_layout places_of(const struct extension_case *c, enum operand which) {
+    const int64_t stride = stride_of(c, which);
+    if (is_vector(c, which) && c->side == TSR_LEFT) return ref_vector_layout(c->m, stride);
+    if (is_vector(c, which)) return ref_transposed_layout(ref_vector_layout(c->n, stride));
+    if (c->routine == (which == OUTPUT ? TRTTP : TPTTR)) return ref_packed_layout(c->n, c->uplo);
+    if (is_turned(c, which)) return ref_transposed_layout(ref_full_layout(c->n, c->m, stride));
+    return ref_full_layout(c->m, c->n, stride);
+}
+
 static inline int64_t place_of(const struct staged_case *s, enum operand which, int64_t i,
                                int64_t j) {
-    const struct extension_case *c = &s->c;
-    const int64_t stride = s->call.stride[which];
-    if (is_vector(c, which)) {
-        const int64_t at = c->side == TSR_LEFT ? i : j, length = c->side == TSR_LEFT ? c->m : c->n;
-        return (stride < 0 ? at + 1 - length : at) * stride;
-    }
-    if (c->routine == (which == OUTPUT ? TRTTP : TPTTR))
-        return i + (c->uplo == TSR_UPPER ? j * (j + 1) : j * (2 * c->n - j - 1)) / 2;
-    return is_turned(c, which) ? j + i * stride : i + j * stride;
+    return ref_position(&s->places[which], i, j);
 }
 
 static inline char *element_in(const struct staged_case *s, char *image, enum operand which,
@@ -96,15 +98,12 @@ static enum operand home_of(const struct extension_case *c, enum operand which) 
 
 static int64_t size_of(const struct image *image) { return image->extent + 2 * IMAGE_MARGIN; }
 
-/* Signalling NaNs in either precision, with payloads that differ. */
 static struct image blank_image(const struct staged_case *s, enum operand which) {
     const int64_t last =
         larger(place_of(s, which, 0, 0), place_of(s, which, s->c.m - 1, s->c.n - 1));
     struct image image = {.extent = (last + 1) * element_bytes(s->c.type)};
-    uint32_t *words = must_allocate(size_of(&image), 1);
-    const uint32_t nan = is_single(s->c.type) ? 0x7f810000U : 0x7ff10000U;
-    for (int64_t i = 0; i < size_of(&image) / 4; i++) words[i] = nan | (uint16_t)i;
-    image.bytes = (char *)words;
+    image.bytes = must_allocate(size_of(&image), 1);
+    fill_with_nans(s->c.type, SIGNALLING, image.bytes, size_of(&image));
     return image;
 }
 
@@ -147,6 +146,7 @@ void stage_case(struct staged_case *s, const struct target *target, const struct
     stage_factors(s);
     for (enum operand which = FIRST; which < OPERANDS; which++) {
         s->call.stride[which] = stride_of(c, which);
+        s->places[which] = places_of(c, which);
         if (which == OUTPUT || (!c->is_output[which] && (is_read(c, which) || c->device_scalars)))
             s->images[which] = blank_image(s, which);
     }
@@ -186,71 +186,68 @@ bool is_unchanged(const struct staged_case *s, enum operand which) {
     return same;
 }
 
-/* ---- The definitions ---- */
+/* ---- The judgement ---- */
 
-static inline struct value input_at(const struct staged_case *s, enum operand which, int64_t i,
-                                    int64_t j) {
-    char *image = s->images[home_of(&s->c, which)].bytes;
-    const struct value v = value_load(s->c.type, element_in(s, image, which, i, j));
-    return s->c.trans[which] == TSR_CONJ_TRANS && is_complex(s->c.type) ? conjugate(v) : v;
-}
+/* An input and its factor, in the reference's terms. One that is not read has no data. */
+struct input {
+    struct ref_matrix matrix;
+    struct ref_value factor;
+};
 
-static inline uint64_t bits_of(double number) {
-    uint64_t bits = 1;
-    if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
-    return bits;
+static struct input input_of(const struct staged_case *s, enum operand which) {
+    const struct extension_case *c = &s->c;
+    const enum ref_type type = reference_type(c->type);
+    struct input input = {.matrix = {.type = type,
+                                     .layout = s->places[which],
+                                     .conjugated = c->trans[which] == TSR_CONJ_TRANS},
+                          .factor = ref_load(type, s->factors[which], 0)};
+    if (is_read(c, which)) input.matrix.data = s->images[home_of(c, which)].bytes + IMAGE_MARGIN;
+    if (is_vector(c, which) && c->side == TSR_RIGHT) input.matrix = ref_transposed(input.matrix);
+    return input;
 }
 
 /* The input that the call only copies, or OUTPUT. */
 static enum operand copied(const struct extension_case *c) {
     if (c->routine >= TPTTR) return FIRST;
     if (c->routine == DGMM || (is_read(c, FIRST) && is_read(c, SECOND))) return OUTPUT;
-    return c->factor[FIRST] == SCALAR_ONE    ? FIRST
-           : c->factor[SECOND] == SCALAR_ONE ? SECOND
-                                             : OUTPUT;
-}
-
-/* Whether both are NaN, the same infinity, or finite. */
-static bool is_like(double got, long double wanted) {
-    return isnan(wanted) ? isnan(got) : isinf(wanted) ? got == wanted : isfinite(got);
+    if (c->factor[FIRST] == SCALAR_ONE) return FIRST;
+    return c->factor[SECOND] == SCALAR_ONE ? SECOND : OUTPUT;
 }
 
 /* Each of up to four real products, and each sum, is rounded once or flushed to zero. */
-static inline bool is_right(const struct staged_case *s, int64_t i, int64_t j, struct value got) {
-    const struct extension_case *c = &s->c;
+static long double error_bound(const struct extension_case *c, struct ref_sum wanted) {
+    if (c->data == DATA_INTEGERS) return 0;
+    const enum ref_type type = reference_type(c->type);
+    const long double rounding = 4 * ref_epsilon(type) * wanted.size;
+    return c->data == DATA_TINY ? rounding + 8 * ref_least_normal(type) : rounding;
+}
+
+static bool is_right(const struct extension_case *c, const struct input inputs[2], int64_t i,
+                     int64_t j, struct value got) {
     if (copied(c) != OUTPUT) {
-        const struct value v = input_at(s, copied(c), i, j);
+        const struct ref_value v = ref_element(&inputs[copied(c)].matrix, i, j);
         return bits_of(got.re) == bits_of(v.re) && bits_of(got.im) == bits_of(v.im);
     }
-    long double re = 0, im = 0;
-    double size = 0;
-    bool has_real_factors = true;
-    for (enum operand which = FIRST; which < (c->routine == GEAM ? OUTPUT : SECOND); which++) {
-        if (!is_read(c, which)) continue;
-        const struct value v = input_at(s, which, i, j);
-        const struct value f =
-            c->routine == GEAM ? value_load(c->type, s->factors[which]) : input_at(s, SECOND, i, j);
-        re += (long double)f.re * v.re;
-        if (is_complex(c->type)) im += (long double)f.re * v.im;
-        if (is_complex(c->type) && (c->routine == DGMM || f.im != 0)) {
-            re -= (long double)f.im * v.im;
-            im += (long double)f.im * v.re;
-            has_real_factors = false;
-        }
-        size += (fabs(f.re) + fabs(f.im)) * (fabs(v.re) + fabs(v.im));
-    }
-    if (!isfinite(size)) {
-        if (!has_real_factors) return !isfinite(got.re) || !isfinite(got.im);
-        return is_like(got.re, re) && is_like(got.im, im);
-    }
-    double bound =
-        c->data == DATA_INTEGERS ? 0 : 4 * size * (is_single(c->type) ? FLT_EPSILON : DBL_EPSILON);
-    if (c->data == DATA_TINY) bound += 8 * (is_single(c->type) ? FLT_MIN : DBL_MIN);
-    return fabsl(got.re - re) <= bound && fabsl(got.im - im) <= bound;
+    const struct input *a = &inputs[FIRST];
+    const struct input *b = &inputs[SECOND];
+    const struct ref_sum wanted =
+        c->routine == GEAM
+            ? ref_combined_element(a->factor, &a->matrix, b->factor, &b->matrix, i, j)
+            : ref_diagonal_product_element(c->side, &a->matrix, &b->matrix, i, j);
+    if (isfinite(wanted.size))
+        return ref_agrees(reference_value(got), wanted, error_bound(c, wanted));
+    /* Then the oracle too has read one of the NaNs that stand where nothing may be read. */
+    if (c->data != DATA_INF_IN_X) return false;
+    /* With a complex factor, which part is Inf and which NaN depends on how it is formed. */
+    const bool has_complex_factor =
+        c->routine == GEAM ? a->factor.im != 0 || b->factor.im != 0 : is_complex(c->type);
+    if (has_complex_factor) return !isfinite(got.re) || !isfinite(got.im);
+    return ref_agrees(reference_value(got), wanted, INFINITY);
 }
 
 struct verdict judge_case(const struct staged_case *s) {
     const struct extension_case *c = &s->c;
+    const struct input inputs[] = {input_of(s, FIRST), input_of(s, SECOND)};
     struct verdict verdict = {0};
     char *before = s->images[OUTPUT].bytes, *after = downloaded(s, OUTPUT);
     for (int64_t j = 0; j < c->n && passed(&verdict); j++) {
@@ -258,7 +255,7 @@ struct verdict judge_case(const struct staged_case *s) {
         for (int64_t i = rows.first; i <= rows.last; i++) {
             const struct value got = value_load(c->type, element_in(s, after, OUTPUT, i, j));
             verdict.digest += hash_pair(bits_of(got.re) + 3 * bits_of(got.im), i + j * c->m);
-            if (!is_right(s, i, j, got))
+            if (!is_right(c, inputs, i, j, got))
                 snprintf(verdict.problem, PROBLEM_SIZE,
                          "element (%" PRId64 ", %" PRId64 ") is %.17g%+.17gi, which is wrong", i, j,
                          got.re, got.im);
@@ -279,7 +276,7 @@ struct verdict judge_case(const struct staged_case *s) {
 }
 
 /* Returns what went wrong, or null. */
-static const char *run(const struct staged_case *s) {
+static const char *make_call(const struct staged_case *s) {
     tsr_handle h = s->target->handle;
     if (!s->target->is_cpu)
         return call_extension(h, &s->call) || tsr_synchronize(h) ? tsr_last_error() : NULL;
@@ -301,7 +298,7 @@ struct verdict try_case(const struct target *target, const struct extension_case
                         enum placement placement) {
     struct staged_case s;
     stage_case(&s, target, c, placement);
-    const char *problem = run(&s);
+    const char *problem = make_call(&s);
     struct verdict verdict = judge_case(&s);
     if (problem) snprintf(verdict.problem, PROBLEM_SIZE, "%s", problem);
     release_case(&s);

@@ -21,7 +21,8 @@ struct staged_case {
     struct extension_case c;
     struct extension_call call;
     double factors[2][2];
-    struct image images[OPERANDS]; /* as they were before the call */
+    struct ref_layout places[OPERANDS]; /* by the row and column of the result */
+    struct image images[OPERANDS];      /* as they were before the call */
     struct block blocks[OPERANDS];
     enum placement placement;
     void *device_factors;

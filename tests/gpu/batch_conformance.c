@@ -1,5 +1,8 @@
-/* The tests of batches, on the first GPU. */
-#include "batched/runner.h"
-#include "first_gpu.h"
+/* The tests of batches, on a GPU. */
+#include "batched/family.h"
+#include "real_gpu.h"
 
-int main(int argc, char **argv) { return run_on_first_gpu(run_batched_tests, argc, argv); }
+int main(int argc, char **argv) {
+    const struct family family = batch_family();
+    return run_on_gpu(&family, argc, argv);
+}

@@ -38,7 +38,7 @@ static const char *judge(bool succeeded, const struct operands *got,
 }
 
 int main(void) {
-    MUST_TESSERA(tsr_destroy(open_gpu())); /* which says why, if there is no GPU */
+    MUST_TESSERA(tsr_destroy(open_gpu(0))); /* which says why, if there is no GPU */
     cublasHandle_t handle = NULL;
     if (cublasCreate(&handle) || cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE)) {
         record("cublasCreate", tsr_last_error());

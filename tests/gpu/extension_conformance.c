@@ -1,5 +1,8 @@
-/* The tests of geam, dgmm, tpttr and trttp, on the first GPU. */
-#include "extensions/runner.h"
-#include "first_gpu.h"
+/* The tests of geam, dgmm, tpttr and trttp, on a GPU. */
+#include "extensions/family.h"
+#include "real_gpu.h"
 
-int main(int argc, char **argv) { return run_on_first_gpu(run_extension_tests, argc, argv); }
+int main(int argc, char **argv) {
+    const struct family family = extension_family();
+    return run_on_gpu(&family, argc, argv);
+}

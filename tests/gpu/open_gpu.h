@@ -3,6 +3,6 @@
 
 #include <tessera.h>
 
-/* Returns a handle for device 0. If there is none, it says why and ends the process, as skipped if
- * the machine has no usable GPU and otherwise as failed. */
-tsr_handle open_gpu(void);
+/* Returns a handle for that device. If there is none, it says why and ends the process, as skipped
+ * if the machine has no usable GPU and otherwise as failed. */
+tsr_handle open_gpu(int device);

@@ -1,5 +1,8 @@
-/* The tests of tiles, on the first GPU. */
-#include "first_gpu.h"
-#include "tile/runner.h"
+/* The tests of tiles and of mixed precision, on a GPU. */
+#include "real_gpu.h"
+#include "tile/family.h"
 
-int main(int argc, char **argv) { return run_on_first_gpu(run_tile_tests, argc, argv); }
+int main(int argc, char **argv) {
+    const struct family family = tile_family();
+    return run_on_gpu(&family, argc, argv);
+}

@@ -9,7 +9,7 @@
 cudaStream_t stream, other_stream;
 
 int run_on_two_streams(work_judge *judge, pair_checks *check_pair, int argc, char **argv) {
-    tsr_handle handle = open_gpu();
+    tsr_handle handle = open_gpu(0);
     stream = new_stream();
     other_stream = new_stream();
     judge_each_work(handle, argc > 1 ? argv[1] : "", judge);

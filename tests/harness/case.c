@@ -1,10 +1,10 @@
 #include "case.h"
 
+#include "options.h"
 #include "random.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct test_case plain_case(enum routine routine, enum type type, int64_t n) {
@@ -90,11 +90,7 @@ void case_format(const struct test_case *c, char text[CASE_TEXT_SIZE]) {
 }
 
 static bool parse_value(const struct field *field, const char *text, int64_t *value) {
-    if (!value_name(field, 0)) {
-        char *end = NULL;
-        *value = strtoll(text, &end, 10);
-        return end != text && *end == '\0';
-    }
+    if (!value_name(field, 0)) return parse_number(text, value);
     for (*value = 0; value_name(field, *value); ++*value)
         if (strcmp(value_name(field, *value), text) == 0) return true;
     return false;

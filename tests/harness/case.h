@@ -2,13 +2,13 @@
 #pragma once
 
 #include "routine.h"
+#include "types.h"
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <tessera.h>
 
-enum type { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPES };
 enum entrance { NATIVE, FORTRAN, CBLAS_COLUMNS, CBLAS_ROWS, ENTRANCES };
 
 /* The value of `trans` for OpenBLAS's 'R', which no native call has. It follows BAD_FLAG. */
@@ -64,12 +64,6 @@ static inline bool takes(const struct test_case *c, char argument) {
 }
 static inline bool is_solve(const struct test_case *c) { return traits_of(c)->operation == SOLVE; }
 static inline bool is_update(const struct test_case *c) { return traits_of(c)->operation >= OUTER; }
-static inline bool is_complex(int64_t type) { return type == TYPE_C || type == TYPE_Z; }
-static inline bool is_single(int64_t type) { return type == TYPE_S || type == TYPE_C; }
-static inline int64_t real_bytes(int64_t type) { return is_single(type) ? 4 : 8; }
-static inline int64_t element_bytes(int64_t type) { return real_bytes(type) << is_complex(type); }
-static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 
 static inline bool has_conj_no_trans(const struct test_case *c) {
     return c->trans == CONJ_NO_TRANS || c->trans_b == CONJ_NO_TRANS;

@@ -2,28 +2,25 @@
  * number is NaN. */
 #pragma once
 
+#include "reference/layout.h"
 #include "values.h"
 
-/* Element (i, j) is origin + i*row_step + j*column_step elements from the pointer that is passed,
- * and in packed storage i(i-1)/2 * row_curve + j(j-1)/2 * column_curve more.
- * Column j holds rows j - above to j + below; -1 leaves out the diagonal. */
 struct layout {
-    int64_t rows, columns, above, below;
-    int64_t origin, row_step, column_step, row_curve, column_curve;
-    int64_t stride; /* the leading dimension or increment that is passed */
+    int64_t rows;
+    int64_t stride;           /* the leading dimension or increment that is passed */
+    struct ref_layout places; /* of the elements that may be used, so not of a unit diagonal */
 };
 
 struct layout layout_of(const struct test_case *c, enum role role);
 
-static inline int64_t first_row(const struct layout *l, int64_t j) {
-    return larger(j - l->above, 0);
-}
-static inline int64_t last_row(const struct layout *l, int64_t j) {
-    return smaller(j + l->below, l->rows - 1);
-}
+/* In elements, from the pointer that is passed. */
 static inline int64_t offset_of(const struct layout *l, int64_t i, int64_t j) {
-    return l->origin + i * l->row_step + j * l->column_step + i * (i - 1) / 2 * l->row_curve +
-           j * (j - 1) / 2 * l->column_curve;
+    return ref_position(&l->places, i, j);
+}
+
+/* The least leading dimension plus the pad, or for a pad of -p the next multiple of p. */
+static inline int64_t padded(int64_t least, int64_t pad) {
+    return pad >= 0 ? least + pad : (least - pad - 1) / pad * pad;
 }
 
 /* Whether the call has this operand as an array apart from its output. */

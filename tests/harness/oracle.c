@@ -1,166 +1,107 @@
 #include "oracle.h"
 
-#include "must.h"
 #include "random.h"
+#include "reference/products.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* A larger product is checked on its border and on a random sample of about this much work. */
 enum { FULL_CHECK_WORK = 400000, WORK_PER_ELEMENT = 16 };
 
-struct sum {
-    long double re, im;
-    long double size; /* the sum of the terms' magnitudes, which scales the error bound */
-};
-
-static double magnitude(struct value v) { return fabs(v.re) + fabs(v.im); }
-static bool is_finite(struct value v) { return isfinite(v.re) && isfinite(v.im); }
-
-static struct sum exactly(struct value v) {
-    return (struct sum){v.re, v.im, fabsl(v.re) + fabsl(v.im)};
-}
-
-/* alpha times the dot products of one line of the first factor with the lines of the second. */
-struct term {
-    struct value alpha;
-    enum role first;
-    struct value *line, *lines;
-};
+/* ---- A case in the reference's terms ---- */
 
 struct oracle {
     const struct test_case *c;
-    int64_t order, width, depth;
-    bool right;
-    struct value beta;
-    int terms;
-    struct term term[2];
-    int64_t p; /* the line that the terms hold, and where */
-    struct span span;
-    struct value divisor; /* a solve takes the diagonal element out of that line */
+    struct ref_product product; /* one of these two is used */
+    struct ref_solve solve;
 };
 
-static void read_line(const struct test_case *c, enum role role, bool conjugated, int64_t line,
-                      struct span span, struct value *to) {
-    const bool column = lines_are_columns(c, role);
-    for (int64_t l = span.first; l <= span.last; l++) {
-        to[l] = matrix_value(c, role, column ? l : line, column ? line : l);
-        if (conjugated) to[l].im = -to[l].im;
+/* As it is passed. One that is never read has no data. */
+static struct ref_matrix operand_of(const struct test_case *c, const struct image images[ROLES],
+                                    enum role role) {
+    const struct image *image = &images[is_separate_input(c, role) ? role : ROLE_OUT];
+    struct ref_matrix m = {.type = reference_type(c->type),
+                           .layout = layout_of(c, role).places,
+                           .unit_diagonal = has_unit_diagonal(c, role)};
+    if (image->bytes) m.data = image->bytes + IMAGE_MARGIN;
+    m.layout.origin -= image->skipped;
+    if (m.unit_diagonal) m.layout = ref_triangle(m.layout, c->uplo);
+    if (role == matrix_role(c) && !traits_of(c)->general && !traits_of(c)->triangular)
+        m.structure = is_hermitian(c) ? REF_HERMITIAN : REF_SYMMETRIC;
+    return m;
+}
+
+static struct ref_matrix op(int64_t trans, struct ref_matrix m) {
+    if (conjugates(trans)) m = ref_conjugated(m);
+    return transposes(trans) ? ref_transposed(m) : m;
+}
+
+static struct ref_matrix factor_a(const struct test_case *c, const struct image images[ROLES]) {
+    return op(takes(c, 't') ? c->trans : TSR_NO_TRANS, operand_of(c, images, ROLE_A));
+}
+
+/* What multiplies op(A). In an update it is op(X)', or op(A)' again. */
+static struct ref_matrix other_factor(const struct test_case *c, const struct image images[ROLES]) {
+    const enum role role = traits_of(c)->operation == RANK_K ? ROLE_A : ROLE_X;
+    const struct ref_matrix x = operand_of(c, images, role);
+    if (takes(c, 'T')) return op(c->trans_b, x);
+    if (!is_update(c)) return x;
+    return op(is_hermitian(c) ? TSR_CONJ_TRANS : TSR_TRANS,
+              op(takes(c, 't') ? c->trans : TSR_NO_TRANS, x));
+}
+
+/* Each element of a result is two doubles, whatever the type. */
+static struct ref_matrix result_matrix(const struct test_case *c, const struct value *result) {
+    const struct shape s = shape_of(c, ROLE_OUT);
+    if (is_complex(c->type)) return ref_general(REF_Z, result, s.rows, s.columns, s.rows);
+    struct ref_matrix m = ref_general(REF_D, result, s.rows, s.columns, 2 * s.rows);
+    m.layout.row_step = 2;
+    return m;
+}
+
+static struct oracle oracle_of(const struct test_case *c, const struct image images[ROLES],
+                               const struct value *result) {
+    const struct value zero = {0, 0};
+    const struct value one = {1, 0};
+    const struct ref_value alpha = reference_value(has_product(c) ? alpha_value(c) : zero);
+    const struct ref_matrix a = factor_a(c, images);
+    const struct ref_matrix x = other_factor(c, images);
+    const bool from_right = multiplies_from_right(c);
+    if (is_solve(c))
+        return (struct oracle){.c = c,
+                               .solve = {.side = from_right ? TSR_RIGHT : TSR_LEFT,
+                                         .alpha = alpha,
+                                         .a = a,
+                                         .b = x,
+                                         .x = result_matrix(c, result)}};
+    return (struct oracle){
+        .c = c,
+        .product = {.alpha = alpha,
+                    .beta = reference_value(returns_at_once(c) ? one : beta_value(c)),
+                    .a = from_right ? x : a,
+                    .b = from_right ? a : x,
+                    .c = operand_of(c, images, ROLE_Y)}};
+}
+
+static struct ref_sum expected_element(const struct oracle *o, int64_t i, int64_t j) {
+    switch (traits_of(o->c)->operation) {
+    case SOLVE: return ref_solution_element(&o->solve, i, j);
+    case RANK_2K: return ref_rank_2k_element(&o->product, i, j);
+    default: return ref_product_element(&o->product, i, j);
     }
 }
 
-static struct term term_of(const struct oracle *o, struct value alpha, enum role first,
-                           enum role second) {
-    const struct test_case *c = o->c;
-    const struct term term = {alpha, first, must_allocate(o->depth, sizeof(struct value)),
-                              must_allocate(o->depth * o->width, sizeof(struct value))};
-    const bool conjugated = takes(c, 'T') ? conjugates(c->trans_b)
-                                          : is_update(c) && is_hermitian(c) && !is_transposed(c);
-    for (int64_t q = 0; q < o->width && !is_solve(c); q++)
-        read_line(c, second, conjugated, q, (struct span){0, o->depth - 1},
-                  term.lines + q * o->depth);
-    return term;
-}
+/* ---- The comparison ---- */
 
-/* A solution is checked one element at a time, against what the computed others make of it. That
- * bounds the residual, and follows infinities and NaNs. */
-static struct oracle oracle_of(const struct test_case *c, const struct value *result) {
-    struct oracle o = {c,
-                       order_of(c),
-                       width_of(c),
-                       depth_of(c),
-                       multiplies_from_right(c),
-                       .beta = returns_at_once(c) ? (struct value){1, 0} : beta_value(c)};
-    if (!has_product(c)) return o;
-    const enum operation operation = traits_of(c)->operation;
-    const struct value alpha = operation == SOLVE ? (struct value){-1, 0} : alpha_value(c);
-    o.term[o.terms++] = term_of(&o, alpha, ROLE_A, operation == RANK_K ? ROLE_A : ROLE_X);
-    if (operation == RANK_2K)
-        o.term[o.terms++] = term_of(&o, is_hermitian(c) ? conjugate(alpha) : alpha, ROLE_X, ROLE_A);
-    if (operation != SOLVE) return o;
-    o.beta = alpha_value(c);
-    for (int64_t q = 0; q < o.width; q++)
-        for (int64_t p = 0; p < o.order; p++)
-            o.term[0].lines[q * o.order + p] = result[o.right ? q + p * o.width : p + q * o.order];
-    return o;
-}
+static bool is_finite(struct value v) { return isfinite(v.re) && isfinite(v.im); }
 
-static void go_to_line(struct oracle *o, int64_t p) {
-    const bool conjugated = takes(o->c, 't') && conjugates(o->c->trans);
-    o->p = p;
-    o->span = span_of_line(o->c, p);
-    for (const struct term *term = o->term; term < o->term + o->terms; term++)
-        read_line(o->c, term->first, conjugated, p, o->span, term->line);
-    if (!is_solve(o->c) || !o->terms) return;
-    o->divisor = o->term[0].line[p];
-    if (o->span.first == p)
-        o->span.first++;
-    else
-        o->span.last--;
-}
-
-static struct sum dot(bool complex_type, const struct value *a, const struct value *x,
-                      struct span span) {
-    long double re = 0, im = 0;
-    double size = 0;
-    for (int64_t l = span.first; l <= span.last; l++) {
-        re += (long double)a[l].re * x[l].re;
-        if (complex_type) {
-            re -= (long double)a[l].im * x[l].im;
-            im += (long double)a[l].re * x[l].im + (long double)a[l].im * x[l].re;
-        }
-        size += magnitude(a[l]) * magnitude(x[l]);
-    }
-    return (struct sum){re, im, size};
-}
-
-static inline void add_product(bool complex_type, struct sum a, struct sum b, struct sum *total) {
-    total->re += a.re * b.re;
-    if (complex_type) {
-        total->re -= a.im * b.im;
-        total->im += a.re * b.im + a.im * b.re;
-    }
-    total->size += a.size * b.size;
-}
-
-/* An alpha or beta without an imaginary part multiplies as a real. */
-static void add_multiple(struct value factor, struct sum b, struct sum *total) {
-    add_product(factor.im != 0, exactly(factor), b, total);
-    if (factor.im == 0) total->im += factor.re * b.im;
-}
-
-/* long double has the range for the square of any divisor. */
-static struct sum quotient(bool complex_type, struct sum total, struct sum d) {
-    if (!complex_type) return (struct sum){total.re / d.re, 0, total.size / d.size};
-    const long double square = d.re * d.re + d.im * d.im;
-    struct sum q = {0, 0, 0};
-    add_product(true, total, (struct sum){d.re, -d.im, d.size}, &q);
-    return (struct sum){q.re / square, q.im / square, q.size / square};
-}
-
-static struct sum expected_element(const struct oracle *o, int64_t q, int64_t i, int64_t j) {
-    const bool complex_type = is_complex(o->c->type), solve = is_solve(o->c);
-    struct sum total = {0, 0, 0};
-    for (const struct term *term = o->term; term < o->term + o->terms; term++)
-        add_multiple(term->alpha,
-                     dot(complex_type, term->line, term->lines + q * o->depth, o->span), &total);
-    if (!is_zero(o->beta))
-        add_multiple(o->beta, exactly(matrix_value(o->c, solve ? ROLE_X : ROLE_Y, i, j)), &total);
-    return solve && o->terms ? quotient(complex_type, total, exactly(o->divisor)) : total;
-}
-
-/* Each term takes up to two roundings of up to eps, or loses what is under the smallest normal
- * number; alpha, beta and a division add a few more. */
-static long double error_bound(const struct oracle *o, long double size) {
-    const struct test_case *c = o->c;
-    if (c->data == DATA_INTEGERS || c->data == DATA_EXTREME) return 0;
-    const int64_t terms = o->terms * larger(o->span.last - o->span.first + 1, 0);
-    const double eps = is_single(c->type) ? FLT_EPSILON : DBL_EPSILON;
-    const double smallest = is_single(c->type) ? FLT_MIN : DBL_MIN;
-    return (double)(2 * terms + 8) * (eps * size + (c->data == DATA_TINY ? 2 * smallest : 0));
+static long double error_bound(const struct test_case *c, struct ref_sum wanted) {
+    if (has_integers(c)) return 0;
+    const long double rounding = ref_worst_error(wanted, reference_type(c->type));
+    if (c->data != DATA_TINY) return rounding;
+    return rounding + ref_underflow_error(wanted, reference_type(c->type));
 }
 
 /* Which parts of a complex result are Inf and which NaN depends on how it is formed, if it has a
@@ -170,60 +111,67 @@ static bool has_one_form(const struct test_case *c) {
            !has_unit_diagonal(c, ROLE_A) && !has_real_diagonal(c, ROLE_A);
 }
 
-static bool part_agrees(double got, long double want, long double bound) {
-    if (isnan(want)) return isnan(got);
-    return isinf(want) ? got == want : isfinite(got) && !(fabsl(got - want) > bound);
-}
-
-static bool agrees(const struct test_case *c, struct value got, struct sum want,
+static bool agrees(const struct test_case *c, struct value got, struct ref_sum wanted,
                    long double bound) {
-    if (isfinite(want.re) && isfinite(want.im))
-        return fabsl(got.re - want.re) <= bound && fabsl(got.im - want.im) <= bound;
-    if (!is_complex(c->type)) return part_agrees(got.re, want.re, bound);
-    if (!has_one_form(c)) return !is_finite(got);
-    return part_agrees(got.re, want.re, bound) && part_agrees(got.im, want.im, bound);
+    if (isfinite(wanted.re) && isfinite(wanted.im))
+        return fabsl(got.re - wanted.re) <= bound && fabsl(got.im - wanted.im) <= bound;
+    /* Then the oracle too has read one of the NaNs that stand where nothing may be read. */
+    if (has_clean_input(c)) return false;
+    if (!is_complex(c->type)) return ref_part_agrees(got.re, wanted.re, bound);
+    return has_one_form(c) ? ref_agrees(reference_value(got), wanted, bound) : !is_finite(got);
 }
 
-static bool element_is_right(const struct oracle *o, int64_t q, struct value got, char *problem) {
-    const int64_t i = o->right ? q : o->p, j = o->right ? o->p : q;
-    struct sum want = expected_element(o, q, i, j);
-    const long double bound = error_bound(o, want.size);
+static bool element_is_right(const struct oracle *o, int64_t i, int64_t j, struct value got,
+                             char *problem) {
+    struct ref_sum wanted = expected_element(o, i, j);
+    const long double bound = error_bound(o->c, wanted);
     bool stays_complex = false;
     if (i == j && has_real_diagonal(o->c, ROLE_Y)) {
         /* A quick return leaves the NaN that stands in the imaginary part. */
         stays_complex = returns_at_once(o->c) ? !isnan(got.im) : got.im != 0;
         if (!stays_complex) got.im = 0;
-        want.im = 0;
+        wanted.im = 0;
     }
-    if (!stays_complex && agrees(o->c, got, want, bound)) return true;
+    if (!stays_complex && agrees(o->c, got, wanted, bound)) return true;
     snprintf(problem, PROBLEM_SIZE,
              "element (%" PRId64 ", %" PRId64 ") is %.17g%+.17gi, not %.17Lg%+.17Lgi +- %.3Lg", i,
-             j, got.re, got.im, want.re, want.im, stays_complex ? 0 : bound);
+             j, got.re, got.im, wanted.re, wanted.im, stays_complex ? 0 : bound);
     return false;
 }
 
-bool oracle_accepts(const struct test_case *c, const struct value *result,
-                    char problem[PROBLEM_SIZE]) {
-    struct oracle o = oracle_of(c, result);
-    const struct shape out = shape_of(c, ROLE_OUT);
+bool oracle_accepts_images(const struct test_case *c, const struct image images[ROLES],
+                           const struct value *result, char problem[PROBLEM_SIZE]) {
+    const struct oracle o = oracle_of(c, images, result);
+    const struct ref_layout out = layout_of(c, ROLE_OUT).places;
     const uint64_t one_in =
-        (work_of(c) + WORK_PER_ELEMENT * o.order * o.width) / FULL_CHECK_WORK + 1;
-    bool right = true;
-    for (int64_t p = 0; p < o.order && right; p++) {
-        go_to_line(&o, p);
-        const int64_t first = o.right ? 0 : larger(p - out.below, 0);
-        const int64_t last = o.right ? o.width - 1 : smaller(p + out.above, o.width - 1);
-        for (int64_t q = first; q <= last && right; q++) {
-            const struct value got = result[o.right ? q + p * o.width : p + q * o.order];
-            const bool sampled = one_in == 1 || p == 0 || p == o.order - 1 || q == first ||
-                                 q == last || hash_pair(c->seed, p * o.width + q) % one_in == 0;
-            if (sampled || (!is_finite(got) && has_clean_input(c)))
-                right = element_is_right(&o, q, got, problem);
+        (work_of(c) + WORK_PER_ELEMENT * out.rows * out.columns) / FULL_CHECK_WORK + 1;
+    for (int64_t j = 0; j < out.columns; j++) {
+        const int64_t first = ref_first_row(&out, j);
+        const int64_t last = ref_last_row(&out, j);
+        for (int64_t i = first; i <= last; i++) {
+            const int64_t at = i + j * out.rows;
+            const bool on_border = j == 0 || j == out.columns - 1 || i == first || i == last;
+            const bool is_sampled =
+                one_in == 1 || on_border || hash_pair(c->seed, at) % one_in == 0;
+            const bool is_suspect = has_clean_input(c) && !is_finite(result[at]);
+            if ((is_sampled || is_suspect) && !element_is_right(&o, i, j, result[at], problem))
+                return false;
         }
     }
-    for (int i = 0; i < o.terms; i++) {
-        free(o.term[i].line);
-        free(o.term[i].lines);
-    }
-    return right;
+    return true;
+}
+
+/* The case's own strides may be gigabytes, and no number depends on them. */
+bool oracle_accepts(const struct test_case *c, const struct value *result,
+                    char problem[PROBLEM_SIZE]) {
+    struct test_case tight = *c;
+    tight.pad_a = tight.pad_b = tight.pad_c = 0;
+    tight.incx = tight.incy = tight.incz = 1;
+    struct image images[ROLES] = {0};
+    for (enum role role = 0; role < ROLES; role++)
+        if (role == ROLE_OUT || is_separate_input(&tight, role))
+            images[role] = image_make(&tight, role);
+    const bool is_right = oracle_accepts_images(&tight, images, result, problem);
+    for (enum role role = 0; role < ROLES; role++) free(images[role].bytes);
+    return is_right;
 }

@@ -14,6 +14,11 @@ static inline uint64_t hash_pair(uint64_t state, uint64_t word) {
     return z ^ (z >> 31);
 }
 
+static inline uint64_t hash_text(uint64_t state, const char *text) {
+    for (; *text; text++) state = hash_pair(state, *text);
+    return state;
+}
+
 /* From low to high, both included. */
 static inline int64_t random_between(uint64_t *state, int64_t low, int64_t high) {
     *state = hash_pair(*state, 0);

@@ -1,148 +1,203 @@
 #include "runner.h"
 
+#include "repeat.h"
+#include "target.h"
+
+#include <inttypes.h>
 #include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum { MOST_FAILURES_SHOWN = 4 }; /* for each routine, so that one fault hides no other */
+enum { MOST_FAILURES_SHOWN = 6 }; /* for each suite, so that one fault hides no other */
 
-static const char usage[] =
-    "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [--shard=I/N]\n"
-    "          [FIELD=VALUE...]\n"
-    "       %s --case FIELD=VALUE...\n"
-    "The first form draws cases and keeps those that match, such as routine=symm type=z.\n"
-    "The second runs one case. See docs/testing.md.\n";
+/* ---- Options ---- */
 
-struct run {
-    const char *program;
-    const struct target *target;
-    case_judge *judge;
-    char **words; /* the arguments; those of the form FIELD=VALUE describe the cases */
-    long passes, failures;
-    long failures_of[ALL_ROUTINES];
-};
-
-char repeat_line[REPEAT_LINE_SIZE];
-
-static void report_crash(int number) {
-    static const char crashed[] = "FAILED: the case crashed\n";
-    if (write(STDERR_FILENO, crashed, sizeof crashed - 1) < 0 ||
-        write(STDERR_FILENO, repeat_line, strlen(repeat_line)) < 0)
-        _exit(EXIT_FAILURE);
-    raise(number);
+static bool has_selected_suite(const struct family *family, const struct selection *selection) {
+    for (int64_t suite = 0; family->suite_name(suite); suite++)
+        if (selects_suite(selection, family->suite_name(suite))) return true;
+    return false;
 }
 
-static void catch_crashes(void) {
-    static char stack[1 << 16]; /* for when the crash is an overflow of the usual one */
-    stack_t present;
-    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
-        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    const struct sigaction action = {.sa_handler = report_crash,
-                                     .sa_flags = SA_RESETHAND | SA_ONSTACK};
-    sigaction(SIGSEGV, &action, NULL);
-    sigaction(SIGBUS, &action, NULL);
-    sigaction(SIGILL, &action, NULL);
-    sigaction(SIGABRT, &action, NULL);
+bool read_options(struct options *options, const struct family *family, int argc, char **argv) {
+    *options = (struct options){.program = argv[0],
+                                .selection = family->selection,
+                                .shard = 1,
+                                .shards = 1,
+                                .case_number = NOT_GIVEN,
+                                .prints_digests = family->prints_digests,
+                                .threads = NOT_GIVEN,
+                                .calls = family->calls ? family->calls : NOT_GIVEN,
+                                .device = NOT_GIVEN};
+    if (!parse_options(options, argc, argv)) return false;
+    if (!has_selected_suite(family, &options->selection))
+        return refuse_options(options, "no suite's name starts with %s", options->selection.suite);
+    if (!family->calls && options->calls != NOT_GIVEN)
+        return refuse_options(options, "--calls is only for the programs of random calls");
+    if (!options->fields[0] && !options->is_described) return true;
+    if (!family->check_fields)
+        return refuse_options(options, "these cases have no fields; choose one with --case=N");
+    const char *problem = family->check_fields(options);
+    return !problem || refuse_options(options, "%s", problem);
 }
 
-static bool assign_fields(struct test_case *c, char **words) {
-    for (; *words; words++)
-        if (**words != '-' && !case_assign(c, *words)) return false;
+int threads_for(const struct run *run, int64_t drawn) {
+    return (int)(run->options->threads == NOT_GIVEN ? drawn : run->options->threads);
+}
+
+/* ---- Cases ---- */
+
+int64_t cases_to_offer(const struct run *run, int64_t cases) {
+    if (run->options->case_number != NOT_GIVEN) return run->options->case_number + 1;
+    return sample_size(&run->selection, cases);
+}
+
+bool wants_more_cases(const struct run *run) {
+    if (run->takes_one_case && run->eligible > 0) return false;
+    return run->options->case_number == NOT_GIVEN || run->offered <= run->options->case_number;
+}
+
+static bool takes_case(struct run *run, int64_t work) {
+    const struct options *options = run->options;
+    if (!wants_more_cases(run)) return false;
+    const int64_t number = run->offered++;
+    if (options->case_number != NOT_GIVEN && number != options->case_number) return false;
+    if (work > run->selection.max_work) return false;
+    run->eligible++;
+    /* The large cases of a suite follow each other, so taking turns shares the time out evenly. */
+    return run->turns++ % options->shards == options->shard - 1;
+}
+
+static void set_target(struct run *run, const struct target *target) {
+    run->target = target;
+    run->gpu = target->is_cpu ? NULL : target->handle;
+}
+
+/* The choice is the options that pick this case and no other. */
+static void prepare_case(struct run *run, const char *choice, uint64_t hash) {
+    if (run->choose_target) set_target(run, run->choose_target(hash));
+    set_repeat_command(run->options, run->target->is_cpu, choice);
+}
+
+bool begin_case(struct run *run, int64_t work) {
+    if (!takes_case(run, work)) return false;
+    const struct selection *selection = &run->selection;
+    const int64_t number = run->offered - 1;
+    char limit[40] = "";
+    if (selection->max_work != INT64_MAX)
+        snprintf(limit, sizeof limit, " --max-work=%" PRId64, selection->max_work);
+    char choice[CHOICE_SIZE];
+    snprintf(choice, sizeof choice, "--suite=%s --seed=%" PRId64 "%s --case=%" PRId64, run->suite,
+             selection->seed, limit, number);
+    prepare_case(run, choice, hash_text(hash_pair(selection->seed, number), run->suite));
     return true;
 }
 
-static void run_case(const struct test_case *c, void *context) {
-    struct run *run = context;
-    struct test_case wanted = *c;
-    assign_fields(&wanted, run->words);
-    if (memcmp(&wanted, c, sizeof wanted) != 0 || !shard_takes_next_case()) return;
+bool begin_described_case(struct run *run, const char *fields) {
+    if (!takes_case(run, 0)) return false;
+    char choice[CHOICE_SIZE];
+    snprintf(choice, sizeof choice, "--case %s", fields);
+    prepare_case(run, choice, hash_text(0, fields));
+    return true;
+}
 
-    char text[CASE_TEXT_SIZE];
-    case_format(c, text);
-    if (run->target->is_cpu)
-        snprintf(repeat_line, sizeof repeat_line, "  TESSERA_ISA=%s %s --case %s\n", tsr_isa(),
-                 run->program, text);
+/* Returns whether it has been shown. */
+static bool count_failure(struct run *run, const char *problem) {
+    run->failures++;
+    if (++run->suite_failures > MOST_FAILURES_SHOWN) return false;
+    fprintf(stderr, "FAILED: %s\n%s", problem, repeat_command());
+    return true;
+}
+
+void count_check(struct run *run, const char *problem) {
+    if (problem)
+        count_failure(run, problem);
     else
-        snprintf(repeat_line, sizeof repeat_line, "  %s --case %s\n", run->program, text);
-    const struct verdict verdict = run->judge(run->target, c);
-    ++*(passed(&verdict) ? &run->passes : &run->failures);
-    if (!passed(&verdict) && ++run->failures_of[c->routine] <= MOST_FAILURES_SHOWN)
-        fprintf(stderr, "FAILED: %s\n%s", verdict.problem, repeat_line);
+        run->passes++;
 }
 
-bool read_number(const char *word, const char *option, int64_t *number) {
-    if (strncmp(word, option, strlen(option)) != 0) return false;
-    const char *digits = word + strlen(option);
-    char *end = NULL;
-    *number = strtoll(digits, &end, 10);
-    return end != digits && *end == '\0';
+void end_case(struct run *run, const struct verdict *verdict, const char *description) {
+    if (run->options->prints_digests) printf("%016" PRIx64 " %s\n", verdict->digest, description);
+    if (passed(verdict))
+        run->passes++;
+    else if (count_failure(run, verdict->problem) && !strstr(repeat_command(), description))
+        fprintf(stderr, "  in %s\n", description);
 }
 
-static struct { int64_t number, count, cases_seen; } shard = {.number = 1, .count = 1};
+void skip_case(struct run *run) { run->skips++; }
 
-bool read_shard(const char *word) {
-    static const char option[] = "--shard=";
-    if (strncmp(word, option, strlen(option)) != 0) return false;
-    char *rest = NULL;
-    shard.number = strtoll(word + strlen(option), &rest, 10);
-    return read_number(rest, "/", &shard.count) && shard.number >= 1 && shard.number <= shard.count;
+/* ---- Suites ---- */
+
+static void start_suite(struct run *run, const char *name) {
+    run->suite = name;
+    run->selection = run->options->selection;
+    run->selection.cpu = run->target->is_cpu;
+    run->offered = 0;
+    run->eligible = 0;
+    run->suite_failures = 0;
+    run->takes_one_case = false;
 }
 
-/* The large cases of a suite follow each other, so taking turns shares the time out evenly. */
-bool shard_takes_next_case(void) { return shard.cases_seen++ % shard.count == shard.number - 1; }
-
-static bool read_options(char **words, struct selection *selection, bool *one_case) {
-    for (; *words; words++) {
-        if (strcmp(*words, "--case") == 0)
-            *one_case = true;
-        else if (strncmp(*words, "--suite=", strlen("--suite=")) == 0)
-            selection->suite = *words + strlen("--suite=");
-        else if (**words == '-' && !read_number(*words, "--seed=", &selection->seed) &&
-                 !read_number(*words, "--percent=", &selection->percent) &&
-                 !read_number(*words, "--max-work=", &selection->max_work) && !read_shard(*words))
-            return false;
-    }
-    return true;
+/* A small sample may miss a suite of few cases, which then gets its first. That case may have no
+ * recorded digest, so a run that prints them goes without. */
+static void run_suite(struct run *run, const struct family *family, int64_t suite) {
+    const struct options *options = run->options;
+    start_suite(run, family->suite_name(suite));
+    family->run_suite(run, suite);
+    if (run->eligible > 0 || options->selection.percent >= 100) return;
+    if (options->prints_digests || options->fields[0] || options->case_number != NOT_GIVEN) return;
+    start_suite(run, family->suite_name(suite));
+    run->selection.percent = 100;
+    run->takes_one_case = true;
+    family->run_suite(run, suite);
 }
 
-bool prepare_run(const struct target *target) {
+static bool has_wanted_kernels(void) {
     const char *isa = getenv("TESSERA_ISA");
-    if (target->is_cpu && isa && *isa && strcmp(isa, tsr_isa()) != 0) {
-        fprintf(stderr, "skipped: this processor cannot run the %s kernels\n", isa);
-        return false;
-    }
+    if (!isa || !*isa || strcmp(isa, tsr_isa()) == 0) return true;
+    fprintf(stderr, "skipped: this processor cannot run the %s kernels\n", isa);
+    return false;
+}
 
+/* A run in which nothing passed has failed, unless its cases could not run here. */
+static int conclude(const struct run *run) {
+    if (run->skips > 0 && run->passes + run->failures == 0) return EXIT_SKIPPED;
+    fprintf(stderr, "%s: %ld passed, %ld failed\n", run->target->is_cpu ? tsr_isa() : "device",
+            run->passes, run->failures);
+    return run->passes > 0 && run->failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int run_family(const struct family *family, const struct options *options,
+               const struct target *target,
+               const struct target *(*choose_target)(uint64_t hash_of_case)) {
+    if (target->is_cpu && !has_wanted_kernels()) return EXIT_SKIPPED;
     /* Fresh pages for each case's arrays would take a third of the time. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, 1 << 28);
-    catch_crashes();
-    return true;
+    report_fatal_signals();
+
+    struct run run = {.options = options, .choose_target = choose_target};
+    set_target(&run, target);
+    if (options->is_described) {
+        start_suite(&run, "");
+        family->run_described_case(&run);
+        return conclude(&run);
+    }
+    for (int64_t suite = 0; family->suite_name(suite); suite++)
+        if (selects_suite(&options->selection, family->suite_name(suite)))
+            run_suite(&run, family, suite);
+    return conclude(&run);
 }
 
-int conclude_run(const struct target *target, long passes, long failures) {
-    fprintf(stderr, "%s: %ld passed, %ld failed\n", target->is_cpu ? tsr_isa() : "device", passes,
-            failures);
-    return passes > 0 && failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-int run_cases(int argc, char **argv, const struct target *target, struct selection selection,
-              case_judge *judge) {
-    struct run run = {argv[0], target, judge, argv + (argc > 0), 0, 0, {0}};
-    struct test_case given = plain_case(SYMV, TYPE_S, 0);
-    bool one_case = false;
-    if (!read_options(run.words, &selection, &one_case) || !assign_fields(&given, run.words) ||
-        (one_case && !case_exists(&given))) {
-        fprintf(stderr, usage, run.program, run.program);
+int run_on_target(const struct family *family, const struct target *target, int argc, char **argv) {
+    struct options options;
+    if (!read_options(&options, family, argc, argv)) return EXIT_USAGE;
+    if (options.device != NOT_GIVEN || options.is_pooled) {
+        refuse_options(&options, "--device and --pooled are for the programs that use CUDA");
         return EXIT_USAGE;
     }
-    if (!prepare_run(target)) return EXIT_SKIPPED;
-    selection.cpu = target->is_cpu;
-    if (one_case)
-        run_case(&given, &run);
-    else
-        for_each_case(&selection, run_case, &run);
-    return conclude_run(target, run.passes, run.failures);
+    return run_family(family, &options, target, NULL);
+}
+
+int run_on_cpu(const struct family *family, int argc, char **argv) {
+    return run_on_target(family, &host_target, argc, argv);
 }

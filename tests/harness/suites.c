@@ -4,8 +4,6 @@
 #include "sizes.h"
 #include "values.h"
 
-#include <string.h>
-
 #define R(routine) (UINT64_C(1) << (routine))
 #define DENSE (R(SYMV) | R(SYMV_INTO) | R(TRMV) | R(TRMV_INTO))
 #define BANDED (R(TBMV) | R(TBMV_INTO) | R(TBMV_DIA))
@@ -128,10 +126,9 @@ static void visit_routine(const struct selection *selection, const struct suite 
     uint64_t stream = hash_pair(selection->seed, suite - suites);
     stream = hash_pair(stream, base.routine * TYPES + base.type);
     const int64_t first_flags = random_between(&stream, 0, FLAG_CYCLE - 1);
-    const int64_t rounds = (selection->percent + 99) / 100;
-    for (int64_t draw = 0; draw < rounds * suite->shapes * suite->flags; draw++) {
+    for (int64_t draw = 0; draw < sample_rounds(selection) * suite->shapes * suite->flags; draw++) {
         uint64_t random = hash_pair(stream, draw);
-        if (random_between(&random, 0, 100 * rounds - 1) >= selection->percent) continue;
+        if (!is_in_sample(selection, &random)) continue;
         struct test_case c = base;
         set_flags(&c, first_flags + draw);
         suite->make_sizes(&c, draw / suite->flags % suite->shapes, &random);
@@ -139,26 +136,34 @@ static void visit_routine(const struct selection *selection, const struct suite 
         if (selection->cpu && hash_pair(random, 1) % one_in(suite, &c)) continue;
         draw_strides(&c, &random);
         draw_numbers(&c, &random);
-        (selection->cpu ? draw_cpu_settings : draw_device_settings)(&c, &random);
+        if (selection->cpu)
+            draw_cpu_settings(&c, &random);
+        else
+            draw_device_settings(&c, &random);
         draw_conjugates(&c, &random);
         if (work_of(&c) <= selection->max_work) visit(&c, context);
     }
 }
 
-static bool is_named(const struct suite *suite, const char *prefix) {
-    return strncmp(suite->name, prefix, strlen(prefix)) == 0;
+const char *matrix_suite_name(int64_t suite) {
+    return suite < COUNT(suites) ? suites[suite].name : NULL;
+}
+
+void for_each_case_of_suite(const struct selection *selection, int64_t suite, case_visitor *visit,
+                            void *context) {
+    const struct suite *s = &suites[suite];
+    if (selection->cpu && starts_with(s->name, "device")) return;
+    for (enum routine routine = 0; routine < ALL_ROUTINES; routine++) {
+        for (enum type type = 0; type < TYPES; type++) {
+            const struct test_case base = plain_case(routine, type, 0);
+            if (s->routines & R(routine) && s->types & 1U << type && case_exists(&base))
+                visit_routine(selection, s, base, visit, context);
+        }
+    }
 }
 
 void for_each_case(const struct selection *selection, case_visitor *visit, void *context) {
-    for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
-        const char *prefix = selection->suite ? selection->suite : "";
-        if (!is_named(suite, prefix) || (selection->cpu && is_named(suite, "device"))) continue;
-        for (enum routine routine = 0; routine < ALL_ROUTINES; routine++) {
-            for (enum type type = 0; type < TYPES; type++) {
-                const struct test_case base = plain_case(routine, type, 0);
-                if (suite->routines >> routine & suite->types >> type & 1 && case_exists(&base))
-                    visit_routine(selection, suite, base, visit, context);
-            }
-        }
-    }
+    for (int64_t suite = 0; suite < COUNT(suites); suite++)
+        if (selects_suite(selection, suites[suite].name))
+            for_each_case_of_suite(selection, suite, visit, context);
 }

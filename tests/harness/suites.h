@@ -1,17 +1,15 @@
-/* The families of shapes that the tests draw their cases from. */
+/* The lists of shapes that the tests of levels 2 and 3 draw their cases from. */
 #pragma once
 
 #include "draw.h"
+#include "selection.h"
 
-struct selection {
-    const char *suite; /* the start of their names; null for all */
-    int64_t seed;
-    int64_t percent;  /* of each suite's cases; over 100 draws more */
-    int64_t max_work; /* cases with more multiply-adds are left out */
-    bool cpu;         /* all routines, entrances, thread counts and modes, else what a GPU has */
-};
+/* Null past the last. */
+const char *matrix_suite_name(int64_t suite);
 
 typedef void case_visitor(const struct test_case *c, void *context);
 
-/* The same selection gives the same cases on every machine. */
 void for_each_case(const struct selection *selection, case_visitor *visit, void *context);
+/* The same for one suite, whichever the selection names. */
+void for_each_case_of_suite(const struct selection *selection, int64_t suite, case_visitor *visit,
+                            void *context);

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "call.h"
-
-enum placement {
-    AT_START, /* right after an unreadable page */
-    AT_END,   /* right before one */
-    ASKEW,    /* with the least alignment that the target allows */
-    PLACEMENTS
-};
+#include "guarded.h"
 
 /* What to copy to the target. The rest of a matrix's array, up to reach bytes away on either side,
  * must not coincide with another operand. */
@@ -24,9 +18,12 @@ struct upload {
 struct block {
     tsr_handle handle;
     char *data;
-    void *allocation;
-    size_t allocation_size;
+    struct room room; /* that it lies in, on the host */
+    void *allocation; /* for a target that has other memory */
 };
+
+/* The bytes before an operand that is ASKEW, a multiple of the alignment that it needs; else 0. */
+int64_t skew_of(const struct upload *upload, int64_t unit);
 
 struct target {
     tsr_handle handle;

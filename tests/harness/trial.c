@@ -124,17 +124,11 @@ static const char *run_placed(const struct target *target, const struct test_cas
     return problem;
 }
 
-static uint64_t bits_of(double number) {
-    uint64_t bits = 1;
-    if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
-
 static uint64_t digest_of(const struct test_case *c, const struct value *result) {
-    const struct layout l = layout_of(c, ROLE_OUT);
+    const struct ref_layout l = layout_of(c, ROLE_OUT).places;
     uint64_t digest = 0;
     for (int64_t j = 0; j < l.columns; j++) {
-        for (int64_t i = first_row(&l, j); i <= last_row(&l, j); i++) {
+        for (int64_t i = ref_first_row(&l, j); i <= ref_last_row(&l, j); i++) {
             const int64_t at = i + j * l.rows;
             digest += hash_pair(bits_of(result[at].re), 2 * at);
             if (is_complex(c->type)) digest += hash_pair(bits_of(result[at].im), 2 * at + 1);
@@ -156,7 +150,7 @@ static struct verdict judge(const struct target *target, const struct test_case 
     if (!problem && !only_output_changed(c, output, after))
         problem = "something beside the output's elements was written";
     /* A wrong element says more than the flag that came with it. */
-    if ((!ask_oracle || oracle_accepts(c, result, verdict.problem)) && problem)
+    if ((!ask_oracle || oracle_accepts_images(c, images, result, verdict.problem)) && problem)
         snprintf(verdict.problem, PROBLEM_SIZE, "%s", problem);
     free(result);
     free(after);

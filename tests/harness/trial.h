@@ -4,13 +4,6 @@
 #include "oracle.h"
 #include "target.h"
 
-struct verdict {
-    uint64_t digest;            /* of the result's bits, all NaNs counting as one */
-    char problem[PROBLEM_SIZE]; /* empty if there was none */
-};
-
-static inline bool passed(const struct verdict *verdict) { return verdict->problem[0] == '\0'; }
-
 /* One call. It must succeed, write only its output, raise no flag on clean input and keep the
  * caller's modes. The result is hashed but not compared with the oracle. */
 struct verdict trial_digest(const struct target *target, const struct test_case *c,

@@ -95,7 +95,8 @@ static struct value exact_right_side(const struct test_case *c, int64_t p, int64
     const bool column = lines_are_columns(c, ROLE_A);
     struct value sum = {0, 0};
     for (int64_t l = span.first; l <= span.last; l++) {
-        struct value a = matrix_value(c, ROLE_A, column ? l : p, column ? p : l);
+        struct value a = {1, 0};
+        if (l != p || c->diag != TSR_UNIT) a = exact_triangle(c, column ? l : p, column ? p : l);
         if (conjugates(c->trans)) a = conjugate(a);
         const uint64_t bits = bits_at(c, ROLE_OUT, l, q);
         const struct value x =
@@ -119,14 +120,6 @@ struct value adjusted_value(const struct test_case *c, enum role role, int64_t i
     v = scaled(v, scale_of(c, role, i, j));
     if (is_special(c, role, bits)) v.re = c->data == DATA_INF_IN_X ? INFINITY : NAN;
     return v;
-}
-
-struct value matrix_value(const struct test_case *c, enum role role, int64_t i, int64_t j) {
-    if (role != matrix_role(c) || traits_of(c)->general) return input_value(c, role, i, j);
-    if (i == j && has_unit_diagonal(c, role)) return (struct value){1, 0};
-    if (i == j && is_hermitian(c)) return (struct value){input_value(c, role, i, i).re, 0};
-    if (c->uplo == TSR_LOWER ? i >= j : i <= j) return input_value(c, role, i, j);
-    return is_hermitian(c) ? conjugate(input_value(c, role, j, i)) : input_value(c, role, j, i);
 }
 
 bool has_real_alpha(const struct test_case *c) {

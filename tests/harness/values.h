@@ -48,8 +48,6 @@ input_value(const struct test_case *c, enum role role, int64_t i, int64_t j) {
     return random_value(c, bits_at(c, role, i, j));
 }
 
-/* Element (i, j) of A or X, which may be a mirror image or on a unit or real diagonal. */
-struct value matrix_value(const struct test_case *c, enum role role, int64_t i, int64_t j);
 /* A routine that does not take them has the values that its operation implies. */
 struct value alpha_value(const struct test_case *c);
 struct value beta_value(const struct test_case *c);
@@ -60,6 +58,9 @@ bool has_real_beta(const struct test_case *c);
 bool has_product(const struct test_case *c);
 bool returns_at_once(const struct test_case *c);
 
+static inline struct ref_value reference_value(struct value v) {
+    return (struct ref_value){v.re, v.im};
+}
 static inline bool is_zero(struct value v) { return v.re == 0 && v.im == 0; }
 static inline struct value conjugate(struct value v) { return (struct value){v.re, -v.im}; }
 /* Whether all that the call uses is finite. */
@@ -78,8 +79,6 @@ static inline void value_store(int64_t type, struct value v, bool real_part_only
 }
 
 static inline struct value value_load(int64_t type, const void *from) {
-    const float *singles = from;
-    const double *doubles = from;
-    if (is_single(type)) return (struct value){singles[0], is_complex(type) ? singles[1] : 0};
-    return (struct value){doubles[0], is_complex(type) ? doubles[1] : 0};
+    const struct ref_value v = ref_load(reference_type(type), from, 0);
+    return (struct value){v.re, v.im};
 }

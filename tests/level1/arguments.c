@@ -2,10 +2,10 @@
 #include "call.h"
 #include "expect.h"
 
+#include "harness/guarded.h"
 #include "harness/must.h"
 
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 struct operands {
@@ -57,7 +57,7 @@ static void refusals(enum routine routine, enum type type) {
     if (strpbrk(routines[routine].arguments, "aAp")) REFUSED_WITH(alpha, NULL, first, "null");
     if (strpbrk(routines[routine].arguments, "bB"))
         REFUSED_WITH(beta, NULL, routine == ROT ? "s" : "beta", "null");
-    if (routine >= DOT) REFUSED_WITH(result, NULL, "result", "null");
+    if (has_result(routine)) REFUSED_WITH(result, NULL, "result", "null");
 }
 
 static void unused_arguments(enum routine routine, enum type type) {
@@ -165,12 +165,8 @@ static void rotation_refusals(void) {
 }
 
 int main(void) {
-    char *far = mmap(NULL, (64LL << 30) + 4096, PROT_NONE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (far == MAP_FAILED || mprotect(far, (64LL << 30) + 4096, PROT_READ | PROT_WRITE) != 0) {
-        printf("skipped: 64-bit offsets, for want of address space\n");
-        far = NULL;
-    }
+    char *far = sparse_room_allocate((64LL << 30) + 4096, READ_WRITE).start;
+    if (!far) printf("skipped: 64-bit offsets, for want of address space\n");
     for (int pair = 0; pair < ROUTINES * TYPES; pair++) {
         const enum routine routine = pair / TYPES;
         const enum type type = pair % TYPES;

@@ -33,10 +33,8 @@ enum type result_type(enum routine routine, enum type type) {
 }
 
 struct number number_load(enum type type, const void *from) {
-    const float *f = from;
-    const double *d = from;
-    if (is_single(type)) return (struct number){f[0], is_complex(type) ? f[1] : 0};
-    return (struct number){d[0], is_complex(type) ? d[1] : 0};
+    const struct ref_value v = ref_load(reference_type(type), from, 0);
+    return (struct number){v.re, v.im};
 }
 
 void number_store(enum type type, struct number value, void *to) {
@@ -114,15 +112,17 @@ tsr_status make_call(const struct call *c) {
     any_function *f = function_for(routines[c->routine].names[c->type], c->entrance);
     struct arguments a = {.narrow[3] = {-1, -1}};
     collect(c, &a);
-    const bool narrow_index = c->routine >= IAMAX && is_narrow_fortran(c);
+    const bool narrow_index = gives_index(c->routine) && is_narrow_fortran(c);
     const enum type gives = result_type(c->routine, c->type);
-    if (c->routine >= DOT) add_word(&a, narrow_index ? (intptr_t)a.narrow[3] : (intptr_t)c->result);
+    if (has_result(c->routine))
+        add_word(&a, narrow_index ? (intptr_t)a.narrow[3] : (intptr_t)c->result);
 
     if (c->entrance == NATIVE) return CALL(tsr_status);
-    if (c->routine < DOT || c->entrance >= SUBROUTINE || (is_cblas(c) && is_complex(gives))) {
+    if (!has_result(c->routine) || c->entrance >= SUBROUTINE ||
+        (is_cblas(c) && is_complex(gives))) {
         CALL(void);
         if (narrow_index) *(int64_t *)c->result = a.narrow[3][1] == -1 ? a.narrow[3][0] : -1;
-    } else if (c->routine >= IAMAX) {
+    } else if (gives_index(c->routine)) {
         *(int64_t *)c->result = narrow_index ? CALL(int32_t) : CALL(int64_t);
     } else if (gives == TYPE_S) {
         *(float *)c->result = CALL(float);

@@ -1,20 +1,12 @@
 /* Calling any routine on vectors, in any type, through any entrance. */
 #pragma once
 
+#include "harness/types.h"
 #include "symbols.h"
 
 #include <stdbool.h>
 #include <tessera.h>
 
-enum type { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPES };
-
-static inline bool is_single(enum type t) { return t == TYPE_S || t == TYPE_C; }
-static inline bool is_complex(enum type t) { return t >= TYPE_C; }
-static inline int64_t real_bytes(enum type t) { return is_single(t) ? 4 : 8; }
-static inline int64_t element_bytes(enum type t) { return real_bytes(t) * (is_complex(t) ? 2 : 1); }
-static inline enum type real_type(enum type t) { return is_single(t) ? TYPE_S : TYPE_D; }
-
-/* Those from DOT on have a result. */
 enum routine {
     COPY,
     SWAP,
@@ -34,6 +26,10 @@ enum routine {
     IAMIN,
     ROUTINES
 };
+
+/* The routines are listed so that these are ranges. */
+static inline bool has_result(enum routine routine) { return routine >= DOT; }
+static inline bool gives_index(enum routine routine) { return routine >= IAMAX; }
 
 /* In `arguments`, X and Y are increments, a and b are alpha and beta, A and B are real ones, and p
  * is rotm's param, which takes alpha's place. */

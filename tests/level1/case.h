@@ -2,6 +2,8 @@
 #pragma once
 
 #include "call.h"
+#include "harness/guarded.h"
+#include "harness/verdict.h"
 
 enum data {
     INTEGERS, /* small, so that every sum is exact and searches meet ties */
@@ -11,8 +13,6 @@ enum data {
     EQUAL,   /* one number throughout, so that roundings do not cancel; for norms */
     SPECIAL, /* reals, with a few infinities and NaNs */
 };
-
-enum placement { AFTER_GUARD, BEFORE_GUARD, ASKEW, PLACEMENTS };
 
 struct test_case {
     enum routine routine;
@@ -39,7 +39,8 @@ struct test_case draw_case(enum routine routine, enum type type, uint64_t seed, 
 void draw_setting(struct test_case *c, uint64_t *random);
 /* Makes it a case in which the order of the elements matters, or which ends at once. */
 void draw_oddity(struct test_case *c, uint64_t *random);
-void print_case(const struct test_case *c);
+enum { VECTOR_TEXT_SIZE = 320 };
+void describe_case(const struct test_case *c, char text[VECTOR_TEXT_SIZE]);
 
 /* These are exact in the case's type, and depend on nothing but its first five fields. */
 struct number element_of(const struct test_case *c, int operand, int64_t i);
@@ -53,12 +54,15 @@ struct cell {
     bool written;
 };
 
-/* Runs the reference's loop in long double. x and y point at the cells of the passed pointers. */
-struct cell oracle(const struct test_case *c, struct cell *x, struct cell *y);
+/* For a routine without a result: does to the cells what it must do to the elements. x and y point
+ * at the cells of the passed pointers. */
+void expect_update(const struct test_case *c, struct cell *x, struct cell *y);
+/* For one with a result, before the call is made. */
+struct cell expected_result(const struct test_case *c, const struct call *call);
 
-/* Makes the call on guarded memory. Returns what is wrong, or null. With `digest`, it hashes the
- * results into that instead of judging them. */
-const char *try_case(const struct test_case *given, uint64_t *digest);
+/* Both make the call on guarded memory and hash its results. The first also judges them. */
+struct verdict check_case(const struct test_case *given);
+uint64_t digest_case(const struct test_case *given);
 
 /* The bytes of an operand's array, with any margins. */
 struct bytes {
@@ -68,8 +72,3 @@ enum { RESULT_BYTES = 2 * sizeof(double) };
 /* Makes the call on the case's GPU, and copies back all that it could have written. */
 tsr_status call_on_gpu(const struct test_case *c, const struct call *call, struct bytes x,
                        struct bytes y);
-
-/* Runs `count` cases of each routine and type, and `long_count` long ones, or the share that
- * --percent=P asks for. Returns the exit status: 77 if TESSERA_ISA cannot be had here. */
-int run_vector_cases(int argc, char **argv, int count, int long_count,
-                     const char *(*run)(struct test_case *c));

@@ -1,12 +1,7 @@
-/* Every routine on vectors against the oracle. */
-#include "case.h"
+/* Holds the CPU's level 1 to the oracle, on the kernels that TESSERA_ISA names. */
+#include "family.h"
 
-#include "harness/random.h"
-
-static const char *judge_case(struct test_case *c) {
-    uint64_t random = hash_pair(c->seed, 9);
-    if (random_between(&random, 0, 2) == 0) draw_oddity(c, &random);
-    return try_case(c, NULL);
+int main(int argc, char **argv) {
+    const struct family family = vector_family();
+    return run_on_cpu(&family, argc, argv);
 }
-
-int main(int argc, char **argv) { return run_vector_cases(argc, argv, 1000, 10, judge_case); }

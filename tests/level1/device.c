@@ -13,10 +13,6 @@ struct mirror {
     size_t bytes;
 };
 
-static void must_succeed(tsr_status status) {
-    if (status != TSR_SUCCESS) give_up(tsr_last_error());
-}
-
 static struct mirror mirror_of(tsr_handle h, const void *host, size_t bytes, size_t skew) {
     struct mirror m = {.host = (char *)host, .bytes = bytes};
     must_succeed(tsr_malloc(h, &m.allocation, skew + bytes + (bytes == 0)));
@@ -35,8 +31,8 @@ static void *on_device(const struct mirror *m, const void *host) {
 }
 
 static size_t result_bytes(const struct test_case *c) {
-    if (c->routine < DOT) return 0;
-    return c->routine >= IAMAX ? 8 : element_bytes(result_type(c->routine, c->type));
+    if (!has_result(c->routine)) return 0;
+    return gives_index(c->routine) ? 8 : element_bytes(result_type(c->routine, c->type));
 }
 
 static size_t factor_bytes(const struct test_case *c) {

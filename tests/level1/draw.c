@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Short lengths cover every mix of pieces, vectors and groups, and the lengths from which loops
  * align. Long ones straddle the first cuts and the use of threads. */
@@ -71,16 +70,20 @@ void draw_oddity(struct test_case *c, uint64_t *random) {
     if (oddity == 8) c->shift = -c->n + random_between(random, -1, 2);
 }
 
-void print_case(const struct test_case *c) {
+void describe_case(const struct test_case *c, char text[VECTOR_TEXT_SIZE]) {
     char symbol[SYMBOL_SIZE];
+    char shift[32] = "";
+    char gpu[48] = "";
     spell_symbol(routines[c->routine].names[c->type], c->entrance, symbol);
-    printf("routine=%s n=%" PRId64 " data=%d seed=%" PRIu64 " incx=%" PRId64 " incy=%" PRId64
-           " placement=%d threads=%d",
-           symbol, c->n, (int)c->data, c->seed, c->incx, c->incy, (int)c->placement, c->threads);
-    if (c->shared) printf(" shift=%" PRId64, c->shift);
+    if (c->shared) snprintf(shift, sizeof shift, " shift=%" PRId64, c->shift);
     if (c->gpu)
-        printf(" device_scalars=%d given_workspace=%d", c->device_scalars, c->given_workspace);
-    printf("\n");
+        snprintf(gpu, sizeof gpu, " device_scalars=%d given_workspace=%d", c->device_scalars,
+                 c->given_workspace);
+    snprintf(text, VECTOR_TEXT_SIZE,
+             "routine=%s n=%" PRId64 " data=%d seed=%" PRIu64 " incx=%" PRId64 " incy=%" PRId64
+             " placement=%d threads=%d%s%s",
+             symbol, c->n, (int)c->data, c->seed, c->incx, c->incy, (int)c->placement, c->threads,
+             shift, gpu);
 }
 
 /* Between -1 and 1, on a grid on which the sum of two is exact. */
@@ -136,46 +139,4 @@ struct number factor_of(const struct test_case *c, int which) {
         return (struct number){(int)(bits / 4 % 3) - 1, has_imaginary * ((int)(bits / 12 % 3) - 1)};
     return (struct number){draw_real(c->type, bits),
                            has_imaginary * draw_real(c->type, hash_pair(bits, 0))};
-}
-
-static bool read_option(const char *word, const char *option, long *number) {
-    if (strncmp(word, option, strlen(option)) != 0) return false;
-    char *end = NULL;
-    *number = strtol(word + strlen(option), &end, 10);
-    return *end == '\0';
-}
-
-int run_vector_cases(int argc, char **argv, int count, int long_count,
-                     const char *(*run)(struct test_case *c)) {
-    long percent = 100, seed = 0;
-    for (int i = 1; i < argc; i++) {
-        if (!read_option(argv[i], "--seed=", &seed) &&
-            !read_option(argv[i], "--percent=", &percent))
-            percent = 0;
-        if (percent >= 1 && percent <= 100000) continue;
-        fprintf(stderr, "usage: %s [--seed=N] [--percent=P], where P may pass 100\n", argv[0]);
-        return 2;
-    }
-    const char *wanted = getenv("TESSERA_ISA");
-    if (wanted && *wanted && strcmp(wanted, tsr_isa()) != 0) {
-        printf("skipped: this processor does not run %s\n", wanted);
-        return 77;
-    }
-    const long shorts = (count * percent + 99) / 100, longs = (long_count * percent + 99) / 100;
-    int cases = 0, failures = 0;
-    bool on_gpu = false;
-    for (int pair = 0; pair < ROUTINES * TYPES; pair++) {
-        for (long i = -longs; i < shorts && routines[pair / TYPES].names[pair % TYPES];
-             i++, cases++) {
-            const uint64_t bits = hash_pair(pair + (uint64_t)seed * ROUTINES * TYPES, i);
-            struct test_case c = draw_case(pair / TYPES, pair % TYPES, bits >> 32, i < 0);
-            const char *problem = run(&c);
-            on_gpu = c.gpu;
-            if (!problem || ++failures > 20) continue;
-            printf("FAILED: %s: ", problem);
-            print_case(&c);
-        }
-    }
-    printf("%d cases on %s, %d failed\n", cases, on_gpu ? "the device" : tsr_isa(), failures);
-    return failures > 0;
 }

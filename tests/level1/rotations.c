@@ -3,6 +3,7 @@
 #include "expect.h"
 
 #include "harness/random.h"
+#include "reference/vectors.h"
 
 #include <complex.h>
 #include <fenv.h>
@@ -23,6 +24,8 @@ static wide load(enum type type, const void *from) {
     __imag__ z = v.im;
     return z;
 }
+
+static wide widened(struct ref_sum sum) { return sum.re + sum.im * I; }
 
 static bool is_close(enum type t, wide got, wide wanted) {
     if (cabsl(wanted) * (1 + 8 * epsilon_of(t)) > largest_of(t)) return true;
@@ -62,16 +65,16 @@ static void try_rotg(enum type type, enum entrance entrance, uint64_t *random) {
     snprintf(context, sizeof context, "%crotg(%La%+Lai, %La%+Lai)", "sdcz"[type], creall(a),
              cimagl(a), creall(b), cimagl(b));
     const long double length = hypotl(cabsl(a), cabsl(b));
-    const wide leader = is_complex(type) || cabsl(a) > cabsl(b) ? a : b;
-    const wide r = leader == 0 ? length : leader / cabsl(leader) * length;
-    const wide c = b == 0 ? 1 : a / r, s = b == 0 ? 0 : conjl(b / r);
+    const enum ref_type precision = reference_type(type);
+    const struct ref_givens wanted =
+        ref_make_rotation(precision, ref_load(precision, v[0], 0), ref_load(precision, v[1], 0));
     feclearexcept(FE_ALL_EXCEPT);
     call_rotg(type, entrance, v);
     const int raised = fetestexcept(BAD_FLAGS);
     const wide got_c = load(real_type(type), v[2]), got_s = load(type, v[3]);
-    EXPECT(is_close(type, load(type, v[0]), r));
-    EXPECT(is_close(type, got_c, c));
-    EXPECT(is_close(type, got_s, s));
+    EXPECT(is_close(type, load(type, v[0]), widened(wanted.r)));
+    EXPECT(is_close(type, got_c, widened(wanted.cosine)));
+    EXPECT(is_close(type, got_s, widened(wanted.sine)));
     const wide z = is_complex(type)                ? b
                    : b == 0 || cabsl(a) > cabsl(b) ? got_s
                    : got_c == 0                    ? 1
@@ -108,34 +111,23 @@ static int call_rotmg(enum type type, enum entrance entrance, long double v[9]) 
 
 enum { UNTOUCHED = 77 };
 
-/* The textbook's steps, which long double's range makes safe. Returns the determinant of H. */
-static long double plain_rotmg(long double v[9]) {
-    const long double d1 = v[0], d2 = v[1], x = v[2], y = v[3];
-    const bool keeps = fabsl(d1 * x * x) > fabsl(d2 * y * y);
-    if (d1 < 0 || (!keeps && d2 * y * y < 0)) {
-        for (int i = 0; i < 9; i++) v[i] = i == 3 ? y : i == 4 ? -1 : 0;
-        return 1;
+/* Does to v what rotmg must, and returns the determinant of H. */
+static long double expect_rotmg(long double v[9]) {
+    const struct ref_modified_givens g =
+        ref_make_modified_rotation((double)v[0], (double)v[1], (double)v[2], (double)v[3]);
+    v[0] = g.d1.re;
+    v[1] = g.d2.re;
+    v[2] = g.x.re;
+    v[4] = g.flag;
+    if (g.flag == -1 || g.flag == 1) {
+        v[5] = g.h11.re;
+        v[8] = g.h22.re;
     }
-    v[4] = d2 * y == 0 ? -2 : !keeps;
-    if (v[4] == -2) return 1;
-    long double h[4] = {keeps ? 1 : d1 * x / (d2 * y), keeps ? -y / x : -1,
-                        keeps ? d2 * y / (d1 * x) : 1, keeps ? 1 : x / y};
-    const long double determinant = h[0] * h[3] - h[1] * h[2];
-    v[0] = (keeps ? d1 : d2) / determinant;
-    v[1] = (keeps ? d2 : d1) / determinant;
-    for (int row = 0; row < 2; row++) {
-        while (v[row] != 0 && (fabsl(v[row]) <= 0x1p-24 || fabsl(v[row]) >= 0x1p24)) {
-            const long double step = fabsl(v[row]) > 1 ? 0x1p12 : 0x1p-12;
-            v[row] /= step * step;
-            h[row] *= step;
-            h[row + 2] *= step;
-            v[4] = -1;
-        }
+    if (g.flag == -1 || g.flag == 0) {
+        v[6] = g.h21.re;
+        v[7] = g.h12.re;
     }
-    v[2] = h[0] * x + h[2] * y;
-    for (int i = 0; i < 4; i++)
-        if (v[4] == -1 || v[4] == (i == 0 || i == 3)) v[5 + i] = h[i];
-    return determinant;
+    return g.determinant;
 }
 
 static void try_rotmg(enum type type, enum entrance entrance, uint64_t *random) {
@@ -151,7 +143,7 @@ static void try_rotmg(enum type type, enum entrance entrance, uint64_t *random) 
     }
     snprintf(context, sizeof context, "%crotmg(%La, %La, %La, %La)", "sd"[type], got[0], got[1],
              got[2], got[3]);
-    const long double determinant = plain_rotmg(wanted);
+    const long double determinant = expect_rotmg(wanted);
     const int raised = call_rotmg(type, entrance, got);
     /* Cancellation magnifies errors; and rounding decides on which side of a step a weight lies. */
     if (determinant < 0.5 || (determinant != 1 && fabsl(determinant - 1) < 4 * DBL_EPSILON)) return;

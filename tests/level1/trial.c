@@ -9,7 +9,6 @@
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { ROOM = 8 << 20, GUARD = 1 << 20, MARGIN = 256 };
 
@@ -21,37 +20,22 @@ struct array {
     struct cell *cells;
 };
 
-static char *guarded_room(int operand) {
-    static char *rooms[2];
-    if (!rooms[operand]) {
-        char *all = mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (all == MAP_FAILED || mprotect(all + GUARD, ROOM, PROT_READ | PROT_WRITE) != 0)
-            give_up("mmap");
-        rooms[operand] = all + GUARD;
-    }
+/* Each operand keeps one room, which holds the longest vector. */
+static struct room room_of(int operand) {
+    static struct room rooms[2];
+    if (!rooms[operand].start) rooms[operand] = room_allocate(ROOM, GUARD);
     return rooms[operand];
 }
 
-static void fill_with_nan(enum type type, void *start, int64_t bytes) {
-    for (int64_t i = 0; i < bytes / real_bytes(type); i++)
-        if (is_single(type))
-            ((uint32_t *)start)[i] = 0x7f810000U | (uint16_t)i;
-        else
-            ((uint64_t *)start)[i] = 0x7ff0000000010000U | (uint16_t)i;
-}
-
 static struct array array_of(const struct test_case *c, int operand, int64_t elements) {
-    char *room = guarded_room(operand);
     const int64_t bytes = elements * element_bytes(c->type);
     const int64_t skew =
         (int64_t)(hash_pair(c->seed, operand + c->threads) % 16) * real_bytes(c->type);
     struct array a = {.elements = elements};
-    a.start = room + (c->placement == AFTER_GUARD ? 0
-                      : c->placement == ASKEW     ? MARGIN + skew
-                                                  : ROOM - bytes);
-    a.low = c->placement == AFTER_GUARD ? a.start : a.start - MARGIN;
-    a.high = a.start + bytes + (c->placement == BEFORE_GUARD ? 0 : MARGIN);
-    fill_with_nan(c->type, a.low, a.high - a.low);
+    a.start = place_in_room(room_of(operand), c->placement, bytes, MARGIN + skew);
+    a.low = c->placement == AT_START ? a.start : a.start - MARGIN;
+    a.high = a.start + bytes + (c->placement == AT_END ? 0 : MARGIN);
+    fill_with_nans(c->type, SIGNALLING, a.low, a.high - a.low);
     return a;
 }
 
@@ -75,8 +59,8 @@ static void fill_operands(const struct test_case *c, const struct call *call) {
 }
 
 static void fill_factors(const struct test_case *c, double alpha[FACTORS], double beta[2]) {
-    fill_with_nan(c->type, alpha, FACTORS * sizeof *alpha);
-    fill_with_nan(c->type, beta, 2 * sizeof *beta);
+    fill_with_nans(c->type, SIGNALLING, alpha, FACTORS * sizeof *alpha);
+    fill_with_nans(c->type, SIGNALLING, beta, 2 * sizeof *beta);
     const enum type type = takes(c->routine, 'A') ? real_type(c->type) : c->type;
     const long double flag = factor_of(c, ALPHA).re;
     number_store(type, factor_of(c, ALPHA), alpha);
@@ -91,19 +75,16 @@ static void remember(const struct test_case *c, struct array *a) {
     a->cells = must_allocate(a->elements, sizeof *a->cells);
     for (int64_t i = 0; i < a->elements; i++) {
         const char *element = a->start + i * element_bytes(c->type);
-        const bool is_gap = is_single(c->type) ? *(const uint32_t *)element >> 16 == 0x7f81
-                                               : *(const uint64_t *)element >> 16 == 0x7ff000000001;
-        if (!is_gap) a->cells[i].value = number_load(c->type, element);
+        if (!is_filler(c->type, element)) a->cells[i].value = number_load(c->type, element);
     }
 }
 
 static long double largest_of(enum type type) { return is_single(type) ? FLT_MAX : DBL_MAX; }
 
+/* A result that may be too large for its type may be infinite. */
 static bool part_agrees(enum type type, long double got, long double wanted, long double error) {
-    if (isnan(got) || isnan(wanted)) return isnan(got) && isnan(wanted);
-    if (isinf(wanted)) return got == wanted;
-    if (isinf(got)) return fabsl(wanted) + error > largest_of(type);
-    return !(fabsl(got - wanted) > error);
+    if (isinf(got) && isfinite(wanted)) return fabsl(wanted) + error > largest_of(type);
+    return ref_part_agrees((double)got, wanted, error);
 }
 
 static bool agrees(enum type type, const void *stored, struct cell wanted) {
@@ -124,19 +105,13 @@ static const char *judge_array(const struct test_case *c, const struct array *a)
 
 static uint64_t hash_of(uint64_t digest, enum type type, const void *stored) {
     const struct number value = number_load(type, stored);
-    const double parts[2] = {(double)value.re, (double)value.im};
-    for (int part = 0; part < 2; part++) {
-        uint64_t bits = 1;
-        if (!isnan(parts[part])) memcpy(&bits, &parts[part], sizeof bits);
-        digest = hash_pair(digest, bits);
-    }
-    return digest;
+    return hash_pair(hash_pair(digest, bits_of((double)value.re)), bits_of((double)value.im));
 }
 
 static uint64_t digest_of(const struct test_case *c, const struct call *call) {
-    if (c->routine >= IAMAX)
+    if (gives_index(c->routine))
         return *(int64_t *)call->result + (c->entrance == CBLAS || c->entrance == CBLAS_64);
-    if (c->routine >= DOT) return hash_of(0, result_type(c->routine, c->type), call->result);
+    if (has_result(c->routine)) return hash_of(0, result_type(c->routine, c->type), call->result);
     uint64_t digest = 0;
     for (int64_t i = 0; i < c->n; i++) {
         digest = hash_of(digest, c->type, element_at(c, call->x, c->incx, i));
@@ -163,21 +138,29 @@ static int call_in_mode(const struct test_case *c, const struct call *call, cons
     return raised;
 }
 
+static bool is_expected_result(const struct test_case *c, const struct call *call,
+                               struct cell wanted) {
+    if (gives_index(c->routine)) return *(int64_t *)call->result == wanted.value.re;
+    return agrees(result_type(c->routine, c->type), call->result, wanted);
+}
+
 static const char *judge(const struct test_case *c, const struct call *call, struct array *x,
                          struct array *y) {
     remember(c, x);
     if (y != x) remember(c, y);
     const int64_t size = element_bytes(c->type);
-    const struct cell wanted = oracle(c, x->cells + ((char *)call->x - x->start) / size,
-                                      y->cells + ((char *)call->y - y->start) / size);
+    struct cell wanted = {0};
+    if (has_result(c->routine))
+        wanted = expected_result(c, call);
+    else
+        expect_update(c, x->cells + ((char *)call->x - x->start) / size,
+                      y->cells + ((char *)call->y - y->start) / size);
     const int raised = call_in_mode(c, call, x, y);
 
     const enum type gives = result_type(c->routine, c->type);
     const char *problem = judge_array(c, x);
     if (!problem && y != x) problem = judge_array(c, y);
-    if (c->routine >= IAMAX ? *(int64_t *)call->result != wanted.value.re
-                            : c->routine >= DOT && !agrees(gives, call->result, wanted))
-        problem = "a wrong result";
+    if (has_result(c->routine) && !is_expected_result(c, call, wanted)) problem = "a wrong result";
     if (raised && c->data != SPECIAL && fabsl(wanted.value.re) + wanted.error <= largest_of(gives))
         problem = "a flag on clean input";
     free(x->before);
@@ -189,7 +172,7 @@ static const char *judge(const struct test_case *c, const struct call *call, str
     return problem;
 }
 
-const char *try_case(const struct test_case *given, uint64_t *digest) {
+static struct verdict try_case(const struct test_case *given, bool asks_oracle) {
     struct test_case c = *given;
     if (!takes(c.routine, 'y')) c.incy = 0;
     const int64_t x_at = c.shift < 0 ? -c.shift : 0, y_at = c.shift > 0 ? c.shift : 0;
@@ -197,22 +180,30 @@ const char *try_case(const struct test_case *given, uint64_t *digest) {
     struct array x = array_of(&c, 0, c.shared && y_end > x_end ? y_end : x_end);
     struct array y = c.shared ? x : array_of(&c, 1, y_end);
     double alpha[FACTORS], beta[2], result[2] = {NAN, NAN};
-    const struct call call = {c.routine,
-                              c.type,
-                              c.entrance,
-                              NULL,
-                              c.n,
-                              c.incx,
-                              c.incy,
-                              x.start + x_at * element_bytes(c.type),
-                              y.start + y_at * element_bytes(c.type),
-                              alpha,
-                              beta,
-                              result};
+    const struct call call = {.routine = c.routine,
+                              .type = c.type,
+                              .entrance = c.entrance,
+                              .n = c.n,
+                              .incx = c.incx,
+                              .incy = c.incy,
+                              .x = x.start + x_at * element_bytes(c.type),
+                              .y = y.start + y_at * element_bytes(c.type),
+                              .alpha = alpha,
+                              .beta = beta,
+                              .result = result};
     fill_operands(&c, &call);
     fill_factors(&c, alpha, beta);
-    if (!digest) return judge(&c, &call, &x, c.shared ? &x : &y);
-    call_in_mode(&c, &call, &x, &y);
-    *digest = digest_of(&c, &call);
-    return NULL;
+    const char *problem = NULL;
+    if (asks_oracle)
+        problem = judge(&c, &call, &x, c.shared ? &x : &y);
+    else
+        call_in_mode(&c, &call, &x, &y);
+    struct verdict verdict = {.digest = digest_of(&c, &call)};
+    if (problem) snprintf(verdict.problem, PROBLEM_SIZE, "%s", problem);
+    return verdict;
 }
+
+struct verdict check_case(const struct test_case *given) {
+    return try_case(given, true);
+}
+uint64_t digest_case(const struct test_case *given) { return try_case(given, false).digest; }

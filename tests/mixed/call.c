@@ -13,7 +13,7 @@ const char *const ex_names[EX_ROUTINES] = {
 
 const char *name_of_type(tsr_type type) {
     static const char *const ordinary[] = {"f64", "c32", "c64"};
-    return type < TSR_F64 ? formats[type].name : ordinary[type - TSR_F64];
+    return type < TSR_F64 ? ref_formats[type].name : ordinary[type - TSR_F64];
 }
 
 tsr_status call_ex(tsr_handle h, const struct ex_call *c) {
@@ -46,23 +46,23 @@ tsr_status call_ex(tsr_handle h, const struct ex_call *c) {
 /* ---- Buffers ---- */
 
 struct buffer new_buffer(struct trial *t, tsr_type type, int64_t elements) {
-    void *data = trial_allocate(t, elements, formats[type].bits / 8);
+    void *data = trial_allocate(t, elements, ref_formats[type].bits / 8);
     const struct buffer b = {{{data, type, TSR_ND, 1, elements, elements}, 0, 0, 1, elements}, 0};
-    const uint32_t filler = formats[type].nan ? formats[type].nan : 0x55;
+    const uint32_t filler = ref_formats[type].nan ? ref_formats[type].nan : 0x55;
     for (int64_t i = 0; i < elements; i++) set_code(&b.row, 0, i, filler);
     return b;
 }
 
 struct buffer scalar_buffer(struct trial *t, tsr_type type, double value) {
     const struct buffer b = new_buffer(t, type, 1);
-    set_code(&b.row, 0, 0, code_of_value(type, value, TSR_OVERFLOW_TO_INF));
+    set_code(&b.row, 0, 0, ref_code_of_value(type, value, TSR_OVERFLOW_TO_INF));
     return b;
 }
 
 struct buffer copy_of(struct trial *t, const struct buffer *b) {
     struct buffer copy = *b;
-    copy.row.tile.data = trial_allocate(t, buffer_bytes(&b->row.tile), 1);
-    if (b->row.cols) memcpy(copy.row.tile.data, b->row.tile.data, buffer_bytes(&b->row.tile));
+    copy.row.tile.data = trial_allocate(t, ref_tile_bytes(&b->row.tile), 1);
+    if (b->row.cols) memcpy(copy.row.tile.data, b->row.tile.data, ref_tile_bytes(&b->row.tile));
     return copy;
 }
 
@@ -165,7 +165,7 @@ bool run_ex(struct trial *t, tsr_status (*entrance)(tsr_handle h, const struct e
             placed[role] = place(t, &b->row, is_written(c.routine, role) ? WRITTEN : READ);
             start = placed[role].tile.data;
         }
-        c.pointer[role] = start ? start + b->offset * formats[b->row.tile.type].bits / 8 : NULL;
+        c.pointer[role] = start ? start + b->offset * ref_formats[b->row.tile.type].bits / 8 : NULL;
     }
     pending.trial = t;
     pending.entrance = entrance;
@@ -173,7 +173,7 @@ bool run_ex(struct trial *t, tsr_status (*entrance)(tsr_handle h, const struct e
     pending.kept_flags = is_cpu && is_clean ? FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO : 0;
     void (*around)(void (*)(void)) = around_tile_call ? around_tile_call : just_call;
     if (is_cpu) {
-        tsr_set_num_threads(t->target->handle, (int)draw(t, 1, 3));
+        tsr_set_num_threads(t->target->handle, threads_for(t->run, draw(t, 1, 3)));
         around(make_pending_call);
     } else {
         call_on_gpu(t, scalars_on_device, around);

@@ -1,5 +1,6 @@
 /* gemm and its batches in narrow types: every element on integers, and by the tiles' oracle on
  * other numbers. */
+#include "reference/products.h"
 #include "call.h"
 #include "tile/product_oracle.h"
 
@@ -42,7 +43,7 @@ static struct matrix member_of(const struct ex_call *c, const struct buffer *b, 
     const int64_t rows = role == EX_B ? c->k : c->m, cols = role == EX_A ? c->k : c->n;
     const int64_t at = b[role].offset + member * c->stride[role];
     char *start = b[role].row.cols
-                      ? (char *)b[role].row.tile.data + at * formats[c->type[role]].bits / 8
+                      ? (char *)b[role].row.tile.data + at * ref_formats[c->type[role]].bits / 8
                       : NULL;
     const tsr_layout layout = role != EX_C && c->trans[role] ? TSR_ND : TSR_DN;
     return (struct matrix){
@@ -52,7 +53,7 @@ static struct matrix member_of(const struct ex_call *c, const struct buffer *b, 
 /* The members follow each other or interleave, in either direction, or are all one input. */
 static void draw_buffer(struct trial *t, struct ex_call *c, struct buffer *b, enum ex_role role) {
     const struct matrix m = member_of(c, b, role, 0);
-    const int64_t run = least_pitch(&m.tile), runs = m.tile.layout == TSR_DN ? m.cols : m.rows;
+    const int64_t run = ref_least_pitch(&m.tile), runs = m.tile.layout == TSR_DN ? m.cols : m.rows;
     const int64_t padding = t->is_round ? 16 * draw(t, 0, 1) : draw(t, 0, 2);
     const bool interleaves = one_in(t, 4);
     c->step[role] = larger(run * (interleaves ? c->count : 1) + padding, 1);
@@ -73,8 +74,9 @@ static void draw_numbers(struct trial *t, const struct ex_call *c, const struct 
     for (int64_t i = 0; i < COUNT(palette); i++) {
         const double x =
             is_exact ? (double)draw(t, -3, 3) : ldexp((double)draw(t, -4095, 4095), -10);
-        palette[i] = c->compute_type == TSR_I32 ? draw(t, 0, ((int64_t)1 << formats[type].bits) - 1)
-                                                : code_of_value(type, x, TSR_OVERFLOW_SATURATE);
+        palette[i] = c->compute_type == TSR_I32
+                         ? draw(t, 0, ((int64_t)1 << ref_formats[type].bits) - 1)
+                         : ref_code_of_value(type, x, TSR_OVERFLOW_SATURATE);
     }
     for (int64_t member = 0; member < c->count; member++) {
         const struct matrix m = member_of(c, b, role, member);
@@ -93,25 +95,32 @@ static double draw_factor(struct trial *t, const struct ex_call *c, int64_t odds
     return one_in(t, 4) ? INT32_MIN : (double)draw(t, INT32_MIN, INT32_MAX);
 }
 
+/* The first rows and columns, as doubles. */
+static struct ref_matrix decoded(struct trial *t, const struct matrix *m, int64_t rows,
+                                 int64_t cols) {
+    double *values = trial_allocate(t, rows * cols, sizeof *values);
+    for (int64_t j = 0; j < cols; j++)
+        for (int64_t i = 0; i < rows; i++) values[i + j * rows] = value_at(m, i, j);
+    return ref_general(REF_D, values, rows, cols, rows);
+}
+
 static bool matches_integers(struct trial *t, const struct ex_call *c, const struct tile_call *p,
                              const struct matrix *old, const struct buffer *b) {
     const double alpha = value_at(&b[EX_ALPHA].row, 0, 0), beta = value_at(&b[EX_BETA].row, 0, 0);
     const int64_t k = alpha == 0 ? 0 : c->k;
-    double *left = trial_allocate(t, k * (c->m + 1), sizeof *left), *right = left + k * c->m;
-    for (int64_t at = 0; at < c->m * k; at++) left[at] = value_at(&p->operand[SRC], at / k, at % k);
+    const struct ref_matrix left = decoded(t, &p->operand[SRC], c->m, k);
+    const struct ref_matrix right = decoded(t, &p->operand[FACTOR_B], k, c->n);
     for (int64_t j = 0; j < c->n; j++) {
-        for (int64_t term = 0; term < k; term++)
-            right[term] = value_at(&p->operand[FACTOR_B], term, j);
         for (int64_t i = 0; i < c->m; i++) {
-            double sum = 0;
-            for (int64_t term = 0; term < k; term++) sum += left[i * k + term] * right[term];
+            const double sum = (double)ref_dot(&left, &right, i, j).re;
             const double kept = beta == 0 ? 0 : value_at(old, i, j);
             const uint32_t code =
                 c->compute_type == TSR_I32
                     ? (uint32_t)((int64_t)alpha * (int64_t)sum + (int64_t)beta * (int64_t)kept)
-                    : code_of_value(old->tile.type, alpha * sum + beta * kept, TSR_OVERFLOW_TO_INF);
-            const bool is_other_zero =
-                value_of_code(old->tile.type, code) == 0 && value_at(&p->operand[DST], i, j) == 0;
+                    : ref_code_of_value(old->tile.type, alpha * sum + beta * kept,
+                                        TSR_OVERFLOW_TO_INF);
+            const bool is_other_zero = ref_value_of_code(old->tile.type, code) == 0 &&
+                                       value_at(&p->operand[DST], i, j) == 0;
             if (!is_other_zero && !expect_code(t, &p->operand[DST], i, j, code)) return false;
         }
     }

@@ -1,5 +1,7 @@
 /* Level 1 on f16 and bf16, against a model that takes one element after another. */
+#include "reference/vectors.h"
 #include "call.h"
+#include "reference/products.h"
 
 #include <float.h>
 #include <math.h>
@@ -35,7 +37,7 @@ static float element(const struct ex_call *c, const struct buffer *b, enum ex_ro
 static void store(const struct ex_call *c, const struct buffer *b, enum ex_role role, int64_t i,
                   double x) {
     set_code(&b[role].row, 0, place_of(&b[role], c->n, c->step[role], i),
-             code_of_value(c->type[role], x, TSR_OVERFLOW_TO_INF));
+             ref_code_of_value(c->type[role], x, TSR_OVERFLOW_TO_INF));
 }
 
 static void draw_numbers(struct trial *t, const struct ex_call *c, const struct buffer *b,
@@ -48,7 +50,7 @@ static void draw_numbers(struct trial *t, const struct ex_call *c, const struct 
         const double x = numbers == INTEGERS ? (double)draw(t, -2, 2)
                                              : ldexp((double)draw(t, -4095, 4095), shift - 12);
         palette[i] = numbers == ANY_CODES ? draw(t, 0, UINT16_MAX)
-                                          : code_of_value(type, x, TSR_OVERFLOW_SATURATE);
+                                          : ref_code_of_value(type, x, TSR_OVERFLOW_SATURATE);
     }
     for (int64_t i = 0; i < c->n; i++)
         set_code(&b[role].row, 0, place_of(&b[role], c->n, c->step[role], i),
@@ -125,29 +127,32 @@ void try_mixed_update(struct trial *t) {
 
 /* ---- Sums ---- */
 
-static double rounded(tsr_type type, double x) {
-    return value_of_code(type, code_of_value(type, x, TSR_OVERFLOW_TO_INF));
+static struct ref_matrix decoded(struct trial *t, const struct ex_call *c, const struct buffer *b,
+                                 enum ex_role role) {
+    float *values = trial_allocate(t, c->n, sizeof *values);
+    for (int64_t i = 0; i < c->n; i++) values[i] = element(c, b, role, i);
+    return ref_vector(REF_S, values, larger(c->n, 0), 1);
+}
+
+static struct ref_sum expected_sum(struct trial *t, const struct ex_call *c,
+                                   const struct buffer *b) {
+    const struct ref_matrix x = decoded(t, c, b, EX_A);
+    if (c->routine == EX_NRM2) return ref_norm(&x);
+    const struct ref_matrix row = ref_transposed(x);
+    const struct ref_matrix y = decoded(t, c, b, EX_B);
+    return ref_dot(&row, &y, 0, 0);
 }
 
 static bool matches_sum(struct trial *t, const struct ex_call *c, const struct buffer *b,
                         bool is_exact) {
-    long double sum = 0;
-    double size = 0;
-    for (int64_t i = 0; i < c->n; i++) {
-        const double term =
-            (double)element(c, b, EX_A, i) * element(c, b, c->routine == EX_NRM2 ? EX_A : EX_B, i);
-        sum += term;
-        size += fabs(term);
-    }
-    const double exact = c->routine == EX_NRM2 ? sqrt((double)sum) : (double)sum;
+    const struct ref_sum sum = expected_sum(t, c, b);
+    const double exact = (double)sum.re;
     /* A dot product has no chain of f32 with more than about 40 terms. */
-    const double bound = is_exact || !isfinite(exact)
-                             ? 0
-                             : FLT_EPSILON * (c->routine == EX_NRM2 ? 2 * exact : 40 * size);
+    const double roundings = c->routine == EX_NRM2 ? 2 : 40;
+    const double bound =
+        is_exact || !isfinite(exact) ? 0 : roundings * FLT_EPSILON * (double)sum.size;
     const double result = value_at(&b[EX_C].row, 0, 0);
-    if (isnan(exact) ? isnan(result)
-                     : rounded(c->type[EX_C], exact - bound) <= result &&
-                           result <= rounded(c->type[EX_C], exact + bound))
+    if (ref_may_round_to(c->type[EX_C], TSR_OVERFLOW_TO_INF, exact - bound, exact + bound, result))
         return true;
     return reject(t, "the result is %.10g, must come from %.10g +- %.3g", result, exact, bound);
 }
@@ -178,7 +183,7 @@ static void try_sum_beside_tie(struct trial *t, tsr_type type) {
     for (int64_t i = 0; i < N; i++) {
         const double x = i < 2 ? 1 : i == N - 1 ? 0x1p-20 : 0;
         store(&c, b, EX_A, i, x);
-        store(&c, b, EX_B, i, i == 1 ? ldexp(1, -formats[type].mantissa - 1) : x);
+        store(&c, b, EX_B, i, i == 1 ? ldexp(1, -ref_formats[type].mantissa - 1) : x);
     }
     if (run_ex(t, call_ex, c, b, true)) matches_sum(t, &c, b, true);
 }

@@ -34,7 +34,7 @@ endforeach()
 target_compile_definitions(tsan_crowd PRIVATE THREAD_SANITIZER)
 # These have one caller, and show races between the tasks of a call.
 stress_program(tsan_conformance ../conformance.c harness tessera_tsan)
-stress_program(tsan_level1 ../level1/conformance.c level1_harness tessera_tsan)
+stress_program(tsan_level1 ../level1/conformance.c level1_harness harness tessera_tsan)
 stress_program(tsan_batches ../batched/main.c batched_harness harness tessera_tsan)
 stress_program(tsan_extensions ../extensions/main.c extension_harness harness tessera_tsan)
 stress_program(tsan_tiles ../tile/main.c tile_harness harness tessera_tsan)

@@ -5,7 +5,7 @@
  * It starts with call number FIRST, and starts none after SECONDS or after it has made them all. */
 #include "behaviour/process.h"
 #include "harness/call.h"
-#include "harness/runner.h"
+#include "harness/options.h"
 #include "long_vector.h"
 
 #include <cblas.h>

@@ -2,7 +2,10 @@
  * with some bad arguments must be refused, and write nothing. */
 #include "behaviour/faults.h"
 #include "guarded_rooms.h"
-#include "random_options.h"
+#include "harness/family.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 static struct {
     struct test_case c;
@@ -111,26 +114,34 @@ static tsr_status make_calls(const struct call *call) {
     return status;
 }
 
+static void run_case(struct run *run, int64_t index) {
+    memset(&current, 0, sizeof current);
+    current.random = hash_pair(hash_pair(run->selection.seed, 0), index);
+    current.c = draw_case(&current.random);
+    if (!begin_case(run, work_of(&current.c))) return;
+    current.c.threads = threads_for(run, current.c.threads);
+    struct verdict verdict = trial_check(run->target, &current.c);
+    if (*current.problem) memcpy(verdict.problem, current.problem, PROBLEM_SIZE);
+    char text[CASE_TEXT_SIZE];
+    case_format(&current.c, text);
+    end_case(run, &verdict, text);
+}
+
+static const char *suite_name(int64_t suite) { return suite == 0 ? "random" : NULL; }
+
+static void run_suite(struct run *run, __attribute__((unused)) int64_t suite) {
+    const int64_t calls = sample_size(&run->selection, run->options->calls);
+    for (int64_t index = 0; valid_calls + invalid_calls < calls && wants_more_cases(run); index++)
+        run_case(run, index);
+    printf("%" PRId64 " valid calls and %" PRId64 " invalid ones\n", valid_calls, invalid_calls);
+}
+
 int main(int argc, char **argv) {
-    int64_t seed = 1, calls = 1000000, index = 0;
-    if (!read_random_options(argc, argv, &seed, &calls, &index)) return EXIT_USAGE;
+    const struct family family = {.selection = EVERY_CASE,
+                                  .calls = 1000000,
+                                  .suite_name = suite_name,
+                                  .run_suite = run_suite};
     struct target target = guarded_rooms_target();
     target.run = make_calls;
-    if (!prepare_run(&target)) return EXIT_SKIPPED;
-
-    long passes = 0, failures = 0;
-    for (; valid_calls + invalid_calls < calls && failures < 10; index++) {
-        memset(&current, 0, sizeof current);
-        current.random = hash_pair(hash_pair(seed, 0), index);
-        current.c = draw_case(&current.random);
-        char text[CASE_TEXT_SIZE];
-        case_format(&current.c, text);
-        set_repeat_line(argv[0], seed, index, text);
-        const struct verdict verdict = trial_check(&target, &current.c);
-        const char *problem = *current.problem ? current.problem : verdict.problem;
-        ++*(*problem ? &failures : &passes);
-        if (*problem) fprintf(stderr, "FAILED: %s\n%s", problem, repeat_line);
-    }
-    printf("%" PRId64 " valid calls and %" PRId64 " invalid ones\n", valid_calls, invalid_calls);
-    return conclude_run(&target, passes, failures);
+    return run_on_target(&family, &target, argc, argv);
 }

@@ -2,7 +2,9 @@
  * or it stays inside its outputs' buffers. What it writes there is the business of tests/tile. */
 #include "guarded_rooms.h"
 #include "harness/random.h"
-#include "random_options.h"
+#include "harness/runner.h"
+
+#include <stdio.h>
 
 enum { MOST_BYTES = 1 << 16, BLOCK = 32 };
 
@@ -98,28 +100,43 @@ static tsr_status multiply(int64_t m, int64_t n) {
     return operands.is_too_large ? TSR_NOT_SUPPORTED : tsr_tile_matmul(NULL, c, a, b, &options);
 }
 
-int main(int argc, char **argv) {
+static long accepted, refused;
+
+static void run_case(struct run *run, int64_t index) {
     static tsr_status (*const calls[])(int64_t, int64_t) = {move, fill_or_copy, scale, multiply};
-    int64_t seed = 1, count = 100000, index = 0;
-    if (!read_random_options(argc, argv, &seed, &count, &index)) return EXIT_USAGE;
+    state = hash_pair(hash_pair(run->selection.seed, 0), index);
+    memset(&operands, 0, sizeof operands);
+    const int64_t which = between(0, COUNT(calls) - 1);
+    const int64_t m = any_size();
+    const int64_t n = any_size();
+    const tsr_status status = calls[which](m, n);
+    const bool is_clean_refusal = status == TSR_INVALID_ARGUMENT && rooms_are_untouched();
+    for (int i = 0; i < operands.count; i++) target.release(&operands.blocks[i]);
+    if (operands.is_too_large) return;
+
+    if (status == TSR_SUCCESS)
+        accepted++;
+    else
+        refused++;
+    char problem[PROBLEM_SIZE];
+    snprintf(problem, sizeof problem, "no clean refusal: %s", tsr_last_error());
+    count_check(run, status == TSR_SUCCESS || is_clean_refusal ? NULL : problem);
+}
+
+static const char *suite_name(int64_t suite) { return suite == 0 ? "random" : NULL; }
+
+static void run_suite(struct run *run, __attribute__((unused)) int64_t suite) {
+    const int64_t calls = sample_size(&run->selection, run->options->calls);
+    tsr_set_num_threads(NULL, threads_for(run, 0));
+    for (int64_t index = 0; accepted + refused < calls && wants_more_cases(run); index++)
+        if (begin_case(run, 0)) run_case(run, index);
+    printf("%ld calls accepted and %ld refused\n", accepted, refused);
+}
+
+int main(int argc, char **argv) {
+    const struct family family = {
+        .selection = EVERY_CASE, .calls = 100000, .suite_name = suite_name, .run_suite = run_suite};
     for (int i = 0; i < MOST_BYTES; i++) noise[i] = (char)hash_pair(0, i);
     target = guarded_rooms_target();
-    if (!prepare_run(&target)) return EXIT_SKIPPED;
-
-    long accepted = 0, refused = 0, failures = 0;
-    for (; accepted + refused < count && failures < 10; index++) {
-        set_repeat_line(argv[0], seed, index, "");
-        state = hash_pair(hash_pair(seed, 0), index);
-        memset(&operands, 0, sizeof operands);
-        const int64_t which = between(0, COUNT(calls) - 1), m = any_size(), n = any_size();
-        const tsr_status status = calls[which](m, n);
-        const bool is_clean_refusal = status == TSR_INVALID_ARGUMENT && rooms_are_untouched();
-        for (int i = 0; i < operands.count; i++) target.release(&operands.blocks[i]);
-        if (operands.is_too_large) continue;
-        ++*(status == TSR_SUCCESS ? &accepted : is_clean_refusal ? &refused : &failures);
-        if (status != TSR_SUCCESS && !is_clean_refusal)
-            fprintf(stderr, "FAILED: no clean refusal: %s\n%s", tsr_last_error(), repeat_line);
-    }
-    printf("%ld calls accepted and %ld refused\n", accepted, refused);
-    return conclude_run(&target, accepted + refused, failures);
+    return run_on_target(&family, &target, argc, argv);
 }

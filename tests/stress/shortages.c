@@ -2,12 +2,12 @@
  * so on; and under a real limit on its address space. The seed picks the case of each family.
  *
  *   shortages SEED */
-#include "batched/runner.h"
+#include "batched/family.h"
 #include "behaviour/process.h"
 #include "behaviour/samples.h"
 #include "behaviour/scarcity.h"
-#include "extensions/runner.h"
-#include "tile/runner.h"
+#include "extensions/family.h"
+#include "tile/family.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -54,16 +54,16 @@ static void call_blas(__attribute__((unused)) int which) {
 }
 
 static const struct {
-    int (*run)(const struct target *target, int argc, char **argv);
+    struct family (*family)(void);
     char *suite, *choice;
 } others[] = {
-    {run_tile_tests, "--suite=product_large", "--case=0"},
-    {run_tile_tests, "--suite=product_skinny", "--percent=1"},
-    {run_tile_tests, "--suite=move_large", "--case=0"},
-    {run_tile_tests, "--suite=scale_quantize_large", "--case=0"},
-    {run_tile_tests, "--suite=mixed_narrow_batch", "--percent=2"},
-    {run_extension_tests, "--suite=large", "--case=0"},
-    {run_batched_tests, "--suite=product_large", "type=d"},
+    {tile_family, "--suite=product_large", "--case=0"},
+    {tile_family, "--suite=product_skinny", "--percent=1"},
+    {tile_family, "--suite=move_large", "--case=0"},
+    {tile_family, "--suite=scale_quantize_large", "--case=0"},
+    {tile_family, "--suite=mixed_narrow_batch", "--percent=2"},
+    {extension_family, "--suite=large", "--case=0"},
+    {batch_family, "--suite=product_large", "type=d"},
 };
 
 /* These harnesses allocate between calls, so the heap is left alone. */
@@ -73,7 +73,8 @@ static void call_other(int which) {
     char *words[] = {"shortages", seed_option, others[which].suite, others[which].choice, NULL};
     const struct target on_heap = frugal_target(DENY_NOTHING);
     scarcity.denied = DENY_MAPPINGS | DENY_THREADS;
-    REQUIRE(others[which].run(&on_heap, COUNT(words) - 1, words) == EXIT_SUCCESS);
+    const struct family family = others[which].family();
+    REQUIRE(run_on_target(&family, &on_heap, COUNT(words) - 1, words) == EXIT_SUCCESS);
 }
 
 static int spare_kib;

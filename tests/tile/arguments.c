@@ -327,17 +327,17 @@ static bool share_a_byte(struct trial *t, const struct matrix *to, const struct 
 
 /* An insert between two views of one buffer is refused if, and only if, they share a byte. */
 void try_overlap(struct trial *t) {
-    const tsr_type type = draw(t, 0, FORMATS - 1);
+    const tsr_type type = draw(t, 0, REF_FORMATS - 1);
     const int64_t rows = draw_size(t, one_in(t, 2) ? 5 : 24),
                   cols = draw_size(t, one_in(t, 2) ? 5 : 24);
     struct matrix to = draw_matrix(t, type, rows, cols, true);
     struct matrix from = draw_matrix(t, type, rows, cols, false);
     if (one_in(t, 2)) from.tile = (tsr_tile){NULL, type, to.tile.layout, rows, cols, to.tile.pitch};
-    const int64_t unit = (formats[type].bits + 7) / 8,
+    const int64_t unit = (ref_formats[type].bits + 7) / 8,
                   reach = end_of_element(&from, rows - 1, cols - 1);
     const int64_t offset =
         larger(start_of_element(&to, 0, 0) + draw(t, -reach, reach), 0) / unit * unit;
-    const int64_t bytes = round_up(larger(buffer_bytes(&to.tile), offset + reach), 4);
+    const int64_t bytes = round_up(larger(ref_tile_bytes(&to.tile), offset + reach), 4);
     const struct matrix memory = draw_matrix_in(t, TSR_ND, TSR_F32, 1, bytes / 4, false);
     char *expected = to.tile.data = memcpy(trial_allocate(t, bytes, 1), memory.tile.data, bytes);
     from.tile.data = expected + offset;

@@ -21,14 +21,14 @@ static void convert_codes(struct trial *t, struct tile_call call, tsr_type to, t
 }
 
 void try_every_code(struct trial *t) {
-    const tsr_type from = t->index % FORMATS, to = t->index / FORMATS % FORMATS;
-    t->left_out = formats[from].bits == 32;
+    const tsr_type from = t->index % REF_FORMATS, to = t->index / REF_FORMATS % REF_FORMATS;
+    t->left_out = ref_formats[from].bits == 32;
     if (t->left_out) return;
-    const int64_t count = 1 << formats[from].bits;
+    const int64_t count = 1 << ref_formats[from].bits;
     uint32_t *codes = trial_allocate(t, count, sizeof *codes);
     for (int64_t code = 0; code < count; code++) codes[code] = code;
     struct tile_call call = draw_call(t, INSERT);
-    call.overflow = t->index / FORMATS / FORMATS;
+    call.overflow = t->index / REF_FORMATS / REF_FORMATS;
     convert_codes(t, call, to, from, codes, count);
 }
 
@@ -39,30 +39,31 @@ static int64_t list_edges(tsr_type type, double *edges) {
                                   FLT_MAX, 1e-300,   1e39,    1e300, INFINITY, NAN};
     memcpy(edges, ends, sizeof ends);
     int64_t count = COUNT(ends);
-    edges[count++] = formats[type].largest;
+    edges[count++] = ref_formats[type].largest;
     if (type == TSR_I8) {
         for (int n = 0; n <= 256; n++) edges[count++] = n + 0.5;
-    } else if (formats[type].bits == 32) {
+    } else if (ref_formats[type].bits == 32) {
         for (int power = type == TSR_I32 ? 0 : -149; power <= 128; power++)
             for (int half = -7; half <= 7; half++) {
                 const int last_place = type == TSR_I32 ? 0 : (int)larger(power - 24, -149);
                 edges[count++] = fabs(ldexp(1, power) + ldexp(half, last_place - 1));
             }
     } else {
-        const struct ladder *l = ladder_of(type);
-        for (const struct rung *r = l->rungs; r + 1 < l->rungs + l->count; r++) {
+        const struct ref_ladder *l = ref_ladder_of(type);
+        for (const struct ref_rung *r = l->rungs; r + 1 < l->rungs + l->count; r++) {
             edges[count++] = (r[0].value + r[1].value) / 2;
-            if (formats[type].bits <= 8) edges[count++] = r[1].value;
+            if (ref_formats[type].bits <= 8) edges[count++] = r[1].value;
         }
     }
     return count;
 }
 
 void try_boundaries(struct trial *t) {
-    const tsr_type to = t->index % FORMATS, from = t->index / FORMATS % 2 ? TSR_I32 : TSR_F32;
+    const tsr_type to = t->index % REF_FORMATS,
+                   from = t->index / REF_FORMATS % 2 ? TSR_I32 : TSR_F32;
     struct tile_call call = draw_call(t, INSERT);
-    call.overflow = t->index / FORMATS / 2 % 2;
-    call.mode = t->index / FORMATS / 4;
+    call.overflow = t->index / REF_FORMATS / 2 % 2;
+    call.mode = t->index / REF_FORMATS / 4;
     t->left_out = call.mode != MODE_NEAREST && !t->target->is_cpu;
     if (t->left_out) return;
     double *edges = trial_allocate(t, MOST_EDGES, sizeof *edges);
@@ -73,7 +74,8 @@ void try_boundaries(struct trial *t) {
         if (from == TSR_I32 && !(edges[e] >= 1 && edges[e] <= 0x1p31)) continue;
         for (int sign = -1; sign <= 1; sign += 2)
             for (int step = -1; step <= 1; step++)
-                codes[count++] = code_of_value(from, sign * edges[e], TSR_OVERFLOW_TO_INF) + step;
+                codes[count++] =
+                    ref_code_of_value(from, sign * edges[e], TSR_OVERFLOW_TO_INF) + step;
     }
     convert_codes(t, call, to, from, codes, count);
 }
@@ -105,9 +107,9 @@ void try_fill_boundaries(struct trial *t) {
     }
     take_back(t, &p);
     for (int64_t i = 0; i < count; i++)
-        if (!codes_agree(type, code_at(&m, i, 0),
-                         code_of_value(type, values[i], TSR_OVERFLOW_TO_INF)))
-            reject(t, "a fill of %s with %a gives %#x, must give %#x", formats[type].name,
+        if (!ref_codes_agree(type, code_at(&m, i, 0),
+                             ref_code_of_value(type, values[i], TSR_OVERFLOW_TO_INF)))
+            reject(t, "a fill of %s with %a gives %#x, must give %#x", ref_formats[type].name,
                    values[i], code_at(&m, i, 0),
-                   code_of_value(type, values[i], TSR_OVERFLOW_TO_INF));
+                   ref_code_of_value(type, values[i], TSR_OVERFLOW_TO_INF));
 }

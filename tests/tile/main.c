@@ -1,4 +1,7 @@
 /* Holds the CPU's tiles to the model, on the kernels that TESSERA_ISA names. */
-#include "runner.h"
+#include "family.h"
 
-int main(int argc, char **argv) { return run_tile_tests(&host_target, argc, argv); }
+int main(int argc, char **argv) {
+    const struct family family = tile_family();
+    return run_on_cpu(&family, argc, argv);
+}

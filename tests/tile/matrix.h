@@ -1,10 +1,7 @@
-/* Tiles in the tests' own memory, read and written one element at a time. */
+/* Regions of tiles in the tests' own memory, read and written one element at a time. */
 #pragma once
 
-#include "formats.h"
-
-enum { TILE_LAYOUTS = TSR_ZZ2 + 1 };
-extern const char *const layout_names[TILE_LAYOUTS];
+#include "reference/tiles.h"
 
 /* The region of a tile that a call works on. Rows and columns count from its corner. */
 struct matrix {
@@ -13,12 +10,19 @@ struct matrix {
 };
 
 static inline int64_t round_up(int64_t n, int64_t unit) { return (n + unit - 1) / unit * unit; }
-static inline bool is_by_columns(tsr_layout layout) { return layout == TSR_DN || layout == TSR_NZ; }
 
-/* How many rows, or columns, one step of the pitch passes. */
-int64_t line_width(const tsr_tile *tile);
-int64_t least_pitch(const tsr_tile *tile);
-int64_t buffer_bytes(const tsr_tile *tile);
+static inline uint32_t code_at(const struct matrix *m, int64_t i, int64_t j) {
+    return ref_code_at(&m->tile, m->row + i, m->col + j);
+}
+
+static inline double value_at(const struct matrix *m, int64_t i, int64_t j) {
+    return ref_value_at(&m->tile, m->row + i, m->col + j);
+}
+
+static inline void set_code(const struct matrix *m, int64_t i, int64_t j, uint32_t code) {
+    ref_set_code(&m->tile, m->row + i, m->col + j, code);
+}
+
 /* Every element of the tile's buffer, padding included. */
 struct matrix buffer_as_row(const tsr_tile *tile);
 
@@ -26,8 +30,5 @@ struct matrix buffer_as_row(const tsr_tile *tile);
 int64_t start_of_element(const struct matrix *m, int64_t i, int64_t j);
 int64_t end_of_element(const struct matrix *m, int64_t i, int64_t j);
 
-uint32_t code_at(const struct matrix *m, int64_t i, int64_t j);
-double value_at(const struct matrix *m, int64_t i, int64_t j);
-void set_code(const struct matrix *m, int64_t i, int64_t j, uint32_t code);
 /* to(i, j) = from(row + i, col + j), in the same type. */
 void copy_codes(const struct matrix *to, const struct matrix *from, int64_t row, int64_t col);

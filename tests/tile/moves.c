@@ -17,7 +17,7 @@ static bool is_conversion(struct trial *t, const struct matrix *to, const struct
                           tsr_overflow overflow) {
     for (int64_t i = 0; i < to->rows; i++)
         for (int64_t j = 0; j < to->cols; j++) {
-            const uint32_t code = code_of_value(to->tile.type, value_at(from, i, j), overflow);
+            const uint32_t code = ref_code_of_value(to->tile.type, value_at(from, i, j), overflow);
             if (!expect_code(t, to, i, j, code))
                 return add_to_problem(t, ", from %#x = %.10g", code_at(from, i, j),
                                       value_at(from, i, j));
@@ -52,7 +52,7 @@ bool check_move(struct trial *t, const struct tile_call *call) {
 static void rein_in(const struct matrix *m) {
     const tsr_type type = m->tile.type;
     if (type != TSR_F32 && type != TSR_BF16 && type != TSR_I32) return;
-    const int mantissa = formats[type].mantissa;
+    const int mantissa = ref_formats[type].mantissa;
     for (int64_t i = 0; i < m->rows; i++)
         for (int64_t j = 0; j < m->cols; j++) {
             const uint32_t code = code_at(m, i, j), exponent = code >> mantissa & 0xff;
@@ -73,7 +73,7 @@ void try_move(struct trial *t) {
     const tsr_type from = is_alike || one_in(t, 5) ? to : draw_type(t, 3);
     call.operand[DST] = draw_matrix(t, to, rows, cols, call.routine == INSERT);
     const tsr_layout layout =
-        is_alike || one_in(t, 8) ? call.operand[DST].tile.layout : draw(t, 0, TILE_LAYOUTS - 1);
+        is_alike || one_in(t, 8) ? call.operand[DST].tile.layout : draw(t, 0, REF_TILE_LAYOUTS - 1);
     call.operand[SRC] = draw_matrix_in(t, layout, from, rows, cols, call.routine == EXTRACT);
     if (to != from) rein_in(&call.operand[SRC]);
     check_move(t, &call);
@@ -86,14 +86,14 @@ void try_fill(struct trial *t) {
     struct tile_call call = draw_call(t, FILL);
     call.value = PICK(&t->random, values);
     call.part = one_in(t, 3) ? TSR_FILL_BUFFER : TSR_FILL_VALID;
-    const tsr_type type = draw_output_type(t, FORMATS);
+    const tsr_type type = draw_output_type(t, REF_FORMATS);
     struct matrix m = call.operand[DST] = draw_matrix(t, type, rows, cols, false);
-    if (tsr_tile_bytes(&m.tile) != buffer_bytes(&m.tile))
+    if (tsr_tile_bytes(&m.tile) != ref_tile_bytes(&m.tile))
         reject(t, "tsr_tile_bytes gives %" PRId64 ", must give %" PRId64, tsr_tile_bytes(&m.tile),
-               buffer_bytes(&m.tile));
+               ref_tile_bytes(&m.tile));
     if (!run_call(t, &call)) return;
     if (call.part == TSR_FILL_BUFFER) m = buffer_as_row(&m.tile);
-    const uint32_t code = code_of_value(type, call.value, TSR_OVERFLOW_TO_INF);
+    const uint32_t code = ref_code_of_value(type, call.value, TSR_OVERFLOW_TO_INF);
     for (int64_t i = 0; i < m.rows; i++)
         for (int64_t j = 0; j < m.cols; j++)
             if (!expect_code(t, &m, i, j, code)) return;

@@ -3,8 +3,6 @@
 #include "harness/must.h"
 
 #include <inttypes.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { LARGEST_PAGE = 1 << 16 };
 
@@ -14,18 +12,17 @@ static struct matrix on_target(const struct placed *p) {
     return m;
 }
 
-/* Gives each line of the region, which is a row, a column or a strip, this protection. */
-static void protect_lines(const struct matrix *m, int protection) {
-    const bool by_columns = is_by_columns(m->tile.layout);
+/* Gives each line of the region, which is a row, a column or a strip, this access. */
+static void protect_lines(const struct matrix *m, enum access access) {
+    const bool by_columns = ref_is_by_columns(m->tile.layout);
     const int64_t count = by_columns ? m->cols : m->rows, first = by_columns ? m->col : m->row;
     for (int64_t at = 0, next = 0; at < count; at = next) {
-        next = smaller(round_up(first + at + 1, line_width(&m->tile)) - first, count);
+        next = smaller(round_up(first + at + 1, ref_pitch_width(&m->tile)) - first, count);
         char *start = (char *)m->tile.data +
                       (by_columns ? start_of_element(m, 0, at) : start_of_element(m, at, 0));
         char *end = (char *)m->tile.data + (by_columns ? end_of_element(m, m->rows - 1, next - 1)
                                                        : end_of_element(m, next - 1, m->cols - 1));
-        start -= (uintptr_t)start % sysconf(_SC_PAGESIZE);
-        if (mprotect(start, end - start, protection) != 0) give_up("mprotect");
+        set_access(start, end - start, access);
     }
 }
 
@@ -34,19 +31,17 @@ static void protect_lines(const struct matrix *m, int protection) {
 static void spread_out(struct trial *t, struct placed *p) {
     p->is_spread = true;
     p->tile.pitch = 2;
-    const int64_t lines = buffer_as_row(&p->tile).cols / 2, width = line_width(&p->tile);
+    const int64_t lines = buffer_as_row(&p->tile).cols / 2, width = ref_pitch_width(&p->tile);
     p->tile.pitch = round_up(((int64_t)9 << 30) / larger(lines - width, width), 2 * LARGEST_PAGE);
-    p->block.allocation_size = buffer_bytes(&p->tile) + 2 * LARGEST_PAGE;
-    p->block.allocation = mmap(NULL, p->block.allocation_size, PROT_READ,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (p->block.allocation == MAP_FAILED) give_up("mmap");
+    p->block.room = sparse_room_allocate(ref_tile_bytes(&p->tile) + 2 * LARGEST_PAGE, READ_ONLY);
+    if (!p->block.room.start) give_up("mmap");
     struct matrix m = on_target(p);
     const int64_t edge =
         one_in(t, 2) ? start_of_element(&m, 0, 0) : end_of_element(&m, m.rows - 1, m.cols - 1);
-    p->tile.data = m.tile.data = (char *)p->block.allocation + LARGEST_PAGE - edge % LARGEST_PAGE;
-    protect_lines(&m, PROT_READ | PROT_WRITE);
+    p->tile.data = m.tile.data = p->block.room.start + LARGEST_PAGE - edge % LARGEST_PAGE;
+    protect_lines(&m, READ_WRITE);
     copy_codes(&m, &p->region, 0, 0);
-    if (p->use == READ) protect_lines(&m, PROT_READ);
+    if (p->use == READ) protect_lines(&m, READ_ONLY);
 }
 
 struct placed place(struct trial *t, const struct matrix *m, enum use use) {
@@ -61,8 +56,8 @@ struct placed place(struct trial *t, const struct matrix *m, enum use use) {
     }
     const enum placement placement = draw(t, 0, PLACEMENTS - 1);
     if (placement == ASKEW) {
-        p.bytes = buffer_bytes(&m->tile);
-        p.lead = t->is_round ? 0 : draw(t, 0, 15) * ((formats[m->tile.type].bits + 7) / 8);
+        p.bytes = ref_tile_bytes(&m->tile);
+        p.lead = t->is_round ? 0 : draw(t, 0, 15) * ((ref_formats[m->tile.type].bits + 7) / 8);
     } else {
         p.first = start_of_element(&p.region, 0, 0);
         p.bytes = end_of_element(&p.region, p.region.rows - 1, p.region.cols - 1) - p.first;
@@ -83,7 +78,7 @@ void take_back(struct trial *t, const struct placed *p) {
     if (p->is_spread) {
         const struct matrix spread = on_target(p);
         copy_codes(&p->region, &spread, 0, 0);
-        munmap(p->block.allocation, p->block.allocation_size);
+        room_free(p->block.room);
         return;
     }
     if (p->use >= WRITTEN || !t->target->is_cpu) {

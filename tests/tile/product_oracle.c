@@ -2,6 +2,7 @@
 
 #include "harness/float_mode.h"
 #include "harness/must.h"
+#include "reference/products.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -33,7 +34,8 @@ static float *decode_factor(struct trial *t, const struct tile_call *c, enum til
         for (int64_t p = 0; p < k; p++)
             values[line * k + p] =
                 (float)((role == SRC ? value_at(m, line, p) : value_at(m, p, line)) *
-                        (has(c, scales) ? value_at(&c->operand[scales], line, p / 32) : 1));
+                        (has(c, scales) ? value_at(&c->operand[scales], line, p / REF_SCALE_BLOCK)
+                                        : 1));
     return values;
 }
 
@@ -41,23 +43,24 @@ static double activated(const struct tile_call *c, double x) {
     return c->activation == TSR_RELU && x <= 0 ? 0 : x;
 }
 
-/* Conversion keeps the order, so a result lies between the converted ends of its interval. */
+/* Whether a sum from low to high gives this result, once it is activated and converted. */
 static bool is_between(const struct tile_call *c, double result, double low, double high) {
-    const tsr_type type = c->operand[DST].tile.type;
-    double ends[] = {low, high};
-    for (int i = 0; i < 2; i++) {
-        ends[i] = activated(c, sums_in_integers(c) ? ends[i] : (float)ends[i]);
-        const double converted = value_of_code(type, code_of_value(type, ends[i], c->overflow));
-        if (isnan(converted) && isnan(result)) return true;
-        if (!isnan(converted)) ends[i] = converted;
+    if (!sums_in_integers(c)) {
+        low = (float)low;
+        high = (float)high;
     }
-    return ends[0] <= result && result <= ends[1] && !(c->activation && signbit(result));
+    if (c->activation && signbit(result) && !isnan(result)) return false;
+    return ref_may_round_to(c->operand[DST].tile.type, c->overflow, activated(c, low),
+                            activated(c, high), result);
 }
 
 bool matches_oracle(struct trial *t, const struct tile_call *c, const struct matrix *old,
                     bool is_exact) {
     const int64_t m = old->rows, n = old->cols, k = c->alpha == 0 ? 0 : c->operand[SRC].cols;
-    const float *a = decode_factor(t, c, SRC), *b = decode_factor(t, c, FACTOR_B);
+    const int64_t ld = c->operand[SRC].cols;
+    const struct ref_matrix a =
+        ref_transposed(ref_general(REF_S, decode_factor(t, c, SRC), k, m, ld));
+    const struct ref_matrix b = ref_general(REF_S, decode_factor(t, c, FACTOR_B), k, n, ld);
     const double tolerance = is_exact              ? 0
                              : sums_in_integers(c) ? 4 * DBL_EPSILON
                                                    : (double)(k + 8) * FLT_EPSILON;
@@ -65,20 +68,14 @@ bool matches_oracle(struct trial *t, const struct tile_call *c, const struct mat
     for (int64_t at = 0; at < m * n; at++) {
         const int64_t i = at / n, j = at % n;
         if (i < m - 1 && j < n - 1 && !one_in(t, sparseness)) continue;
-        long double sum = 0;
-        double size = 0;
-        for (int64_t p = 0; p < k; p++) {
-            const double term = (double)a[i * k + p] * b[j * k + p];
-            sum += term;
-            size += fabs(term);
-        }
+        const struct ref_sum sum = ref_dot(&a, &b, i, j);
         const bool scales_column = k > 0 && has(c, COLUMN_SCALES);
         const double factor =
             c->alpha * (scales_column ? value_at(&c->operand[COLUMN_SCALES], 0, j) : 1);
         const double kept = c->beta == 0 ? 0 : c->beta * value_at(old, i, j);
         const double bias = has(c, BIAS) ? value_at(&c->operand[BIAS], 0, j) : 0;
-        const double exact = (double)(factor * sum + kept + bias);
-        const double sizes = fabs(factor) * size + fabs(kept) + fabs(bias);
+        const double exact = (double)(factor * sum.re + kept + bias);
+        const double sizes = fabs(factor) * (double)sum.size + fabs(kept) + fabs(bias);
         const double underflow = FLT_MIN * (1 + fabs(factor));
         const double bound = isfinite(exact) ? tolerance * (sizes + underflow) : 0;
         const double result = value_at(&c->operand[DST], i, j);
@@ -114,7 +111,7 @@ bool matches_sgemm(struct trial *t, const struct tile_call *c, const struct matr
 
     for (int64_t at = 0; at < m * n; at++)
         if (!expect_code(t, &c->operand[DST], at % m, at / m,
-                         code_of_value(old->tile.type, activated(c, sums[at]), c->overflow)))
+                         ref_code_of_value(old->tile.type, activated(c, sums[at]), c->overflow)))
             return add_to_problem(t, ", as from sgemm");
     return true;
 }

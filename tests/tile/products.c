@@ -20,25 +20,26 @@ static uint32_t draw_code(struct trial *t, tsr_type type, enum numbers numbers, 
     if (numbers == LARGE_INTEGERS && type == TSR_I8) return draw(t, 0x80, 0x83);
     if (type == TSR_E8M0)
         return 127 + shift + (numbers < ANY_CODES ? draw(t, -1, 1) : draw(t, -8, 8));
-    if (numbers < REALS) return code_of_value(type, (double)draw(t, -3, 3), TSR_OVERFLOW_SATURATE);
+    if (numbers < REALS)
+        return ref_code_of_value(type, (double)draw(t, -3, 3), TSR_OVERFLOW_SATURATE);
     const bool is_integer = type == TSR_I8 || type == TSR_I32;
     if (numbers >= ANY_CODES ? type != TSR_F32 && type != TSR_BF16 : is_integer && !shift) {
-        const uint32_t code = draw(t, 0, ((int64_t)1 << formats[type].bits) - 1);
-        return isfinite(value_of_code(type, code)) ? code : 0;
+        const uint32_t code = draw(t, 0, ((int64_t)1 << ref_formats[type].bits) - 1);
+        return isfinite(ref_value_of_code(type, code)) ? code : 0;
     }
     const double real = ldexp((double)draw(t, -INT32_MAX, INT32_MAX), shift - 29);
-    return code_of_value(type, real, TSR_OVERFLOW_SATURATE);
+    return ref_code_of_value(type, real, TSR_OVERFLOW_SATURATE);
 }
 
 static void fill_with_nan(const struct matrix *m) {
-    const uint32_t nan = formats[m->tile.type].nan;
+    const uint32_t nan = ref_formats[m->tile.type].nan;
     const struct matrix all = buffer_as_row(&m->tile);
     for (int64_t at = 0; at < all.cols && nan; at++) set_code(&all, 0, at, nan);
 }
 
 /* Fills the region from a palette of codes, and the padding with NaN. */
 static void draw_numbers(struct trial *t, const struct matrix *m, enum numbers numbers, int shift) {
-    const struct format *f = &formats[m->tile.type];
+    const struct ref_format *f = &ref_formats[m->tile.type];
     uint32_t palette[1024];
     const int64_t count = smaller(m->rows * m->cols, COUNT(palette));
     for (int64_t i = 0; i < count; i++) palette[i] = draw_code(t, m->tile.type, numbers, shift);
@@ -51,7 +52,7 @@ static void draw_numbers(struct trial *t, const struct matrix *m, enum numbers n
         const int64_t at = draw(t, 0, m->rows * m->cols - 1);
         const double special = one_in(t, 2) ? NAN : INFINITY;
         const double value = one_in(t, 2) ? special : -special;
-        uint32_t code = code_of_value(m->tile.type, value, TSR_OVERFLOW_TO_INF);
+        uint32_t code = ref_code_of_value(m->tile.type, value, TSR_OVERFLOW_TO_INF);
         if (isnan(value) && f->nan > f->inf && f->inf && m->tile.type != TSR_HIF8)
             code = f->inf + (one_in(t, 2) ? 1 : (1 << f->mantissa) - 1);
         if (f->nan) set_code(m, at / m->cols, at % m->cols, code);
@@ -212,9 +213,9 @@ void try_product(struct trial *t) {
     draw_options(t, &c, s.n, numbers);
     const tsr_type usual = sums_in_integers(&c) && !one_in(t, 3) ? TSR_I32 : TSR_F32;
     struct matrix *result = &c.operand[DST];
-    *result =
-        draw_operand(t, t->size == NIBBLES || one_in(t, 3) ? draw_output_type(t, FORMATS) : usual,
-                     s.m, s.n, true);
+    *result = draw_operand(
+        t, t->size == NIBBLES || one_in(t, 3) ? draw_output_type(t, REF_FORMATS) : usual, s.m, s.n,
+        true);
     if (c.beta == 0)
         fill_with_nan(result);
     else
@@ -232,7 +233,7 @@ void try_product(struct trial *t) {
 /* A sum of i8 products plus the bias lies just above a tie of C's type, and nearer to it than f32
  * can tell. Or C is f32, and the result is too large for it. */
 static void try_integer_ending(struct trial *t, tsr_type type) {
-    const double tie = type == TSR_I8 ? 2.5 : 1 + ldexp(1, -formats[type].mantissa - 1);
+    const double tie = type == TSR_I8 ? 2.5 : 1 + ldexp(1, -ref_formats[type].mantissa - 1);
     struct tile_call c = draw_call(t, MATMUL);
     c.alpha = type == TSR_F32 ? 0x1p127F : (float)(tie / 4);
     c.overflow = TSR_OVERFLOW_SATURATE;
@@ -241,10 +242,10 @@ static void try_integer_ending(struct trial *t, tsr_type type) {
     c.operand[BIAS] = draw_matrix_in(t, TSR_ND, TSR_F32, 1, 1, false);
     c.operand[DST] = draw_matrix(t, type, 1, 1, true);
     set_code(&c.operand[SRC], 0, 0, 2);
-    set_code(&c.operand[BIAS], 0, 0, code_of_value(TSR_F32, 0x1p-40, c.overflow));
+    set_code(&c.operand[BIAS], 0, 0, ref_code_of_value(TSR_F32, 0x1p-40, c.overflow));
     if (run_call(t, &c))
         expect_code(t, &c.operand[DST], 0, 0,
-                    code_of_value(type, 4.0 * c.alpha + 0x1p-40, c.overflow));
+                    ref_code_of_value(type, 4.0 * c.alpha + 0x1p-40, c.overflow));
 }
 
 /* What the draws seldom meet. A's numbers, and B's scales if it has any, are times a power of 2. */

@@ -3,8 +3,8 @@
  *   tile_resources stack|scarce ARGUMENTS...   the cases of `tiles`, under that shortage
  *   tile_resources scratch */
 #include "behaviour/scarcity.h"
+#include "family.h"
 #include "harness/must.h"
-#include "runner.h"
 #include "trial.h"
 
 enum { SIDE = 4096, MIB = 1 << 20, MOST_SCRATCH = 24 * MIB /* such a square is 64 in f32 */ };
@@ -18,8 +18,8 @@ static void call_without_anything(void (*call)(void)) {
 
 static tsr_tile zeros(tsr_type type, tsr_layout layout, int64_t rows, int64_t cols) {
     tsr_tile tile = {NULL, type, layout, rows, cols, 0};
-    tile.pitch = least_pitch(&tile);
-    tile.data = must_allocate(buffer_bytes(&tile), 1);
+    tile.pitch = ref_least_pitch(&tile);
+    tile.data = must_allocate(ref_tile_bytes(&tile), 1);
     return tile;
 }
 
@@ -76,7 +76,8 @@ int main(int argc, char **argv) {
     snprintf(program, sizeof program, "%s %s", argv[0], shortage);
     argv[1] = program;
     const struct target on_heap = frugal_target(DENY_NOTHING);
-    const int status = run_tile_tests(&on_heap, argc - 1, argv + 1);
+    const struct family family = tile_family();
+    const int status = run_on_target(&family, &on_heap, argc - 1, argv + 1);
     if (status != EXIT_SUCCESS || !is_scarce || scarcity.refusals > 0) return status;
     fputs("FAILED: no case asked for memory or a thread\n", stderr);
     return EXIT_FAILURE;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { BLOCK = 32, SCALE_BIAS = 127, NAN_SCALE = 0xff };
+enum { BLOCK = REF_SCALE_BLOCK, SCALE_BIAS = 127, NAN_SCALE = 0xff };
 
 /* One block of a call: its place in the scales, and its elements. */
 struct scaled_block {
@@ -46,7 +46,7 @@ static void draw_block(struct trial *t, const struct matrix *m, struct scaled_bl
     const tsr_type type = m->tile.type;
     const int64_t kind = draw(t, 0, 15), odd_one = draw(t, 0, b.length - 1);
     if (kind == RANDOM_BITS) return;
-    const int top = kind == HUGE_NUMBERS ? ilogb(formats[type].largest)
+    const int top = kind == HUGE_NUMBERS ? ilogb(ref_formats[type].largest)
                     : kind == SUBNORMAL  ? (int)draw(t, -149, -127)
                     : kind == TINY       ? (int)draw(t, -127, -108)
                                          : (int)draw(t, -4, type == TSR_I32 ? 30 : 8);
@@ -57,25 +57,10 @@ static void draw_block(struct trial *t, const struct matrix *m, struct scaled_bl
         if (at == odd_one && kind == WITH_INF) value = INFINITY;
         if (at == odd_one && kind == WITH_NAN) value = NAN;
         const tsr_overflow overflow = isinf(value) ? TSR_OVERFLOW_TO_INF : TSR_OVERFLOW_SATURATE;
-        uint32_t code = code_of_value(type, one_in(t, 2) ? value : -value, overflow);
-        if (formats[type].bits == 32 && isnormal(value) && code << 1) code += draw(t, -1, 1);
+        uint32_t code = ref_code_of_value(type, one_in(t, 2) ? value : -value, overflow);
+        if (ref_formats[type].bits == 32 && isnormal(value) && code << 1) code += draw(t, -1, 1);
         set_code(m, b.row + at * b.row_step, b.col + at * b.col_step, code);
     }
-}
-
-static uint32_t expected_scale(const struct tile_call *c, struct scaled_block b) {
-    double most = 0;
-    for (int64_t at = 0; at < b.length; at++) {
-        const double x =
-            value_at(&c->operand[SRC], b.row + at * b.row_step, b.col + at * b.col_step);
-        if (!isfinite(x)) return NAN_SCALE;
-        most = fmax(most, fabs(x));
-    }
-    if (most == 0) return 0;
-    const double largest = formats[c->operand[DST].tile.type].largest;
-    int power = ilogb(most) - ilogb(largest);
-    if (c->rule == TSR_SCALE_CEIL && ldexp(largest, power) < most) power++;
-    return smaller(larger(power + SCALE_BIAS, 0), NAN_SCALE - 1);
 }
 
 /* Whether each element of dst is that of src times the factor. */
@@ -85,8 +70,8 @@ static bool is_scaled(struct trial *t, const struct tile_call *c, struct scaled_
     for (int64_t at = 0; at < b.length; at++) {
         const int64_t i = b.row + at * b.row_step, j = b.col + at * b.col_step;
         const uint32_t code =
-            code_of_value(c->operand[DST].tile.type, value_at(&c->operand[SRC], i, j) * factor,
-                          quantizes ? TSR_OVERFLOW_SATURATE : c->overflow);
+            ref_code_of_value(c->operand[DST].tile.type, value_at(&c->operand[SRC], i, j) * factor,
+                              quantizes ? TSR_OVERFLOW_SATURATE : c->overflow);
         if (!expect_code(t, &c->operand[DST], i, j, quantizes && isnan(factor) ? 0 : code))
             return false;
     }
@@ -101,9 +86,10 @@ void try_quantize(struct trial *t) {
     if (!run_call(t, &c)) return;
     for (int64_t at = 0; at < count_blocks(&c); at++) {
         const struct scaled_block b = block_at(&c, at);
-        const uint32_t scale = expected_scale(&c, b);
+        const uint32_t scale = ref_scale_code(&c.operand[SRC].tile, c.axis, b.row, b.col,
+                                              c.operand[DST].tile.type, c.rule);
         if (!expect_code(t, &c.operand[SCALES], b.line, b.number, scale) ||
-            !is_scaled(t, &c, b, 1 / value_of_code(TSR_E8M0, scale)))
+            !is_scaled(t, &c, b, 1 / ref_value_of_code(TSR_E8M0, scale)))
             return;
     }
 }

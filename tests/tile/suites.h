@@ -18,9 +18,9 @@ void try_options(struct trial *t);
 void try_log(struct trial *t);
 
 enum {
-    CODE_CASES = FORMATS * FORMATS * 2,
-    BOUNDARY_CASES = FORMATS * 2 * 2 * MODES,
-    FILL_BOUNDARY_CASES = FORMATS,
+    CODE_CASES = REF_FORMATS * REF_FORMATS * 2,
+    BOUNDARY_CASES = REF_FORMATS * 2 * 2 * MODES,
+    FILL_BOUNDARY_CASES = REF_FORMATS,
     RARE_PRODUCTS = 13,
 };
 void try_every_code(struct trial *t);

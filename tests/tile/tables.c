@@ -68,7 +68,7 @@ static int64_t next_size(struct table *table) { return next_number(table, 10, 40
 
 static tsr_type next_type(struct table *table) {
     for (tsr_type type = 0; type <= TSR_E1M2; type++)
-        if (next_is(table, formats[type].name)) return type;
+        if (next_is(table, ref_formats[type].name)) return type;
     table->is_malformed = true;
     return TSR_F32;
 }
@@ -77,13 +77,14 @@ static tsr_type next_type(struct table *table) {
 
 static struct matrix next_matrix(struct trial *t, struct table *table, tsr_type type, int buffer) {
     struct matrix m = {.tile.type = type};
-    while (m.tile.layout < TSR_ZZ2 && !next_is(table, layout_names[m.tile.layout])) m.tile.layout++;
+    while (m.tile.layout < TSR_ZZ2 && !next_is(table, ref_tile_layout_names[m.tile.layout]))
+        m.tile.layout++;
     table->is_malformed |= m.tile.layout == TSR_ZZ2 && !next_is(table, "ZZ2");
     m.rows = m.tile.rows = next_size(table);
     m.cols = m.tile.cols = next_size(table);
     m.tile.pitch = next_size(table);
-    table->is_malformed |= m.tile.pitch < least_pitch(&m.tile);
-    const int64_t bytes = buffer_bytes(&m.tile);
+    table->is_malformed |= m.tile.pitch < ref_least_pitch(&m.tile);
+    const int64_t bytes = ref_tile_bytes(&m.tile);
     uint8_t *data = m.tile.data = trial_allocate(t, bytes, 1);
     for (int64_t b = 0; b < bytes; b++) data[b] = (b * b / 7 + 31 * b + 101 * buffer) % 251;
     return m;
@@ -96,7 +97,7 @@ static struct matrix pattern(struct trial *t, int64_t rows, int64_t cols, int do
     for (int64_t at = 0; at < rows * cols; at++) {
         const int64_t i = at / cols, j = at % cols;
         const int64_t value = (down * i + across * j) % modulus - modulus / 2;
-        set_code(&m, i, j, code_of_value(TSR_F16, (double)value, TSR_OVERFLOW_TO_INF));
+        set_code(&m, i, j, ref_code_of_value(TSR_F16, (double)value, TSR_OVERFLOW_TO_INF));
     }
     return m;
 }
@@ -141,7 +142,7 @@ static bool check_insertion(struct trial *t, struct table *table) {
     const uint32_t expected = next_number(table, 16, UINT32_MAX);
     if (!ends_well(t, table)) return false;
     for (int i = 0; i < count; i++) run_call(t, &calls[i]);
-    const uint32_t crc = crc32_of(to.tile.data, buffer_bytes(&to.tile));
+    const uint32_t crc = crc32_of(to.tile.data, ref_tile_bytes(&to.tile));
     if (crc != expected) reject(t, "the checksum is %08x, must be %08x", crc, expected);
     return !*t->problem || add_to_problem(t, ", in case %d", table->line - 1);
 }
@@ -160,7 +161,7 @@ void try_table_of_cases(struct trial *t) {
 
 /* The library, and the model too, must take each code to its value and each value to its code. */
 static bool check_format(struct trial *t, tsr_type type, const double *values) {
-    const int64_t count = 1 << formats[type].bits;
+    const int64_t count = 1 << ref_formats[type].bits;
     const struct matrix codes = draw_matrix(t, type, 1, count, false);
     const struct matrix floats = draw_matrix(t, TSR_F32, 1, count, false);
     for (int64_t code = 0; code < count; code++) set_code(&codes, 0, code, code);
@@ -169,16 +170,16 @@ static bool check_format(struct trial *t, tsr_type type, const double *values) {
     call.operand[SRC] = codes;
     bool right = check_move(t, &call);
     for (int64_t code = 0; code < count && right; code++)
-        right =
-            expect_code(t, &floats, 0, code, code_of_value(TSR_F32, values[code], call.overflow));
+        right = expect_code(t, &floats, 0, code,
+                            ref_code_of_value(TSR_F32, values[code], call.overflow));
     return right;
 }
 
 void try_table_of_formats(struct trial *t) {
     struct table table;
     if (!open_table(t, &table, "formats.tsv")) return;
-    double(*values)[256] = trial_allocate(t, FORMATS, sizeof *values);
-    int counts[FORMATS] = {0}, held = 0;
+    double(*values)[256] = trial_allocate(t, REF_FORMATS, sizeof *values);
+    int counts[REF_FORMATS] = {0}, held = 0;
     while (read_line(&table)) {
         const tsr_type type = next_type(&table);
         const int64_t code = next_number(&table, 16, 255);
@@ -189,9 +190,9 @@ void try_table_of_formats(struct trial *t) {
     }
     fclose(table.file);
     for (tsr_type type = TSR_E4M3; type <= TSR_E1M2 && !*t->problem; type++) {
-        if (counts[type] != 1 << formats[type].bits)
+        if (counts[type] != 1 << ref_formats[type].bits)
             reject(t, "the table has %d codes of %s, must have all", counts[type],
-                   formats[type].name);
+                   ref_formats[type].name);
         else if (check_format(t, type, values[type]))
             held += counts[type];
     }

@@ -1,8 +1,9 @@
 /* The cases of `tiles`, cut for as many threads as they allow, however small they are. No two tasks
  * may change one byte, unless both hold a lock: with 4-bit elements that would be a race, and too
  * rare a one to wait for. The linker's --wrap puts these functions in the place of the pool. */
+#include "family.h"
 #include "harness/must.h"
-#include "runner.h"
+#include "harness/target.h"
 #include "runtime/team.h"
 
 #include <pthread.h>
@@ -90,7 +91,8 @@ int main(int argc, char **argv) {
     struct target watched = host_target;
     watched.upload = upload_and_watch;
     watched.release = release_and_forget;
-    const int status = run_tile_tests(&watched, argc, argv);
+    const struct family family = tile_family();
+    const int status = run_on_target(&family, &watched, argc, argv);
     printf("%ld jobs had several tasks\n", divided_jobs);
     return status == EXIT_SUCCESS && divided_jobs == 0 ? EXIT_FAILURE : status;
 }

@@ -41,10 +41,10 @@ bool add_to_problem(struct trial *t, const char *format, ...) {
 
 bool expect_code(struct trial *t, const struct matrix *m, int64_t i, int64_t j, uint32_t code) {
     const tsr_type type = m->tile.type;
-    return codes_agree(type, code_at(m, i, j), code) ||
+    return ref_codes_agree(type, code_at(m, i, j), code) ||
            reject(t, "%s element (%" PRId64 ", %" PRId64 ") is %#x = %.9g, must be %#x = %.9g",
-                  formats[type].name, i, j, code_at(m, i, j), value_at(m, i, j), code,
-                  value_of_code(type, code));
+                  ref_formats[type].name, i, j, code_at(m, i, j), value_at(m, i, j), code,
+                  ref_value_of_code(type, code));
 }
 
 /* ---- Draws ---- */
@@ -95,11 +95,11 @@ struct matrix draw_matrix_in(struct trial *t, tsr_layout layout, tsr_type type, 
         m.tile.rows += m.row + draw_margin(t, rows);
         m.tile.cols += m.col + draw_margin(t, cols);
     }
-    const int64_t least = least_pitch(&m.tile), spare = draw_margin(t, least);
+    const int64_t least = ref_least_pitch(&m.tile), spare = draw_margin(t, least);
     const int64_t pitches[] = {least, least + spare, round_up(least, 16), round_up(least, 16) + 1};
     m.tile.pitch = round_up(PICK(&t->random, pitches), layout == TSR_ZZ2 ? 2 : 1);
 
-    const int64_t words = buffer_bytes(&m.tile) / 8 + 1, seed = draw(t, 0, INT32_MAX);
+    const int64_t words = ref_tile_bytes(&m.tile) / 8 + 1, seed = draw(t, 0, INT32_MAX);
     uint64_t *data = m.tile.data = trial_allocate(t, words, sizeof *data);
     for (int64_t i = 0; i < words; i++) data[i] = hash_pair(seed, i);
     return m;
@@ -115,7 +115,7 @@ struct tile_call draw_call(struct trial *t, enum tile_routine routine) {
     struct tile_call call = {.routine = routine};
     call.overflow = draw(t, 0, 1);
     call.mode = one_in(t, 3) ? draw(t, 0, MODES - 1) : MODE_NEAREST;
-    call.threads = PICK(&t->random, thread_counts);
+    call.threads = threads_for(t->run, PICK(&t->random, thread_counts));
     return call;
 }
 
@@ -177,8 +177,8 @@ static void describe(struct trial *t, const struct tile_call *c) {
         const struct matrix *m = &c->operand[role];
         if (!m->tile.data) continue;
         fprintf(text, " %s=%s:%s:%" PRId64 "x%" PRId64 ":%" PRId64, roles[role],
-                formats[m->tile.type].name, layout_names[m->tile.layout], m->rows, m->cols,
-                m->tile.pitch);
+                ref_formats[m->tile.type].name, ref_tile_layout_names[m->tile.layout], m->rows,
+                m->cols, m->tile.pitch);
         if (m->row || m->col) fprintf(text, "@%" PRId64 ",%" PRId64, m->row, m->col);
     }
     if (c->routine == FILL) fprintf(text, " value=%a part=%d", c->value, c->part);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/random.h"
+#include "harness/runner.h"
 #include "harness/target.h"
 #include "matrix.h"
 
@@ -18,6 +19,7 @@ enum size_class {
 enum { WORK_OF_ELEMENT = 10 };
 
 struct trial {
+    const struct run *run;
     const struct target *target;
     int64_t index, max_work;
     uint64_t random;
@@ -25,7 +27,7 @@ struct trial {
     bool is_round; /* its sizes, offsets and addresses are round numbers */
     bool wants_digest, shows_calls, left_out, lacks_table;
     uint64_t digest;
-    char latest_call[600], problem[400];
+    char latest_call[600], problem[PROBLEM_SIZE];
     int allocations;
     void *allocation[64];
 };
@@ -47,7 +49,7 @@ static inline int64_t draw(struct trial *t, int64_t low, int64_t high) {
 static inline bool one_in(struct trial *t, int64_t n) { return draw(t, 1, n) == 1; }
 /* f32 once in so many times, and otherwise any. */
 static inline tsr_type draw_type(struct trial *t, int64_t odds) {
-    return one_in(t, odds) ? TSR_F32 : draw(t, 0, FORMATS - 1);
+    return one_in(t, odds) ? TSR_F32 : draw(t, 0, REF_FORMATS - 1);
 }
 /* The same for a destination, unless the size class decides. */
 static inline tsr_type draw_output_type(struct trial *t, int64_t odds) {

@@ -1,6 +1,5 @@
-#include "runner.h"
+#include "family.h"
 
-#include "harness/runner.h"
 #include "trial.h"
 
 #include <inttypes.h>
@@ -86,10 +85,12 @@ static struct extension_case draw_case(const struct suite *suite, int64_t index,
 }
 
 static void describe(const struct extension_case *c, char text[CASE_TEXT_SIZE]) {
+    static const char types[] = "sdcz";
+    static const char ops[] = "NTC";
     snprintf(text, CASE_TEXT_SIZE,
-             "routine=%c%s trans=%c%c m=%" PRId64 " n=%" PRId64 " seed=%" PRId64, "sdcz"[c->type],
-             extension_names[c->routine], "NTC"[c->trans[FIRST]], "NTC"[c->trans[SECOND]], c -> m,
-             c -> n, c -> seed);
+             "routine=%c%s trans=%c%c m=%" PRId64 " n=%" PRId64 " seed=%" PRId64, types[c->type],
+             extension_names[c->routine], ops[c->trans[FIRST]], ops[c->trans[SECOND]], c->m, c->n,
+             c->seed);
 }
 
 /* A second run has other addresses, strides and threads, in place or not, and must give the same
@@ -108,67 +109,33 @@ static struct verdict check(const struct target *target, struct extension_case c
     return second;
 }
 
-struct run {
-    const char *program;
-    const struct target *target;
-    struct selection selection;
-    int64_t only_case;
-    bool prints_digests;
-    long passes, failures;
-};
+/* The suite of arguments follows the table's. */
+static const char *suite_name(int64_t suite) {
+    if (suite < COUNT(suites)) return suites[suite].name;
+    return suite == COUNT(suites) ? "arguments" : NULL;
+}
 
-static void run_case(struct run *run, const struct suite *suite, int64_t index) {
-    uint64_t random = hash_pair(hash_pair(run->selection.seed, suite - suites), index);
-    const struct extension_case c = draw_case(suite, index, run->target->is_cpu, &random);
-    if (c.m * c.n > run->selection.max_work || !shard_takes_next_case()) return;
+static void run_case(struct run *run, int64_t suite, int64_t index) {
+    uint64_t random = hash_pair(hash_pair(run->selection.seed, suite), index);
+    struct extension_case c = draw_case(&suites[suite], index, run->selection.cpu, &random);
+    if (!begin_case(run, c.m * c.n)) return;
+    c.threads = threads_for(run, c.threads);
     char text[CASE_TEXT_SIZE];
     describe(&c, text);
-    snprintf(repeat_line, REPEAT_LINE_SIZE,
-             "  TESSERA_ISA=%s %s --suite=%s --seed=%" PRId64 " --case=%" PRId64 "  # %s\n",
-             tsr_isa(), run->program, suite->name, run->selection.seed, index, text);
-    const struct verdict verdict = check(run->target, c, !is_huge(suite), &random);
-    if (run->prints_digests) printf("%016" PRIx64 " %s\n", verdict.digest, text);
-    ++*(passed(&verdict) ? &run->passes : &run->failures);
-    if (!passed(&verdict) && run->failures <= 10)
-        fprintf(stderr, "FAILED: %s\n%s", verdict.problem, repeat_line);
+    const struct verdict verdict = check(run->target, c, !is_huge(&suites[suite]), &random);
+    end_case(run, &verdict, text);
 }
 
-static bool read_option(struct run *run, const char *word) {
-    if (strcmp(word, "--digest") == 0) return run->prints_digests = true;
-    if (strncmp(word, "--suite=", strlen("--suite=")) == 0) {
-        run->selection.suite = word + strlen("--suite=");
-        return true;
+static void run_suite(struct run *run, int64_t suite) {
+    if (suite == COUNT(suites)) {
+        if (begin_case(run, 0)) check_extension_arguments(run);
+        return;
     }
-    return read_number(word, "--seed=", &run->selection.seed) ||
-           read_number(word, "--percent=", &run->selection.percent) ||
-           read_number(word, "--max-work=", &run->selection.max_work) ||
-           read_number(word, "--case=", &run->only_case) || read_shard(word);
+    const int64_t cases = cases_to_offer(run, suites[suite].cases);
+    for (int64_t index = 0; index < cases; index++) run_case(run, suite, index);
 }
 
-static bool is_chosen(const struct run *run, const char *suite) {
-    return !run->selection.suite || strcmp(run->selection.suite, suite) == 0;
-}
-
-int run_extension_tests(const struct target *target, int argc, char **argv) {
-    struct run run = {
-        argv[0], target, {.seed = 1, .percent = 100, .max_work = INT64_MAX}, .only_case = -1};
-    for (int i = 1; i < argc; i++) {
-        if (read_option(&run, argv[i])) continue;
-        fprintf(stderr,
-                "usage: %s [--suite=NAME] [--seed=N] [--percent=N] [--max-work=N] [--case=N] "
-                "[--shard=I/N] [--digest]\nSee docs/testing.md.\n",
-                argv[0]);
-        return EXIT_USAGE;
-    }
-    if (!prepare_run(target)) return EXIT_SKIPPED;
-    if (is_chosen(&run, "arguments") && shard_takes_next_case())
-        check_extension_arguments(target, &run.passes, &run.failures);
-    for (const struct suite *suite = suites; suite < suites + COUNT(suites); suite++) {
-        const int64_t end = run.only_case < 0 ? (suite->cases * run.selection.percent + 99) / 100
-                                              : run.only_case + 1;
-        for (int64_t index = larger(run.only_case, 0); index < end && is_chosen(&run, suite->name);
-             index++)
-            run_case(&run, suite, index);
-    }
-    return conclude_run(target, run.passes, run.failures);
+struct family extension_family(void) {
+    return (struct family){
+        .selection = EVERY_CASE, .suite_name = suite_name, .run_suite = run_suite};
 }

@@ -1,17 +1,11 @@
 /* The harness's target for a CUDA handle. It uses the public interface alone, so it is the same on
  * a GPU as on the stand-in driver. */
-#include "harness/must.h"
-#include "harness/target.h"
+#include "must.h"
+#include "target.h"
 
 #include <string.h>
 
 enum { WORKSPACE_ALIGNMENT = 16 };
-
-static void must_succeed(tsr_status status) {
-    if (status == TSR_SUCCESS) return;
-    fprintf(stderr, "%s\n", tsr_last_error());
-    abort();
-}
 
 static char *device_memory(tsr_handle handle, size_t bytes) {
     void *memory = NULL;
@@ -32,9 +26,7 @@ static bool meets_matrix(const char *start, int64_t size) {
 /* An operand starts or ends where its allocation does, which is where the stand-in driver and
  * compute-sanitizer watch, unless that would put it into the unused part of the matrix's array. */
 static struct block upload_to_device(const struct upload *upload) {
-    const int64_t element = element_bytes(upload->type);
-    const int64_t skew =
-        upload->placement == ASKEW ? (upload->size / element % 16 | 1) * element : 0;
+    const int64_t skew = skew_of(upload, element_bytes(upload->type));
     struct block block = {.handle = upload->handle};
     block.allocation = device_memory(block.handle, skew + upload->size);
     block.data = (char *)block.allocation + skew;

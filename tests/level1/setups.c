@@ -1,36 +1,11 @@
-#include "level1_cases.h"
+/* rotg and rotmg on a CUDA handle, against the CPU's. */
+#include "call.h"
+#include "family.h"
 
 #include "harness/must.h"
-#include "harness/random.h"
-#include "level1/case.h"
 
 #include <math.h>
 #include <string.h>
-
-static handle_chooser *choose_handle;
-
-static void draw_gpu_setting(struct test_case *c, uint64_t *random) {
-    c->entrance = NATIVE;
-    c->device_scalars = random_between(random, 0, 1);
-    c->given_workspace = random_between(random, 0, 1);
-}
-
-/* The bits of an ordinary case must not change with the addresses, increments or pointer mode. */
-static const char *judge_vectors(struct test_case *c) {
-    uint64_t random = hash_pair(c->seed, 9);
-    const bool is_odd = random_between(&random, 0, 2) == 0;
-    c->gpu = choose_handle(c->seed);
-    draw_gpu_setting(c, &random);
-    if (is_odd) draw_oddity(c, &random);
-    const char *problem = try_case(c, NULL);
-    if (problem || is_odd || c->data == INTEGERS) return problem;
-    uint64_t digests[2];
-    try_case(c, &digests[0]);
-    draw_setting(c, &random);
-    draw_gpu_setting(c, &random);
-    try_case(c, &digests[1]);
-    return digests[0] == digests[1] ? NULL : "other bits";
-}
 
 /* Each operand of rotg or rotmg has a row. */
 enum { OPERANDS = 5, ROW_BYTES = 48, SETUP_BYTES = OPERANDS * ROW_BYTES };
@@ -71,13 +46,12 @@ static bool same_reals(enum type type, const char *got, const char *wanted) {
 }
 
 /* Both back ends take the same steps, and level1_rotations holds the CPU's to the definitions. */
-static bool sets_up_as_the_cpu_does(enum type type, bool modified, uint64_t seed) {
+static bool sets_up_as_the_cpu_does(tsr_handle h, enum type type, bool modified, uint64_t seed) {
     _Alignas(16) char wanted[SETUP_BYTES], got[SETUP_BYTES];
     uint64_t random = seed;
     for (int64_t at = 0; at < SETUP_BYTES; at += real_bytes(type))
         number_store(real_type(type), (struct number){draw_part(type, &random), 0}, wanted + at);
     memcpy(got, wanted, sizeof got);
-    tsr_handle h = choose_handle(seed);
     void *rows = got;
     const bool on_device = random_between(&random, 0, 1);
     if (set_up(NULL, type, modified, wanted) ||
@@ -89,23 +63,14 @@ static bool sets_up_as_the_cpu_does(enum type type, bool modified, uint64_t seed
     return same_reals(type, got, wanted);
 }
 
-static int count_wrong_setups(void) {
-    enum { ROUTINES_THAT_SET_UP = TYPES + 2, DRAWS = 100 * ROUTINES_THAT_SET_UP };
-    int failures = 0;
-    for (int draw = 0; draw < DRAWS; draw++) {
-        const int routine = draw % ROUTINES_THAT_SET_UP;
-        if (sets_up_as_the_cpu_does(routine % TYPES, routine >= TYPES, hash_pair(1, draw)))
-            continue;
-        printf("FAILED: %c%s, draw %d\n", "sdcz"[routine % TYPES],
-               routine < TYPES ? "rotg" : "rotmg", draw);
-        failures++;
-    }
-    printf("%d cases of rotg and rotmg, %d failed\n", DRAWS, failures);
-    return failures;
-}
-
-int run_level1(handle_chooser *choose, int argc, char **argv) {
-    choose_handle = choose;
-    const int status = run_vector_cases(argc, argv, 200, 10, judge_vectors);
-    return status ? status : count_wrong_setups() > 0;
+/* In turn: rotg in each type, and rotmg in the two real ones. */
+void run_setup_case(struct run *run, int64_t index) {
+    const int64_t routine = index % (TYPES + 2);
+    const enum type type = routine % TYPES;
+    const bool modified = routine >= TYPES;
+    char problem[64];
+    snprintf(problem, sizeof problem, "%c%s has other bits than on the CPU", "sdcz"[type],
+             modified ? "rotmg" : "rotg");
+    const uint64_t seed = hash_pair(run->selection.seed + 1, index);
+    count_check(run, sets_up_as_the_cpu_does(run->gpu, type, modified, seed) ? NULL : problem);
 }
