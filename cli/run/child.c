@@ -19,8 +19,8 @@ static pid_t start(char **command, atomic_bool *not_started) {
     sigset_t inherited;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &inherited);
-    sighandler_t on_child =
-        signal(SIGCHLD, SIG_DFL); /* were it ignored, there would be no status */
+    /* Were it ignored, there would be no status. */
+    sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
     pid_t parent = getpid();
     pid_t child = fork();
     if (child < 0) fail(EXIT_CANNOT_PREPARE, "cannot start a process: %s", strerror(errno));
@@ -42,7 +42,7 @@ static pid_t start(char **command, atomic_bool *not_started) {
 static void close_files(void) {
     DIR *files = opendir("/proc/self/fd");
     if (!files) return;
-    for (struct dirent *entry; (entry = readdir(files));) {
+    for (struct dirent *entry = readdir(files); entry; entry = readdir(files)) {
         int file = (int)strtol(entry->d_name, NULL, 10);
         if (entry->d_name[0] == '.' || file == dirfd(files)) continue;
         if (file != STDERR_FILENO) close(file);
@@ -89,8 +89,12 @@ static int follow(pid_t child, const struct witness *witness) {
         if (number < 0) continue;
         if (number != SIGCHLD) pass_on(&signal, child, witness);
         if (number == SIGTSTP) asked_to_stop = true;
-        if (number == SIGCONT) asked_to_stop = false, stopped_by = 0;
-        for (int status; waitpid(child, &status, WNOHANG | WUNTRACED | WCONTINUED) > 0;) {
+        if (number == SIGCONT) {
+            asked_to_stop = false;
+            stopped_by = 0;
+        }
+        int status;
+        while (waitpid(child, &status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
             if (WIFEXITED(status) || WIFSIGNALED(status)) return status;
             stopped_by = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
         }

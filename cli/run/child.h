@@ -1,6 +1,5 @@
 /* Runs a program so that, from outside, this process seems to be that program. */
-#ifndef CLI_RUN_CHILD_H
-#define CLI_RUN_CHILD_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -10,5 +9,3 @@ int run_child(char **command, atomic_bool *not_started);
 
 /* Exits, or dies of a signal, as the wait status says. */
 _Noreturn void end_like(int status);
-
-#endif

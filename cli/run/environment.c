@@ -61,6 +61,7 @@ static char *link_to(const char *folder) {
     if (!S_ISDIR(found.st_mode) || found.st_uid != geteuid() || found.st_mode & (S_IWGRP | S_IWOTH))
         fail(EXIT_CANNOT_PREPARE, "%s must be a folder that only you can write to", links);
 
+    /* The link is named by a hash of the folder, with the prime of the 64-bit FNV hash. */
     uint64_t hash = 0;
     for (const char *c = folder; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001B3;
     char *link = text_of("%s/%016" PRIx64, links, hash);
@@ -110,8 +111,7 @@ void prepare_environment(int segment, uint64_t stamp) {
     /* OpenBLAS still runs parts of LAPACK. Its idle threads would then spin for 2^28 cycles, on the
      * cores that Tessera's need. 2^20 is about as long as Tessera's own spin. */
     setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);
-    /* BLIS would start with one thread, and a program that then asked for one would go unnoticed.
-     */
+    /* BLIS would start with one thread, and a program that then asks for one would go unseen. */
     if (!getenv("BLIS_NUM_THREADS") && !getenv("OMP_NUM_THREADS"))
         set_variable("BLIS_NUM_THREADS", text_of("%ld", sysconf(_SC_NPROCESSORS_ONLN)));
 }

@@ -18,7 +18,8 @@ struct line {
 
 static size_t count_rows_in_use(const struct tally *tally) {
     size_t count = 0;
-    for (size_t i = 0; i < TALLY_ROWS; i++) count += tally->rows[i].calls != 0;
+    for (size_t i = 0; i < TALLY_ROWS; i++)
+        if (tally->rows[i].calls != 0) count++;
     return count;
 }
 
@@ -41,7 +42,10 @@ static size_t read_lines(const struct tally *tally, struct line *lines, size_t r
     return count;
 }
 
-static int larger_first(uint64_t a, uint64_t b) { return (a < b) - (a > b); }
+static int larger_first(uint64_t a, uint64_t b) {
+    if (a == b) return 0;
+    return a > b ? -1 : 1;
+}
 
 static int slowest_first(const void *one, const void *other) {
     const struct line *a = one;
@@ -79,6 +83,14 @@ static void print_line(const struct line *line, const struct line *total, int wi
     fputs(is_rest ? " (the rest)\n" : "\n", stderr);
 }
 
+/* The lines of one routine, slowest first. The last that is shown takes in the rest. */
+static void print_routine(struct line *lines, size_t count, const struct line *total, int width) {
+    size_t shown = count < LINES_PER_ROUTINE ? count : LINES_PER_ROUTINE;
+    for (size_t i = shown; i < count; i++) merge(&lines[shown - 1], &lines[i]);
+    for (size_t i = 0; i < shown; i++)
+        print_line(&lines[i], total, width, i + 1 == shown && shown < count);
+}
+
 static void print_profile(const struct tally *tally) {
     size_t room = count_rows_in_use(tally) + 1;
     struct line *lines = calloc(room, sizeof *lines);
@@ -98,12 +110,12 @@ static void print_profile(const struct tally *tally) {
 
     fprintf(stderr, "%-*s %12s %12s %7s %12s  %s\n", width, "routine", "calls", "seconds", "share",
             "us/call", "sizes");
-    for (size_t first = 0, end = 0; first < count; first = end) {
+    size_t first = 0;
+    while (first < count) {
+        size_t end = first + 1;
         while (end < count && lines[end].routine == lines[first].routine) end++;
-        size_t last = end - first > LINES_PER_ROUTINE ? first + LINES_PER_ROUTINE - 1 : end - 1;
-        for (size_t i = last + 1; i < end; i++) merge(&lines[last], &lines[i]);
-        for (size_t i = first; i <= last; i++)
-            print_line(&lines[i], &total, width, i == last && last + 1 < end);
+        print_routine(&lines[first], end - first, &total, width);
+        first = end;
     }
     fprintf(stderr, "%-*s", width, "total");
     print_figures(&total, &total);

@@ -1,6 +1,5 @@
 /* The routines that `tessera run` takes over, and the ways in which libraries spell them. */
-#ifndef CLI_RUN_ROUTINES_H
-#define CLI_RUN_ROUTINES_H
+#pragma once
 
 // clang-format off
 #define SD(_, name, ...)   _(s##name, __VA_ARGS__) _(d##name, __VA_ARGS__)
@@ -95,5 +94,3 @@ enum {
 
 extern const struct blas_routine blas_routines[BLAS_ROUTINE_COUNT];
 extern const struct spelling spellings[SPELLING_COUNT];
-
-#endif

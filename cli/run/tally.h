@@ -1,7 +1,6 @@
 /* The memory that the command shares with every process under it. Each call is entered as it
  * happens, so it does not matter how a process ends. All of it starts as zeros. */
-#ifndef CLI_RUN_TALLY_H
-#define CLI_RUN_TALLY_H
+#pragma once
 
 #include "routines.h"
 
@@ -40,5 +39,3 @@ enum { TALLY_ROWS = SHAPE_COUNT + BLAS_ROUTINE_COUNT };
 static inline size_t tally_bytes(bool profiling) {
     return sizeof(struct tally) + (profiling ? TALLY_ROWS * sizeof(struct tally_row) : 0);
 }
-
-#endif

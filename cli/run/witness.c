@@ -20,7 +20,8 @@ static void change_name(char **command) {
 }
 
 static _Noreturn void answer_questions(int socket) {
-    for (unsigned char number; read(socket, &number, 1) == 1;) {
+    unsigned char number;
+    while (read(socket, &number, 1) == 1) {
         sigset_t only;
         sigemptyset(&only);
         sigaddset(&only, number);

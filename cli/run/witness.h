@@ -1,7 +1,6 @@
 /* A signal that went to the whole process group, as Ctrl-C does, has reached the command already.
  * Nothing in a signal says so. The witness is an idle process in the group, which can be asked. */
-#ifndef CLI_RUN_WITNESS_H
-#define CLI_RUN_WITNESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -16,5 +15,3 @@ struct witness start_witness(char **command);
 /* Whether the witness has got this signal since it was last asked. */
 bool witness_got(const struct witness *witness, int number);
 void end_witness(const struct witness *witness);
-
-#endif

@@ -5,8 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* As a 32-bit integer this is 2, and the second element is found. As a 64-bit one it is negative.
- */
+/* As a 32-bit integer this is 2, and the second element is found. In 64 bits it is negative. */
 static const int64_t two_or_negative = 2 - (INT64_C(1) << 32);
 static const float ascending[] = {1, 2};
 

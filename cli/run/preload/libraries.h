@@ -1,6 +1,5 @@
 /* Tessera, and the libraries that it displaces, as the loader knows them. */
-#ifndef CLI_RUN_PRELOAD_LIBRARIES_H
-#define CLI_RUN_PRELOAD_LIBRARIES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -24,5 +23,3 @@ void *find_beside(const void *address, const char *symbol);
 /* Whether the library that holds this address defines CBLAS routines itself. */
 bool is_in_a_cblas(const void *address);
 void keep_loaded(const void *address);
-
-#endif

@@ -35,25 +35,32 @@ void open_tallies(void) {
     }
 }
 
+/* CBLAS passes a size, and Fortran its address. */
+static int64_t size_in(const struct site *site, intptr_t word) {
+    if (site->cblas) return site->wide ? word : (int32_t)word;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the word is an address
+    const void *address = (const void *)word;
+    return site->wide ? *(const int64_t *)address : *(const int32_t *)address;
+}
+
 /* A negative size counts as 0. */
 static void read_sizes(const struct site *site, const intptr_t *words, uint64_t *sizes) {
     const char *arguments = blas_routines[site->routine].arguments;
     if (site->cblas && strlen(arguments) > 1) words++; /* the order, which level 1 lacks */
     for (int i = 0; arguments[i]; i++) {
         if (arguments[i] == '.') continue;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): Fortran passes addresses
-        const void *address = site->cblas ? &words[i] : (const void *)words[i];
-        int64_t size = site->wide    ? *(const int64_t *)address
-                       : site->cblas ? (int32_t)words[i]
-                                     : *(const int32_t *)address;
+        int64_t size = size_in(site, words[i]);
         *sizes++ = size > 0 ? size : 0;
     }
 }
 
+static int log2_rounded_up(uint64_t size) { return size < 2 ? 0 : 64 - __builtin_clzll(size - 1); }
+
+/* A key holds a 1, so that it is never 0, then a byte for each size, and then the routine. It is
+ * hashed by 2^64 over the golden ratio. */
 static struct tally_row *find_row(struct tally *tally, int routine, const uint64_t *sizes) {
     uint64_t key = 1;
-    for (int s = 0; s < MOST_SIZES; s++)
-        key = key << 8 | (sizes[s] < 2 ? 0 : 64 - __builtin_clzll(sizes[s] - 1));
+    for (int s = 0; s < MOST_SIZES; s++) key = key << 8 | log2_rounded_up(sizes[s]);
     key = key << 16 | routine;
     uint64_t first = key * 0x9E3779B97F4A7C15 >> (64 - SHAPE_BITS);
     for (int i = 0; i < MOST_PROBES; i++) {
@@ -131,7 +138,8 @@ static struct pair time_call(PARAMETERS, double site_bits) {
 
 static intptr_t time_search(intptr_t n, intptr_t x, intptr_t incx, double alpha, double beta,
                             double site_bits) {
-    (void)alpha, (void)beta;
+    (void)alpha;
+    (void)beta;
     struct timing timing;
     begin(&timing, site_bits, &n);
     intptr_t (*target)(intptr_t, intptr_t, intptr_t) = timing.site->target;
@@ -144,7 +152,7 @@ void *recording_jump(const struct site *site) {
     bool profiling = false;
     for (int i = 0; i < tally_count; i++) {
         tallies[i]->reached = true;
-        profiling |= tallies[i]->profiling;
+        if (tallies[i]->profiling) profiling = true;
     }
     if (!profiling) return site->target;
     if (blas_routines[site->routine].result == GIVES_INDEX) return time_search;

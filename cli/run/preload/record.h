@@ -1,6 +1,5 @@
 /* Enters calls in the tallies of the commands that this process runs under. */
-#ifndef CLI_RUN_PRELOAD_RECORD_H
-#define CLI_RUN_PRELOAD_RECORD_H
+#pragma once
 
 #include "sites.h"
 
@@ -9,5 +8,3 @@ void open_tallies(void);
 /* Notes that a call has reached Tessera. Returns the site's target, or for a profile a function
  * that times it. */
 void *recording_jump(const struct site *site);
-
-#endif

@@ -1,7 +1,6 @@
 /* A site is a place in the program that calls a BLAS symbol. Where its calls go is decided once,
  * and for each site, since two libraries in one process may mean different things by one name. */
-#ifndef CLI_RUN_PRELOAD_SITES_H
-#define CLI_RUN_PRELOAD_SITES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,5 +24,3 @@ extern struct site *_Atomic site_lists[LIST_MASK + 1];
 
 /* What the entrances call when a site is not in its list. */
 const struct site *add_site(uint64_t key, const void *return_address);
-
-#endif
