@@ -1,9 +1,8 @@
 #include "help.h"
 
+#include "bench/cases/cases.h"
+#include "bench/cases/tiles.h"
 #include "bench/options.h"
-#include "bench/routines.h"
-#include "bench/suites.h"
-#include "bench/tile/formats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,18 +15,26 @@ static bool has_form(size_t routine, const struct label *form) {
     return strcmp(describe_arguments(routines[routine].operation).text, form->text) == 0;
 }
 
+static size_t first_with_form(const struct label *form) {
+    size_t i = 0;
+    while (!has_form(i, form)) i++;
+    return i;
+}
+
 /* Each way to go on after a routine's name, once, and then the routines that it suits. */
-static void print_routines(bool on_tiles) {
+static void print_routines(bool with_rates) {
     enum { INDENT = 24, LINE_WIDTH = 100 };
     for (size_t first = 0; first < routine_count; first++) {
-        struct label form = describe_arguments(routines[first].operation);
-        size_t i = 0;
-        while (!has_form(i, &form)) i++;
-        if (i < first || on_tiles != works_on_tiles(routines[first].operation)) continue;
-        for (int width = printf("  %-*s", INDENT - 2, form.text); i < routine_count; i++) {
+        const struct operation *operation = routines[first].operation;
+        const struct label form = describe_arguments(operation);
+        if (first_with_form(&form) != first || has_rate(operation) != with_rates) continue;
+        int width = printf("  %-*s", INDENT - 2, form.text);
+        for (size_t i = first; i < routine_count; i++) {
             if (!has_form(i, &form)) continue;
-            if (width + 1 + (int)strlen(routines[i].name) > LINE_WIDTH)
-                width = printf("\n%*s", INDENT, "") - 1;
+            if (width + 1 + (int)strlen(routines[i].name) > LINE_WIDTH) {
+                printf("\n%*s", INDENT, "");
+                width = INDENT;
+            }
             width += printf(" %s", routines[i].name);
         }
         putchar('\n');

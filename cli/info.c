@@ -1,6 +1,6 @@
 #include "info.h"
 
-#include "bench/measure.h"
+#include "bench/race.h"
 #include "machine.h"
 
 #include <stdio.h>

@@ -1,6 +1,3 @@
-#ifndef CLI_INFO_H
-#define CLI_INFO_H
+#pragma once
 
 void print_info(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the operating system says about this computer. */
-#ifndef CLI_MACHINE_H
-#define CLI_MACHINE_H
+#pragma once
 
 #define GIB 0x1p30
 
@@ -9,5 +8,3 @@ const char *cpu_model(void);
 
 /* The physical memory, or the container's allowance if that is less. */
 double memory_bytes(void);
-
-#endif

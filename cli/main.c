@@ -21,25 +21,29 @@ static const struct {
     {"-h", print_help},
 };
 
-static int run(const char *command, int count, char **arguments) {
-    if (strcmp(command, "bench") == 0) return run_bench(count, arguments);
-    if (strcmp(command, "run") == 0) run_on_tessera(arguments);
+static void run_plain_command(const char *command, const char *argument) {
     for (size_t i = 0; i < sizeof plain_commands / sizeof *plain_commands; i++) {
         if (strcmp(command, plain_commands[i].name) != 0) continue;
-        if (count == 0)
+        if (!argument)
             plain_commands[i].print();
-        else if (asks_for_help(arguments[0]))
+        else if (asks_for_help(argument))
             print_help();
         else
-            fail(EXIT_USAGE, "%s takes no arguments, but got '%s'", command, arguments[0]);
-        return EXIT_SUCCESS;
+            fail(EXIT_USAGE, "%s takes no arguments, but got '%s'", command, argument);
+        return;
     }
     fail(EXIT_USAGE, "unknown command '%s'; see tessera --help", command);
 }
 
 int main(int argc, char **argv) {
     if (argc < 2) fail(EXIT_USAGE, "expected a command, info, bench or run; see tessera --help");
-    int status = run(argv[1], argc - 2, argv + 2);
+    int status = EXIT_SUCCESS;
+    if (strcmp(argv[1], "bench") == 0)
+        status = run_bench(argc - 1, argv + 1);
+    else if (strcmp(argv[1], "run") == 0)
+        run_on_tessera(argv + 2);
+    else
+        run_plain_command(argv[1], argv[2]);
     flush_output();
     return status;
 }

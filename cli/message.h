@@ -1,6 +1,5 @@
 /* Everything that the command says on standard error, and the ways in which it gives up. */
-#ifndef CLI_MESSAGE_H
-#define CLI_MESSAGE_H
+#pragma once
 
 #include <stdlib.h>
 
@@ -22,5 +21,3 @@ void flush_output(void);
 
 /* realloc for an array; fails when there is no memory. */
 void *resize_array(void *array, size_t count, size_t element_bytes);
-
-#endif

@@ -1,19 +1,44 @@
 /* The course of a benchmark: read every case, start the workers, measure, report. */
 #include "bench.h"
 
-#include "case_list.h"
+#include "cases/cases.h"
 #include "gpu/survey.h"
 #include "help.h"
-#include "json.h"
-#include "measure.h"
 #include "message.h"
-#include "ranking.h"
-#include "table.h"
+#include "race.h"
+#include "report/report.h"
 
 #include <stdio.h>
 
+/* A table's rows appear as they are measured, but a sweep's wait to be sorted. */
+static int measure_and_report(struct report *report) {
+    const struct options *options = report->options;
+    if (!options->json) print_table_head(report);
+    int status = EXIT_SUCCESS;
+    for (size_t i = 0; i < report->count; i++) {
+        struct result *result = &report->results[i];
+        flush_output();
+        show_progress("[%zu/%zu] %s", i + 1, report->count, name_case(&result->problem).text);
+        measure(options, result);
+        if (options->on_gpu) derive_gpu_limit(&report->gpu, result);
+        clear_progress();
+        if (!tessera_passed(result)) status = EXIT_FAILURE;
+        if (!options->json && !options->sweep) print_table_row(report, result);
+    }
+    if (options->json) {
+        print_json(report);
+        return status;
+    }
+    if (options->sweep) {
+        sort_worst_first(report);
+        for (size_t i = 0; i < report->count; i++) print_table_row(report, &report->results[i]);
+    }
+    print_summary(report);
+    return status;
+}
+
 int run_bench(int count, char **arguments) {
-    struct options options = parse_options(count, arguments);
+    struct options options = parse_bench_options(count, arguments);
     if (options.help) {
         print_help();
         return EXIT_SUCCESS;
@@ -31,26 +56,9 @@ int run_bench(int count, char **arguments) {
     free(cases.problems);
 
     if (options.on_gpu) open_gpu(&options, &report);
-    start_measuring(&report);
+    load_rivals(&report);
     if (options.on_gpu) measure_gpu_rates(&report);
-    if (!options.json) print_table_head(&report);
-    int status = EXIT_SUCCESS;
-    for (size_t i = 0; i < report.count; i++) {
-        struct result *result = &report.results[i];
-        flush_output();
-        show_progress("[%zu/%zu] %s", i + 1, report.count, name_case(&result->problem).text);
-        measure(&options, result);
-        if (options.on_gpu) derive_gpu_limit(&report.gpu, result);
-        clear_progress();
-        if (!tessera_passed(result)) status = EXIT_FAILURE;
-        if (!options.json && !options.sweep) print_table_row(&report, result);
-    }
-    if (options.json)
-        print_json(&report);
-    else if (options.sweep)
-        print_ranking(&report);
-    else
-        print_table_summary(&report);
+    int status = measure_and_report(&report);
     free(report.results);
     return status;
 }

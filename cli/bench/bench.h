@@ -1,7 +1,4 @@
-#ifndef CLI_BENCH_H
-#define CLI_BENCH_H
+#pragma once
 
-/* Runs `tessera bench` on the arguments after its name, and returns the exit status. */
+/* Runs `tessera bench` on the arguments from "bench" on, and returns the exit status. */
 int run_bench(int count, char **arguments);
-
-#endif

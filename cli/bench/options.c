@@ -4,44 +4,47 @@
 #include "message.h"
 
 #include <ctype.h>
+#include <getopt.h>
 #include <limits.h>
 #include <string.h>
 #include <tessera.h>
 
 enum { MAX_THREADS = 1024, MAX_ROUNDS = 1000, MAX_SECONDS = 60, MAX_CASES = 10000, NO_SEED = -1 };
 
-static int parse_number(const char *option, const char *value, int least, int most) {
+/* An option's code is its place in the table. */
+enum code { DEVICE, PEER, PYTHON, THREADS, ROUNDS, SECONDS, SEED, CASES, SWEEP, LIST, JSON, CODES };
+
+static const struct option long_options[CODES + 1] = {
+    [DEVICE] = {"device", required_argument, NULL, DEVICE},
+    [PEER] = {"peer", required_argument, NULL, PEER},
+    [PYTHON] = {"python", required_argument, NULL, PYTHON},
+    [THREADS] = {"threads", required_argument, NULL, THREADS},
+    [ROUNDS] = {"rounds", required_argument, NULL, ROUNDS},
+    [SECONDS] = {"seconds", required_argument, NULL, SECONDS},
+    [SEED] = {"seed", required_argument, NULL, SEED},
+    [CASES] = {"cases", required_argument, NULL, CASES},
+    [SWEEP] = {"sweep", no_argument, NULL, SWEEP},
+    [LIST] = {"list", no_argument, NULL, LIST},
+    [JSON] = {"json", no_argument, NULL, JSON},
+};
+
+static int parse_number(enum code code, const char *value, int least, int most) {
     char *end;
     long number = strtol(value, &end, 10);
     if (*end || number < least || number > most)
-        fail(EXIT_USAGE, "%s is '%s', must be a whole number from %d to %d", option, value, least,
-             most);
+        fail(EXIT_USAGE, "--%s is '%s', must be a whole number from %d to %d",
+             long_options[code].name, value, least, most);
     return (int)number;
 }
 
-static void set_threads(struct options *options, const char *value) {
-    options->threads = parse_number("--threads", value, 1, MAX_THREADS);
-}
-
-static void set_rounds(struct options *options, const char *value) {
-    options->rounds = parse_number("--rounds", value, 1, MAX_ROUNDS);
-}
-
-static void set_seed(struct options *options, const char *value) {
-    options->seed = parse_number("--seed", value, 0, INT_MAX);
-}
-
-static void set_cases(struct options *options, const char *value) {
-    options->case_count = parse_number("--cases", value, 1, MAX_CASES);
-}
-
-static void set_seconds(struct options *options, const char *value) {
+static double parse_seconds(const char *value) {
     char *end;
-    options->seconds = strtod(value, &end);
-    bool in_range = options->seconds > 0 && options->seconds <= MAX_SECONDS;
+    double seconds = strtod(value, &end);
+    bool in_range = seconds > 0 && seconds <= MAX_SECONDS;
     if (*end || !in_range)
         fail(EXIT_USAGE, "--seconds is '%s', must be a number above 0 and at most %d", value,
              MAX_SECONDS);
+    return seconds;
 }
 
 static void set_device(struct options *options, const char *value) {
@@ -63,31 +66,43 @@ static void add_peer(struct options *options, const char *value) {
     options->peers[options->peer_count++] = value;
 }
 
-static void set_python(struct options *options, const char *value) { options->python = value; }
-
-static const struct valued_option {
-    const char *name;
-    void (*apply)(struct options *options, const char *value);
-} valued_options[] = {
-    {"--device", set_device}, {"--peer", add_peer},       {"--threads", set_threads},
-    {"--rounds", set_rounds}, {"--seconds", set_seconds}, {"--python", set_python},
-    {"--seed", set_seed},     {"--cases", set_cases},
-};
-
-/* Names must be whole: an abbreviation would break on the day that another option shares it. */
-static const struct valued_option *find_valued_option(const char *argument) {
-    size_t length = strcspn(argument, "=");
-    for (size_t i = 0; i < sizeof valued_options / sizeof *valued_options; i++) {
-        const char *name = valued_options[i].name;
-        if (strlen(name) == length && strncmp(argument, name, length) == 0)
-            return &valued_options[i];
+static void apply(struct options *options, enum code code, const char *value) {
+    switch (code) {
+    case DEVICE: set_device(options, value); break;
+    case PEER: add_peer(options, value); break;
+    case PYTHON: options->python = value; break;
+    case THREADS: options->threads = parse_number(code, value, 1, MAX_THREADS); break;
+    case ROUNDS: options->rounds = parse_number(code, value, 1, MAX_ROUNDS); break;
+    case SECONDS: options->seconds = parse_seconds(value); break;
+    case SEED: options->seed = parse_number(code, value, 0, INT_MAX); break;
+    case CASES: options->case_count = parse_number(code, value, 1, MAX_CASES); break;
+    case SWEEP: options->sweep = true; break;
+    case LIST: options->list = true; break;
+    case JSON: options->json = true; break;
+    case CODES: break;
     }
-    fail(EXIT_USAGE, "unknown option '%s'; see tessera --help", argument);
 }
 
 /* "-" is standard input, and "-5" is a size that the case's parser will explain. */
 static bool is_option(const char *argument) {
     return argument[0] == '-' && argument[1] && !isdigit((unsigned char)argument[1]);
+}
+
+/* Takes the option at optind. Two things that getopt_long allows are refused: an abbreviation,
+ * which would break on the day that another option shares it, and another option as a value. */
+static void take_option(struct options *options, int count, char **arguments) {
+    const char *argument = arguments[optind];
+    int code = getopt_long(count, arguments, "+:", long_options, NULL);
+    if (code == ':') code = optopt; /* the value is missing, and optarg is null */
+    bool is_known = code >= 0 && code < CODES;
+    if (!is_known || strcspn(argument + strlen("--"), "=") != strlen(long_options[code].name))
+        fail(EXIT_USAGE, "unknown option '%s'; see tessera --help", argument);
+
+    const char *value = optarg ? optarg : "";
+    if (!strchr(argument, '=') && is_option(value)) value = "";
+    if (long_options[code].has_arg && !*value)
+        fail(EXIT_USAGE, "--%s needs a value", long_options[code].name);
+    apply(options, code, value);
 }
 
 static void refuse_conflicts(const struct options *options) {
@@ -99,27 +114,16 @@ static void refuse_conflicts(const struct options *options) {
     if (options->list && options->json) fail(EXIT_USAGE, "--list prints cases, and has no --json");
 }
 
-struct options parse_options(int count, char **arguments) {
-    struct options options = {.rounds = DEFAULT_ROUNDS, .seed = NO_SEED, .words = arguments};
-    for (int i = 0; i < count; i++) {
-        char *argument = arguments[i];
-        if (!is_option(argument)) {
-            options.words[options.word_count++] = argument;
-        } else if (asks_for_help(argument)) {
+struct options parse_bench_options(int count, char **arguments) {
+    struct options options = {.rounds = DEFAULT_ROUNDS, .seed = NO_SEED, .words = arguments + 1};
+    while (optind < count) {
+        if (asks_for_help(arguments[optind])) {
             options.help = true;
-        } else if (strcmp(argument, "--json") == 0) {
-            options.json = true;
-        } else if (strcmp(argument, "--sweep") == 0) {
-            options.sweep = true;
-        } else if (strcmp(argument, "--list") == 0) {
-            options.list = true;
+            optind++;
+        } else if (is_option(arguments[optind])) {
+            take_option(&options, count, arguments);
         } else {
-            const struct valued_option *option = find_valued_option(argument);
-            const char *equals = strchr(argument, '=');
-            const char *value = equals ? equals + 1 : "";
-            if (!equals && i + 1 < count && !is_option(arguments[i + 1])) value = arguments[++i];
-            if (!*value) fail(EXIT_USAGE, "%s needs a value", option->name);
-            option->apply(&options, value);
+            options.words[options.word_count++] = arguments[optind++];
         }
     }
     if (!options.help) refuse_conflicts(&options);

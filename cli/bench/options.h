@@ -1,6 +1,5 @@
 /* The command line of tessera bench. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -24,7 +23,5 @@ struct options {
     int word_count;
 };
 
-/* Fails on a bad option. The words are gathered at the front of arguments. */
-struct options parse_options(int count, char **arguments);
-
-#endif
+/* The first argument is "bench", and the words are gathered after it. Fails on a bad option. */
+struct options parse_bench_options(int count, char **arguments);

@@ -63,7 +63,7 @@ static bool receive_packet(int socket, void *packet, size_t bytes) {
     return TEMP_FAILURE_RETRY(recv(socket, packet, bytes, 0)) == (ssize_t)bytes;
 }
 
-_Noreturn static void run_worker(int own_slot, int socket, pid_t parent) {
+_Noreturn static void run_worker(int socket, pid_t parent) {
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         if (process_exists(slot)) empty_slot(slot);
     /* This covers the endings that the command cannot catch. */
@@ -77,10 +77,10 @@ _Noreturn static void run_worker(int own_slot, int socket, pid_t parent) {
 
     struct request request;
     struct reply reply;
-    do {
-        if (!receive_packet(socket, &request, sizeof request)) break;
-        (own_slot == SLOT_GPU ? serve_gpu : serve)(&request, &reply);
-    } while (send_packet(socket, &reply, sizeof reply));
+    while (receive_packet(socket, &request, sizeof request)) {
+        serve(&request, &reply);
+        if (!send_packet(socket, &reply, sizeof reply)) break;
+    }
     _exit(EXIT_SUCCESS);
 }
 
@@ -92,7 +92,7 @@ void start_process(int slot) {
     pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
     if (pid < 0) fail(EXIT_FAILURE, "cannot start a process: %s", strerror(errno));
     close(ends[pid == 0 ? 0 : 1]);
-    if (pid == 0) run_worker(slot, ends[1], parent);
+    if (pid == 0) run_worker(ends[1], parent);
     sockets[slot] = ends[0];
     pids[slot] = pid;
 }

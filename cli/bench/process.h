@@ -1,9 +1,8 @@
 /* Worker processes. Each is stopped except while it answers a request, since the idle threads of
  * many libraries spin. None outlives the command, however that ends. */
-#ifndef CLI_PROCESS_H
-#define CLI_PROCESS_H
+#pragma once
 
-#include "worker.h"
+#include "worker/worker.h"
 
 /* Each slot holds one process at a time. */
 enum {
@@ -12,7 +11,7 @@ enum {
     SLOT_GPU,
     SLOT_PYTHON,
     SLOT_FIRST_PEER,
-    SLOT_FIRST_LOOP = SLOT_FIRST_PEER + MAX_PEERS, /* the peers again, for TASK_LOOP */
+    SLOT_FIRST_LOOP = SLOT_FIRST_PEER + MAX_PEERS, /* the peers again, for batch_loop */
     SLOT_COUNT = SLOT_FIRST_LOOP + MAX_PEERS
 };
 
@@ -22,5 +21,3 @@ void end_process(int slot);
 
 /* If the process dies, the reply says how, and the slot is empty afterwards. */
 void ask_process(int slot, const struct request *request, struct reply *reply);
-
-#endif

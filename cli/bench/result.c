@@ -31,3 +31,21 @@ double ratio_of(const struct result *result) {
 double share_of(const struct result *result) {
     return seconds_of(&result->limit) / seconds_of(&result->tessera);
 }
+
+/* A NaN comes last. */
+static int compare_figures(double a, double b) {
+    if (isnan(a)) a = INFINITY;
+    if (isnan(b)) b = INFINITY;
+    if (a == b) return 0;
+    return a < b ? -1 : 1;
+}
+
+static int compare_results(const void *a, const void *b) {
+    if (tessera_passed(a) != tessera_passed(b)) return tessera_passed(a) ? 1 : -1;
+    int order = compare_figures(ratio_of(a), ratio_of(b));
+    return order ? order : compare_figures(share_of(a), share_of(b));
+}
+
+void sort_worst_first(struct report *report) {
+    qsort(report->results, report->count, sizeof *report->results, compare_results);
+}

@@ -1,9 +1,8 @@
 /* What a benchmark found, and the figures that follow from it. */
-#ifndef CLI_RESULT_H
-#define CLI_RESULT_H
+#pragma once
 
+#include "cases/problem.h"
 #include "options.h"
-#include "problem.h"
 
 #include <limits.h>
 
@@ -50,4 +49,5 @@ double ratio_of(const struct result *result);
 /* The limit over our time. */
 double share_of(const struct result *result);
 
-#endif
+/* Failures, then by rising ratio, then the cases that have none by their share of the limit. */
+void sort_worst_first(struct report *report);

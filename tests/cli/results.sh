@@ -32,6 +32,18 @@ awk 'function off(a, b, slack) { return a - b > slack + b / 200 || b - a > slack
      END { exit bad || rows != 3 || off(mean, exp(logs / 3), 0.006) || off(said_worst, worst, 0.006) }
 ' out || fail 'the figures do not follow from the times'
 
+# A product with the identity has its row, but no part in any mean. Its _into form has to copy.
+printf '%s\n' 'dtbmv LNU 900000 0' 'dtrsm RUNU 9 1' 'stpsv UTU 1' >list
+bench 0 list --threads 1 --peer "$GOOD_PEER"
+matches out "^dtbmv LNU 900000 0 +$time +$time +$figures\$"
+holds out 'Left out of the means: 3 cases with nothing to do.'
+lacks out 'geometric mean'
+printf '%s\n' 'dtbmv LNN 9 0' 'dtbmv_into LNU 9 0' >>list
+bench 0 list --threads 1 --peer "$GOOD_PEER"
+holds out 'Left out of the means: 3 cases'
+matches out '^Fastest peer.*geometric mean ([0-9.]+), worst \1 \(dtbmv LNN 9 0\)$'
+matches out '^Copy and in-place call over _into: '
+
 bench 0 stbmv_dia LNN 30001 2 --threads 3
 matches out '^Tessera .*, 3 threads, '
 matches out "^stbmv_dia LNN 30001 2 +$time +$time +$figures\$"

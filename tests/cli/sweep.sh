@@ -52,6 +52,11 @@ run 1 "$FAULTY_TESSERA" bench --sweep --seed 140 --cases 3 --rounds 1 --seconds 
     --peer "$GOOD_PEER"
 grep -A 1 '^microseconds' out | grep -qE '^ssymv .* failed ' || fail 'the failure is not first'
 matches out '^Seed 140: .* of 2 cases .*; 1 more without a ratio.$'
+# The second case of this seed is a unit stbmv with k = 0.
+bench 0 --sweep --seed 244 --cases 2 --threads 1 --peer "$GOOD_PEER"
+holds out 'Left out of the means: 1 case with nothing to do.'
+ratio=$(awk '/^zgbmv/ { print $(NF - 2) }' out)
+matches out "^Seed 244: geometric mean $ratio; [01] of 1 cases .* or more.\$"
 bench 0 --sweep --seed 337 --cases 1 --threads 1
 holds out 'Seed 337: no ratios'
 bench 0 --sweep --seed 337 --cases 1 --threads 1 --json

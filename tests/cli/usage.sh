@@ -26,6 +26,9 @@ refused 'expected a command'
 refused "unknown command 'benchmark'" benchmark
 refused "info takes no arguments, but got 'all'" info all
 refused "unknown option '--thread'" bench --thread 2
+refused "unknown option '--thread'" bench --thread
+refused "unknown option '-x'" bench -x
+refused "unknown option '--'" bench -- quick
 refused "unknown option '--json=1'" bench --json=1
 refused '--peer needs a value' bench --peer
 refused '--peer needs a value' bench --peer --json
@@ -49,6 +52,15 @@ refused 'cannot read .: Is a directory' bench .
 refused "'ssymv L -5': n is '-5'" bench ssymv L -5
 refused "'ssymv': no letters; the form is ssymv [UL] n" bench ssymv
 refused 'the command line holds no cases' bench ' '
+
+run 0 "$TESSERA" bench dgemv --threads 1 N 5 --list 6 --peer=-unopened
+matches out '^dgemv N 5 6$'
+
+# Each file of cases is the suite of its name.
+for file in "$SCRIPTS"/../cli/bench/suites/*.txt; do
+    run 0 "$TESSERA" bench --list "$(basename "$file" .txt)"
+    grep '^[a-z]' "$file" | cmp -s - out || fail "the suite differs from $file"
+done
 
 command_line='info >/dev/full'
 if "$TESSERA" info >/dev/full 2>err; then fail 'lost output went unnoticed'; fi

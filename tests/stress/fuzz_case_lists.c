@@ -1,8 +1,7 @@
 /* A list of cases on standard input is refused, or each of its cases has a name that reads back as
  * the same case, and finite costs. This file takes the place of cli/message.c. */
 
-#include "bench/case_line.h"
-#include "bench/case_list.h"
+#include "bench/cases/cases.h"
 #include "message.h"
 
 #include <assert.h>
@@ -20,17 +19,19 @@ void fail(int status, __attribute__((unused)) const char *format, ...) {
 }
 
 void *resize_array(void *array, size_t count, size_t element_bytes) {
-    return problems = reallocarray(array, count, element_bytes);
+    problems = reallocarray(array, count, element_bytes);
+    return problems;
 }
 
 static void check_case(const struct problem *problem) {
     const struct label name = name_case(problem);
     struct problem again;
-    struct cause cause;
+    struct label cause;
     const bool reads_back = parse_case(name.text, &again, &cause);
     assert(reads_back && strcmp(name_case(&again).text, name.text) == 0);
-    assert(isfinite(flops(problem)) && flops(problem) >= 0 && flops(problem) == flops(&again));
-    assert(bytes_written(problem) > 0 && bytes_written(problem) <= bytes_allocated(problem));
+    const struct cost *cost = &problem->cost;
+    assert(isfinite(cost->flops) && cost->flops >= 0 && cost->flops == again.cost.flops);
+    assert(cost->bytes_written > 0 && cost->bytes_written <= cost->bytes_allocated);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -13,7 +13,7 @@ fuzzer() {
     shift
     mkdir -p "$out/$name.inputs"
     clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -O1 -g1 -D_GNU_SOURCE \
-        -U_FORTIFY_SOURCE -Iinclude -Isrc -Icli "tests/stress/fuzz_$name.c" "$@" \
+        -U_FORTIFY_SOURCE -I. -Iinclude -Isrc -Icli "tests/stress/fuzz_$name.c" "$@" \
         -o "$out/fuzz_$name"
 }
 
@@ -40,10 +40,10 @@ inputs settings <<'END'
 |0|1025|3,2|avx512|yes|\t1\n
 END
 
-fuzzer case_lists cli/bench/case_line.c cli/bench/case_list.c cli/bench/matrix.c \
-    cli/bench/problem.c cli/bench/routines.c cli/bench/tile/geam.c cli/bench/tile/problem.c \
-    "$build/lib/libtessera_command.a" "$build/lib/libtessera.a"
+fuzzer case_lists cli/bench/cases/*.c cli/bench/label.c -I"$build/cli" \
+    "$build/lib/libtessera_command.a" "$build/reference/libtessera_reference.a" \
+    "$build/lib/libtessera.a" -lm
 {
-    sed -n 's/^ *"\([a-z].*\\n\)".*/\1/p' cli/bench/suites.c
+    sed -n 's/^[a-z].*/&\\n/p' cli/bench/suites/*.txt
     printf '%s\n' '\0357\0273\0277sdot 2147483646 # a comment\r\n\r\nsgbmv N 9 9 1073741823\r'
 } | inputs case_lists

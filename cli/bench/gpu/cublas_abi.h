@@ -1,8 +1,7 @@
 /* The part of cuBLAS's interface that the command uses, declared without its headers.
  * Its enumerations have the values of Tessera's. Status 0 is success. Its BLAS and geam take the
  * arguments of the native calls, with int for int64_t. */
-#ifndef CLI_CUBLAS_ABI_H
-#define CLI_CUBLAS_ABI_H
+#pragma once
 
 #include <tessera.h>
 
@@ -16,5 +15,3 @@ typedef int cublas_gemm_ex(void *handle, tsr_op, tsr_op, int m, int n, int k, co
                            const void *a, int a_type, int lda, const void *b, int b_type, int ldb,
                            const void *beta, void *c, int c_type, int ldc, int compute,
                            int algorithm);
-
-#endif

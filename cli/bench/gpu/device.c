@@ -1,10 +1,9 @@
 #include "device.h"
 
+#include "bench/worker/worker.h"
 #include "driver_abi.h"
 
 #include <dlfcn.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 /* Settings that would trade cuBLAS's precision for speed, or slow down every call. */
 static const char *const distortions[] = {
@@ -19,28 +18,20 @@ struct device device;
 static struct driver driver;
 static void *start_event, *stop_event;
 
-void abandon_device(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    vsnprintf(device.failure, sizeof device.failure, format, values);
-    va_end(values);
-    longjmp(device.on_failure, 1);
-}
-
 void require_success(tsr_status status) {
-    if (status != TSR_SUCCESS) abandon_device("%s", tsr_last_error());
+    if (status != TSR_SUCCESS) give_up(OUTCOME_FAILED, "%s", tsr_last_error());
 }
 
 static void require_no_error(const char *call, int error) {
     if (error == 0) return;
     const char *text = NULL;
     driver.cuGetErrorString(error, &text);
-    abandon_device("%s: %s (CUDA error %d)", call, text ? text : "unknown error", error);
+    give_up(OUTCOME_FAILED, "%s: %s (CUDA error %d)", call, text ? text : "unknown error", error);
 }
 
 static void *find_symbol(void *library, const char *name) {
     void *address = dlsym(library, name);
-    if (!address) abandon_device("the driver has no %s", name);
+    if (!address) give_up(OUTCOME_FAILED, "the driver has no %s", name);
     return address;
 }
 
@@ -49,7 +40,7 @@ static void *find_symbol(void *library, const char *name) {
 
 static void load_driver(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (!library) abandon_device("%s", dlerror());
+    if (!library) give_up(OUTCOME_FAILED, "%s", dlerror());
     FIND(cuGetErrorString);
     FIND(cuDeviceGet);
     FIND(cuDeviceGetName);
@@ -71,7 +62,8 @@ void open_device(int number) {
     require_success(tsr_set_log(device.handle, 0));
     load_driver();
 
-    int id, l2_bytes;
+    int id;
+    int l2_bytes;
     void *context;
     CALL(cuDeviceGet, &id, number);
     CALL(cuDeviceGetName, device.name.text, sizeof device.name.text - 1, id);

@@ -1,26 +1,20 @@
 /* The GPU of this process. All work goes to its default stream, and so runs in order. */
-#ifndef CLI_DEVICE_H
-#define CLI_DEVICE_H
+#pragma once
 
-#include "bench/routines.h"
-#include "message.h"
+#include "bench/label.h"
 
-#include <setjmp.h>
+#include <stdbool.h>
 #include <tessera.h>
 
 extern struct device {
-    tsr_handle handle;
+    tsr_handle handle; /* null in a worker on the CPU */
     struct label name;
     size_t memory_bytes, l2_bytes;
-
-    /* A process does not use its GPU again after a failure, so nothing needs to be undone: each
-     * function here leaves the message and jumps. */
-    jmp_buf on_failure;
-    char failure[1024];
 } device;
 
-PRINTF_LIKE(1) _Noreturn void abandon_device(const char *format, ...);
-/* Abandons the device if a call of Tessera's has failed. */
+static inline bool has_device(void) { return device.handle != NULL; }
+
+/* Gives up if a call of Tessera's has failed, as the functions below do if the driver fails. */
 void require_success(tsr_status status);
 
 /* Makes the device's primary context current for good, so that cuBLAS works in it too. */
@@ -31,5 +25,3 @@ void copy_on_device(void *to, const void *from, size_t bytes);
 void start_device_clock(void);
 /* Waits for the work since the start, and returns the seconds that it took on the device. */
 double stop_device_clock(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The part of NVIDIA's driver interface that the command uses, declared without its headers. */
-#ifndef CLI_DRIVER_ABI_H
-#define CLI_DRIVER_ABI_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,5 +20,3 @@ struct driver {
     int (*cuEventSynchronize)(void *event);
     int (*cuEventElapsedTime)(float *milliseconds, void *start, void *end);
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds out what a GPU is and how fast it can be, before its cases are measured. */
-#ifndef CLI_SURVEY_H
-#define CLI_SURVEY_H
+#pragma once
 
 #include "bench/result.h"
 
@@ -13,5 +12,3 @@ void measure_gpu_rates(struct report *report);
 
 /* The longer of moving each operand once and doing the arithmetic, at those rates. */
 void derive_gpu_limit(const struct gpu_survey *gpu, struct result *result);
-
-#endif

@@ -1,0 +1,10 @@
+/* Random numbers that are the same on every machine. */
+#pragma once
+
+#include <stdint.h>
+
+/* The high half of Knuth's 64-bit linear congruential generator. */
+static inline uint32_t next_random(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return (uint32_t)(*state >> 32);
+}

@@ -1,0 +1,127 @@
+#include "matrices.h"
+
+#include "bench/gpu/device.h"
+#include "bench/random.h"
+
+#include <math.h>
+
+/* For a GPU the host makes this many elements and the device repeats them, which spares seconds on
+ * a large matrix. It is a prime, so that no slip by a block, a column or 2^32 meets the same
+ * numbers. */
+enum { DEVICE_PERIOD = 1048573 };
+
+/* Lost in rounding beside 1, yet far above the subnormal floats. */
+#define NEGLIGIBLE 0x1p-60
+
+/* The flag -1 says that all of H follows, column by column. */
+const double rotation_parameters[REF_ROTM_PARAMETERS] = {-1, 0.6, -0.8, 0.8, 0.6};
+
+static void set_real(enum ref_type type, void *array, size_t i, double value) {
+    if (ref_is_single(type))
+        ((float *)array)[i] = (float)value;
+    else
+        ((double *)array)[i] = value;
+}
+
+void set_reals(enum ref_type type, void *array, const double *values, int count) {
+    for (int i = 0; i < count; i++) set_real(type, array, (size_t)i, values[i]);
+}
+
+union reals as_scalar(enum ref_type type, struct ref_value value) {
+    union reals scalar = {0};
+    set_reals(type, &scalar, (const double[]){value.re, value.im}, 2);
+    return scalar;
+}
+
+enum ref_type type_of_output(const struct problem *problem) {
+    switch (problem->routine->operation->returns) {
+    case RETURNS_DOUBLE: return REF_D;
+    case RETURNS_REAL: return ref_is_single(problem->type) ? REF_S : REF_D;
+    default: return problem->type;
+    }
+}
+
+/* Magnitudes lie between scale/2 and scale, so that no term of a sum is too small to be missed.
+ * What a routine must not use is filled too, and spoils the result if it is used. */
+static void fill(const struct operands *operands, int which, size_t bytes, double scale) {
+    const double signed_scales[] = {scale, -scale};
+    enum ref_type type = operands->problem.type;
+    uint64_t state = (uint64_t)which;
+    size_t count = bytes / bytes_of(type) * parts_of(type);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = next_random(&state);
+        set_real(type, operands->arrays[which].host, i,
+                 signed_scales[bits & 1] * (0.5 + bits * 0x1p-33));
+    }
+}
+
+static size_t bytes_of_member(const struct problem *p, const struct matrix *matrix) {
+    return (size_t)elements_allocated(matrix) * bytes_of(p->type);
+}
+
+/* After how many bytes an input repeats. The triangle of a solve needs a dominant diagonal, which
+ * no repeated pattern has. */
+static size_t period_of(const struct problem *p, const struct matrix *matrix) {
+    if (has_device() && formula_of(p) != SOLVE) return DEVICE_PERIOD * bytes_of(p->type);
+    return DISTINCT_MEMBERS * bytes_of_member(p, matrix);
+}
+
+static void add_input(struct operands *operands, int which, const struct matrix *matrix) {
+    const struct problem *p = &operands->problem;
+    size_t bytes = bytes_of_member(p, matrix) * (size_t)p->members;
+    size_t pattern_bytes = period_of(p, matrix) < bytes ? period_of(p, matrix) : bytes;
+    /* A batch's addend is only ever copied to its output. */
+    bool pattern_suffices = has_device() || which == ARRAY_ADDEND;
+    struct array *array = &operands->arrays[which];
+    *array = new_input(bytes, pattern_suffices ? pattern_bytes : bytes);
+    fill(operands, which, pattern_bytes, 1);
+    repeat_start(array->host, pattern_bytes, array->host_bytes);
+}
+
+/* A random triangle has a solution that overflows. One with a dominant diagonal does not. */
+static void make_a_well_conditioned(const struct operands *operands) {
+    const struct problem *p = &operands->problem;
+    const struct array *a = &operands->arrays[ARRAY_A];
+    double diagonals = (double)reach(&p->a) + 1;
+    fill(operands, ARRAY_A, a->bytes, 1 / diagonals);
+    const struct ref_layout layout = layout_of_matrix(&p->a);
+    for (int64_t j = 0; j < p->a.columns; j++) {
+        char *element = a->host + (size_t)ref_position(&layout, j, j) * bytes_of(p->type);
+        struct ref_value small = ref_load(p->type, element, 0);
+        set_reals(p->type, element, (const double[]){diagonals * small.re, diagonals * small.im},
+                  (int)parts_of(p->type));
+    }
+}
+
+void make_a_near_identity(const struct operands *operands) {
+    const struct problem *p = &operands->problem;
+    const struct array *a = &operands->arrays[ARRAY_A];
+    fill(operands, ARRAY_A, a->bytes, NEGLIGIBLE);
+    const struct ref_layout layout = layout_of_matrix(&p->a);
+    for (int64_t j = 0; j < p->a.columns; j++)
+        set_real(p->type, a->host, (size_t)ref_position(&layout, j, j) * parts_of(p->type), 1);
+}
+
+int overwritten_array(const struct problem *problem) {
+    return problem->has_addend ? ARRAY_ADDEND : ARRAY_INPUT;
+}
+
+void create_matrices(struct operands *operands) {
+    const struct problem *p = &operands->problem;
+    struct array *output = &operands->arrays[ARRAY_OUTPUT];
+    if (is_function(p)) {
+        *output = new_output(sizeof(double _Complex));
+    } else {
+        *output = new_output(bytes_of_member(p, &p->output) * (size_t)p->members);
+        if (works_in_place(p->routine->operation))
+            output->initial = &operands->arrays[overwritten_array(p)];
+    }
+    if (p->a.rows > 0) add_input(operands, ARRAY_A, &p->a);
+    if (p->has_input) add_input(operands, ARRAY_INPUT, &p->input);
+    if (p->has_addend) add_input(operands, ARRAY_ADDEND, &p->output);
+
+    if (formula_of(p) == SOLVE) make_a_well_conditioned(operands);
+    /* d1, d2, x1 and y1, with positive weights and the first component the larger. */
+    if (formula_of(p) == MAKE_MODIFIED)
+        set_reals(p->type, operands->arrays[ARRAY_INPUT].host, (const double[]){2, 1.5, 7, 3}, 4);
+}
