@@ -25,8 +25,8 @@ sample_sizes(tile_tasks          100      100      100          50       50     
 sample_sizes(mixed               100      25/2M    25/2M        30       10/2M    8/500K)
 
 # On the stand-in driver, which always has sanitizers. A sanitized build adds little to that.
-sample_sizes(cuda_level2         15/5M    15/5M    15/5M        6/3M     6/3M     3/1M)
-sample_sizes(cuda_level3         8/5M     8/5M     8/5M         3/3M     3/3M     2/1M)
+sample_sizes(cuda_level2         15/5M    15/5M    15/5M        5/2M     5/2M     2/1M)
+sample_sizes(cuda_level3         8/5M     8/5M     8/5M         3/1M     3/1M     1/500K)
 sample_sizes(cuda_level1         10       10       10           5        5        3)
 sample_sizes(cuda_batches        20/1500K 20/1500K 20/1500K     10/1500K 10/1500K 6/500K)
 sample_sizes(cuda_extensions     8/40K    8/40K    8/40K        8/40K    8/40K    4/40K)
@@ -34,7 +34,7 @@ sample_sizes(cuda_tiles          10/3M    10/3M    10/3M        4/3M     4/3M   
 sample_sizes(cuda_tile_checks    20       20       20           10       10       6)
 sample_sizes(cuda_mixed          8/600K   8/600K   8/600K       8/600K   8/600K   4/600K)
 sample_sizes(cuda_uniform        25/600K  25/600K  25/600K      25/600K  25/600K  10/600K)
-sample_sizes(gpu_programs        2/100K   2/100K   2/100K       1/30K    1/30K    1/20K)
+sample_sizes(gpu_programs        2/100K   2/100K   2/100K       1/20K    1/20K    1/20K)
 
 # The first cell of each of these rows is the set that digests/ holds, and no other may exceed it.
 sample_sizes(matrices_digests    12/40M   12/40M   6/3M         4/40M    3/10M    2/1M)

@@ -104,21 +104,23 @@ unavailable_test(without_driver unavailable_driver broken ${no_driver})
 unavailable_test(hollow_driver unavailable_driver hollow
                  "driver too old" "tsr_create_cuda: the driver has no cu")
 
-add_library(on_stand_in OBJECT on_stand_in.c sanitizer_options.c)
-add_library(fixture STATIC fixture.c tile_fixture.c)
+add_library(sanitizer_options OBJECT sanitizer_options.c)
+add_library(on_stand_in OBJECT on_stand_in.c)
 target_link_libraries(on_stand_in PUBLIC harness)
+add_library(fixture STATIC fixture.c tile_fixture.c $<TARGET_OBJECTS:harness>)
 target_link_libraries(fixture PUBLIC process tessera_reference)
 
-# emulated_program(NAME SOURCE): the stand-in is loaded with it, so the library's dlopen finds that.
+# emulated_program(NAME SOURCE LIBRARY...): the stand-in is loaded with it, so the library's dlopen
+# finds that.
 function(emulated_program name source)
   add_executable(${name} ${source})
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)
-  target_link_libraries(${name} PRIVATE on_stand_in module_images harness ${ARGN} without_images
+  target_link_libraries(${name} PRIVATE sanitizer_options module_images ${ARGN} without_images
                         stand_in)
   add_dependencies(${name} module_s module_d module_c module_z module_tile)
 endfunction()
 
-emulated_program(emulated emulated.c)
+emulated_program(emulated emulated.c on_stand_in harness)
 sample_of(sample cuda_level2)
 foreach(suite dense band solve)
   tessera_test(cuda_conformance_${suite} cuda emulated --suite=${suite} ${sample})
@@ -128,19 +130,19 @@ foreach(suite product update)
   tessera_test(cuda_conformance_${suite} cuda emulated --suite=${suite} ${sample})
 endforeach()
 
-emulated_program(emulated_level1 emulated_level1.c level1_harness)
+emulated_program(emulated_level1 emulated_level1.c on_stand_in level1_harness harness)
 sample_of(sample cuda_level1)
 tessera_test(cuda_conformance_level1 cuda emulated_level1 ${sample})
 
 # The grids of device 2 hold only three blocks, and so fewer than a batch has members.
-emulated_program(emulated_batches emulated_batches.c batched_harness)
+emulated_program(emulated_batches emulated_batches.c on_stand_in batched_harness harness)
 sample_of(sample cuda_batches)
 foreach(suite matvec product solve arguments)
   tessera_test(batched_cuda_${suite} "batched;cuda" emulated_batches --device=2 --suite=${suite}
                ${sample})
 endforeach()
 
-emulated_program(emulated_tiles emulated_tiles.c tile_harness)
+emulated_program(emulated_tiles emulated_tiles.c on_stand_in tile_harness harness)
 # tile_test_on(NAME LABELS DEVICE OPTION...)
 function(tile_test_on name labels device)
   tessera_test(${name} "${labels};cuda" emulated_tiles --device=${device} ${ARGN})
@@ -171,7 +173,7 @@ endforeach()
 # gpu_program_test(TEST LABELS PROGRAM SOURCE LIBRARY OPTION...): a program for a real GPU, as it
 # is. The stand-in is always there, so a skip would be a failure.
 function(gpu_program_test test labels program source library)
-  emulated_program(${program} ../gpu/${source} real_gpu open_gpu ${library})
+  emulated_program(${program} ../gpu/${source} real_gpu open_gpu ${library} harness)
   tessera_test(${test} "${labels}" ${program} ${ARGN})
   set_property(TEST ${test} PROPERTY SKIP_RETURN_CODE)
 endfunction()

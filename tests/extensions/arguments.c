@@ -170,6 +170,7 @@ void check_extension_arguments(struct run *run) {
     const struct target *target = run->target;
     void *memory = NULL;
     if (tsr_malloc(target->handle, &memory, sizeof state.before)) give_up(tsr_last_error());
+    if (run->gpu) tsr_set_pointer_mode(run->gpu, TSR_POINTER_MODE_HOST);
     state.run = run;
     state.memory = memory;
     for (int i = 0; i < COUNT(state.before); i++) state.before[i] = 1.0 / (i + 3);
