@@ -1,11 +1,13 @@
-/* What the launch code tells the kernels, and the shapes that both must agree on. */
+/* What the arguments of all typed kernels are made of. The headers named *arguments.h are compiled
+ * into both the launch code and the kernels, and hold all that the two must agree on. */
 #pragma once
 
 #include "core/type.h"
 #include "cuda/blocks.h"
 
 #ifdef __CUDACC__
-namespace core { /* whose min and max are not CUDA's */
+/* The namespace keeps the core's min and max apart from CUDA's. */
+namespace core {
 #include "core/vector.h"
 }
 using namespace core;
@@ -13,7 +15,8 @@ using namespace core;
 #include "core/vector.h"
 #endif
 
-/* In the launch code a complex number is C's, which CUDA C++ cannot compute with. */
+/* A scalar on the device. The launch code uses C's complex type, which CUDA C++ cannot compute
+ * with, so the kernels see the same bytes as a pair. */
 #ifndef __device__
 typedef scalar number;
 #elif IS_COMPLEX
@@ -23,68 +26,21 @@ typedef struct __attribute__((aligned(SCALAR_BYTES))) {
 #else
 typedef real number;
 #endif
+static_assert(sizeof(number) == SCALAR_BYTES, "the host and the device count in the same units");
 
-enum {
-    PACK = 16 / SCALAR_BYTES, /* numbers in the widest load */
+enum { PACK = ACCESS_BYTES / SCALAR_BYTES }; /* the numbers in a pack */
 
-    /* Level 2 by cells. A warp takes a pack from each lane, in a group of columns at once. */
-    STRIP_ROWS = WARP * PACK,
-    GROUP_COLUMNS = 8,
-    SMALLEST_SIDE = STRIP_ROWS > WARPS *GROUP_COLUMNS ? STRIP_ROWS : WARPS *GROUP_COLUMNS,
-    LARGEST_SIDE = 1024,
-
-    /* Level 2 by rows. A thread has one row of a band, or a pack of rows of a thin one. */
-    WIDEST_BAND = THREADS + 1, /* in diagonals */
-    THIN_BAND = 7,
-    DIAGONAL_ROWS = SCALAR_BYTES == 4 ? 8 : 4, /* for each thread */
-    DIAGONAL_ITEM = DIAGONAL_ROWS * THREADS,
-
-    /* Level 2 by patches. A thread has a pack of rows in a few columns at once. */
-    PATCH_COLUMNS = 4,
-    PATCH_BLOCKS = SCALAR_BYTES == 16 ? 2 : 3, /* on a multiprocessor */
-
-    /* A block solves a panel of up to THREADS rows, or a narrow band, some columns at a time. */
-    STAGE_COLUMNS = 128 / SCALAR_BYTES,
-    WIDEST_SOLVED_REACH = THREADS - STAGE_COLUMNS,
-};
-
-/* alpha or beta: `value`, unless it lies on the device. */
+/* alpha or beta. If it lies on the device, only the kernel can read it; otherwise it is `value`. */
 typedef struct {
     number value __attribute__((aligned(SCALAR_BYTES)));
     const void *on_device;
-    bool is_real; /* only a real lies there */
+    bool is_real; /* on_device points at a real, even in a complex type */
 } multiplier;
 
-/* Where an operand lies in each member of a batch: at base + i*stride, or at list[i], and from
- * there `offset` on. A single call has one member. */
+/* Where an operand lies in member i of a batch: at list[i] + offset if there is a list, and
+ * otherwise at base + i*stride + offset. A single call has one member. */
 typedef struct {
     const number *base;
     const number *const *list;
     int64_t stride, offset;
 } location;
-
-/* The fields that core/view.h also has mean the same here. A solve has z for x. */
-typedef struct {
-    multiplier alpha, beta;
-    matrix a;
-    const number *x, *y;
-    number *z, *workspace;
-    int64_t m, n, incx, incy, incz;
-    int64_t inputs, outputs; /* the lengths of x and z */
-    int64_t items;           /* of work, one block's at a time */
-    /* A batch has these, and a null z. Each member has as many items and as much workspace. */
-    location a_members, x_members, z_members;
-    int64_t members, member_items, member_workspace;
-    /* By patches: a team of threads, 2^down by 2^across, takes one of `places` along the outputs,
-     * and one of `splits` along the terms. */
-    int64_t places, splits, split_terms;
-    int down, across;
-    /* By cells: A is `cells` squares across, and a column of them holds up to `distances`. */
-    int64_t cells, distances;
-    int side;
-    /* Row i of op(A) has `terms` columns from i + first_term, within `reach` of the diagonal. */
-    int64_t first_term, terms, reach;
-    int rows_per_item;
-    bool x_conjugated, y_conjugated, adds_mirror; /* of a rank update */
-    bool adds, dots; /* a stored element multiplies the x of its column, of its row, or both */
-} matvec_arguments;

@@ -10,7 +10,9 @@ typedef struct CUfunc_st *cu_function;
 typedef struct CUstream_st *cu_stream;
 typedef struct CUevent_st *cu_event;
 
+/* The values are those of NVIDIA's cuda.h. */
 enum {
+    /* Results */
     CU_SUCCESS = 0,
     CU_OUT_OF_MEMORY = 2,
     CU_STUB_LIBRARY = 34,
@@ -18,13 +20,15 @@ enum {
     CU_NO_DEVICE = 100,
     CU_UNSUPPORTED_PTX_VERSION = 222,
 
+    /* Attributes of a device */
     CU_MAX_GRID_DIM_X = 5,
     CU_MULTIPROCESSOR_COUNT = 16,
     CU_COMPUTE_CAPABILITY_MAJOR = 75,
     CU_COMPUTE_CAPABILITY_MINOR = 76,
 
     CU_EVENT_WITHOUT_TIMING = 2,
-    CU_PER_THREAD_STREAM = 2,
+    CU_PER_THREAD_STREAM = 2, /* this one handle stands for a different stream in each thread */
+    CU_CAPTURE_IS_ACTIVE = 1,
 };
 
 /* X(symbol, parameters). Device addresses are passed as pointers, which they are in size. */

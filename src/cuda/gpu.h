@@ -1,43 +1,61 @@
-/* What a CUDA handle holds, and how a call uses it. */
+/* What a CUDA handle holds. visit.h shows how a call uses it. */
 #pragma once
 
-#include "cuda/blocks.h"
 #include "cuda/driver.h"
 #include "cuda/images.h"
 #include "runtime/handle.h"
 #include "runtime/status.h"
 
-/* Those of each type's module, and those of the tiles'. A null ends each list. */
+/* The names of the kernels in each type's module, and in the tiles'. A null ends each list. */
+enum { TYPED_KERNEL_LIST, TILE_KERNEL_LIST, KERNEL_LISTS };
 enum { MOST_KERNELS = 24 };
-extern const char *const tsri_kernel_names[2][MOST_KERNELS];
+extern const char *const tsri_kernel_names[KERNEL_LISTS][MOST_KERNELS];
 
-/* The latest call that used a workspace. */
+static inline const char *const *kernel_names_of(int module) {
+    return tsri_kernel_names[module == TILE_MODULE ? TILE_KERNEL_LIST : TYPED_KERNEL_LIST];
+}
+
+/* The latest call that used the workspace. */
 typedef struct {
     cu_event end;
-    uint64_t capture; /* that it was in, or 0 */
-    bool happened, stream_changed;
+    uint64_t capture; /* that it was in, as a visit numbers them, or 0 */
+    bool happened;
+    bool stream_changed; /* tsr_set_stream has been called since */
 } workspace_use;
+
+/* Uses outside and inside a graph capture are noted apart. A captured call has not run, so it must
+ * not hide an earlier one that is still running. */
+enum { OUTSIDE_CAPTURE, INSIDE_CAPTURE, KINDS_OF_USE };
+
+/* Each of the handle's own workspaces is at least twice the one before, so there cannot be more of
+ * them than a size has bits. */
+enum { MOST_OWN_WORKSPACES = 64 };
 
 typedef struct {
     void *given; /* by the caller, or null */
     size_t given_bytes;
-    /* Each of the handle's own is at least twice the one before. Those are kept, because freeing
-     * waits for the device, and a graph may still point into them. */
-    void *own[64];
+
+    /* The handle's own is the last of these. The earlier ones are kept, because freeing waits for
+     * the device, and because a graph may still point into them. */
+    void *own[MOST_OWN_WORKSPACES];
     int owned;
     size_t own_bytes;
-    /* Outside a capture and inside one: a captured call must not hide one that is still running. */
-    workspace_use last_use[2];
+
+    workspace_use last_use[KINDS_OF_USE];
+
+    /* In a query, calls only raise most_needed to the bytes that they would use. */
     bool querying;
     size_t most_needed;
 } workspace_state;
 
 typedef struct gpu {
     cuda_driver driver;
-    int device, multiprocessors, most_blocks;
+    int device;
+    int multiprocessors;
+    int most_blocks; /* in a grid */
     cu_context context;
     cu_module modules[CUDA_MODULES];
-    cu_function kernels[CUDA_MODULES][MOST_KERNELS];
+    cu_function kernels[CUDA_MODULES][MOST_KERNELS]; /* in the order of their names */
     cu_stream stream;
     workspace_state workspace;
 } gpu;
@@ -50,6 +68,13 @@ static inline gpu *gpu_of(tsr_handle h) {
     return h && h->backend == &tsri_cuda_backend ? h->state : NULL;
 }
 
+/* For calls that only a CUDA handle takes. */
+static inline tsr_status require_gpu(tsr_handle h, const char *routine) {
+    if (gpu_of(h)) return TSR_SUCCESS;
+    return tsri_fail(TSR_INVALID_ARGUMENT, routine, "h is for the %s, must be a CUDA handle",
+                     backend_of(h)->name);
+}
+
 /* The back end's operations on memory. */
 tsr_status tsri_cuda_allocate(tsr_handle h, const char *routine, void **memory, size_t bytes);
 tsr_status tsri_cuda_deallocate(tsr_handle h, const char *routine, void *memory);
@@ -58,76 +83,3 @@ tsr_status tsri_cuda_upload(tsr_handle h, const char *routine, void *to, const v
 tsr_status tsri_cuda_download(tsr_handle h, const char *routine, void *to, const void *from,
                               size_t bytes);
 tsr_status tsri_cuda_synchronize(tsr_handle h, const char *routine);
-
-/* The checks and driver calls of one public call. The first failure is kept, and whatever follows
- * does nothing. The handle's context is current from the first driver call until tsri_leave. */
-typedef struct {
-    tsr_handle handle;
-    gpu *gpu;
-    const char *routine;
-    int module;
-    size_t *most_needed; /* in a query, which only notes the workspace's size there */
-    void *workspace;
-    uint64_t capture;
-    tsr_status status;
-    bool in_context;
-    bool has_written; /* the output, so that TSR_LAUNCH_FAILED would promise too much */
-} visit;
-
-visit tsri_visit(tsr_handle h, const char *routine, int module);
-/* Returns the visit's status. */
-tsr_status tsri_leave(visit *v);
-
-/* Loads and starts the driver. It stays loaded, because it has threads of its own. */
-void tsri_open_driver(visit *v);
-
-/* These two return whether all is still well. A driver call's failure has the status `usual`,
- * unless it has one of its own, and its message says what was being done. */
-bool tsri_enter(visit *v);
-bool tsri_check(visit *v, cu_result result, tsr_status usual, const char *doing);
-
-#define FAIL(v, why, ...)                                                                          \
-    ((v)->status = (v)->status ? (v)->status : tsri_fail(why, (v)->routine, __VA_ARGS__))
-/* Calls the driver whether or not the visit has failed, as tidying up must. */
-#define ALWAYS(v, doing, function, ...)                                                            \
-    tsri_check(v, (v)->gpu->driver.function(__VA_ARGS__), TSR_DEVICE_ERROR, doing)
-#define TRY(v, ...) (tsri_enter(v) ? ALWAYS(v, __VA_ARGS__) : false)
-
-/* One block for each item, as far as the grid allows. LAUNCH also tells the kernel their number. */
-void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments);
-#define LAUNCH(v, kernel, count, arguments)                                                        \
-    tsri_launch(v, kernel, (arguments)->items = (count), arguments)
-
-/* A kernel of matrix products. */
-typedef struct {
-    const char *kernel;
-    int width;        /* of its tiles, the narrower way */
-    int blocks;       /* that it takes to keep a multiprocessor busy */
-    int fewest_terms; /* that are worth a split */
-} tile_shape;
-
-/* With too few tiles to fill the device, the terms are split into this many parts. */
-static inline int64_t splits_for(const gpu *g, tile_shape shape, int64_t tiles, int64_t terms) {
-    int64_t splits = (int64_t)shape.blocks * g->multiprocessors / tiles;
-    if (splits > terms / shape.fewest_terms) splits = terms / shape.fewest_terms;
-    return splits ? splits : 1;
-}
-
-/* Memory that is safe to use on the handle's stream; null if there is a failure or a query, or no
- * bytes. Asking again gives the same, so the largest size must come first. */
-void *tsri_workspace(visit *v, size_t bytes);
-/* The same for a result on the host, which a call leaves in the workspace and then fetches. That
- * waits for the stream, so a capture refuses it. */
-void *tsri_workspace_for_host(visit *v, size_t bytes);
-bool tsri_fetch(visit *v, void *to_host, size_t bytes);
-
-/* Both stages of a reduction of so many pieces. `stage` lies in the kernel's arguments. */
-void tsri_reduce(visit *v, const char *kernel, int64_t pieces, void *arguments,
-                 reduction_stage *stage, size_t result_bytes);
-
-/* For calls that only a CUDA handle takes. */
-static inline tsr_status require_gpu(tsr_handle h, const char *routine) {
-    return gpu_of(h) ? TSR_SUCCESS
-                     : tsri_fail(TSR_INVALID_ARGUMENT, routine,
-                                 "h is for the %s, must be a CUDA handle", backend_of(h)->name);
-}

@@ -1,7 +1,10 @@
 /* Making and freeing a CUDA handle, and its settings. */
-#include "cuda/gpu.h"
+#include "cuda/visit.h"
 
 #include <stdlib.h>
+
+/* The oldest compute capability that the build compiles the kernels for. */
+enum { OLDEST_MAJOR = 8 };
 
 static void find_device(visit *v, int number) {
     gpu *g = v->gpu;
@@ -11,40 +14,51 @@ static void find_device(visit *v, int number) {
              count);
     TRY(v, "find the device", cuDeviceGet, &g->device, number);
 
-    int major = 0, minor = 0;
+    int major = 0;
+    int minor = 0;
     const char *asking = "ask about the device";
     TRY(v, asking, cuDeviceGetAttribute, &g->multiprocessors, CU_MULTIPROCESSOR_COUNT, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &g->most_blocks, CU_MAX_GRID_DIM_X, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &major, CU_COMPUTE_CAPABILITY_MAJOR, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &minor, CU_COMPUTE_CAPABILITY_MINOR, g->device);
-    if (major < 8)
+    if (major < OLDEST_MAJOR)
         FAIL(v, TSR_DEVICE_TOO_OLD,
-             "device %d has compute capability %d.%d, must have 8.0 or later", number, major,
-             minor);
+             "device %d has compute capability %d.%d, must have %d.0 or later", number, major,
+             minor, OLDEST_MAJOR);
 }
 
-/* All at once: a kernel that was loaded at its first launch could stall or spoil a capture. */
+/* All kernels are loaded now, because one that was loaded at its first launch could stall that
+ * call, or spoil a capture. */
 static void load_kernels(visit *v) {
     gpu *g = v->gpu;
     for (int m = 0; m < CUDA_MODULES; m++) {
         cu_module module = NULL;
         if (TRY(v, "load the kernels", cuModuleLoadData, &module, tsri_cuda_images[m]))
             g->modules[m] = module;
-        const char *const *names = tsri_kernel_names[m == TILE_MODULE];
+        const char *const *names = kernel_names_of(m);
         for (int k = 0; names[k]; k++)
             TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[m][k], module, names[k]);
     }
 }
 
-/* Frees whatever the handle has come to hold. */
+static void make_events(visit *v) {
+    for (int kind = 0; kind < KINDS_OF_USE; kind++) {
+        cu_event event = NULL;
+        if (TRY(v, "make an event", cuEventCreate, &event, CU_EVENT_WITHOUT_TIMING))
+            v->gpu->workspace.last_use[kind].end = event;
+    }
+}
+
+/* Frees whatever the handle has come to hold, even after a failure, and ends the visit. */
 static tsr_status release(visit *v) {
     gpu *g = v->gpu;
     if (v->in_context) {
         for (int i = 0; i < g->workspace.owned; i++)
             ALWAYS(v, "free the workspace", cuMemFree_v2, g->workspace.own[i]);
-        for (int i = 0; i < 2; i++)
-            if (g->workspace.last_use[i].end)
-                ALWAYS(v, "free an event", cuEventDestroy_v2, g->workspace.last_use[i].end);
+        for (int kind = 0; kind < KINDS_OF_USE; kind++) {
+            cu_event event = g->workspace.last_use[kind].end;
+            if (event) ALWAYS(v, "free an event", cuEventDestroy_v2, event);
+        }
         for (int m = 0; m < CUDA_MODULES; m++)
             if (g->modules[m]) ALWAYS(v, "unload the kernels", cuModuleUnload, g->modules[m]);
     }
@@ -57,7 +71,7 @@ static tsr_status release(visit *v) {
 
 static tsr_status close_gpu(void *state, const char *routine) {
     gpu *g = state;
-    visit v = {.gpu = g, .routine = routine};
+    visit v = {.gpu = g, .routine = routine, .module = NO_MODULE};
     if (tsri_enter(&v))
         tsri_check(&v, g->driver.cuCtxSynchronize(), TSR_DEVICE_ERROR, "wait for the device");
     return release(&v);
@@ -66,18 +80,16 @@ static tsr_status close_gpu(void *state, const char *routine) {
 static tsr_status open_gpu(tsr_handle h, int number, const char *routine) {
     gpu *g = calloc(1, sizeof *g);
     if (!g) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
-    visit v = {.gpu = g, .routine = routine};
+    visit v = {.gpu = g, .routine = routine, .module = NO_MODULE};
     tsri_open_driver(&v);
     find_device(&v, number);
     cu_context context = NULL;
     if (TRY(&v, "open the device's context", cuDevicePrimaryCtxRetain, &context, g->device))
         g->context = context;
     load_kernels(&v);
-    cu_event event = NULL;
-    for (int i = 0; i < 2; i++)
-        if (TRY(&v, "make an event", cuEventCreate, &event, CU_EVENT_WITHOUT_TIMING))
-            g->workspace.last_use[i].end = event;
-    if (v.status || tsri_leave(&v)) return release(&v);
+    make_events(&v);
+    if (!v.status) tsri_leave(&v); /* after a failure, release still needs the context */
+    if (v.status) return release(&v);
     h->state = g;
     return TSR_SUCCESS;
 }
@@ -103,7 +115,7 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device) {
                          device);
     if (!h) return tsri_create(NULL, &tsri_cuda_backend, __func__); /* which refuses it */
     tsr_status status = tsri_create(&created, &tsri_cuda_backend, __func__);
-    if (!status && !tsri_cuda_images[0])
+    if (!status && !tsri_cuda_images[S_MODULE])
         status = tsri_fail(TSR_BUILT_WITHOUT_CUDA, __func__,
                            "this library has no GPU kernels; build it where there is nvcc");
     if (!status) status = open_gpu(created, device, __func__);
@@ -116,9 +128,11 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device) {
 
 tsr_status tsr_set_stream(tsr_handle h, void *stream) {
     if (require_gpu(h, __func__)) return TSR_INVALID_ARGUMENT;
-    gpu_of(h)->stream = stream;
-    /* A new stream may have an old one's address. */
-    for (int i = 0; i < 2; i++) gpu_of(h)->workspace.last_use[i].stream_changed = true;
+    gpu *g = gpu_of(h);
+    g->stream = stream;
+    /* This counts as a change in any case, because a new stream may have an old one's address. */
+    for (int kind = 0; kind < KINDS_OF_USE; kind++)
+        g->workspace.last_use[kind].stream_changed = true;
     return TSR_SUCCESS;
 }
 

@@ -1,7 +1,9 @@
-/* The build defines IMAGE_DIRECTORY and OLDEST_DRIVER if it has compiled the kernels. */
+/* Embeds each module's fatbin in the library. The build defines IMAGE_DIRECTORY and OLDEST_DRIVER
+ * if it has compiled the kernels. */
 #include "cuda/images.h"
 
 #ifdef IMAGE_DIRECTORY
+/* Declares image_TYPE, which the assembler fills from TYPE.fatbin. */
 #define EMBED(type)                                                                                \
     __asm__(".pushsection .rodata\n.balign 16\nimage_" #type ":\n"                                 \
             ".incbin \"" IMAGE_DIRECTORY "/" #type ".fatbin\"\n.popsection");                      \
@@ -13,7 +15,10 @@ EMBED(c);
 EMBED(z);
 EMBED(tile);
 
-const void *const tsri_cuda_images[CUDA_MODULES] = {image_s, image_d, image_c, image_z, image_tile};
+const void *const tsri_cuda_images[CUDA_MODULES] = {
+    [S_MODULE] = image_s, [D_MODULE] = image_d,       [C_MODULE] = image_c,
+    [Z_MODULE] = image_z, [TILE_MODULE] = image_tile,
+};
 const int tsri_cuda_oldest_driver = OLDEST_DRIVER;
 #else
 const void *const tsri_cuda_images[CUDA_MODULES] = {0};

@@ -1,10 +1,9 @@
-/* The compiled kernels. */
+/* The compiled kernels, as the library carries them. */
 #pragma once
 
-/* One module for each of s, d, c and z, and then the tiles'. */
-enum { TILE_MODULE = 4, CUDA_MODULES };
+enum { S_MODULE, D_MODULE, C_MODULE, Z_MODULE, TILE_MODULE, CUDA_MODULES };
 
-/* What cuModuleLoadData takes; null in a build without nvcc. */
+/* What cuModuleLoadData takes for each module. All are null in a build without nvcc. */
 extern const void *const tsri_cuda_images[CUDA_MODULES];
 
 /* The oldest driver that can load them, as cuDriverGetVersion counts. */

@@ -1,71 +1,131 @@
-/* Level-3 products on the GPU: the choice of tile, and how far to split the terms. A batch is never
- * split, so it needs no workspace. */
-#include "cuda/typed.h"
+/* Level-3 products on the GPU: the choice of kernel, and how far to split the terms. A batch is
+ * never split, so it needs no workspace. */
+#include "cuda/matmul.h"
 
-static tile_shape shape_for(int64_t columns) {
-    if (columns <= min(2 * NARROW_COLUMNS, MIDDLE_COLUMNS / 2))
-        return (tile_shape){"multiply_narrow_tiles", NARROW_COLUMNS, 6, 64};
-    if (columns <= MIDDLE_COLUMNS)
-        return (tile_shape){"multiply_middle_tiles", MIDDLE_COLUMNS, 4, 128};
-    return (tile_shape){"multiply_wide_tiles", WIDE_COLUMNS, SCALAR_BYTES == 4 ? 2 : 1, 256};
+#include "cuda/splits.h"
+
+enum {
+    /* Narrow regions take a C that is up to two of them wide, and would leave half of a middle one
+     * empty. */
+    MOST_NARROW_COLUMNS =
+        2 * NARROW_COLUMNS < MIDDLE_COLUMNS / 2 ? 2 * NARROW_COLUMNS : MIDDLE_COLUMNS / 2,
+    /* Members up to this size would fill at most half of a region's rows. */
+    LARGEST_SMALL_MEMBER = REGION_ROWS / 2,
+};
+
+/* A narrower region does less arithmetic for each load, so it takes more blocks to keep a
+ * multiprocessor busy. It also has fewer sums to store, so a shorter split repays them. */
+static const product_kernel narrow_kernel = {
+    .name = "multiply_narrow_tiles",
+    .width = NARROW_COLUMNS,
+    .busy_blocks = 6,
+    .fewest_terms = 64,
+};
+static const product_kernel middle_kernel = {
+    .name = "multiply_middle_tiles",
+    .width = MIDDLE_COLUMNS,
+    .busy_blocks = 4,
+    .fewest_terms = 128,
+};
+static const product_kernel wide_kernel = {
+    .name = "multiply_wide_tiles",
+    .width = WIDE_COLUMNS,
+    .busy_blocks = WIDE_BLOCKS,
+    .fewest_terms = 256,
+};
+
+static product_kernel kernel_for(int64_t columns) {
+    if (columns <= MOST_NARROW_COLUMNS) return narrow_kernel;
+    if (columns <= MIDDLE_COLUMNS) return middle_kernel;
+    return wide_kernel;
 }
 
-static void exchange_factors(matmul_arguments *m) {
-    factor left = m->left;
-    m->left = m->right;
-    m->right = left;
-}
+static void exchange_factors(matmul_arguments *m) { SWAP(m->left, m->right); }
 
-/* The same product, told as its transpose. C must be general. */
+/* Tells the same product as its transpose. */
 static void transpose(matmul_arguments *m) {
+    assert(m->c_shape == GENERAL);
     exchange_factors(m);
-    m->c = (stepped_matrix){m->c.first, m->c.column_step, m->c.row_step, !m->c.by_rows};
+    SWAP(m->c.row_step, m->c.column_step);
+    m->c.by_rows = !m->c.by_rows;
 }
 
-static void queue_tiles(visit *v, matmul_arguments *m) {
+/* In one half of C, about half of the regions have work, and those on the diagonal. */
+static int64_t regions_with_work(const matmul_arguments *m) {
+    int64_t regions = m->parts_down * m->parts_across;
+    if (m->c_shape == GENERAL) return regions;
+    return min((regions + m->parts_across + 1) / 2, regions);
+}
+
+static void queue_regions(visit *v, matmul_arguments *m) {
     bool invariant = is_batch_invariant(v->handle);
-    /* The narrow tiles have few columns. A complex product rounds differently as its transpose. */
-    if (m->left.rows < m->right.rows && m->left.rows <= MIDDLE_COLUMNS &&
-        !(IS_COMPLEX && invariant))
-        transpose(m);
-    tile_shape shape = shape_for(m->right.rows);
-    m->tiles_down = divide_up(m->left.rows, TILE_ROWS);
-    m->tiles_across = divide_up(m->right.rows, shape.width);
-    int64_t tiles = m->tiles_down * m->tiles_across;
-    int64_t busy = m->c_shape == GENERAL ? tiles : min((tiles + m->tiles_across + 1) / 2, tiles);
-    int64_t wanted = m->in_batch || invariant ? 1 : splits_for(v->gpu, shape, busy, m->terms);
-    m->split_terms = round_up(divide_up(m->terms, wanted), TILE_TERMS);
+    /* Regions can have few columns but not few rows, so a C with few rows goes as its transpose. A
+     * complex product rounds differently that way, which batch-invariant mode forbids. */
+    bool has_few_rows = m->left.rows < m->right.rows && m->left.rows <= MIDDLE_COLUMNS;
+    if (has_few_rows && !(IS_COMPLEX && invariant)) transpose(m);
+
+    product_kernel kernel = kernel_for(m->right.rows);
+    m->parts_down = divide_up(m->left.rows, REGION_ROWS);
+    m->parts_across = divide_up(m->right.rows, kernel.width);
+
+    bool may_split = !m->in_batch && !invariant;
+    int64_t wanted = may_split ? splits_for(v->gpu, kernel, regions_with_work(m), m->terms) : 1;
+    m->split_terms = round_up(divide_up(m->terms, wanted), SLICE_TERMS);
     m->splits = divide_up(m->terms, m->split_terms);
+    assert(m->splits == 1 || m->members == 1);
     if (m->splits > 1)
         m->workspace = tsri_workspace(v, m->splits * m->left.rows * m->right.rows * SCALAR_BYTES);
-    LAUNCH(v, shape.kernel, m->members * m->splits * tiles, m);
+    LAUNCH(v, kernel.name, m->members * m->splits * m->parts_down * m->parts_across, m);
+}
+
+static void queue_small_members(visit *v, matmul_arguments *m) {
+    m->parts_down = divide_up(m->left.rows, SMALL_SIDE);
+    m->parts_across = divide_up(m->right.rows, SMALL_SIDE);
+    int64_t threads = m->members * m->parts_down * m->parts_across;
+    LAUNCH(v, "multiply_small_tiles", divide_up(threads, THREADS), m);
 }
 
 void queue_product(visit *v, matmul_arguments m) {
-    if (m.c.by_rows) transpose(&m);
-    if (m.terms == 0) {
-        m.alpha = (multiplier){0};
-    } else if (m.members > 1 && max(m.left.rows, m.right.rows) <= TILE_ROWS / 2) {
-        m.tiles_down = divide_up(m.left.rows, SMALL_TILE);
-        m.tiles_across = divide_up(m.right.rows, SMALL_TILE);
-        int64_t tiles = m.members * m.tiles_down * m.tiles_across;
-        LAUNCH(v, "multiply_small_tiles", divide_up(tiles, THREADS), &m);
-    } else {
-        queue_tiles(v, &m);
+    assert(m.left.rows > 0 && m.right.rows > 0 && m.members > 0 && m.splits == 0);
+    if (m.c.by_rows) transpose(&m); /* the kernels' threads go down C's columns */
+    if (m.terms == 0)
+        m.alpha = (multiplier){.value = 0};
+    else if (m.members > 1 && max(m.left.rows, m.right.rows) <= LARGEST_SMALL_MEMBER)
+        queue_small_members(v, &m);
+    else
+        queue_regions(v, &m);
+
+    if (m.terms == 0 || m.splits > 1) {
+        int64_t elements = m.members * m.left.rows * m.right.rows;
+        LAUNCH(v, "finish_matmul", divide_up(elements, THREADS), &m);
     }
-    if (m.terms == 0 || m.splits > 1)
-        LAUNCH(v, "finish_matmul", divide_up(m.members * m.left.rows * m.right.rows, THREADS), &m);
     v->has_written = true;
 }
 
-/* The transpose of a symmetric matrix is itself, and of a Hermitian one its conjugate. */
-static factor factor_of(const matrix *a, int64_t rows, bool on_right) {
-    return (factor){.step = a->step,
-                    .rows = rows,
-                    .shape = a->structure,
-                    .lower = a->lower,
-                    .transposed = a->transposed != on_right,
-                    .conjugated = a->conjugated != (on_right && a->structure == HERMITIAN)};
+/* ---- Single calls and batches ---- */
+
+/* The right factor is op(B) transposed. The transpose of a symmetric matrix is itself, and that of
+ * a Hermitian one is its conjugate. */
+static matmul_factor factor_of(const matrix *a, int64_t rows, bool on_right) {
+    return (matmul_factor){.step = a->step,
+                           .rows = rows,
+                           .shape = a->structure,
+                           .lower = a->lower,
+                           .transposed = a->transposed != on_right,
+                           .conjugated = a->conjugated != (on_right && a->structure == HERMITIAN)};
+}
+
+/* The second product of syr2k or her2k, which adds the mirror image of the first. It has the same
+ * shape, and so needs no more workspace. */
+static matmul_arguments mirror_of(matmul_arguments m) {
+    exchange_factors(&m);
+    if (m.c_shape == HERMITIAN) {
+        m.alpha_conjugated = true;
+        m.left.conjugated = !m.left.conjugated;
+        m.right.conjugated = !m.right.conjugated;
+    }
+    m.beta = (multiplier){.value = 1};
+    return m;
 }
 
 tsr_status cuda_matmul_batch(execution *e, const matmul *p, const matmul_members *members) {
@@ -76,23 +136,20 @@ tsr_status cuda_matmul_batch(execution *e, const matmul *p, const matmul_members
                           .members = max(members->count, 1),
                           .c_shape = p->c_structure,
                           .c_lower = p->c_lower,
-                          .in_batch = members->count};
+                          .in_batch = members->count > 0};
     m.alpha = multiplier_of(&v, "alpha", p->alpha, p->real_alpha);
     m.beta = multiplier_of(&v, "beta", p->beta, p->c_structure == HERMITIAN);
     m.terms = is_known_zero(m.alpha) ? 0 : p->k;
-    bool swapped = has_mirror(&p->b);
-    if (m.terms) m.left.at = location_of(&v, swapped ? "b" : "a", p->a.base, members->a);
-    if (m.terms) m.right.at = location_of(&v, swapped ? "a" : "b", p->b.base, members->b);
-    m.c.first = location_of(&v, "c", p->c, members->c);
-    queue_product(&v, m);
-    if (p->adds_mirror && m.terms) { /* a second product, which needs no more workspace */
-        exchange_factors(&m);
-        m.alpha_conjugated = m.c_shape == HERMITIAN;
-        m.left.conjugated ^= m.alpha_conjugated;
-        m.right.conjugated ^= m.alpha_conjugated;
-        m.beta = (multiplier){.value = 1};
-        queue_product(&v, m);
+    if (m.terms > 0) {
+        /* In symm from the right, the view's B is the caller's a. */
+        bool names_swapped = has_mirror(&p->b);
+        m.left.at = location_of(&v, names_swapped ? "b" : "a", p->a.base, members->a);
+        m.right.at = location_of(&v, names_swapped ? "a" : "b", p->b.base, members->b);
     }
+    m.c.first = location_of(&v, "c", p->c, members->c);
+
+    queue_product(&v, m);
+    if (p->adds_mirror && m.terms > 0) queue_product(&v, mirror_of(m));
     return tsri_leave(&v);
 }
 
@@ -100,27 +157,34 @@ tsr_status cuda_matmul(execution *e, const matmul *p) {
     return cuda_matmul_batch(e, p, SINGLE_CALL(matmul_members));
 }
 
+/* ---- Groups ---- */
+
+/* Each group is a visit of its own, which does not know what the earlier ones have written. */
 static tsr_status run_each_group(execution *e, const group_list *groups) {
     bool has_written = false;
-    for (int64_t group = 0, before = 0; group < groups->count; group++) {
+    int64_t members_before = 0;
+    for (int64_t group = 0; group < groups->count; group++) {
         matmul product;
         matmul_members members;
-        bool has_work = groups->view_of(groups->context, group, before, &product, &members);
-        tsr_status status = has_work ? cuda_matmul_batch(e, &product, &members) : TSR_SUCCESS;
-        if (status) return has_written && status == TSR_LAUNCH_FAILED ? TSR_DEVICE_ERROR : status;
+        if (groups->view_of(groups->context, group, members_before, &product, &members)) {
+            tsr_status status = cuda_matmul_batch(e, &product, &members);
+            if (status == TSR_LAUNCH_FAILED && has_written) return TSR_DEVICE_ERROR;
+            if (status) return status;
+        }
         group_shape shape = groups->shape_of(groups->context, group);
-        has_written |= shape.m && shape.n && shape.count;
-        before += shape.count;
+        if (shape.m > 0 && shape.n > 0 && shape.count > 0) has_written = true;
+        members_before += shape.count;
     }
     return TSR_SUCCESS;
 }
 
 /* A query goes first, so that a misaligned argument is refused before any group runs. */
 tsr_status cuda_matmul_groups(execution *e, const group_list *groups) {
-    bool *querying = &gpu_of(e->handle)->workspace.querying;
-    bool only_queries = *querying;
-    *querying = true;
+    workspace_state *workspace = &gpu_of(e->handle)->workspace;
+    bool caller_is_querying = workspace->querying;
+    workspace->querying = true;
     tsr_status status = run_each_group(e, groups);
-    *querying = only_queries;
-    return status || only_queries ? status : run_each_group(e, groups);
+    workspace->querying = caller_is_querying;
+    if (status || caller_is_querying) return status;
+    return run_each_group(e, groups);
 }

@@ -1,23 +1,26 @@
 /* What the launch code of level 2 shares. */
 #pragma once
 
+#include "cuda/matvec_arguments.h"
 #include "cuda/typed.h"
 
-/* A general product, which splits its terms among blocks only if it may. */
-void by_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(by_patches);
+/* Launches a general product. Unless it may split its terms, that takes no workspace. */
+void queue_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(queue_patches);
 
 INLINE void take_workspace(visit *v, int64_t member_numbers, matvec_arguments *m) {
     m->member_workspace = member_numbers;
     m->workspace = tsri_workspace(v, m->members * member_numbers * sizeof(number));
 }
 
-INLINE void launch_members(visit *v, const char *kernel, int64_t each, matvec_arguments *m) {
-    m->member_items = each;
-    LAUNCH(v, kernel, m->members * each, m);
+INLINE void launch_members(visit *v, const char *kernel, int64_t member_items,
+                           matvec_arguments *m) {
+    m->member_items = member_items;
+    LAUNCH(v, kernel, m->members * member_items, m);
 }
 
-/* Those of a single call that follow from A, which is stored m by n. */
+/* Those arguments of a single call that follow from A, which is stored m by n. */
 INLINE matvec_arguments arguments_of(const matrix *a, int64_t m, int64_t n) {
+    assert(m > 0 && n > 0);
     return (matvec_arguments){.a = *a,
                               .m = m,
                               .n = n,

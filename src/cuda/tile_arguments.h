@@ -1,69 +1,104 @@
-/* What the launch code tells the tile kernels, and the shapes that both must agree on. */
+/* What the launch code tells the kernels of tiles and narrow types, and the shapes that both must
+ * agree on. Each method is drawn at the top of its file in kernels/tile/. */
 #pragma once
 
-#include "cuda/blocks.h"
+#include "cuda/tally_arguments.h"
 #include "tile/mixed.h"
 
 enum {
-    RUN = 8,          /* neighbouring elements that a thread takes at once: an f32 strip's width */
-    PATCH_SIDE = 64,  /* of what a move passes through shared memory */
-    UNIT_PATCHES = 4, /* in an item of move_units */
-
-    /* A block works out SIDE columns of a product, in one of these numbers of rows. */
-    SIDE = 128,
-    SKINNY_ROWS = 4,
-    NARROW_ROWS = 16,
-    WIDE_ROWS = SIDE,
-
-    VECTOR_RUNS = 2,
-    NARROW_ITEM = VECTOR_RUNS * RUN * THREADS,
+    ACCESS_BITS = 8 * ACCESS_BYTES,
+    /* The neighbouring elements that a thread takes at once. The narrowest strip of NZ or ZN, that
+     * of f32, is as wide, so an aligned run never crosses from one strip to the next. */
+    RUN = 8,
 };
+static_assert(RUN * 32 == STRIP_BITS, "a run of f32 is one strip wide");
 
-/* A matrix as it lies in memory: `lines` of `length` elements, with a step of 1 across. */
+/* A matrix as it lies in memory. Its lines are the rows or the columns, whichever have their
+ * elements side by side, so view.across has a step of 1. */
 typedef struct {
     tile_view view;
-    int64_t lines, length;
+    int64_t lines;
+    int64_t length;  /* of a line */
     bool transposed; /* the lines are the matrix's columns */
 } operand;
 
-/* The jobs from CONVERT on decode their source. */
-typedef enum { FILL, COPY, CONVERT, QUANTIZE, DEQUANTIZE } move_job;
+/* ---- Moves ---- */
+
+enum {
+    /* The side of a region that passes through shared memory, where it takes 16 KiB. */
+    STAGED_SIDE = 64,
+    /* A unit is ACCESS_BYTES of a line. In a plain copy a thread has this many in flight. */
+    UNITS_IN_FLIGHT = 4,
+};
+
+typedef enum { FILL, COPY, CONVERT, QUANTIZE, DEQUANTIZE } move_kind;
+
+/* Whether the codes arrive unchanged, so that none needs decoding. */
+PORTABLE bool keeps_codes(move_kind kind) { return kind == FILL || kind == COPY; }
+PORTABLE bool has_scales(move_kind kind) { return kind == QUANTIZE || kind == DEQUANTIZE; }
 
 typedef struct {
     operand to, from;
     tile_view scales;
-    int64_t items, patches_across;
-    int top, left; /* where the first patch starts: at or before 0, so that its runs are aligned */
-    int runs_across_log2; /* in a patch that has a run for each thread */
-    move_job job;
+    int64_t items, regions_across;
+    /* The first region starts here, at or before element 0, so that its runs are aligned. */
+    int top, left;
+    int runs_across_log2; /* in a region that has one run for each thread */
+    move_kind kind;
     uint32_t code; /* to fill with */
     bool saturates, avoids_clipping;
 } move_arguments;
 
-/* A factor of a product, with the terms as its columns: so the right one is transposed. */
+/* ---- Products ---- */
+
+/* A region has REGION_COLUMNS columns, and one of these three numbers of rows. */
+enum {
+    REGION_COLUMNS = 128,
+    SKINNY_ROWS = 4,  /* a thread has a run of sums for each */
+    NARROW_ROWS = 16, /* the height of one fragment of the tensor cores */
+    WIDE_ROWS = 128,  /* a thread has 64 sums */
+    /* The most terms that any kernel takes at a time. What the others take divides it. */
+    MOST_SLICE_TERMS = 128,
+};
+
+/* The blocks of each kernel that a multiprocessor has the registers for. */
+enum { WIDE_BLOCKS = 1, NARROW_BLOCKS = 2, SKINNY_BLOCKS = 2, SKINNY_32_BLOCKS = 1 };
+
+/* A factor of a product, with the terms as its columns. So the right one is B transposed. */
 typedef struct {
     operand elements;
-    tile_view scales;
-    tile_axis along_terms; /* one of the elements' two */
+    tile_view scales;      /* with null data if there are none */
+    tile_axis along_terms; /* whichever axis of the elements counts the terms */
     int64_t rows, terms;
     int64_t stride; /* in bytes, between the members of a batch */
-    bool aligned;   /* every 16 bytes of a line can be loaded at once */
+    bool aligned;   /* every line falls into aligned units */
 } tile_factor;
 
 /* Sum (i, j) is that over k of left(i, k) right(j, k). */
 typedef struct {
     tile_factor left, right;
     operand c;
-    int64_t c_stride;
+    int64_t c_stride; /* in bytes */
     const float *column_scales, *bias;
     /* If there is one, each split sums `split_terms` terms into its own matrix there. */
     uint32_t *workspace;
-    int64_t items, member_items, tiles, tiles_across, splits, split_terms;
-    scalar_pair factors;
-    tsr_type held; /* what the factors are widened to: i8, f16, bf16 or f32 */
+    int64_t items, member_items;
+    int64_t regions, regions_across; /* of one member's C */
+    int64_t splits, split_terms;
+    scalar_pair factors; /* alpha and beta */
+    tsr_type held;       /* what left and right are widened to: i8, f16, bf16 or f32 */
     bool rectifies, saturates;
     bool bias_by_line; /* the caller's columns are c's lines */
 } product_arguments;
+
+/* ---- Level 1 on f16 and bf16 ---- */
+
+enum {
+    /* A thread has this many runs of each vector in flight. */
+    VECTOR_RUNS = 2,
+    /* A piece is what a block takes of a vector at one time. */
+    NARROW_PIECE_LENGTH = VECTOR_RUNS * RUN * THREADS,
+};
 
 typedef struct {
     narrow_vectors vectors;

@@ -1,80 +1,118 @@
-/* The context, and launches. */
-#include "cuda/gpu.h"
+/* A visit's start and end, and its launches. */
+#include "cuda/visit.h"
 
 #include <string.h>
 
 /* clang-format off */
-const char *const tsri_kernel_names[2][MOST_KERNELS] = {
-    {"update_vectors", "reduce_vectors", "set_up_rotation",
-     "multiply_patches", "update_patches", "multiply_cells", "finish_matvec", "solve_panel",
-     "save_borders", "multiply_band", "multiply_thin_band", "multiply_diagonals",
-     "multiply_wide_tiles", "multiply_middle_tiles", "multiply_narrow_tiles",
-     "multiply_small_tiles", "finish_matmul", "apply_triangle",
-     "add_matrices", "multiply_by_diagonal", "copy_triangle"},
-    {"move_runs", "move_units", "move_patches", "move_bytes",
-     "multiply_skinny_4", "multiply_skinny_8", "multiply_skinny_16", "multiply_skinny_32",
-     "multiply_narrow_floats", "multiply_narrow_integers",
-     "multiply_wide_floats", "multiply_wide_integers", "finish_product",
-     "update_narrow", "reduce_narrow"}};
+const char *const tsri_kernel_names[KERNEL_LISTS][MOST_KERNELS] = {
+    [TYPED_KERNEL_LIST] = {
+        "update_vectors", "reduce_vectors", "set_up_rotation",
+        "multiply_patches", "update_patches", "multiply_cells", "finish_matvec", "solve_panel",
+        "save_borders", "multiply_band", "multiply_thin_band", "multiply_diagonals",
+        "multiply_wide_tiles", "multiply_middle_tiles", "multiply_narrow_tiles",
+        "multiply_small_tiles", "finish_matmul", "apply_triangle",
+        "add_matrices", "multiply_by_diagonal", "copy_triangle",
+    },
+    [TILE_KERNEL_LIST] = {
+        "move_runs", "move_units", "move_patches", "move_bytes",
+        "multiply_skinny_4", "multiply_skinny_8", "multiply_skinny_16", "multiply_skinny_32",
+        "multiply_narrow_floats", "multiply_narrow_integers",
+        "multiply_wide_floats", "multiply_wide_integers", "finish_product",
+        "update_narrow", "reduce_narrow",
+    },
+};
 /* clang-format on */
 
 visit tsri_visit(tsr_handle h, const char *routine, int module) {
+    assert(gpu_of(h));
     gpu *g = h->state;
-    workspace_state *w = &g->workspace;
-    return (visit){h, g, routine, module, .most_needed = w->querying ? &w->most_needed : NULL};
+    return (visit){.handle = h,
+                   .gpu = g,
+                   .routine = routine,
+                   .module = module,
+                   .most_needed = g->workspace.querying ? &g->workspace.most_needed : NULL};
 }
 
-/* A handle that is being made has no context at first. */
 bool tsri_enter(visit *v) {
-    cu_context context = v->gpu->context;
+    cu_context context = v->gpu->context; /* null at first, while a handle is being made */
     if (context && !v->in_context && !v->status)
         v->in_context = ALWAYS(v, "enter the device's context", cuCtxPushCurrent_v2, context);
     return !v->status;
 }
 
-tsr_status tsri_leave(visit *v) {
-    gpu *g = v->gpu;
-    if (v->workspace) {
-        workspace_use *last = &g->workspace.last_use[v->capture != 0];
-        /* Even after a failed launch, an earlier one may be at work there. */
-        cu_result result = g->driver.cuEventRecord(last->end, g->stream);
-        tsri_check(v, result, TSR_DEVICE_ERROR, "mark the workspace's use");
-        if (result == CU_SUCCESS)
-            *last = (workspace_use){.end = last->end, .capture = v->capture, .happened = true};
-    }
-    cu_result result = v->in_context ? g->driver.cuCtxPopCurrent_v2(&(cu_context){0}) : CU_SUCCESS;
-    v->in_context = result != CU_SUCCESS; /* so that what was made in it can still be freed */
+/* This is done even after a failed launch, because an earlier one may be at work there. */
+static void mark_use_of_workspace(visit *v) {
+    workspace_use *last = last_use_for(v);
+    cu_result result = v->gpu->driver.cuEventRecord(last->end, v->gpu->stream);
+    tsri_check(v, result, TSR_DEVICE_ERROR, "mark the workspace's use");
+    if (result == CU_SUCCESS)
+        *last = (workspace_use){.end = last->end, .capture = v->capture, .happened = true};
+}
+
+/* If this fails, the visit stays in the context, so that what was made there can still be freed. */
+static void leave_context(visit *v) {
+    cu_context left = NULL;
+    cu_result result = v->gpu->driver.cuCtxPopCurrent_v2(&left);
+    if (result == CU_SUCCESS) v->in_context = false;
     tsri_check(v, result, TSR_DEVICE_ERROR, "leave the device's context");
+}
+
+tsr_status tsri_leave(visit *v) {
+    if (v->workspace) mark_use_of_workspace(v);
+    if (v->in_context) leave_context(v);
     return v->status;
 }
 
-void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments) {
-    const gpu *g = v->gpu;
-    if (v->most_needed || !tsri_enter(v)) return;
-    const char *const *names = tsri_kernel_names[v->module == TILE_MODULE];
+static cu_function kernel_named(const visit *v, const char *name) {
+    assert(v->module != NO_MODULE);
+    const char *const *names = kernel_names_of(v->module);
     int k = 0;
-    while (names[k] && strcmp(names[k], kernel) != 0) k++;
+    while (names[k] && strcmp(names[k], name) != 0) k++;
+    assert(names[k]);
+    return v->gpu->kernels[v->module][k];
+}
+
+void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments) {
+    bool is_query = v->most_needed != NULL;
+    if (is_query || !tsri_enter(v)) return;
+    assert(items > 0);
+    const gpu *g = v->gpu;
     unsigned blocks = items < g->most_blocks ? items : g->most_blocks;
-    cu_result result = g->driver.cuLaunchKernel(g->kernels[v->module][k], blocks, 1, 1, THREADS, 1,
+    /* Grids and blocks have one dimension, and the kernels declare their own shared memory. */
+    cu_result result = g->driver.cuLaunchKernel(kernel_named(v, kernel), blocks, 1, 1, THREADS, 1,
                                                 1, 0, g->stream, &arguments, NULL);
     tsri_check(v, result, v->has_written ? TSR_DEVICE_ERROR : TSR_LAUNCH_FAILED, "launch a kernel");
 }
 
-/* The number of items fixes the order of the sums. It depends on the pieces and the model of GPU
- * alone. A result for the host goes through the start of the workspace. */
+/* The items of a reduction's first stage. Their number fixes the order of the sums, and depends
+ * only on the length and on the model of GPU. An empty vector needs one to store its result. */
+static int64_t items_to_reduce(const gpu *g, int64_t pieces) {
+    int64_t wave = TALLIES_PER_MULTIPROCESSOR * g->multiprocessors;
+    if (pieces < 1) return 1;
+    return pieces < wave ? pieces : wave;
+}
+
+/* The workspace starts with room for a result on its way to the host, and the tallies follow. */
 void tsri_reduce(visit *v, const char *kernel, int64_t pieces, void *arguments,
                  reduction_stage *stage, size_t result_bytes) {
-    enum { RESULT_ROOM = 16 };
-    int64_t most = TALLIES_PER_MULTIPROCESSOR * v->gpu->multiprocessors;
-    int64_t items = stage->items = pieces < 1 ? 1 : pieces < most ? pieces : most;
+    enum { RESULT_ROOM = 2 * sizeof(double) };
+    assert(result_bytes <= RESULT_ROOM && stage->to_merge == 0);
+    int64_t items = items_to_reduce(v->gpu, pieces);
+    bool has_second_stage = items > 1;
     void *on_host = v->handle->scalars_on_device ? NULL : stage->result;
-    size_t bytes = items > 1 ? RESULT_ROOM + items * sizeof(tally) : on_host ? RESULT_ROOM : 0;
+
+    size_t bytes = on_host ? RESULT_ROOM : 0;
+    if (has_second_stage) bytes = RESULT_ROOM + items * sizeof(tally);
     char *workspace = on_host ? tsri_workspace_for_host(v, bytes) : tsri_workspace(v, bytes);
     if (workspace) stage->tallies = (tally *)(workspace + RESULT_ROOM);
     if (on_host) stage->result = workspace;
+
+    stage->items = items;
     tsri_launch(v, kernel, items, arguments);
-    stage->items = 1;
-    stage->to_merge = items;
-    if (items > 1) tsri_launch(v, kernel, 1, arguments);
+    if (has_second_stage) {
+        stage->items = 1;
+        stage->to_merge = items;
+        tsri_launch(v, kernel, 1, arguments);
+    }
     if (on_host) tsri_fetch(v, on_host, result_bytes);
 }

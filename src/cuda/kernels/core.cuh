@@ -1,9 +1,10 @@
-/* What the kernels share with the CPU: rotations and safe division. */
+/* What the kernels share with the CPU: the setup of rotations, and safe division. */
 #pragma once
 
 #include "cuda/kernels/numbers.cuh"
 
-#ifdef __CUDACC__ /* a GPU has no flags for a comparison to raise */
+/* CUDA lacks C's quiet comparisons. A GPU has no flags for a comparison to raise. */
+#ifdef __CUDACC__
 #define isless(a, b) ((a) < (b))
 #define isgreater(a, b) ((a) > (b))
 #endif
@@ -12,9 +13,9 @@
 #include "core/rotations.h"
 
 DEVICE real_pair pair_of(number x) { return (real_pair){re_of(x), im_of(x)}; }
-DEVICE number number_of(real_pair x) { return make(x.re, x.im); }
+DEVICE number number_of(real_pair x) { return make_number(x.re, x.im); }
 
-/* A triangle's diagonal may have a reciprocal that overflows or loses digits. */
+/* x / d, even where the reciprocal of d would overflow or lose digits. */
 DEVICE number quotient(number x, number d) {
     return number_of(pair_quotient(pair_of(x), pair_of(d)));
 }

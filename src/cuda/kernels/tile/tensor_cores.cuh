@@ -1,14 +1,25 @@
-/* WMMA on fragments of 16 by 16 from shared memory, in a form that C can call. The tests have a
- * model of it.
+/* The tensor cores, through WMMA, in a form that C can call. A fragment is a matrix of 16 by 16
+ * that is spread over the registers of a warp. There are three types of them, and four calls:
+ *
+ *     load_fragment         a left_fragment or right_fragment, from shared memory
+ *     clear_fragment        a sum_fragment
+ *     multiply_fragments    sum += left right
+ *     store_fragment        a sum_fragment, to shared memory
+ *
+ * This is the only C++ in the kernels. The tests put a model of the same calls in its place.
  *
  * A whole warp makes each call, with the same arguments. `type` is f16, bf16 or i8, and it and
- * `by_columns` are constants, so only one member of a fragment is ever used. */
+ * `by_columns` are constants. So of the members that a fragment has for each type and order, only
+ * one is ever used, and the others take up no registers. */
 #pragma once
 
 #include "cuda/kernels/basics.cuh"
 #include "tile/view.h"
 
-enum { FRAGMENT = 16 };
+enum {
+    FRAGMENT = 16,           /* its side */
+    FRAGMENT_ALIGNMENT = 32, /* in bytes, which WMMA demands of its first element in memory */
+};
 
 #ifdef __CUDACC__
 #include <mma.h>
@@ -23,7 +34,8 @@ DEVICE void load_shared(fragment_of<use, number, order> &f, const void *from, in
     wmma::load_matrix_sync(f, (const number *)from, pitch);
 }
 
-/* For bf16 alone, nvcc forgets that the address is in shared memory, and does without ldmatrix. */
+/* For bf16 alone, nvcc forgets that the address is in shared memory, and does without ldmatrix. So
+ * these overloads give the instruction themselves. */
 #define LOAD_BF16(use, order, form)                                                                \
     DEVICE void load_shared(fragment_of<wmma::use, __nv_bfloat16, wmma::order> &f,                 \
                             const void *from, int pitch) {                                         \
@@ -38,6 +50,7 @@ LOAD_BF16(matrix_a, col_major, "a.sync.aligned.col")
 LOAD_BF16(matrix_b, row_major, "b.sync.aligned.row")
 LOAD_BF16(matrix_b, col_major, "b.sync.aligned.col")
 
+/* WMMA makes the order in memory part of a fragment's type. */
 template <typename use, typename number> struct either_order {
     fragment_of<use, number, wmma::row_major> rows;
     fragment_of<use, number, wmma::col_major> columns;
@@ -45,8 +58,10 @@ template <typename use, typename number> struct either_order {
 
     __device__ __forceinline__ void load(bool wanted_by_columns, const void *from, int pitch) {
         by_columns = wanted_by_columns;
-        if (by_columns) load_shared(columns, from, pitch);
-        if (!by_columns) load_shared(rows, from, pitch);
+        if (by_columns)
+            load_shared(columns, from, pitch);
+        else
+            load_shared(rows, from, pitch);
     }
 };
 
@@ -88,12 +103,17 @@ DEVICE void multiply_fragments(tsr_type type, sum_fragment *c, const left_fragme
 }
 
 DEVICE void clear_fragment(bool in_integers, sum_fragment *c) {
-    if (in_integers) wmma::fill_fragment(c->i32, 0);
-    if (!in_integers) wmma::fill_fragment(c->f32, 0.0F);
+    if (in_integers)
+        wmma::fill_fragment(c->i32, 0);
+    else
+        wmma::fill_fragment(c->f32, 0.0F);
 }
 
+/* By rows, which are `pitch` sums apart. */
 DEVICE void store_fragment(bool in_integers, void *to, int pitch, const sum_fragment *c) {
-    if (in_integers) wmma::store_matrix_sync((int *)to, c->i32, pitch, wmma::mem_row_major);
-    if (!in_integers) wmma::store_matrix_sync((float *)to, c->f32, pitch, wmma::mem_row_major);
+    if (in_integers)
+        wmma::store_matrix_sync((int *)to, c->i32, pitch, wmma::mem_row_major);
+    else
+        wmma::store_matrix_sync((float *)to, c->f32, pitch, wmma::mem_row_major);
 }
 #endif
