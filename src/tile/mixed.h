@@ -3,26 +3,28 @@
 
 #include "tile/view.h"
 
-/* alpha and beta, or c and s. One that is not on the device is in `bits`, as an i32 if its type is
- * that, and otherwise as an f32. */
+/* alpha and beta, or c and s. Each is either at `on_device`, with the pair's type, or else that is
+ * null and it is in `bits`. There it is an i32 if the pair's type is, and otherwise an f32. */
 typedef struct {
     const void *on_device[2];
     uint32_t bits[2];
     tsr_type type;
 } scalar_pair;
 
-/* A strided batch of products. The strides count bytes. */
+/* A strided batch of `count` products. a, b and c are the bytes from one member to the next. */
 typedef struct {
     int64_t count, a, b, c;
 } member_strides;
 
+/* scal, axpy, rot, dot and nrm2. The updates come first. */
 typedef enum { NARROW_SCALE, NARROW_AXPY, NARROW_ROTATE, NARROW_DOT, NARROW_NORM } narrow_kind;
 
 /* Level 1 on f16 or bf16, by the rules of core/vector.h. x and y point at element 0. */
 typedef struct {
     narrow_kind kind;
-    tsr_type type, result_type;
-    bool in_order; /* an update depends on those before it */
+    tsr_type type;        /* of x and y */
+    tsr_type result_type; /* of a dot product or a norm */
+    bool in_order;        /* x and y overlap so that an element depends on those before it */
     int64_t n, incx, incy;
     uint16_t *x, *y;
     scalar_pair factors;

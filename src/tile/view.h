@@ -1,11 +1,21 @@
-/* Tiles as both back ends and their kernels see them. Every layout's index is the sum of one term
- * for the row and one for the column, so a transpose is the same view with its axes swapped. */
+/* Tiles as both back ends and their kernels see them. In every layout, an element's index is the
+ * sum of one part for its row and one for its column. So one view serves all five layouts, and a
+ * transpose is the same view with its axes swapped.
+ *
+ * An axis is either evenly spaced throughout, or comes in groups. These are the indices of a tile
+ * in NZ with a pitch of 3, if its strips were 4 columns wide:
+ *
+ *      0  1  2  3 | 12 13 14 15       down:    a step of 4, and no groups
+ *      4  5  6  7 | 16 17 18 19       across:  a step of 1, in groups of 4, which are 12 apart
+ *      8  9 10 11 | 20 21 22 23
+ */
 #pragma once
 
 #include "runtime/exported.h"
 
 #include <stdbool.h>
 
+/* For a function that the host and the GPU's kernels both compile. */
 #ifdef __CUDACC__
 #define PORTABLE static __device__ __forceinline__
 #elif defined ROLLED_UP
@@ -15,11 +25,11 @@
 #endif
 
 enum {
-    TILE_TYPES = TSR_E1M2 + 1,
-    STRIP_BITS = 256, /* across a strip of NZ or ZN */
+    TILE_TYPES = TSR_E1M2 + 1, /* the types that a tile may have */
+    STRIP_BITS = 256,          /* across a strip of NZ or ZN */
     STRIP_BYTES = STRIP_BITS / 8,
-    MX_BLOCK = 32,  /* elements that share a scale */
-    UNGROUPED = 62, /* the group_log2 of an axis that is one group */
+    MX_BLOCK = 32,  /* the elements of an MX block, which share a scale */
+    UNGROUPED = 62, /* the group_log2 of an axis that is all one group */
 };
 
 PORTABLE int bits_of(tsr_type type) {
@@ -29,7 +39,7 @@ PORTABLE int bits_of(tsr_type type) {
 }
 
 /* Positions come in groups of 2^group_log2. They are `step` elements apart within a group, and the
- * groups are `group_step` apart. The view's position 0 is the tile's `first`. */
+ * groups are `group_step` apart. Position 0 of the view is position `first` of the whole tile. */
 typedef struct {
     int64_t first, step, group_step;
     int group_log2;
@@ -42,6 +52,7 @@ typedef struct {
     tsr_type type;
 } tile_view;
 
+/* How many positions of its group lie before this one. */
 PORTABLE int64_t place_in_group(const tile_axis *axis, int64_t position) {
     return (axis->first + position) & (((int64_t)1 << axis->group_log2) - 1);
 }
@@ -51,16 +62,18 @@ PORTABLE int64_t left_in_group(const tile_axis *axis, int64_t position) {
     return ((int64_t)1 << axis->group_log2) - place_in_group(axis, position);
 }
 
+/* This axis's part of an element's index. */
 PORTABLE int64_t index_along(const tile_axis *axis, int64_t position) {
-    return ((axis->first + position) >> axis->group_log2) * axis->group_step +
-           place_in_group(axis, position) * axis->step;
+    int64_t group = (axis->first + position) >> axis->group_log2;
+    return group * axis->group_step + place_in_group(axis, position) * axis->step;
 }
 
-/* In elements from `data`. */
+/* Where element (i, j) lies, in elements from `data`. */
 PORTABLE int64_t index_of(const tile_view *view, int64_t i, int64_t j) {
     return index_along(&view->down, i) + index_along(&view->across, j);
 }
 
+/* The view whose corner is element (i, j) of this one. */
 PORTABLE tile_view view_from(tile_view view, int64_t i, int64_t j) {
     view.down.first += i;
     view.across.first += j;
@@ -68,6 +81,8 @@ PORTABLE tile_view view_from(tile_view view, int64_t i, int64_t j) {
 }
 
 PORTABLE tile_view view_transposed(tile_view view) {
-    tile_view turned = {view.data, view.across, view.down, view.type};
-    return turned;
+    tile_view transposed = view;
+    transposed.down = view.across;
+    transposed.across = view.down;
+    return transposed;
 }

@@ -15,8 +15,13 @@ tsr_status tsri_cpu_run_vectors(execution *e, const narrow_vectors *vectors);
  * f32 view, it is how the other operations decode and encode. */
 void tsri_move_block(const tile_move *move);
 
-/* A row-major buffer of 32-bit elements. */
+/* A row-major buffer, whose rows start `ld` elements apart. */
 INLINE tile_view buffer_view(void *data, tsr_type type, int64_t ld) {
-    return (tile_view){
-        data, {.step = ld, .group_log2 = UNGROUPED}, {.step = 1, .group_log2 = UNGROUPED}, type};
+    return (tile_view){.data = data,
+                       .down = {.step = ld, .group_log2 = UNGROUPED},
+                       .across = {.step = 1, .group_log2 = UNGROUPED},
+                       .type = type};
 }
+
+/* Whether the axis jumps from one group to the next, as it does across the strips of NZ. */
+INLINE bool has_groups(const tile_axis *axis) { return axis->group_log2 != UNGROUPED; }

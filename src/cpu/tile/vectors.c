@@ -1,91 +1,126 @@
-/* Level 1 on f16 and bf16. Chunks are widened into the L1 cache for the f32 kernels. Each has its
- * own sum, and these are added in double, in an order that depends only on n. */
+/* Level 1 on f16 and bf16. A chunk at a time is widened into the L1 cache, for the f32 kernels.
+ * Each chunk has its own sum, and these are added in double, in an order that depends only on n. */
 #include "cpu/tile/move.h"
-#include "cpu/vector/vector.h"
+#include "cpu/vector/tasks.h"
 #include "runtime/float_modes.h"
 #include "tile/doubles.h"
 
-enum { WIDENED = 2048 }; /* elements of a chunk */
+INLINE bool is_update(narrow_kind kind) { return kind != NARROW_DOT && kind != NARROW_NORM; }
 
-typedef struct {
-    const narrow_vectors *v;
-    square_kind squares; /* for a norm */
-    double *sums;
-    int64_t task_length;
-} vector_plan;
+/* ---- One chunk, of n elements from element i on ---- */
 
-/* The elements of a strided vector are runs of one. */
-static void convert(tsr_type type, void *codes, int64_t inc, float *values, int64_t n,
-                    bool widens) {
-    run_places narrow = {codes, .inner = inc, .type = type};
-    run_places wide = {(char *)values, .inner = 1, .type = TSR_F32};
-    active_tile_kernels()->convert_runs(&(runs){inc == 1 ? n : 1, inc == 1 ? 1 : n, 1,
-                                                .to = widens ? wide : narrow,
-                                                .from = widens ? narrow : wide});
+/* A contiguous vector is one run. In a strided one, each element is a run of its own. */
+INLINE void convert(run_places to, run_places from, int64_t n, bool is_contiguous) {
+    runs r = {.length = is_contiguous ? n : 1,
+              .inner = is_contiguous ? 1 : n,
+              .outer = 1,
+              .to = to,
+              .from = from};
+    active_tile_kernels()->convert_runs(&r);
 }
 
-/* Where x is y, the reference's last store decides, and that is to x. */
+INLINE run_places places_in(void *data, tsr_type type, int64_t inc) {
+    return (run_places){.data = data, .inner = inc, .type = type};
+}
+
+static void widen(float *values, tsr_type type, uint16_t *codes, int64_t inc, int64_t n) {
+    convert(places_in(values, TSR_F32, 1), places_in(codes, type, inc), n, inc == 1);
+}
+
+static void narrow(uint16_t *codes, int64_t inc, tsr_type type, float *values, int64_t n) {
+    convert(places_in(codes, type, inc), places_in(values, TSR_F32, 1), n, inc == 1);
+}
+
 static void update_chunk(const narrow_vectors *v, int64_t i, int64_t n, float *x, float *y) {
     static const update_kind kinds[] = {
         [NARROW_SCALE] = SCALE, [NARROW_AXPY] = AXPY, [NARROW_ROTATE] = ROTATE};
     float factors[2];
     memcpy(factors, v->factors.bits, sizeof factors);
-    active_vector_kernels()->update[CONTIGUOUS][kinds[v->kind]](n, (out_vector){x, 1},
-                                                                (out_vector){y, 1}, factors);
+    update_kernel *kernel = active_vector_kernels()->update[CONTIGUOUS][kinds[v->kind]];
+    kernel(n, (out_vector){x, 1}, (out_vector){y, 1}, factors);
+
+    /* x is stored last, as in the reference BLAS. That decides the result where x is y. */
     float_modes callers = enter_standard_modes();
-    convert(v->type, v->y + i * v->incy, v->incy, y, n, false);
-    if (v->kind == NARROW_ROTATE) convert(v->type, v->x + i * v->incx, v->incx, x, n, false);
+    narrow(v->y + i * v->incy, v->incy, v->type, y, n);
+    if (v->kind == NARROW_ROTATE) narrow(v->x + i * v->incx, v->incx, v->type, x, n);
     restore_modes(callers);
 }
 
-static double sum_chunk(const vector_plan *plan, int64_t n, in_vector x, in_vector y) {
-    const vector_kernels *k = active_vector_kernels();
-    if (plan->v->kind == NARROW_DOT) return k->sum[CONTIGUOUS][PRODUCTS](n, x, y);
-    return total_of_squares(k->squares[CONTIGUOUS][plan->squares](n, x));
+static double sum_chunk(narrow_kind kind, squares_kind squares, int64_t n, const float *x,
+                        const float *y) {
+    const vector_kernels *kernels = active_vector_kernels();
+    if (kind == NARROW_DOT)
+        return kernels->sum[CONTIGUOUS][PRODUCTS](n, (in_vector){x, 1}, (in_vector){y, 1});
+    return total_of_squares(kernels->squares[CONTIGUOUS][squares](n, (in_vector){x, 1}));
 }
 
-static void run_task(UNUSED execution *e, const void *context, int task) {
-    const vector_plan *plan = context;
-    const narrow_vectors *v = plan->v;
-    _Alignas(64) float buffers[2][WIDENED];
+/* ---- One pass over the vectors ---- */
+
+typedef struct {
+    const narrow_vectors *vectors;
+    squares_kind squares; /* for a norm */
+    vector_cut cut;
+    double *sums; /* one for each task */
+} narrow_pass;
+
+static void run_task(UNUSED execution *e, const void *shared, int task) {
+    const narrow_pass *pass = shared;
+    const narrow_vectors *v = pass->vectors;
+    _Alignas(CACHE_LINE_BYTES) float buffers[2][WIDENED_CHUNK];
     float *x = buffers[0];
-    float *y = buffers[has_two_vectors(v->kind)];
-    range elements = elements_of_task(v->n, plan->task_length, task);
+    float *y = has_two_vectors(v->kind) ? buffers[1] : x;
+    int64_t chunk = v->in_order ? 1 : WIDENED_CHUNK;
+    range elements = elements_of_task(pass->cut, task);
     double sum = 0;
-    for (int64_t i = elements.begin, n = 0; i < elements.end; i += n) {
-        n = v->in_order ? 1 : min(WIDENED, elements.end - i);
-        convert(v->type, v->x + i * v->incx, v->incx, x, n, true);
-        if (y != x) convert(v->type, v->y + i * v->incy, v->incy, y, n, true);
-        if (v->kind < NARROW_DOT)
+    for (int64_t i = elements.begin; i < elements.end; i += chunk) {
+        int64_t n = min(chunk, elements.end - i);
+        widen(x, v->type, v->x + i * v->incx, v->incx, n);
+        if (y != x) widen(y, v->type, v->y + i * v->incy, v->incy, n);
+        if (is_update(v->kind))
             update_chunk(v, i, n, x, y);
         else
-            sum += sum_chunk(plan, n, (in_vector){x, 1}, (in_vector){y, 1});
+            sum += sum_chunk(v->kind, pass->squares, n, x, y);
     }
-    plan->sums[task] = sum;
+    pass->sums[task] = sum;
 }
 
-/* Only a norm heeds `squares`. An update returns 0. */
-static double run_tasks(execution *e, const void *vectors_given, square_kind squares) {
-    const narrow_vectors *v = vectors_given;
+/* Returns the sum, or 0 for an update. Only a norm heeds `squares`. */
+static double run_pass(execution *e, const void *given, squares_kind squares) {
+    const narrow_vectors *v = given;
     if (v->n == 0) return 0;
-    int vectors = 1 + has_two_vectors(v->kind);
+    int vectors = has_two_vectors(v->kind) ? 2 : 1;
     double sums[MOST_VECTOR_TASKS];
-    vector_plan plan = {v, squares, sums, v->in_order ? v->n : task_length(v->n, vectors)};
-    job work = job_over(run_task, &plan, v->n, plan.task_length, vectors,
-                        vectors * (v->kind < NARROW_DOT ? 3 : 2),
-                        v->incx == 1 && v->incy == 1 ? CONTIGUOUS : STRIDED);
-    tsri_run(e, &work);
+    narrow_pass pass = {
+        .vectors = v, .squares = squares, .cut = cut_vectors(v->n, vectors), .sums = sums};
+    if (v->in_order) pass.cut.task_length = v->n;
+
+    /* Each vector is widened and then used, and an update narrows it again. */
+    int steps = vectors * (is_update(v->kind) ? 3 : 2);
+    vector_form form = v->incx == 1 && v->incy == 1 ? CONTIGUOUS : STRIDED;
+    int tasks = tasks_in(pass.cut);
+    tsri_run(e, &(job){.run = run_task,
+                       .shared = &pass,
+                       .tasks = tasks,
+                       .nanoseconds = steps * time_of_pass(v->n, form),
+                       .sweep = is_worth_sweeping(v->n, vectors)});
     double sum = 0;
-    for (int task = 0; task < work.tasks; task++) sum += sums[task];
+    for (int task = 0; task < tasks; task++) sum += sums[task];
     return sum;
 }
 
-tsr_status tsri_cpu_run_vectors(execution *e, const narrow_vectors *v) {
-    double sum =
-        v->kind == NARROW_NORM ? norm_from(run_tasks, e, v) : run_tasks(e, v, CAPPED_SQUARES);
-    if (v->kind < NARROW_DOT) return TSR_SUCCESS;
+/* The sum is rounded once, to the type of the result. */
+static void store_result(const narrow_vectors *v, double sum) {
     float result = as_floats(f32_bound_for(v->result_type, sum));
-    tsri_move_block(&(tile_move){1, 1, buffer_view(v->result, v->result_type, 1),
+    tsri_move_block(&(tile_move){.rows = 1,
+                                 .columns = 1,
+                                 .to = buffer_view(v->result, v->result_type, 1),
                                  .from = buffer_view(&result, TSR_F32, 1)});
+}
+
+tsr_status tsri_cpu_run_vectors(execution *e, const narrow_vectors *v) {
+    assert(v->type == TSR_F16 || v->type == TSR_BF16);
+    double sum =
+        v->kind == NARROW_NORM ? norm_from(run_pass, e, v) : run_pass(e, v, CAPPED_SQUARES);
+    if (!is_update(v->kind)) store_result(v, sum);
     return TSR_SUCCESS;
 }

@@ -1,59 +1,100 @@
-/* The level-3 core, with decoding as its way of packing. A block of B is decoded into the L2 cache,
- * and the rows of A stream past it. Those are decoded once for each block of terms. */
+/* A part of a product of tiles by level 3's kernel, with decoding as its way of packing.
+ *
+ * That kernel's registers run down the columns of its C, and here they run along the rows. So it is
+ * given the transposed product: our B is its packed operand, and our A is the one that it
+ * broadcasts.
+ *
+ *     for each block of DEPTH terms
+ *         for each block of columns:   decode that block of B, which stays in the L2 cache
+ *             for each piece of rows:  decode those rows of A, the first time; multiply
+ */
 #include "cpu/tile_product/product.h"
 
-enum { CHUNK_ROWS = 8 * TILE_COLUMNS }; /* of A and C, which are converted while they are close */
+/* So many rows of A and C are taken at a time, so that they are converted while they are close. */
+enum { PIECE_ROWS = 8 * TILE_COLUMNS };
 
+/* A part's scratch memory. */
 typedef struct {
-    gathering g;
-    float *a, *b, *scales;
+    float *b;      /* one block, in packed strips */
+    float *a;      /* all the part's rows, for one block of terms */
+    float *scales; /* of the block of B */
     int64_t lda;
-} workspace;
+    accumulator sums;
+} packed_buffers;
 
-static void multiply_by_block(const workspace *s, range terms, range columns) {
-    const tile_product *p = &s->g.w->p;
-    const matmul_kernels *k = active_matmul_kernels();
-    const patch part = s->g.part;
-    int64_t depth = length_of(terms);
-    panel_product packing = {
-        .scales_ld = round_up(length_of(columns), PANEL), .out = s->b, .ld = depth};
+INLINE void pack_b(const packed_buffers *buffers, range terms, range columns) {
+    const tile_product *p = &buffers->sums.product->p;
+    panel_pass packing = {.scales_ld = round_up(length_of(columns), B_PANEL),
+                          .out = buffers->b,
+                          .ld = length_of(terms)};
     if (p->b_scales.data) {
-        tsri_decode_b_scales(p, terms, columns, s->scales, packing.scales_ld);
-        packing.scales = s->scales;
+        tsri_decode_b_scales(p, terms, columns, buffers->scales, packing.scales_ld);
+        packing.scales = buffers->scales;
     }
-    tsri_sweep_b(p, terms, columns, &packing);
-    bool is_far = length_of(part.rows) * (length_of(part.columns) + depth) > NEAR_SCALARS;
-    for (int64_t i = part.rows.begin; i < part.rows.end; i += CHUNK_ROWS) {
-        patch piece = {piece_at(i, CHUNK_ROWS, part.rows.end), columns};
-        float *a = s->a + (i - part.rows.begin) * s->lda;
-        if (columns.begin == part.columns.begin) tsri_decode_a(p, piece.rows, terms, a, s->lda);
-        k->multiply_block(&(block_product){length_of(columns), length_of(piece.rows), depth,
-                                           .a = s->b, .a_strip_step = k->tile_rows * depth,
-                                           .a_step = k->tile_rows, .b = a, .b_step = 1,
-                                           .ldb = s->lda, .to = tsri_open_sums(&s->g, piece, terms),
-                                           .far = is_far ? &(forecast){0} : NULL});
-        tsri_close_sums(&s->g, piece, terms);
+    tsri_pass_over_b(p, terms, columns, &packing);
+}
+
+static void multiply_by_block(const packed_buffers *buffers, range terms, range columns) {
+    const tile_product *p = &buffers->sums.product->p;
+    const matmul_kernels *kernels = active_matmul_kernels();
+    const c_rectangle part = buffers->sums.part;
+    int64_t depth = length_of(terms);
+    pack_b(buffers, terms, columns);
+    /* If the part's sums and rows of A do not stay in the L2 cache, the kernel prefetches them. */
+    int64_t floats = length_of(part.rows) * (length_of(part.columns) + depth);
+    bool is_far = floats > machine()->operands.within_l2 / SCALAR_BYTES;
+    for (int64_t i = part.rows.begin; i < part.rows.end; i += PIECE_ROWS) {
+        c_rectangle piece = {.rows = piece_at(i, PIECE_ROWS, part.rows.end), .columns = columns};
+        float *a = buffers->a + (i - part.rows.begin) * buffers->lda;
+        if (columns.begin == part.columns.begin)
+            tsri_decode_a(p, piece.rows, terms, a, buffers->lda);
+        kernels->multiply_block(&(block_product){.rows = length_of(piece.columns),
+                                                 .columns = length_of(piece.rows),
+                                                 .depth = depth,
+                                                 .a = buffers->b,
+                                                 .a_strip_step = kernels->tile_rows * depth,
+                                                 .a_step = kernels->tile_rows,
+                                                 .b = a,
+                                                 .b_step = 1,
+                                                 .ldb = buffers->lda,
+                                                 .to = tsri_open_sums(&buffers->sums, piece, terms),
+                                                 .far = is_far ? &(forecast){0} : NULL});
+        tsri_close_sums(&buffers->sums, piece, terms);
     }
 }
 
-bool tsri_multiply_packed(execution *e, const product *w, patch part) {
-    int64_t rows = length_of(part.rows), columns = length_of(part.columns);
-    int64_t depth = round_up(min(w->p.k, DEPTH), MX_BLOCK);
-    int64_t widest =
-        min(packed_rows(depth), max(2 * rows, 2 * PANEL)); /* few rows gain nothing from more */
-    int64_t width = round_up(divide_up(columns, divide_up(columns, widest)), PANEL);
-    int64_t floats = (width + rows + width / MX_BLOCK) * depth;
-    float *room =
-        take_scratch(e, (floats + tsri_room_to_gather(&w->p, rows, columns)) * sizeof *room);
+/* The blocks of B are about equally wide, and are whole panels. They are no wider than level 3
+ * would pack, and a part of few rows gains nothing from wide ones. */
+INLINE int64_t width_of_blocks(int64_t rows, int64_t columns, int64_t depth) {
+    int64_t widest = min(packed_rows(depth), 2 * max(rows, B_PANEL));
+    int64_t blocks = divide_up(columns, widest);
+    return round_up(divide_up(columns, blocks), B_PANEL);
+}
+
+bool tsri_multiply_packed(execution *e, const oriented_product *product, c_rectangle part) {
+    const tile_product *p = &product->p;
+    assert(p->k > 0);
+    int64_t rows = length_of(part.rows);
+    int64_t columns = length_of(part.columns);
+    int64_t depth = round_up(min(p->k, DEPTH), MX_BLOCK);
+    int64_t width = width_of_blocks(rows, columns, depth);
+
+    /* Where each buffer starts, in floats. B's comes first. */
+    int64_t a_start = width * depth;
+    int64_t scales_start = a_start + rows * depth;
+    int64_t sums_start = scales_start + width * (depth / MX_BLOCK);
+    int64_t floats = sums_start + tsri_accumulator_floats(p, rows, columns);
+    float *room = take_scratch(e, floats * sizeof *room);
     if (!room) return false;
-    workspace s = {.g = tsri_gathering(w, part, room + floats),
-                   .b = room,
-                   .a = room + width * depth,
-                   .scales = room + (width + rows) * depth,
-                   .lda = depth};
-    for (int64_t t = 0; t < w->p.k; t += DEPTH)
+    packed_buffers buffers = {.b = room,
+                              .a = room + a_start,
+                              .scales = room + scales_start,
+                              .lda = depth,
+                              .sums = tsri_accumulator_in(room + sums_start, product, part)};
+    for (int64_t t = 0; t < p->k; t += DEPTH)
         for (int64_t j = part.columns.begin; j < part.columns.end; j += width)
-            multiply_by_block(&s, piece_at(t, DEPTH, w->p.k), piece_at(j, width, part.columns.end));
+            multiply_by_block(&buffers, piece_at(t, DEPTH, p->k),
+                              piece_at(j, width, part.columns.end));
     release_scratch(e, room);
     return true;
 }

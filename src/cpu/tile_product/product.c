@@ -1,131 +1,94 @@
-/* The tile product: which way round it is done, by which path, and in what patches. */
+/* The product of tiles: whether it is an sgemm, and otherwise which way round it is done. */
 #include "cpu/tile_product/product.h"
 
-/* A patch's sums, and its rows of A, bound a thread's scratch memory. */
-enum { LONGEST_SIDE = 1536, SKINNY_ROWS = 16, MOST_TASKS = 1 << 20 };
+/* ---- The paths for tiles ---- */
 
-typedef struct {
-    product w;
-    bool packs;
-    bool by_columns; /* the patches are numbered along the rows, so a task stays in its columns */
-    int64_t row_parts, column_parts, tasks;
-} grid;
-
-/* The short side of a skinny product goes down C. Otherwise the cost is an extra pass over A, and
- * one over a C whose rows are not contiguous. */
+/* The short side of a skinny product must go down C. In any other, A takes one pass more than B
+ * does, and a C whose rows are not contiguous takes one to be transposed. So the costs are
+ *
+ *     as it is:      m k, and m n unless the rows of C are contiguous
+ *     transposed:    n k, and m n if they are */
 static bool is_better_transposed(const tile_product *p) {
+    bool is_skinny = min(p->m, p->n) <= MOST_SKINNY_ROWS && max(p->m, p->n) > MOST_SKINNY_ROWS;
+    if (is_skinny) return p->n < p->m;
     double area = (double)p->m * (double)p->n;
-    if (min(p->m, p->n) <= SKINNY_ROWS && max(p->m, p->n) > SKINNY_ROWS) return p->n < p->m;
-    return (double)(p->m - p->n) * (double)p->k + (p->c.across.step == 1 ? -area : area) > 0;
+    double saved_on_a = (double)(p->m - p->n) * (double)p->k;
+    double saved_on_c = p->c.across.step == 1 ? -area : area;
+    return saved_on_a + saved_on_c > 0;
 }
 
-static void multiply_task(execution *e, const void *context, int task) {
-    const grid *g = context;
-    for (int64_t i = task; i < g->row_parts * g->column_parts; i += g->tasks) {
-        int64_t down = g->by_columns ? i / g->column_parts : i % g->row_parts;
-        int64_t across = g->by_columns ? i % g->column_parts : i / g->row_parts;
-        patch part = {even_part(g->w.p.m, 2, g->row_parts, down),
-                      even_part(g->w.p.n, PANEL, g->column_parts, across)};
-        if (!(g->packs ? tsri_multiply_packed : tsri_multiply_skinny)(e, &g->w, part))
-            tsri_multiply_on_stack(&g->w, part);
+/* C^T = B^T A^T. The block scales of both operands are already indexed by row or column, then term.
+ */
+static void multiply_as_tiles(execution *e, const tile_product *p) {
+    oriented_product product = {.p = *p, .transposed = is_better_transposed(p)};
+    if (product.transposed) {
+        SWAP(product.p.m, product.p.n);
+        SWAP(product.p.a_scales, product.p.b_scales);
+        product.p.a = view_transposed(p->b);
+        product.p.b = view_transposed(p->a);
+        product.p.c = view_transposed(p->c);
     }
+    tsri_multiply_in_parts(e, &product);
 }
 
-/* No two tasks may share a byte of C. The cuts are even, so they split one only in a 4-bit C whose
- * start or pitch is odd. A task then takes a band of whole rows, or of whole columns if those are
- * contiguous; or everything, if a byte would still join two bands. */
-static void cut_into_bands(grid *g, int threads) {
-    const tile_product *p = &g->w.p;
-    g->by_columns = p->c.across.step != 1;
-    bool is_tight = g->by_columns ? p->c.across.step == p->m : p->c.down.step == p->n;
-    int64_t *bands = g->by_columns ? &g->column_parts : &g->row_parts;
-    int64_t most = g->by_columns ? divide_up(p->n, PANEL) : divide_up(p->m, SKINNY_ROWS);
-    *bands = min(round_up(*bands, threads), most);
-    g->tasks = (is_tight && index_of(&p->c, 0, 0) % 2) || *bands > MOST_TASKS ? 1 : *bands;
+/* ---- sgemm, which sums by the same chains ---- */
+
+INLINE bool is_plain_f32(const tile_view *view) {
+    return view->type == TSR_F32 && is_plain_layout(view);
 }
 
-/* Squarish patches repeat the least decoding. A few of them must share out evenly. */
-static void cut(grid *g, int threads) {
-    const tile_product *p = &g->w.p;
-    int64_t widest = runs_down(&p->b) ? 8 * PANEL : 64 * PANEL;
-    int64_t highest = SKINNY_ROWS;
-    if (g->packs) {
-        widest = LONGEST_SIDE;
-        highest = starts_from_zero(p) ? LONGEST_SIDE / 2 : LONGEST_SIDE;
-    }
-    int64_t down = g->row_parts = divide_up(p->m, highest);
-    int64_t across = g->column_parts = divide_up(p->n, widest);
-    if (bits_of(p->c.type) == 4 &&
-        (index_of(&p->c, 0, 0) | (p->c.down.step & p->c.across.step)) % 2) {
-        cut_into_bands(g, threads);
-        return;
-    }
-    while (down * across % threads && down * across < 4 * threads) {
-        if (across * PANEL < p->n && p->n / across >= p->m / down)
-            across++;
-        else if (p->m / down >= 2 * TILE_COLUMNS)
-            down++;
-        else
-            break;
-    }
-    g->row_parts = down;
-    g->column_parts = across;
-    g->tasks = min(down * across, MOST_TASKS);
+/* A large operand that lies along the terms, against a few rows or columns. sgemm's chains would
+ * pack it, and turning it a panel at a time is faster, if it has a whole chain and several panels.
+ */
+INLINE bool is_skinny_along_terms(const tile_product *p) {
+    enum { FEWEST_PANELS = 8 };
+    bool along_terms = p->m < p->n ? p->b.down.step == 1 : p->a.across.step == 1;
+    return along_terms && min(p->m, p->n) <= FEW && p->k >= DEPTH &&
+           max(p->m, p->n) >= FEWEST_PANELS * B_PANEL;
 }
 
-static void multiply(execution *e, const tile_product *p) {
-    grid g = {.w.p = *p};
-    g.w.transposed = is_better_transposed(p);
-    if (g.w.transposed) {
-        SWAP(g.w.p.m, g.w.p.n);
-        SWAP(g.w.p.a_scales, g.w.p.b_scales);
-        g.w.p.a = view_transposed(p->b);
-        g.w.p.b = view_transposed(p->a);
-        g.w.p.c = view_transposed(p->c);
-    }
-    g.packs = g.w.p.m > SKINNY_ROWS && p->k > 0;
-    int64_t nanoseconds = time_to_multiply(g.w.p.m + 2, max(g.w.p.n, PANEL), p->k + 8);
-    cut(&g, tsri_threads_worth(e, nanoseconds));
-    tsri_run(e, &(job){multiply_task, &g, (int)g.tasks, nanoseconds, .sweep = !g.packs});
-}
-
-INLINE bool is_plain(const tile_view *v) {
-    return v->type == TSR_F32 && is_ungrouped(&v->down) && is_ungrouped(&v->across);
+INLINE bool suits_sgemm(const tile_product *p) {
+    bool is_scaled = p->a_scales.data || p->b_scales.data || p->column_scales;
+    return p->k > 0 && !is_scaled && is_plain_f32(&p->a) && is_plain_f32(&p->b) &&
+           is_plain_f32(&p->c) && !is_skinny_along_terms(p);
 }
 
 /* A plain view, or its transpose, as level 3 sees it. */
-static matrix matrix_of(const tile_view *v, bool transposed) {
-    bool by_rows = v->down.step != 1;
-    return (matrix){.base = (const float *)v->data + index_of(v, 0, 0),
-                    .step = by_rows ? v->down.step : v->across.step,
+static matrix matrix_of(const tile_view *view, bool transposed) {
+    bool by_rows = view->down.step != 1;
+    return (matrix){.base = (const float *)view->data + index_of(view, 0, 0),
+                    .step = by_rows ? view->down.step : view->across.step,
                     .transposed = by_rows != transposed};
 }
 
+/* Level 3 wants C by columns, so one that is by rows is worked out as its transpose. */
 static void multiply_as_sgemm(execution *e, const tile_product *p) {
     matrix c = matrix_of(&p->c, false);
-    bool by_rows = c.transposed;
-    matmul_by_chains(e, &(matmul){by_rows ? p->n : p->m, by_rows ? p->m : p->n, p->k,
-                                  .a = matrix_of(by_rows ? &p->b : &p->a, by_rows),
-                                  .b = matrix_of(by_rows ? &p->a : &p->b, by_rows),
-                                  .c = (float *)c.base, .ldc = c.step, .alpha = &p->alpha,
+    bool transposed = c.transposed;
+    matmul_by_chains(e, &(matmul){.m = transposed ? p->n : p->m,
+                                  .n = transposed ? p->m : p->n,
+                                  .k = p->k,
+                                  .a = matrix_of(transposed ? &p->b : &p->a, transposed),
+                                  .b = matrix_of(transposed ? &p->a : &p->b, transposed),
+                                  .c = (float *)c.base,
+                                  .ldc = c.step,
+                                  .alpha = &p->alpha,
                                   .beta = &p->beta});
     if (!p->bias && !p->rectifies && !p->saturates) return;
-    multiply(e, &(tile_product){p->m, p->n, .c = p->c, .bias = p->bias, .beta = 1,
-                                .rectifies = p->rectifies, .saturates = p->saturates});
+    /* The rest is the ending of a product with no terms. */
+    multiply_as_tiles(e, &(tile_product){.m = p->m,
+                                         .n = p->n,
+                                         .c = p->c,
+                                         .bias = p->bias,
+                                         .beta = 1,
+                                         .rectifies = p->rectifies,
+                                         .saturates = p->saturates});
 }
 
-/* sgemm's chains would pack the large operand, and turning it a panel at a time is faster. */
-INLINE bool is_skinny_by_terms(const tile_product *p) {
-    bool by_terms = p->m < p->n ? p->b.down.step == 1 : p->a.across.step == 1;
-    return by_terms && min(p->m, p->n) <= FEW && p->k >= DEPTH && max(p->m, p->n) >= 8 * PANEL;
-}
-
-tsr_status tsri_cpu_multiply_tiles(execution *e, const tile_product *p) {
-    bool is_scaled = p->a_scales.data || p->b_scales.data || p->column_scales;
-    if (p->k > 0 && !is_scaled && is_plain(&p->a) && is_plain(&p->b) && is_plain(&p->c) &&
-        !is_skinny_by_terms(p))
-        multiply_as_sgemm(e, p);
+tsr_status tsri_cpu_multiply_tiles(execution *e, const tile_product *product) {
+    if (suits_sgemm(product))
+        multiply_as_sgemm(e, product);
     else
-        multiply(e, p);
+        multiply_as_tiles(e, product);
     return TSR_SUCCESS;
 }

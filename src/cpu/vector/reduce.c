@@ -1,116 +1,159 @@
-/* Level 1: routines that turn vectors into a number. Each task has its own result, and these are
- * taken in task order, sums in double. */
-#include "cpu/vector/vector.h"
+/* Level 1: the routines that turn vectors into a number. Each task has a result of its own, and the
+ * caller takes these in the order of the tasks, so it does not matter which thread ran which. */
+#include "cpu/vector/tasks.h"
 
+/* The tasks' sums are added in double. */
 typedef BY_DOMAIN(double, double _Complex) wide_scalar;
 
+/* One pass over the vectors. `kind` and `results` are of the sort that the task function wants. */
 typedef struct {
-    const vector_reduction *r;
-    int kind;          /* of term, square or key */
-    wide_scalar *sums; /* one of these three takes the tasks' results */
-    compensated *squares;
-    winner *winners;
-    int64_t task_length;
-} reduction_plan;
+    const vector_reduction *reduction;
+    vector_cut cut;
+    union {
+        term_kind terms;
+        squares_kind squares;
+        key_kind keys;
+    } kind;
+    void *results; /* one for each task: a wide_scalar, a compensated or a winner */
+} reduction_pass;
 
-INLINE int form_of(const vector_reduction *r) {
+INLINE vector_form form_of(const vector_reduction *r) {
     return r->x.inc == 1 && r->y.inc == 1 ? CONTIGUOUS : STRIDED;
+}
+
+INLINE const vector_kernels *kernels_of(const vector_reduction *r) {
+    return vector_kernels_for(r->n, vectors_reduced(r->kind), false);
 }
 
 INLINE in_vector starting_at(in_vector v, int64_t i) {
     return (in_vector){v.first + i * v.inc, v.inc};
 }
 
-static compensated sum_squares(squares_kernel *kernel, int64_t n, in_vector x) {
-    compensated total = kernel(min(n, MOST_SQUARED), x);
-    for (int64_t i = MOST_SQUARED; i < n; i += MOST_SQUARED)
-        total = add_compensated(total, kernel(min(n - i, MOST_SQUARED), starting_at(x, i)));
+/* Cuts the pass into tasks and runs them. Returns how many results there are. */
+INLINE int run_pass(execution *e, task_function *task, reduction_pass *pass) {
+    const vector_reduction *r = pass->reduction;
+    assert(r->n >= 1);
+    int vectors = vectors_reduced(r->kind);
+    pass->cut = cut_vectors(r->n, vectors);
+    if (pass->cut.task_length == r->n) {
+        task(e, pass, 0);
+        return 1;
+    }
+    int tasks = tasks_in(pass->cut);
+    assert(tasks <= MOST_VECTOR_TASKS);
+    tsri_run(e, &(job){.run = task,
+                       .shared = pass,
+                       .tasks = tasks,
+                       .nanoseconds = vectors * time_of_pass(r->n, form_of(r)),
+                       .sweep = is_worth_sweeping(r->n, vectors)});
+    return tasks;
+}
+
+/* ---- dot and asum ---- */
+
+static void sum_task(UNUSED execution *e, const void *shared, int task) {
+    const reduction_pass *pass = shared;
+    const vector_reduction *r = pass->reduction;
+    const vector_kernels *kernels = kernels_of(r);
+    range elements = elements_of_task(pass->cut, task);
+    int64_t n = length_of(elements);
+    in_vector x = starting_at(r->x, elements.begin);
+    in_vector y = starting_at(r->y, elements.begin);
+    wide_scalar *sums = pass->results;
+    if (pass->kind.terms == WIDENED_PRODUCTS)
+        sums[task] = kernels->wide_sum[form_of(r)](n, x, y);
+    else
+        sums[task] = kernels->sum[form_of(r)][pass->kind.terms](n, x, y);
+}
+
+static wide_scalar sum_of_terms(execution *e, const vector_reduction *r, term_kind terms) {
+    if (r->n == 0) return 0;
+    wide_scalar sums[MOST_VECTOR_TASKS];
+    reduction_pass pass = {.reduction = r, .kind.terms = terms, .results = sums};
+    int tasks = run_pass(e, sum_task, &pass);
+    wide_scalar total = sums[0];
+    for (int task = 1; task < tasks; task++) total += sums[task];
     return total;
 }
 
-static void reduce_task(UNUSED execution *e, const void *context, int task) {
-    const reduction_plan *plan = context;
-    const vector_kernels *kernels = kernels_for(plan->r->n, vectors_reduced(plan->r->kind), false);
-    range elements = elements_of_task(plan->r->n, plan->task_length, task);
+/* sdsdot. With nothing to add, even a start of -0 is returned as it is. */
+static real dot_with_start(execution *e, const vector_reduction *r) {
+    if (r->n == 0) return *r->start;
+    return (real)((double)sum_of_terms(e, r, WIDENED_PRODUCTS) + *r->start);
+}
+
+/* ---- nrm2 ---- */
+
+static void squares_task(UNUSED execution *e, const void *shared, int task) {
+    const reduction_pass *pass = shared;
+    const vector_reduction *r = pass->reduction;
+    squares_kernel *kernel = kernels_of(r)->squares[form_of(r)][pass->kind.squares];
+    range elements = elements_of_task(pass->cut, task);
     int64_t n = length_of(elements);
-    int form = form_of(plan->r);
-    in_vector x = starting_at(plan->r->x, elements.begin);
-    in_vector y = starting_at(plan->r->y, elements.begin);
-    if (plan->winners) {
-        plan->winners[task] = kernels->search[form][plan->kind](n, x);
-        plan->winners[task].index += elements.begin;
-    } else if (plan->squares) {
-        plan->squares[task] = sum_squares(kernels->squares[form][plan->kind], n, x);
-    } else if (plan->kind == WIDENED_PRODUCTS) {
-        plan->sums[task] = kernels->wide_sum[form](n, x, y);
-    } else {
-        plan->sums[task] = kernels->sum[form][plan->kind](n, x, y);
-    }
+    in_vector x = starting_at(r->x, elements.begin);
+    compensated total = kernel(min(n, NRM2_MOST_ELEMENTS), x);
+    for (int64_t i = NRM2_MOST_ELEMENTS; i < n; i += NRM2_MOST_ELEMENTS)
+        total = add_compensated(total, kernel(min(n - i, NRM2_MOST_ELEMENTS), starting_at(x, i)));
+    compensated *squares = pass->results;
+    squares[task] = total;
 }
 
-/* Returns the number of tasks. */
-INLINE int run_plan(execution *e, reduction_plan plan) {
-    int vectors = vectors_reduced(plan.r->kind);
-    plan.task_length = task_length(plan.r->n, vectors);
-    if (plan.task_length == plan.r->n) {
-        reduce_task(e, &plan, 0);
-        return 1;
-    }
-    job work = job_over(reduce_task, &plan, plan.r->n, plan.task_length, vectors, vectors,
-                        form_of(plan.r));
-    tsri_run(e, &work);
-    return work.tasks;
-}
-
-static wide_scalar sum_of(execution *e, const vector_reduction *r, term_kind terms) {
+static double sum_of_squares(execution *e, const void *reduction, squares_kind kind) {
+    const vector_reduction *r = reduction;
     if (r->n == 0) return 0;
-    wide_scalar sums[MOST_VECTOR_TASKS];
-    int tasks = run_plan(e, (reduction_plan){.r = r, .kind = terms, .sums = sums});
-    for (int task = 1; task < tasks; task++) sums[0] += sums[task];
-    return sums[0];
+    compensated squares[MOST_VECTOR_TASKS];
+    reduction_pass pass = {.reduction = r, .kind.squares = kind, .results = squares};
+    int tasks = run_pass(e, squares_task, &pass);
+    compensated total = squares[0];
+    for (int task = 1; task < tasks; task++) total = add_compensated(total, squares[task]);
+    return total_of_squares(total);
 }
 
+/* ---- iamax and iamin ---- */
+
+static void search_task(UNUSED execution *e, const void *shared, int task) {
+    const reduction_pass *pass = shared;
+    const vector_reduction *r = pass->reduction;
+    search_kernel *kernel = kernels_of(r)->search[form_of(r)][pass->kind.keys];
+    range elements = elements_of_task(pass->cut, task);
+    winner best = kernel(length_of(elements), starting_at(r->x, elements.begin));
+    best.index += elements.begin;
+    winner *winners = pass->results;
+    winners[task] = best;
+}
+
+/* The index, from 0, of the first element with the highest key. */
 static int64_t index_by(execution *e, const vector_reduction *r, key_kind keys) {
     winner winners[MOST_VECTOR_TASKS];
-    int tasks = run_plan(e, (reduction_plan){.r = r, .kind = keys, .winners = winners});
+    reduction_pass pass = {.reduction = r, .kind.keys = keys, .results = winners};
+    int tasks = run_pass(e, search_task, &pass);
     winner best = winners[0];
     for (int task = 1; task < tasks; task++)
         if (winners[task].key > best.key) best = winners[task];
     return best.index;
 }
 
-static int64_t place_of(execution *e, const vector_reduction *r) {
+/* The place counts from 1, and is 0 in an empty vector. */
+static int64_t place_of_winner(execution *e, const vector_reduction *r) {
     if (r->n <= 1) return r->n;
     int64_t index = index_by(e, r, r->kind == LARGEST ? BY_SIZE : BY_SMALLNESS);
-    if (is_tiny(r->x.first + index * r->x.inc))
+    if (is_tiny_winner(r->x.first + index * r->x.inc))
         index = index_by(e, r, r->kind == LARGEST ? BY_TINY_SIZE : BY_TINY_SMALLNESS);
     return index + 1;
 }
 
-static double squares_of(execution *e, const void *reduction, square_kind kind) {
-    const vector_reduction *r = reduction;
-    if (r->n == 0) return 0;
-    compensated squares[MOST_VECTOR_TASKS];
-    int tasks = run_plan(e, (reduction_plan){.r = r, .kind = kind, .squares = squares});
-    for (int task = 1; task < tasks; task++)
-        squares[0] = add_compensated(squares[0], squares[task]);
-    return total_of_squares(squares[0]);
-}
-
 tsr_status cpu_reduce_vectors(execution *e, const vector_reduction *r) {
-    real *result = r->result;
-    if (r->kind >= LARGEST) {
-        *(int64_t *)r->result = place_of(e, r);
-    } else if (r->kind == NORM) {
-        *result = (real)norm_from(squares_of, e, r);
-    } else if (r->kind == ABSOLUTE_SUM) {
-        *result = (real)sum_of(e, r, MAGNITUDES);
-    } else if (r->kind == DOT_IN_DOUBLE) {
-        *(double *)r->result = (double)sum_of(e, r, WIDENED_PRODUCTS);
-    } else if (r->kind == DOT_WITH_START) {
-        *result = r->n ? (real)((double)sum_of(e, r, WIDENED_PRODUCTS) + *r->start) : *r->start;
-    } else {
-        *(scalar *)r->result = (scalar)sum_of(e, r, terms_of(r->kind));
+    switch (r->kind) {
+    case DOT:
+    case DOT_CONJUGATED:
+        *(scalar *)r->result = (scalar)sum_of_terms(e, r, products_for(r->kind));
+        break;
+    case DOT_IN_DOUBLE: *(double *)r->result = (double)sum_of_terms(e, r, WIDENED_PRODUCTS); break;
+    case DOT_WITH_START: *(real *)r->result = dot_with_start(e, r); break;
+    case ABSOLUTE_SUM: *(real *)r->result = (real)sum_of_terms(e, r, MAGNITUDES); break;
+    case NORM: *(real *)r->result = (real)norm_from(sum_of_squares, e, r); break;
+    case LARGEST:
+    case SMALLEST: *(int64_t *)r->result = place_of_winner(e, r); break;
     }
     return TSR_SUCCESS;
 }

@@ -1,64 +1,98 @@
-/* Block scales, on numbers that are already f32. */
+/* Block scales, on numbers that are already f32. An MX block is the MX_BLOCK values that share a
+ * scale. The scales are found a register at a time, with one MX block in each lane. */
 #include "kernel/tile/kernels.h"
 #include "simd/codes.h"
 
-enum { PER_BLOCK = MX_BLOCK / LANES };
+enum { VECS_IN_MX_BLOCK = MX_BLOCK / LANES };
 
-INLINE word largest_size(const float *p, int count, int64_t stride) {
-    word size = same(0);
-    UNROLLED (k, count) size = greater(size, magnitude_of(as_word(v_load(p + k * stride))));
-    return size;
+__attribute__((unused)) INLINE bool has_whole_mx_blocks(const scaled_values *buffer) {
+    return buffer->width % MX_BLOCK == 0 && (!buffer->downwards || buffer->height % MX_BLOCK == 0);
 }
 
-/* A multiplier of 0 stands for a NaN scale, which clears the block. */
-INLINE vec find_scales(float *scales, word size, tsr_type type, bool avoids_clipping) {
-    word code = scale_code(type, size, avoids_clipping);
-    v_store(scales, as_floats(decode_e8m0(code)));
-    word multiplier = as_word(reciprocal_of_scale(code));
-    return as_floats(choose(is_equal(code, same(E8M0_NAN)), same(0), multiplier));
+/* ---- Quantizing ---- */
+
+/* In each lane, the bits of the largest magnitude in `count` registers that are `step` apart. */
+INLINE word largest_sizes(const float *values, int count, int64_t step) {
+    word sizes = same(0);
+    UNROLLED (k, count) sizes = greater(sizes, magnitude_of(as_word(v_load(values + k * step))));
+    return sizes;
 }
 
-INLINE void unscale(float *p, vec multiplier) {
-    word x = as_word(v_load(p) * multiplier);
-    v_store(p, as_floats(choose(is_above(as_word(multiplier), same(0)), x, same(0))));
+/* Stores the scales for MX blocks with these largest sizes, and returns their reciprocals. The
+ * reciprocal of a NaN scale is given as 0. */
+INLINE vec find_scales(float *scales, word sizes, tsr_type type, bool avoids_clipping) {
+    word codes = scale_code(type, sizes, avoids_clipping);
+    v_store(scales, as_floats(decode_e8m0(codes)));
+    word reciprocals = as_word(reciprocal_of_scale(codes));
+    return as_floats(choose(is_equal(codes, same(E8M0_NAN)), same(0), reciprocals));
 }
 
-void PER_ISA(unscale_blocks)(const scaled_blocks *given, tsr_type type, bool avoids_clipping) {
-    const scaled_blocks b = *given;
-    for (int64_t s = 0; s < b.height * b.width / MX_BLOCK; s += LANES) {
-        if (b.downwards) {
-            float *p = b.values + s / b.width * b.width * MX_BLOCK + s % b.width;
-            word size = largest_size(p, MX_BLOCK, b.width);
-            vec factors = find_scales(b.scales + s, size, type, avoids_clipping);
-            for (int k = 0; k < MX_BLOCK; k++) unscale(p + k * b.width, factors);
-            continue;
+/* Under a NaN scale every value becomes +0, even an Inf or a NaN. */
+INLINE void divide(float *values, vec reciprocals) {
+    word quotients = as_word(v_load(values) * reciprocals);
+    v_store(values, as_floats(choose(is_above(as_word(reciprocals), same(0)), quotients, same(0))));
+}
+
+/* LANES columns of MX_BLOCK rows. */
+INLINE void divide_down_columns(float *values, int64_t ld, float *scales, tsr_type type,
+                                bool avoids_clipping) {
+    word sizes = largest_sizes(values, MX_BLOCK, ld);
+    vec reciprocals = find_scales(scales, sizes, type, avoids_clipping);
+    for (int i = 0; i < MX_BLOCK; i++) divide(values + i * ld, reciprocals);
+}
+
+/* LANES MX blocks that follow each other. Each first leaves its largest size in some lane of a
+ * register of its own, and a transpose then gives it a lane of its own. */
+INLINE void divide_along_rows(float *values, float *scales, tsr_type type, bool avoids_clipping) {
+    vec candidates[LANES];
+    UNROLLED (k, LANES)
+        candidates[k] = as_floats(largest_sizes(values + k * MX_BLOCK, VECS_IN_MX_BLOCK, LANES));
+    v_transpose(candidates);
+    word sizes = as_word(candidates[0]);
+    UNROLLED (k, LANES) sizes = greater(sizes, as_word(candidates[k]));
+    float reciprocals[LANES];
+    v_store(reciprocals, find_scales(scales, sizes, type, avoids_clipping));
+    for (int k = 0; k < LANES; k++)
+        UNROLLED (v, VECS_IN_MX_BLOCK)
+            divide(values + k * MX_BLOCK + v * LANES, v_splat(reciprocals[k]));
+}
+
+void PER_ISA(divide_by_scales)(const scaled_values *given, tsr_type type, bool avoids_clipping) {
+    const scaled_values buffer = *given; /* a copy that no store can alias */
+    assert(has_whole_mx_blocks(&buffer));
+    for (int64_t s = 0; s < buffer.height * buffer.width / MX_BLOCK; s += LANES) {
+        if (buffer.downwards) {
+            int64_t top = s / buffer.width * MX_BLOCK;
+            float *corner = buffer.values + top * buffer.width + s % buffer.width;
+            divide_down_columns(corner, buffer.width, buffer.scales + s, type, avoids_clipping);
+        } else {
+            divide_along_rows(buffer.values + s * MX_BLOCK, buffer.scales + s, type,
+                              avoids_clipping);
         }
-        float *p = b.values + s * MX_BLOCK;
-        vec sizes[LANES];
-        UNROLLED (k, LANES) sizes[k] = as_floats(largest_size(p + k * MX_BLOCK, PER_BLOCK, LANES));
-        v_transpose(sizes);
-        word size = as_word(sizes[0]);
-        UNROLLED (k, LANES) size = greater(size, as_word(sizes[k]));
-        float factors[LANES];
-        v_store(factors, find_scales(b.scales + s, size, type, avoids_clipping));
-        for (int k = 0; k < LANES; k++)
-            UNROLLED (v, PER_BLOCK) unscale(p + k * MX_BLOCK + v * LANES, v_splat(factors[k]));
     }
 }
 
-INLINE void scale(float *p, vec multiplier, bool saturates) {
-    v_store(p, as_floats(dequantized(as_word(v_load(p)), as_word(multiplier), saturates)));
+/* ---- Dequantizing ---- */
+
+INLINE void apply_scales(float *values, vec scales, bool saturates) {
+    v_store(values, as_floats(dequantized(as_word(v_load(values)), as_word(scales), saturates)));
 }
 
-void PER_ISA(scale_blocks)(const scaled_blocks *given, bool saturates) {
-    const scaled_blocks b = *given;
-    if (b.downwards)
-        for (int64_t i = 0; i < b.height; i++)
-            for (int64_t j = 0; j < b.width; j += LANES)
-                scale(b.values + i * b.width + j, v_load(b.scales + i / MX_BLOCK * b.width + j),
-                      saturates);
-    else
-        for (int64_t s = 0; s < b.height * b.width / MX_BLOCK; s++)
-            UNROLLED (v, PER_BLOCK)
-                scale(b.values + s * MX_BLOCK + v * LANES, v_splat(b.scales[s]), saturates);
+void PER_ISA(multiply_by_scales)(const scaled_values *given, bool saturates) {
+    const scaled_values buffer = *given; /* a copy that no store can alias */
+    assert(has_whole_mx_blocks(&buffer));
+    if (buffer.downwards) {
+        for (int64_t i = 0; i < buffer.height; i++) {
+            float *row = buffer.values + i * buffer.width;
+            const float *scales = buffer.scales + i / MX_BLOCK * buffer.width;
+            for (int64_t j = 0; j < buffer.width; j += LANES)
+                apply_scales(row + j, v_load(scales + j), saturates);
+        }
+    } else {
+        for (int64_t s = 0; s < buffer.height * buffer.width / MX_BLOCK; s++) {
+            float *values = buffer.values + s * MX_BLOCK;
+            UNROLLED (v, VECS_IN_MX_BLOCK)
+                apply_scales(values + v * LANES, v_splat(buffer.scales[s]), saturates);
+        }
+    }
 }

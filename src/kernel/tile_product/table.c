@@ -1,5 +1,5 @@
 #include "kernel/tile_product/kernels.h"
 
-#define ROWS(_) _(scale_rows) _(raise_rows) _(add_to_totals) _(end_floats) _(end_integers)
-#define KERNELS(_) _(sweep_panels) _(turn_panel) ROWS(_)
+#define OPERANDS(_) _(pass_over_panels) _(turn_panel) _(scale_rows) _(raise_rows)
+#define KERNELS(_) OPERANDS(_) _(add_to_totals) _(end_floats) _(end_integers)
 KERNEL_TABLE(tile_product_kernels, KERNELS, );

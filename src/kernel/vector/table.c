@@ -1,3 +1,4 @@
+/* The kernels of a kind are named contiguous_KIND and strided_KIND. */
 #include "kernel/vector/kernels.h"
 
 #define BOTH_FORMS(kind) PER_ISA(contiguous_##kind), PER_ISA(strided_##kind);
@@ -7,7 +8,7 @@
 #define DECLARE_SEARCH(kind) search_kernel BOTH_FORMS(kind)
 EACH_UPDATE(DECLARE_UPDATE)
 EACH_TERM(DECLARE_SUM)
-EACH_SQUARE(DECLARE_SQUARES)
+EACH_SQUARES(DECLARE_SQUARES)
 EACH_KEY(DECLARE_SEARCH)
 update_kernel PER_ISA(copy_past_caches);
 wide_sum_kernel PER_ISA(contiguous_wide_sum), PER_ISA(strided_wide_sum);
@@ -22,5 +23,6 @@ const vector_kernels PER_ISA(vector_kernels) = {
 #ifdef TYPE_s
     .wide_sum = {PER_ISA(contiguous_wide_sum), PER_ISA(strided_wide_sum)},
 #endif
-    .squares = {EACH_SQUARE(ENTRIES)},
-    .search = {EACH_KEY(ENTRIES)}};
+    .squares = {EACH_SQUARES(ENTRIES)},
+    .search = {EACH_KEY(ENTRIES)},
+};
