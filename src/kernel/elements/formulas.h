@@ -1,29 +1,40 @@
-/* What each formula makes of a vector of A and one of B. */
+/* What each formula makes of a register of A and one of B. The formula is a constant wherever these
+ * are inlined, so no test of it is left at run time. */
 #pragma once
 
 #include "kernel/arithmetic.h"
 #include "kernel/elements/kernels.h"
 #include "simd/pieces.h"
 
+enum { VECS_IN_CACHE_LINE = CACHE_LINE / VEC };
+
+/* A formula sets only those that it uses. */
 typedef struct {
-    vec signs; /* of a copy */
+    vec signs; /* that a copy flips, to conjugate A */
     scaling alpha, beta;
-    factor column; /* the element of x, which is a complex number whatever its value */
+    /* This column's element of x. Unlike alpha, it multiplies as a complex number even if its
+     * imaginary part is 0. */
+    factor of_column;
 } coefficients;
 
-INLINE coefficients coefficients_of(formula f, const block *b) {
-    coefficients k = {.signs = imaginary_signs(b->a.conjugated)};
-    if (f == SCALED || f == SUMMED) k.alpha = scaling_by(b->a.factor, b->a.conjugated);
-    if (f == SUMMED) k.beta = scaling_by(b->b.factor, b->b.conjugated);
+INLINE coefficients coefficients_of(element_formula formula, const element_block *block) {
+    coefficients k = {.signs = imaginary_signs(block->a.conjugated)};
+    if (formula == SCALED || formula == SUMMED)
+        k.alpha = scaling_by(block->a.factor, block->a.conjugated);
+    if (formula == SUMMED) k.beta = scaling_by(block->b.factor, block->b.conjugated);
     return k;
 }
 
-INLINE vec result_of(formula f, const coefficients *k, vec a, vec b) {
-    if (f == ZEROS) return v_zero();
-    if (f == COPIED) return IS_COMPLEX ? flip_signs(a, k->signs) : a;
-    if (IS_COMPLEX) a = v_in_register(a);
-    if (f == BY_ROWS) return multiply(a, factor_each(b, signs_for(false)));
-    if (f == BY_COLUMNS) return multiply(a, k->column);
-    vec first = scaled(a, k->alpha);
-    return f == SUMMED ? add_scaled(IS_COMPLEX ? v_in_register(b) : b, k->beta, first) : first;
+/* A complex product uses its operand twice, and the compiler would load it twice. */
+INLINE vec held_if_complex(vec v) { return IS_COMPLEX ? v_in_register(v) : v; }
+
+INLINE vec result_of(element_formula formula, const coefficients *k, vec a, vec b) {
+    if (formula == ZEROS) return v_zero();
+    if (formula == COPIED) return IS_COMPLEX ? flip_signs(a, k->signs) : a;
+    a = held_if_complex(a);
+    if (formula == BY_ROWS) return multiply(a, factor_each(b, signs_for(false)));
+    if (formula == BY_COLUMNS) return multiply(a, k->of_column);
+    vec scaled_a = scaled(a, k->alpha);
+    if (formula == SCALED) return scaled_a;
+    return add_scaled(held_if_complex(b), k->beta, scaled_a);
 }
