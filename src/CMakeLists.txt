@@ -1,34 +1,53 @@
 # The runtime is compiled once, the entrances and the CPU back end once per type, and the kernels
 # once per type and instruction set. The entrances are compiled again for 64-bit integers.
 set(types s d c z)
-set(isas generic)
+
+# ---- Instruction sets ----
+
+# add_isa(NAME FOLDER [OPTIONS option...] [FAMILIES family...])
+# The set has a row in runtime/isa.h, and its header is simd/FOLDER/NAME.h. Every family of kernels
+# is compiled for it, unless FAMILIES names some folders of kernel/.
+set(isas)
+macro(add_isa name folder)
+  list(APPEND isas ${name})
+  set(${name}_header simd/${folder}/${name}.h)
+  cmake_parse_arguments(${name} "" "" "OPTIONS;FAMILIES" ${ARGN})
+endmacro()
+
+add_isa(generic portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND isas nofma avx2 avx512)
+  add_isa(nofma x86)
+  add_isa(avx2 x86 OPTIONS -mavx2 -mfma -mf16c)
+  add_isa(avx512 x86 OPTIONS ${avx2_OPTIONS} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  list(APPEND isas neon)
-endif()
-set(avx2_options -mavx2 -mfma -mf16c)
-set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
-if(NOT isas STREQUAL generic) # which then only runs on request, so it may as well be small
-  set(generic_options -DROLLED_UP)
+  add_isa(neon arm)
 endif()
 set(TESSERA_ISAS ${isas} PARENT_SCOPE)
+
+# Beside another set, the generic one only runs on request, so it may as well be small.
+if(NOT isas STREQUAL generic)
+  set(generic_OPTIONS -DROLLED_UP)
+endif()
 set(TESSERA_ROLLED_UP "" CACHE STRING
     "A regular expression for the kernels_TYPE_ISA to compile quickly, with their loops rolled up")
+
+# ---- Sources ----
 
 file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c runtime/*.c)
 file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c cpu/*/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*/*.c)
-# Tiles compute in f32 alone.
+# Tiles compute in f32, so these are compiled for the type s alone.
 file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile*/*.c)
 file(GLOB tile_kernel_sources CONFIGURE_DEPENDS kernel/tile*/*.c)
-list(FILTER cpu_sources EXCLUDE REGEX "/cpu/tile[^/]*/[^/]*$")
-list(FILTER kernel_sources EXCLUDE REGEX "/kernel/tile[^/]*/[^/]*$")
+list(REMOVE_ITEM cpu_sources ${tile_sources})
+list(REMOVE_ITEM kernel_sources ${tile_kernel_sources})
 set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/tiles.c cuda/visit.c
     cuda/workspace.c)
 set(cuda_typed_sources cuda/backend.c cuda/elements.c cuda/matmul.c cuda/matvec.c cuda/patches.c
     cuda/substitution.c cuda/triangular.c cuda/vectors.c)
+
+# ---- Object libraries ----
 
 # Skylake decodes a jump slowly if it crosses a 32-byte boundary, which costs short calls 5%.
 include(CheckCCompilerFlag)
@@ -38,6 +57,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 check_c_compiler_flag(${keep_jumps_whole} TESSERA_KEEPS_JUMPS_WHOLE)
 
+# Makes an object library of the given sources, and adds it to the list `objects`.
 set(objects)
 function(add_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -55,6 +75,30 @@ function(add_objects name)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
+# Makes kernels_TYPE_ISA, unless none of the set's families has that type.
+function(add_kernels type isa)
+  set(sources ${kernel_sources})
+  if(type STREQUAL s)
+    list(APPEND sources ${tile_kernel_sources})
+  endif()
+  if(${isa}_FAMILIES)
+    list(JOIN ${isa}_FAMILIES "|" families)
+    list(FILTER sources INCLUDE REGEX "/kernel/(${families})/[^/]*$")
+  endif()
+  if(NOT sources)
+    return()
+  endif()
+  set(name kernels_${type}_${isa})
+  add_objects(${name} ${sources})
+  target_compile_definitions(${name} PRIVATE TYPE_${type} TYPE_LETTER=${type} ISA=${isa}
+                             ISA_HEADER="${${isa}_header}")
+  target_compile_options(${name} PRIVATE ${${isa}_OPTIONS})
+  if(NOT TESSERA_ROLLED_UP STREQUAL "" AND name MATCHES "${TESSERA_ROLLED_UP}")
+    target_compile_definitions(${name} PRIVATE ROLLED_UP)
+  endif()
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
+
 add_objects(untyped ${untyped_sources})
 foreach(type ${types})
   add_objects(typed_${type} ${entrance_sources} api/batch/members.c ${cpu_sources})
@@ -66,20 +110,10 @@ foreach(type ${types})
     target_compile_options(${name} PRIVATE -fno-tree-slp-vectorize)
   endforeach()
   foreach(isa ${isas})
-    set(name kernels_${type}_${isa})
-    add_objects(${name} ${kernel_sources})
-    target_compile_definitions(${name} PRIVATE TYPE_${type} TYPE_LETTER=${type} ISA=${isa}
-                               ISA_HEADER="simd/${isa}.h")
-    target_compile_options(${name} PRIVATE ${${isa}_options})
-    if(NOT TESSERA_ROLLED_UP STREQUAL "" AND name MATCHES "${TESSERA_ROLLED_UP}")
-      target_compile_definitions(${name} PRIVATE ROLLED_UP)
-    endif()
+    add_kernels(${type} ${isa})
   endforeach()
 endforeach()
 target_sources(typed_s PRIVATE ${tile_sources})
-foreach(isa ${isas})
-  target_sources(kernels_s_${isa} PRIVATE ${tile_kernel_sources})
-endforeach()
 
 # The tests put the launch code together with other kernels and another driver.
 list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
@@ -95,6 +129,8 @@ foreach(type ${types})
 endforeach()
 include(../cmake/fatbins.cmake)
 
+# ---- Libraries ----
+
 add_library(tessera SHARED ${objects})
 add_library(tessera_static STATIC ${objects})
 set_target_properties(tessera PROPERTIES SOVERSION 0)
@@ -102,6 +138,7 @@ set_target_properties(tessera_static PROPERTIES OUTPUT_NAME tessera)
 add_library(tessera::tessera ALIAS tessera)
 add_library(tessera::tessera_static ALIAS tessera_static)
 set(shared_libraries tessera)
+
 # The same library under the system BLAS's name, alone in a folder that a loader's path can name.
 # It alone has api/openblas/, since libtessera may sit beside a real OpenBLAS.
 # An enclosing project may have a target of this name.
@@ -119,6 +156,7 @@ if(top_level OR TESSERA_TESTS)
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)
   list(APPEND shared_libraries blas)
 endif()
+
 foreach(library ${shared_libraries})
   # dlclose must leave the code in place: workers and thread destructors still point into it.
   target_link_options(${library} PRIVATE LINKER:-z,nodelete)

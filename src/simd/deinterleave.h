@@ -1,4 +1,10 @@
-/* Turning records of a few scalars into one vector for each field. The record's length is a
+/* Turning records of a few scalars into one vector for each field:
+ *
+ *     memory    a0 b0 c0 a1 | b1 c1 a2 b2 | c2 a3 b3 c3      four records of length 3
+ *     fields    a0 a1 a2 a3 | b0 b1 b2 b3 | c0 c1 c2 c3
+ *
+ * A length is 2^h times an odd number. h rounds that part the even scalars from the odd ones leave
+ * 2^h groups of records of the odd length, and deinterleave_odd sorts each group. The length is a
  * constant once inlined, so every index below is folded away. */
 #pragma once
 
@@ -6,22 +12,29 @@
 
 enum {
     LONGEST_RECORD = 9,
-    /* The span within which any shuffle of two vectors is cheap. */
+    /* The scalars within which any shuffle of two vectors is cheap. Each span of a vector sorts its
+     * own records. */
     SPAN = WIDE_SHUFFLES ? VEC : QUAD,
 };
 
+/* As v_pick, for each span by itself: a source counts through a's span, and then through b's. */
 INLINE vec pick_in_spans(vec a, vec b, ivec source) {
     return v_pick(a, b, (scalar_numbers() & -SPAN) + source % SPAN + source / SPAN * VEC);
 }
 
-/* With an odd length, the scalars of one field lie at different places in their vectors. So each
- * place is rotated through the vectors by blends, and one shuffle then orders each field. Where
- * that shuffle spans the vector, v_field does it, in one with its shift. */
+/* With an odd length, the scalars of one field lie at different places in their vectors. So blends
+ * alone can bring them into one vector, and one shuffle then orders it:
+ *
+ *     in         a0 b0 c0 a1 | b1 c1 a2 b2 | c2 a3 b3 c3
+ *     turned     a0 a3 a2 a1 | b1 b0 b3 b2 | c2 c1 c0 c3
+ *
+ * Place p is turned through the vectors by p steps, one bit of p at a time. With WIDE_SHUFFLES, the
+ * last shuffle is left to v_field, which does it in one with its shift. */
 INLINE void deinterleave_odd(int length, const vec *in, vec *field, int field_step) {
     ivec place = scalar_numbers() % SPAN;
     vec turned[LONGEST_RECORD];
     UNROLLED (v, length) turned[v * SPAN % length] = in[v];
-    UNROLLED (bit, 4) {
+    UNROLLED (bit, 4) { /* A span has at most 2^4 places. */
         int turn = 1 << bit;
         if (turn >= length || turn >= SPAN) break;
         ivec source = place + (place % length >> bit & 1) * SPAN;
@@ -36,8 +49,9 @@ INLINE void deinterleave_odd(int length, const vec *in, vec *field, int field_st
                           : pick_in_spans(turned[f], turned[f], (place * length + f) % SPAN);
 }
 
-/* Loads VEC records, for v_field to read. */
+/* Loads VEC records into `length` vectors, which only v_field can read. */
 INLINE void v_load_fields(int length, const scalar *p, vec *field) {
+    assert(length >= 1 && length <= LONGEST_RECORD);
     vec v[LONGEST_RECORD];
     UNROLLED (i, length)
         v[i] = WIDE_SHUFFLES ? v_in_register(v_load(p + i * SPAN))
@@ -45,6 +59,7 @@ INLINE void v_load_fields(int length, const scalar *p, vec *field) {
     ivec place = scalar_numbers() % SPAN;
     int halvings = __builtin_ctz(length);
     UNROLLED (round, halvings) {
+        /* The even scalars go to the first half of the vectors, and the odd ones to the second. */
         vec next[LONGEST_RECORD];
         UNROLLED (i, length)
             next[i / 2 + i % 2 * (length / 2)] =
@@ -58,10 +73,15 @@ INLINE void v_load_fields(int length, const scalar *p, vec *field) {
 
 /* Field f of the last `shift` records of `earlier`, and then of the first ones of `later`. */
 INLINE vec v_field(int length, int f, const vec *earlier, const vec *later, int shift) {
-    int halvings = __builtin_ctz(length);
-    ivec source = scalar_numbers() + (VEC - shift);
-    int stride = WIDE_SHUFFLES * ((length >> halvings) - 1) + 1; /* see deinterleave_odd */
-    int start = WIDE_SHUFFLES * (f >> halvings);
+    ivec record = scalar_numbers() + (VEC - shift); /* counting through both */
+    /* deinterleave_odd has left record r of a vector at place (start + r * stride) % VEC. */
+    int stride = 1;
+    int start = 0;
+    if (WIDE_SHUFFLES) {
+        int halvings = __builtin_ctz(length);
+        stride = length >> halvings;
+        start = f >> halvings;
+    }
     return v_pick(shift ? earlier[f] : later[f], later[f],
-                  (source & VEC) + (source * stride + start) % VEC);
+                  (record & VEC) + (record * stride + start) % VEC);
 }

@@ -1,4 +1,5 @@
-/* Vectors of one or two quads, as lanes of 1, 2 or 4 bytes. Wider ones would not fit a strip. */
+/* The vocabulary for transposing narrow types. Its vectors have one or two quads, since a wider one
+ * would not fit a strip of a tile, and lanes of `size` bytes: 1, 2 or 4. */
 #pragma once
 
 #include "simd/simd.h"
@@ -9,50 +10,28 @@ typedef uint8_t loose_quads __attribute__((vector_size(sizeof(quads)), aligned(1
 
 INLINE void store_quads(char *p, quads v) { *(loose_quads *)p = v; }
 
-#ifdef X86
-/* The second quad comes from `second`. */
-INLINE quads load_quads(const char *first, const char *second) {
-    return (quads)_mm256_set_m128i(_mm_loadu_si128((const void *)second),
-                                   _mm_loadu_si128((const void *)first));
-}
+/* ---- What an instruction set may replace ---- */
 
-/* In each quad: a0 b0 a1 b1 and so on, from the low halves or from the high ones. */
-INLINE quads zip_lanes(int size, quads a, quads b, bool high) {
-#define ZIP_AS(lane)                                                                               \
-    (quads)(high ? _mm256_unpackhi_##lane((__m256i)a, (__m256i)b)                                  \
-                 : _mm256_unpacklo_##lane((__m256i)a, (__m256i)b))
-    return size == 1 ? ZIP_AS(epi8) : size == 2 ? ZIP_AS(epi16) : ZIP_AS(epi32);
-}
+/* The second quad, if there is one, comes from `second`. */
+INLINE quads load_quads(const char *first, const char *second);
 
-INLINE void store_first_quad(char *p, quads v) {
-    _mm_storeu_si128((void *)p, _mm256_castsi256_si128((__m256i)v));
-}
-INLINE void stream_quads(char *p, quads v) { _mm256_stream_si256((void *)p, (__m256i)v); }
-#else
-INLINE quads load_quads(const char *first, const char *second) {
-    (void)second;
-    return *(const loose_quads *)first;
-}
+INLINE void store_first_quad(char *p, quads v);
 
-INLINE quads zip_lanes(int size, quads a, quads b, bool high) {
-    quads source = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    uint8_t bytes = size;
-    source = (source / 2 & (uint8_t)-bytes) + source % bytes + (source / bytes & 1) * 16 +
-             (uint8_t)(8 * high);
-#ifdef __clang__
-    quads zipped;
-    UNROLLED (l, 16) zipped[l] = (source[l] < 16 ? a : b)[source[l] % 16];
-    return zipped;
-#else
-    return __builtin_shuffle(a, b, source);
+/* As v_stream, to a multiple of sizeof(quads). */
+INLINE void stream_quads(char *p, quads v);
+
+/* In each quad: a0 b0 a1 b1 and so on, from the low halves of a and b or from the high ones. */
+INLINE quads zip_lanes(int size, quads a, quads b, bool high);
+
+#ifdef OWN_LANES
+#include OWN_LANES
 #endif
-}
+#include "simd/portable/lanes.h"
 
-INLINE void store_first_quad(char *p, quads v) { store_quads(p, v); }
-INLINE void stream_quads(char *p, quads v) { store_quads(p, v); }
-#endif
+/* ---- What is built on that ---- */
 
-/* Transposes the square that each quad of 16 / size vectors holds. */
+/* Transposes the square that each quad of 16 / size vectors holds. A round zips the first half of
+ * the vectors with the second, which rotates the bits of (vector, lane) by one place. */
 INLINE void transpose_lanes(int size, quads v[16]) {
     int count = 16 / size;
     UNROLLED (round, __builtin_ctz(count)) {

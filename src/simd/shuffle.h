@@ -2,18 +2,18 @@
  * counting through the first operand and then the second; the compiler finds the instruction. */
 #pragma once
 
+#include "simd/vec.h"
+
 #ifdef __clang__
 #define SHUFFLE(a, b, source) __builtin_shufflevector(a, b, EACH_LANE(source))
 #else
 #define SHUFFLE(a, b, source) __builtin_shuffle(a, b, (ivec){EACH_LANE(source)})
 #endif
 
-/* Whether every shuffle of two vectors is one cheap instruction, or only those within quads. */
-enum { WIDE_SHUFFLES = VEC_BYTES == 64 };
-
 #define SCALAR_OF_LANE(l) ((l) / PARTS)
 #define PART_OF_LANE(l) ((l) % PARTS)
 
+/* The number of the scalar that each lane belongs to. */
 INLINE ivec scalar_numbers(void) { return (ivec){EACH_LANE(SCALAR_OF_LANE)}; }
 
 /* Scalar s of the result is scalar source[s], a constant once inlined, of a followed by b. */
@@ -36,6 +36,7 @@ INLINE vec v_shift_down(vec v, vec next) { return SHUFFLE(v, next, NEXT_SCALAR);
 #define REAL_PART(l) ((l) & ~1)
 #define IMAGINARY_PART(l) ((l) | 1)
 
+/* Each complex scalar (re, im) becomes (im, re), (re, re) or (im, im). */
 INLINE vec v_swap_parts(vec v) { return SHUFFLE(v, v, OTHER_PART); }
 INLINE vec v_real_parts(vec v) { return SHUFFLE(v, v, REAL_PART); }
 INLINE vec v_imaginary_parts(vec v) { return SHUFFLE(v, v, IMAGINARY_PART); }
@@ -47,9 +48,13 @@ typedef struct {
     vec low, high;
 } vec_pair;
 
+/* For lane l: the first lane of its quad, its own part of scalar e of that quad, and the number of
+ * its scalar within the quad. */
 #define QUAD_START(l) ((l) / QUAD_LANES * QUAD_LANES)
 #define IN_QUAD(l, e) (QUAD_START(l) + (e) % QUAD * PARTS + (l) % PARTS)
 #define PLACE_IN_QUAD(l) ((l) % QUAD_LANES / PARTS)
+
+/* Place p of a quad takes its scalar first + p / 2, from a if p is even and from b if it is odd. */
 #define ZIP(l, first) (IN_QUAD(l, (first) + PLACE_IN_QUAD(l) / 2) + PLACE_IN_QUAD(l) % 2 * LANES)
 #define ZIP_LOW(l) ZIP(l, 0)
 #define ZIP_HIGH(l) ZIP(l, QUAD / 2)
@@ -59,6 +64,8 @@ INLINE vec_pair v_zip_in_quads(vec a, vec b) {
     return (vec_pair){SHUFFLE(a, b, ZIP_LOW), SHUFFLE(a, b, ZIP_HIGH)};
 }
 
+/* In blocks of `width` lanes, each pair of blocks takes the first of the same pair of a and of b,
+ * or with `odd` the second. The remainder only lets a vector of one quad compile. */
 #define TRADE(l, width, odd)                                                                       \
     ((((l) & ~(width)) + (odd) * (width)) % LANES + ((l) & (width) ? LANES : 0))
 #define QUADS_LOW(l) TRADE(l, QUAD_LANES, 0)
@@ -80,7 +87,8 @@ INLINE vec v_even_scalars(vec v) { return SHUFFLE(v, v, EVEN_SCALARS); }
 
 enum { VEC_LOG2 = __builtin_ctz(VEC), QUAD_LOG2 = __builtin_ctz(QUAD) };
 
-/* Transposes the QUAD by QUAD block that each quad of the vectors holds. */
+/* Transposes the QUAD by QUAD block that each quad of the vectors holds. A round zips the first
+ * half of the vectors with the second, which rotates the bits of (vector, place) by one. */
 INLINE void v_transpose_quads(vec v[QUAD]) {
     UNROLLED (round, QUAD_LOG2) {
         vec_pair zipped[QUAD];
@@ -89,6 +97,7 @@ INLINE void v_transpose_quads(vec v[QUAD]) {
     }
 }
 
+/* Transposes VEC vectors: within the quads, and then by trading ever larger blocks between them. */
 INLINE void v_transpose(vec v[VEC]) {
     UNROLLED (group, VEC / QUAD) v_transpose_quads(v + group * QUAD);
     UNROLLED (round, VEC_LOG2 - QUAD_LOG2) {
@@ -103,8 +112,16 @@ INLINE void v_transpose(vec v[VEC]) {
 }
 
 /* Scalar c of the result is the sum of the scalars of v[c], folded by halves: s with s + VEC/2, and
- * so on. `count` is a power of two up to VEC. The vectors share their shuffles, and are lost. */
+ * so on. `count` is a power of two up to VEC. The vectors are lost.
+ *
+ * They share their shuffles: a round halves the sums of two vectors, and leaves both in one.
+ *
+ *     a0 a1 a2 a3,  b0 b1 b2 b3   ->   a0+a2  b0+b2  a1+a3  b1+b3
+ *
+ * Once one vector is left it is its own partner, which doubles every sum's place. The last loop
+ * drops those copies. */
 INLINE vec v_fold(vec *v, int count) {
+    assert(count <= VEC && __builtin_popcount(count) == 1);
     UNROLLED (round, VEC_LOG2) {
         int width = VEC / 2 >> round;
         int partner = count / 2 >> round; /* 0 once a single vector is left */

@@ -1,45 +1,35 @@
-/* The vector type and the operations that C spells alike everywhere, given VEC_BYTES. */
+/* The vector types, and the operations that C spells alike everywhere, given VEC_BYTES. */
 #pragma once
 
 #include "core/scalar.h"
+#include "simd/unroll.h"
 
+#include <assert.h>
 #include <string.h>
+
+_Static_assert(VEC_BYTES == 16 || VEC_BYTES == 32 || VEC_BYTES == 64,
+               "a vector must be made of quads, and a line of vectors");
 
 #define LANES (VEC_BYTES / REAL_BYTES)
 
 enum {
     VEC = VEC_BYTES / SCALAR_BYTES, /* scalars in a vector */
+    VEC_QUADS = VEC_BYTES / 16,     /* quads in a vector */
     QUAD = 16 / SCALAR_BYTES,       /* scalars in a quad */
-    QUAD_LANES = 16 / REAL_BYTES,
-    MASK_REACH = 32, /* how far from lane 0 the edge of a mask may be asked for, either way */
+    QUAD_LANES = 16 / REAL_BYTES,   /* reals in a quad */
 };
 
 typedef real vec __attribute__((vector_size(VEC_BYTES)));
+/* A vec in the caller's memory, which is aligned only as a real is. */
 typedef real loose_vec __attribute__((vector_size(VEC_BYTES), aligned(REAL_BYTES), may_alias));
+
+/* A signed integer of a real's size, and a vector of them, which is what a comparison gives. */
 typedef __typeof__(((vec){0} < (vec){0})[0]) lane_integer;
 typedef lane_integer ivec __attribute__((vector_size(VEC_BYTES)));
 
-/* A loop whose count is constant once inlined. Arrays indexed by it stay in registers. */
-#ifdef ROLLED_UP
-#define UNROLL
-#elif defined __clang__
-#define UNROLL _Pragma("clang loop unroll(full)")
-#else
-#define UNROLL _Pragma("GCC unroll 16")
-#endif
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared */
-#define UNROLLED(i, count) UNROLL for (int i = 0; i < (count); i++)
-
-/* call(value, ...), with the value, from 1 to `most` <= 9, as a constant. clang would unroll a loop
- * over the cases too late to keep the callee's arrays in registers. */
-#define WITH_CONSTANT(value, most, call, ...)                                                      \
-    (CASE_OF(1, value, most, call, __VA_ARGS__), CASE_OF(2, value, most, call, __VA_ARGS__),       \
-     CASE_OF(3, value, most, call, __VA_ARGS__), CASE_OF(4, value, most, call, __VA_ARGS__),       \
-     CASE_OF(5, value, most, call, __VA_ARGS__), CASE_OF(6, value, most, call, __VA_ARGS__),       \
-     CASE_OF(7, value, most, call, __VA_ARGS__), CASE_OF(8, value, most, call, __VA_ARGS__),       \
-     CASE_OF(9, value, most, call, __VA_ARGS__))
-#define CASE_OF(k, value, most, call, ...)                                                         \
-    ((k) <= (most) && (value) == (k) ? call(k, __VA_ARGS__) : (void)0)
+/* A register as doubles and as 32-bit integers, whatever the type of this compilation. */
+typedef double wide_vec __attribute__((vector_size(VEC_BYTES)));
+typedef int32_t word_vec __attribute__((vector_size(VEC_BYTES)));
 
 /* f(0), f(1) and so on, for every lane. */
 #if LANES == 2
@@ -54,38 +44,23 @@ typedef lane_integer ivec __attribute__((vector_size(VEC_BYTES)));
         f(15)
 #endif
 
+/* A set of lanes as the bits of an integer. */
+#define LANE_BIT(lane) (1 << (lane))
+enum { EVERY_LANE = (1 << LANES) - 1 };
+
 INLINE vec v_zero(void) { return (vec){0}; }
 INLINE vec v_load(const scalar *p) { return *(const loose_vec *)p; }
 INLINE void v_store(scalar *p, vec v) { *(loose_vec *)p = v; }
 
-INLINE vec v_splat(real x) {
 #define THE_SAME(lane) x
-    return (vec){EACH_LANE(THE_SAME)};
-}
+INLINE vec v_splat(real x) { return (vec){EACH_LANE(THE_SAME)}; }
+INLINE ivec i_splat(lane_integer i) { return (ivec){0} + i; }
 
-/* Hides where v came from. A compiler would otherwise load it again for each use. */
-INLINE vec v_in_register(vec v) {
-#ifdef __x86_64__
-    __asm__("" : "+v"(v));
-#endif
-    return v;
-}
+#define ALL_BUT_SIGN BY_PRECISION(INT32_MAX, INT64_MAX)
+INLINE vec v_abs(vec v) { return (vec)((ivec)v & ALL_BUT_SIGN); }
 
-INLINE real real_in_register(real x) {
-#ifdef __x86_64__
-    __asm__("" : "+v"(x));
-#endif
-    return x;
-}
-
-/* Hides where p came from. A compiler would otherwise keep a pointer of its own for each offset
- * from p that a loop uses, and run out of registers. */
-INLINE const scalar *in_register(const scalar *p) {
-    __asm__("" : "+r"(p));
-    return p;
-}
-
-/* v_store_first without a masked store, which is slow to pass its values on to a later load. */
+/* Writes the first `count` scalars, with one plain store for each bit of the count. A masked store
+ * would be slow to pass its values on to a later load. */
 INLINE void store_in_pieces(scalar *p, vec v, int64_t count) {
     if (count == VEC) {
         v_store(p, v);
