@@ -43,6 +43,18 @@ enum { MATVEC_DIAGONALS_PER_PASS = 12 };
  * MATVEC_PART_COLUMNS columns. (count_parts; count_runs; count_rectangle_parts) */
 enum { MATVEC_MOST_PARTS = 64, MATVEC_PART_COLUMNS = 128 };
 
+/* A whole symmetric or Hermitian triangle has no cut that leaves its bits alone, since its rows and
+ * its columns are both summed. So a large one cuts its parts again, into slices with sums of their
+ * own. Their number is a power of two, and they have at least MATVEC_SLICE_COLUMNS on average,
+ * which gives the fewest from order 3,840. They end at multiples of MATVEC_SLICE_GRAIN from the
+ * short side, which are whole panels. (count_slices; cut_into_slices) */
+enum {
+    MATVEC_FEWEST_SLICES = 64,
+    MATVEC_MOST_SLICES = 256,
+    MATVEC_SLICE_COLUMNS = 60,
+    MATVEC_SLICE_GRAIN = LINE < 8 ? LINE : 8,
+};
+
 /* A rectangle is cut at multiples of GEMV_GRAIN, which gives whole lines and whole panels. It gets
  * parts only as far as cutting its results, which changes no bit, would give too few tasks. Neither
  * cut leaves less of a column than GEMV_LONG_STRETCH, which the hardware prefetches well.

@@ -8,12 +8,8 @@
  *                sums  +  sums        added in order, so the parts follow from the sizes alone. */
 #include "cpu/matvec/methods.h"
 
-enum {
-    /* The least of a column that is worth cutting off for another thread's sake. */
-    SHORT_STRETCH = 512 / SCALAR_BYTES,
-    /* Strided results wait on the stack, this many at a time. */
-    BUFFERED_RESULTS = 2 * CHUNK,
-};
+/* Strided results wait on the stack, this many at a time. */
+enum { BUFFERED_RESULTS = 2 * CHUNK };
 
 typedef struct {
     const matvec *p;
@@ -44,7 +40,9 @@ static int count_rectangle_parts(const matvec *p) {
 /* Enough pieces for the threads to share evenly, as far as there are results for them. */
 static int count_pieces(execution *e, const matvec *p, int parts) {
     int threads = tsri_threads_worth(e, time_to_read(p->m * p->n));
-    int64_t wanted = round_up(natural_pieces(p), divide_up(threads, parts));
+    int64_t for_threads = p->a.transposed ? divide_up(tasks_for_threads(threads), parts)
+                                          : count_row_pieces(threads, parts, p->m);
+    int64_t wanted = round_up(natural_pieces(p), for_threads);
     int64_t fewest_results = p->a.transposed ? GEMV_GRAIN : (int)SHORT_STRETCH;
     return (int)clamp(results_of(p) / fewest_results, 1, wanted);
 }
@@ -111,7 +109,7 @@ static void finish_task(UNUSED execution *e, const void *shared, int task) {
         range chunk = piece_at(i, CHUNK, results.end);
         scalar *total = g->sums + i;
         for (int part = 1; part < last; part++)
-            add_sums(length_of(chunk), total + part * g->sums_step, total);
+            active_matvec_kernels()->add_sums(length_of(chunk), total + part * g->sums_step, total);
         finish_results(g->p, chunk, total, total + last * g->sums_step);
     }
 }
@@ -125,9 +123,9 @@ static void multiply_in_tasks(execution *e, block_grid *g) {
     if (g->parts == 1) return;
     int64_t time = time_to_read(g->parts * g->sums_step);
     g->finishing_tasks = tsri_threads_worth(e, time);
-    tsri_run(
-        e,
-        &(job){.run = finish_task, .shared = g, .tasks = g->finishing_tasks, .nanoseconds = time});
+    job adding = {
+        .run = finish_task, .shared = g, .tasks = g->finishing_tasks, .nanoseconds = time};
+    tsri_run(e, &adding);
 }
 
 /* Without memory, a few results at a time go through all of the parts. */
@@ -140,7 +138,7 @@ static __attribute__((cold, noinline)) void multiply_without_memory(const block_
         multiply_block(g, chunk, terms_of_part(g, 0), total);
         for (int part = 1; part < g->parts; part++) {
             multiply_block(g, chunk, terms_of_part(g, part), more);
-            add_sums(length_of(chunk), more, total);
+            active_matvec_kernels()->add_sums(length_of(chunk), more, total);
         }
         finish_results(p, chunk, total, NULL);
     }

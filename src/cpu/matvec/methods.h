@@ -10,11 +10,6 @@ void matvec_by_columns(execution *e, const matvec *p) PER_TYPE(matvec_by_columns
 void matvec_by_rows(execution *e, const matvec *p) PER_TYPE(matvec_by_rows);
 void matvec_by_blocks(execution *e, const matvec *p) PER_TYPE(matvec_by_blocks);
 
-/* total += more */
-INLINE void add_sums(int64_t count, const scalar *more, scalar *total) {
-    active_matvec_kernels()->finish(count, total, more, NULL, NULL, NULL, total);
-}
-
 /* z = alpha (first + second) + beta y on these rows. `first` and `second`, which may be null, start
  * at the first of them. */
 INLINE void finish_results(const matvec *p, range rows, const scalar *first, const scalar *second) {
@@ -27,10 +22,33 @@ INLINE void finish_results(const matvec *p, range rows, const scalar *first, con
     }
 }
 
-/* The number of parts for a sum that would repay `wanted`: a power of two, and no more. */
-INLINE int count_parts(int64_t wanted) {
-    int highest_bit = 63 - __builtin_clzll(clamp(wanted, 1, MATVEC_MOST_PARTS));
+INLINE int power_of_two_up_to(int64_t x) {
+    int highest_bit = 63 - __builtin_clzll(x);
     return 1 << highest_bit;
+}
+
+/* The number of parts for a sum that would repay `wanted`. */
+INLINE int count_parts(int64_t wanted) {
+    return power_of_two_up_to(clamp(wanted, 1, MATVEC_MOST_PARTS));
+}
+
+/* The tasks to aim for, where a cut changes no bit. Two threads share a power of two evenly. More
+ * get several tasks each, so that they end together whatever their number and their speeds. */
+INLINE int tasks_for_threads(int threads) {
+    enum { TASKS_PER_THREAD = 4 };
+    return threads <= 2 ? threads : TASKS_PER_THREAD * threads;
+}
+
+/* The pieces of rows to cut each of `parts` into, when its columns have this many rows. That
+ * shortens the streams from memory. So the pieces have about a STREAMED_STRETCH of each column, or
+ * down to a SHORT_STRETCH if a thread would otherwise be idle. */
+enum { STREAMED_STRETCH = 2048 / SCALAR_BYTES, SHORT_STRETCH = 512 / SCALAR_BYTES };
+
+INLINE int count_row_pieces(int threads, int parts, int64_t rows) {
+    int64_t needed = divide_up(threads, parts);
+    int64_t preferred =
+        min(divide_up(tasks_for_threads(threads), parts), divide_up(rows, STREAMED_STRETCH));
+    return (int)clamp(rows / SHORT_STRETCH, 1, max(needed, preferred));
 }
 
 /* The elements of a band or triangle, roughly. A triangle's columns grow by one from its short side
@@ -41,7 +59,7 @@ INLINE int64_t area_of(const matvec *p) {
     return p->n * diagonals - diagonals * diagonals / 2;
 }
 
-/* The runs of columns in matvec_by_columns. The first test only saves a short call the others. */
+/* The runs of column_cut.h. The first test only saves a short call the others. */
 INLINE int count_runs(const matvec *p) {
     if (p->n < 2 * MATVEC_PART_COLUMNS) return 1;
     return count_parts(min(area_of(p) / TASK_SCALARS, p->n / MATVEC_PART_COLUMNS));

@@ -1,4 +1,4 @@
-/* Any band or triangle that is not packed, by panels of columns. Each panel works out which of its
+/* Any band or triangle, by panels of columns. Each panel works out which of its
  * lines are cut, and by what. Whole triangles mostly take the shorter way of triangle.h. */
 #include "kernel/matvec/triangle.h"
 
@@ -62,14 +62,33 @@ INLINE range whole_lines(use uses, int width, const matrix *a, int64_t j) {
     return (range){top_of_last_column, end_of_first_column - (LINE - 1)};
 }
 
-/* The panel at column j. Lines start at `first_line`, and at every LINE rows from there. */
+/* The rows that any column of the panel at column j holds. */
+INLINE range rows_of_panel(int width, const panel_pass *p, int64_t j) {
+    return (range){max(j - p->a.above, 0), min(j + width + p->a.below, p->m)};
+}
+
+/* The first row of the line that holds row i, if one line starts at `first_line`. */
+INLINE int64_t start_of_line(int64_t i, int64_t first_line) {
+    return i - ((i - first_line) & (LINE - 1));
+}
+
+/* Does a panel's lines that start before row `bottom`, whatever cuts them. Cut lines go one at a
+ * time, so that the same code serves the top and the bottom. */
+INLINE void multiply_any_lines(use uses, int width, const panel_pass *p, prefetcher *ahead,
+                               panel *q, range whole, int64_t bottom) {
+    whole = common_range(whole, (range){0, p->m - (LINE - 1)});
+    while (q->i < bottom) {
+        if (q->i >= whole.begin) multiply_lines(uses, width, WHOLE, p, ahead, q, whole.end);
+        multiply_lines(uses, width, ANY_EDGE, p, ahead, q, min(q->i + 1, bottom));
+    }
+}
+
 INLINE void multiply_panel(int width, use uses, const panel_pass *p, prefetcher *ahead,
                            int64_t first_line, int64_t j) {
     const matrix *a = &p->a;
-    int64_t top = max(j - a->above, 0);
-    int64_t bottom = min(j + width + a->below, p->m);
+    range rows = rows_of_panel(width, p, j);
     panel q;
-    start_panel(uses, width, p, &q, top - ((top - first_line) & (LINE - 1)), j);
+    start_panel(uses, width, p, &q, start_of_line(rows.begin, first_line), j);
     ahead->next = q.at + ahead->distance;
 
     range whole = whole_lines(uses, width, a, j);
@@ -83,16 +102,11 @@ INLINE void multiply_panel(int width, use uses, const panel_pass *p, prefetcher 
             multiply_lines(uses, width, TOP, p, ahead, &q, whole.begin);
         multiply_lines(uses, width, WHOLE, p, ahead, &q, whole.end);
         if (uses == ADD_AND_DOT && !a->lower)
-            multiply_lines(uses, width, BOTTOM | DIAGONAL, p, ahead, &q, bottom);
+            multiply_lines(uses, width, BOTTOM | DIAGONAL, p, ahead, &q, rows.end);
         else
-            multiply_lines(uses, width, BOTTOM, p, ahead, &q, bottom);
+            multiply_lines(uses, width, BOTTOM, p, ahead, &q, rows.end);
     } else {
-        /* Cut lines go one at a time, so that the same code serves the top and the bottom. */
-        whole = common_range(whole, (range){0, p->m - (LINE - 1)});
-        while (q.i < bottom) {
-            if (q.i >= whole.begin) multiply_lines(uses, width, WHOLE, p, ahead, &q, whole.end);
-            multiply_lines(uses, width, ANY_EDGE, p, ahead, &q, min(q.i + 1, bottom));
-        }
+        multiply_any_lines(uses, width, p, ahead, &q, whole, rows.end);
     }
     if (uses & DOT) store_dots(width, p, &q);
 }
@@ -113,4 +127,34 @@ INLINE void multiply_panels(use uses, const matrix *a, int64_t m, const scalar *
 void PER_ISA(multiply_any_columns)(const matrix *a, int64_t m, const scalar *x, range columns,
                                    scalar *sums, scalar *dots) {
     WITH_USE(a, multiply_panels, a, m, x, columns, sums, dots);
+}
+
+/* What the panel at column j has in these lines, which may be nothing. */
+INLINE void add_panel_to_lines(int width, const panel_pass *p, bool prefetches, range lines,
+                               int64_t j) {
+    range rows = common_range(lines, rows_of_panel(width, p, j));
+    if (length_of(rows) <= 0) return;
+    panel q;
+    start_panel(ADD, width, p, &q, start_of_line(rows.begin, lines.begin), j);
+    prefetcher ahead = {
+        .stride = q.step, .advance = prefetches ? LINE : 0, .next = q.at + width * q.step};
+    range whole = common_range(lines, whole_lines(ADD, width, &p->a, j));
+    multiply_any_lines(ADD, width, p, &ahead, &q, whole, rows.end);
+}
+
+/* Only large teams come here, and they wait for memory. So one copy of the code serves full and
+ * packed storage. It is the length of these lines that the hardware must be able to stream. */
+void PER_ISA(add_to_lines)(const matrix *a, int64_t n, const scalar *x, range columns, range lines,
+                           scalar *sums) {
+    assert(is_whole_triangle(a, n) && use_of(a) == ADD);
+    assert(line_start(a, n, lines.begin) == lines.begin);
+    panel_pass p = pass_over(ADD, a->curve, a, n, x, sums, NULL);
+    bool prefetches = bytes_held(a, n) > machine()->operands.filling_l3 &&
+                      !streams_columns(length_of(lines) * SCALAR_BYTES);
+    clear_sums(sums, lines);
+    for (int64_t j = columns.begin; j < columns.end;) {
+        int width = next_width(ADD, p.a.lower, columns.end - j);
+        WITH_WIDTH(width, ADD, add_panel_to_lines, &p, prefetches, lines, j);
+        j += width;
+    }
 }

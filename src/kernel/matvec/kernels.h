@@ -106,10 +106,16 @@ typedef struct {
     void (*finish_strided)(const matvec *p, range rows, const scalar *first, const scalar *second);
     /* y = beta y, which does not read y if beta is 0. */
     void (*scale)(int64_t count, const scalar *beta, scalar *y);
+    /* total += more. The sign of a zero is left for `finish` to settle. */
+    void (*add_sums)(int64_t count, const scalar *more, scalar *total);
 
     /* Triangles and wide bands. multiply_small has the bits of multiply_columns on all columns. */
     columns_kernel *multiply_columns;
     product_kernel *multiply_small;
+    /* multiply_columns for a whole triangle that only adds its columns, on just some of the
+     * summed_lines(). It gives those rows the same bits, and touches no other sums. */
+    void (*add_to_lines)(const matrix *a, int64_t n, const scalar *x, range columns, range lines,
+                         scalar *sums);
 
     /* A rectangle, or a block of one that keeps the whole one's `below` and `above`. The `dot`
      * kernels take it transposed. Each sums in an order of its own. */
@@ -130,7 +136,7 @@ typedef struct {
     product_kernel *multiply_singly;
     product_kernel *dot_singly;             /* those of dot_panels and add_short */
     rows_kernel *multiply_diagonals_singly; /* those of multiply_diagonals */
-    /* Those of multiply_columns on each run of columns, when the runs' sums are added in turn to
-     * the dot products. */
-    void (*multiply_runs_singly)(const matvec *p, const range *runs, int count);
+    /* Those of multiply_columns on each slice of columns. A run is `per_run` successive slices,
+     * whose sums are added from the last. The runs' sums are added in turn to the dot products. */
+    void (*multiply_runs_singly)(const matvec *p, const range *slices, int count, int per_run);
 } matvec_kernels;

@@ -48,7 +48,7 @@ typedef struct {
     /* The lanes in which the diagonal counts, as it is loaded and with its parts swapped. They are
      * all lanes unless A is Hermitian, whose diagonal has real parts alone. */
     mask straight_diagonal, swapped_diagonal;
-    int curve; /* a.curve, as a constant */
+    int curve; /* a.curve, as a constant where speed matters */
     matrix a;  /* a copy that no store can alias */
     int64_t m;
     const scalar *x;

@@ -1,7 +1,7 @@
 #include "kernel/matvec/band.h"
 
-#define ENDINGS(_) _(finish) _(finish_strided) _(scale)
-#define BY_COLUMNS(_) _(multiply_columns) _(multiply_small)
+#define ENDINGS(_) _(finish) _(finish_strided) _(scale) _(add_sums)
+#define BY_COLUMNS(_) _(multiply_columns) _(multiply_small) _(add_to_lines)
 #define RECTANGLES(_)                                                                              \
     _(add_panels) _(dot_panels) _(add_blocks) _(add_line) _(add_short) _(dot_short)
 #define BY_ROWS(_) _(multiply_band) _(multiply_diagonals)

@@ -39,14 +39,22 @@ static vec dot_down_column(const matvec *p, int64_t j) {
     return dot_product(element_at(a, 0, j), 1, p->x, rows, dot_signs_for(use_of(a), a));
 }
 
-void PER_ISA(multiply_runs_singly)(const matvec *p, const range *runs, int count) {
+static vec sum_of_run(const matvec *p, int64_t i, const range *slices, int count) {
+    vec sum = chain_along_row(p, i, slices[count - 1]);
+    for (int slice = count - 2; slice >= 0; slice--) sum += chain_along_row(p, i, slices[slice]);
+    return sum;
+}
+
+void PER_ISA(multiply_runs_singly)(const matvec *p, const range *slices, int count, int per_run) {
+    assert(per_run > 0 && count % per_run == 0);
     const matrix *a = &p->a;
     ending e = ending_of(p);
     for (int64_t turn = 0; turn < results_of(p); turn++) {
         int64_t i = goes_upwards(a) ? results_of(p) - 1 - turn : turn;
         vec sum = dots_columns(a) ? dot_down_column(p, i) : v_zero();
         if (adds_columns(a))
-            for (int run = 0; run < count; run++) sum += chain_along_row(p, i, runs[run]);
+            for (int first = 0; first < count; first += per_run)
+                sum += sum_of_run(p, i, slices + first, per_run);
         if (a->unit) sum += v_load_repeated(p->x.first + i * p->x.inc, 1);
         store_one(&e, sum, i * p->y.inc, i * p->z.inc);
     }
