@@ -16,7 +16,7 @@ fi
 each_file() {
     pattern=$1
     shift
-    find cli examples include python scripts src tests -name "$pattern" -exec "$@" {} +
+    find cli examples include python reference scripts src tests -name "$pattern" -exec "$@" {} +
 }
 
 # One linter's findings do not hide the next one's.

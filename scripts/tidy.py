@@ -1,4 +1,8 @@
-"""Runs clang-tidy on every C file of a configured build: python3 scripts/tidy.py BUILD"""
+"""Runs clang-tidy on every C file of a configured build: python3 scripts/tidy.py BUILD
+
+A file that is compiled in several ways is checked in one of them, or with TESSERA_ALL_CASES=1 in
+the environment, in each of the variants below.
+"""
 
 import json
 import os
@@ -6,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,19 +22,34 @@ TYPED_VARIANTS = {"s", "z"}
 # The analyser gives up on a function after this many steps. It visits new blocks first, so its
 # default of 225,000 takes three times as long and mostly adds paths through the same blocks.
 ANALYSER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=40000"]
+# What CMake adds for a precompiled header, which may be another compiler's.
+PRECOMPILED = re.compile(r"(-Xclang )?-include(-pch)? (-Xclang )?\S*cmake_pch\.h\S*")
+
+Entry = dict[str, str]
 
 
-def is_checked(entry: dict[str, str]) -> bool:
+def is_checked(entry: Entry) -> bool:
     variant = re.search(
         r"/(?:kernels|(?:openblas_|cuda_)?(?:typed|wide))_(\w+)\.dir/", entry["command"]
     )
     wanted = not variant or variant[1] in KERNEL_VARIANTS | TYPED_VARIANTS
-    return entry["file"].endswith(".c") and wanted
+    return wanted and entry["file"].endswith(".c") and "cmake_pch" not in entry["file"]
 
 
-def tidy(entry: dict[str, str]) -> str:
+def one_for_each_file(entries: list[Entry]) -> list[Entry]:
+    """The file's name chooses, so the variants are spread and no other file changes the choice."""
+    variants: dict[str, list[Entry]] = {}
+    for entry in entries:
+        variants.setdefault(entry["file"], []).append(entry)
+    return [
+        choices[zlib.crc32("/".join(Path(file).parts[-2:]).encode()) % len(choices)]
+        for file, choices in variants.items()
+    ]
+
+
+def tidy(entry: Entry) -> str:
     """Returns the findings, or an empty string."""
-    words = shlex.split(entry["command"])
+    words = shlex.split(PRECOMPILED.sub("", entry["command"]))
     flags = words[1 : words.index("-o")]
     result = subprocess.run(
         ["clang-tidy", "--quiet", entry["file"], "--", *flags, *ANALYSER_BUDGET],
@@ -43,6 +63,8 @@ def tidy(entry: dict[str, str]) -> str:
 def main(build: str) -> int:
     entries = json.loads(Path(build, "compile_commands.json").read_text())
     entries = list(filter(is_checked, entries))
+    if os.environ.get("TESSERA_ALL_CASES") != "1":
+        entries = one_for_each_file(entries)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         findings = list(filter(None, pool.map(tidy, entries)))
     print(*dict.fromkeys(findings), sep="", end="")  # a header's findings come many times
