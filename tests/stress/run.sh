@@ -30,11 +30,12 @@ run() {
     timeout --foreground $((share + 600)) "$@"
 }
 
-# The first round is a million calls on the best instruction set. Then each has its turn.
+# The first round is a million calls on the best instruction set, or a fifth of that in a short run.
+# Then each has its turn.
 part_random_calls() {
     local isas=(generic nofma avx2 avx512 neon)
     if ((round == 0)); then
-        run "$stress/random_calls" --seed="$seed" --calls=1000000
+        run "$stress/random_calls" --seed="$seed" --calls=$((share < 20 ? 200000 : 1000000))
     else
         run env TESSERA_ISA="${isas[round % 5]}" "$stress/random_calls" --seed="$seed" \
             --calls=100000 || [ $? -eq 77 ]
@@ -66,6 +67,8 @@ part_callers() {
 }
 
 part_tasks() {
+    # On x86 only the AVX2 kernels are instrumented, so a processor with AVX-512 must use those too.
+    if grep -qw avx512vl /proc/cpuinfo; then export TESSERA_ISA=avx2; fi
     local types=(s z) suites=(move scale product nibbles mixed_narrow)
     local type=type=${types[seed % 2]} sample=(--seed="$seed" --max-work=5000000)
     under_tsan conformance "${sample[@]}" --percent=8 "$type" threads=3
@@ -73,6 +76,11 @@ part_tasks() {
     under_tsan batches "${sample[@]}" --percent=10 "$type" threads=3
     under_tsan extensions "${sample[@]}" --suite=medium --percent=10
     under_tsan tiles "${sample[@]}" --suite="${suites[seed % 5]}" --percent=5
+    under_tsan conformance --seed="$seed" --percent=2 --max-work=20000000 --threads=256 "$type"
+    # It takes no seed, so one round is enough.
+    if ((round == 0)) && [ -x "$tests/teams/tsan_teams" ]; then
+        run "${sanitized[@]}" "$tests/teams/tsan_teams"
+    fi
 }
 
 part_shortages() { run "$stress/shortages" "$seed"; }
@@ -123,7 +131,7 @@ part_caches() {
 
 # These two take the whole share in one round.
 part_long_operands() {
-    run "$stress/long_operands" "$seed" "$share" || [ $? -eq 77 ]
+    run "$stress/long_operands" "$seed" "$share"
 }
 
 part_fuzzers() {
@@ -153,7 +161,9 @@ for part in "${parts[@]}"; do
     done
     if ((result == 0)); then
         echo "$part: ok in $((SECONDS - start)) s, with seeds $first_seed to $seed"
-        grep -E '^skipped: this system| of the [0-9]+ calls' "$log" || true
+        grep -E ' of the [0-9]+ calls' "$log" || true
+    elif ((result == 77)) && [ "$part" = long_operands ]; then
+        echo "$part: $(tail -1 "$log")" # which starts with "skipped: "
     else
         tail -100 "$log"
         echo "$part: FAILED; to repeat it: $0 $build $share $seed $part"
