@@ -6,14 +6,20 @@ COVERAGE_BUILD ?= build-coverage
 # Options for CMake, such as -DTESSERA_WERROR=ON, and for ctest, such as -L behaviour.
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+# The targets that `make test` builds, where its tests need only some.
+TEST_TARGETS ?= all
+# With TESSERA_ALL_CASES=1, no test takes a sample of its cases where it can run them all.
+TESSERA_ALL_CASES ?= 0
 # `make install` takes PREFIX, by default /usr/local, and DESTDIR.
 
 JOBS ?= $(shell nproc)
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+configure_tests = $(configure) -DTESSERA_TESTS=ON -DTESSERA_ALL_CASES=$(TESSERA_ALL_CASES)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 ctest = ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
 
-.PHONY: all install deb cluster-check run test conformance stress coverage lint gpu-check clean
+.PHONY: all install deb cluster-check run test test-all digests conformance stress coverage lint \
+    gpu-check clean
 .NOTPARALLEL:
 
 all:
@@ -37,14 +43,22 @@ run:
 
 test:
 	@scripts/setup.sh build test
-	$(configure) -DTESSERA_TESTS=ON
-	$(compile)
+	$(configure_tests)
+	$(compile) --target $(TEST_TARGETS)
 	cd $(BUILD) && $(ctest)
+
+# Every stage of CI, with the full sets in place of its samples.
+test-all:
+	TESSERA_ALL_CASES=1 .ci/run
+
+# Records tests/digests again, after a deliberate change of bits.
+digests:
+	TESSERA_RECORD_DIGESTS=1 $(MAKE) --no-print-directory test CTEST_FLAGS='-L digests'
 
 # LAPACK's testers, and SciPy's and NumPy's tests, with Tessera as their BLAS.
 conformance:
 	@scripts/setup.sh build test conformance
-	$(configure) -DTESSERA_TESTS=ON
+	$(configure_tests)
 	$(compile) --target blas
 	cd $(BUILD) && $(ctest) -C long -L 'lapack|scipy|numpy'
 
@@ -53,7 +67,7 @@ STRESS_SECONDS ?= 600
 STRESS_SEED ?= $(shell date +%s)
 stress:
 	@scripts/setup.sh build test stress
-	$(configure) -DTESSERA_TESTS=ON
+	$(configure_tests)
 	$(compile) --target stress_programs
 	tests/stress/run.sh $(BUILD) $(STRESS_SECONDS) $(STRESS_SEED) $(STRESS_PARTS)
 
@@ -81,10 +95,10 @@ cluster-check:
 
 lint:
 	@scripts/setup.sh build test lint
-	$(configure) -DTESSERA_TESTS=ON
+	$(configure_tests)
 	scripts/lint.sh $(BUILD)
 
-# docs/testing.md has the stages and these variables. exec lets a signal to make reach the check,
+# docs/gpu-check.md has the stages and these variables. exec lets a signal to make reach the check,
 # which then prints its summary.
 PYTHON ?= python3
 GPU_LOGS ?= $(GPU_BUILD)/logs
