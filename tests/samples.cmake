@@ -13,7 +13,7 @@ endfunction()
 #                                fast     slow     slowest      fast     slow     slowest
 sample_sizes(matrices            100      25/20M   8/5M         25       6/20M    2/2M)
 sample_sizes(other_half          15/1M    15/1M    15/1M        8/1M     5/1M     4/1M)
-sample_sizes(level1              100      20       20           30       8        5)
+sample_sizes(level1              100      20       20           30       8        5/20K)
 sample_sizes(batches             100      40/3M    15/500K      40       15/3M    4/500K)
 sample_sizes(overlaps            100      100      100          30       30       15)
 sample_sizes(extension_shortages 5        5        5            5        5        2/1M)
@@ -38,7 +38,7 @@ sample_sizes(gpu_programs        2/100K   2/100K   2/100K       1/20K    1/20K  
 
 # The first cell of each of these rows is the set that digests/ holds, and no other may exceed it.
 sample_sizes(matrices_digests    12/40M   12/40M   6/3M         4/40M    3/10M    2/1M)
-sample_sizes(level1_digests      100      100      10           30       30       5)
+sample_sizes(level1_digests      100      100      10           30       30       5/10K)
 sample_sizes(extensions_digests  100      100      15/1M        20       15/1M    5/200K)
 sample_sizes(tiles_digests       20/30M   20/30M   10/1M        10/30M   8/10M    5/1M)
 sample_sizes(mixed_digests       25/2M    25/2M    10/1M        10/2M    10/2M    4/500K)

@@ -16,11 +16,13 @@ static bool has_operand(const struct test_case *c, enum role role) {
 /* Makes room for `count` outputs side by side, and returns the elements from one to the next. */
 static int64_t interleave(struct test_case *c, int64_t count) {
     if (!traits_of(c)->level3) {
-        *(takes(c, 'X') ? &c->incy : &c->incx) *= count;
+        int64_t *increment = takes(c, 'X') ? &c->incy : &c->incx;
+        *increment *= count;
         return 1;
     }
     const int64_t run = larger(c->entrance == CBLAS_ROWS ? c->n : c->m, 1);
-    *(takes(c, 'X') ? &c->pad_c : &c->pad_b) = run * (count - 1);
+    int64_t *pad = takes(c, 'X') ? &c->pad_c : &c->pad_b;
+    *pad = run * (count - 1);
     return run;
 }
 

@@ -72,7 +72,10 @@ TEST(blocks_step_through_more_areas_than_the_grid_holds) {
     for (int i = 0; i < EXTENSIONS * TYPES * ORDERS; i++) {
         struct extension_case c = plain_extension(i % EXTENSIONS, i / EXTENSIONS % TYPES, 150, 130);
         const int order = i / EXTENSIONS / TYPES;
-        if (c.routine == GEAM) c.trans[FIRST] = order, c.trans[SECOND] = TSR_CONJ_TRANS;
+        if (c.routine == GEAM) {
+            c.trans[FIRST] = order;
+            c.trans[SECOND] = TSR_CONJ_TRANS;
+        }
         c.side = c.uplo = order % 2;
         stand_in_machine()->order = order;
         assert_passed(try_case(&target, &c, ASKEW));

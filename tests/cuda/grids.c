@@ -115,7 +115,8 @@ TEST(the_widest_tiles_split_their_terms_too) {
         struct test_case c = plain_case(is_complex(type) ? HEMM : SYMM, type, 520);
         c.side = type % 2;
         c.uplo = type / 2;
-        *(c.side == TSR_LEFT ? &c.n : &c.m) = is_complex(type) ? 65 : 129;
+        int64_t *width = c.side == TSR_LEFT ? &c.n : &c.m;
+        *width = is_complex(type) ? 65 : 129;
         stand_in_forget_calls();
         check(h, c);
         assert_int_equal(stand_in_calls("multiply_wide_tiles"), 1);

@@ -24,7 +24,8 @@ static void draw_layout(struct extension_case *c, uint64_t *random) {
     for (int which = 0; which < OPERANDS; which++)
         c->pad[which] = pads[random_between(random, 0, COUNT(pads) - (is_thin ? 3 : 1))];
     if (c->incx) c->incx = PICK(random, increments);
-    for (int which = 0; which < (c->routine == GEAM ? 2 : c->routine == DGMM); which++)
+    static const int may_be_output[EXTENSIONS] = {[GEAM] = 2, [DGMM] = 1}; /* so many inputs */
+    for (int which = 0; which < may_be_output[c->routine]; which++)
         c->is_output[which] = c->trans[which] == TSR_NO_TRANS && random_between(random, 0, 3) == 0;
     /* Both inputs at once would change the numbers. */
     if (c->is_output[SECOND]) c->is_output[FIRST] = false;
@@ -45,18 +46,28 @@ static void draw_numbers_for(struct extension_case *c, uint64_t *random) {
     c->seed = random_between(random, 1, 999999);
 }
 
-/* In turn: a transpose, the same into columns that agree on their lines, sums with one transpose
- * and with two, and dgmm. */
-static void make_huge(struct extension_case *c, int64_t kind, uint64_t *random) {
+/* The second is a transpose into columns that agree on their cache lines. */
+enum huge_kind {
+    TRANSPOSE,
+    ALIGNED_TRANSPOSE,
+    SUM_OF_ONE_TURNED,
+    SUM_OF_TWO_TURNED,
+    HUGE_DGMM,
+    HUGE_KINDS
+};
+
+static void make_huge(struct extension_case *c, enum huge_kind kind, uint64_t *random) {
     enum { TRAFFIC = 25 << 20 };
-    c->routine = kind == 4 ? DGMM : GEAM;
-    c->trans[FIRST] = kind == 2 || kind == 4 ? TSR_NO_TRANS : TSR_CONJ_TRANS;
-    c->trans[SECOND] = kind == 2 || kind == 3 ? TSR_TRANS : TSR_NO_TRANS;
-    c->factor[FIRST] = kind == 1 ? SCALAR_ONE : SCALAR_ANY;
-    c->factor[SECOND] = kind < 2 ? SCALAR_ZERO : SCALAR_ANY;
+    const bool is_sum = kind == SUM_OF_ONE_TURNED || kind == SUM_OF_TWO_TURNED;
+    c->routine = kind == HUGE_DGMM ? DGMM : GEAM;
+    c->trans[FIRST] =
+        kind == SUM_OF_ONE_TURNED || kind == HUGE_DGMM ? TSR_NO_TRANS : TSR_CONJ_TRANS;
+    c->trans[SECOND] = is_sum ? TSR_TRANS : TSR_NO_TRANS;
+    c->factor[FIRST] = kind == ALIGNED_TRANSPOSE ? SCALAR_ONE : SCALAR_ANY;
+    c->factor[SECOND] = is_sum || kind == HUGE_DGMM ? SCALAR_ANY : SCALAR_ZERO;
     c->n = random_between(random, 1030, 1200);
-    c->m = TRAFFIC / (kind == 2 || kind == 3 ? 3 : 2) / element_bytes(c->type) / c->n | 1;
-    c->pad[OUTPUT] = kind == 1 ? -16 : 0;
+    c->m = TRAFFIC / (is_sum ? 3 : 2) / element_bytes(c->type) / c->n | 1;
+    c->pad[OUTPUT] = kind == ALIGNED_TRANSPOSE ? -16 : 0;
     c->incx = 1;
     c->data = DATA_REALS;
 }
@@ -68,7 +79,7 @@ static struct extension_case draw_case(const struct suite *suite, int64_t index,
     struct extension_case c = {PICK(random, routines), .type = index % TYPES};
     draw_numbers_for(&c, random);
     if (is_huge(suite)) {
-        make_huge(&c, index / TYPES % 5, random);
+        make_huge(&c, index / TYPES % HUGE_KINDS, random);
     } else {
         const int64_t least = larger(suite->least / element_bytes(c.type), 1);
         c.m = random_between(random, least, suite->most_down / element_bytes(c.type) + 4);

@@ -75,7 +75,11 @@ struct shape shape_of(const struct test_case *c, enum role role) {
         s.above = traits_of(c)->general ? c->ku : c->k;
         s.below = traits_of(c)->general ? c->kl : c->k;
     }
-    if (!traits_of(c)->general) *(c->uplo == TSR_LOWER ? &s.above : &s.below) = 0;
+    if (traits_of(c)->general) return s;
+    if (c->uplo == TSR_LOWER)
+        s.above = 0;
+    else
+        s.below = 0;
     return s;
 }
 

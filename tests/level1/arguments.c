@@ -50,10 +50,9 @@ static void refusals(enum routine routine, enum type type) {
         REFUSED_WITH(y, NULL, "y", "null");
         REFUSED_WITH(incy, INT64_MIN, "y", "overflows");
     }
-    const char *first = routine == ROT      ? "c"
-                        : routine == ROTM   ? "param"
-                        : routine == SDSDOT ? "sb"
-                                            : "alpha";
+    static const char *const other_names[ROUTINES] = {
+        [ROT] = "c", [ROTM] = "param", [SDSDOT] = "sb"};
+    const char *first = other_names[routine] ? other_names[routine] : "alpha";
     if (strpbrk(routines[routine].arguments, "aAp")) REFUSED_WITH(alpha, NULL, first, "null");
     if (strpbrk(routines[routine].arguments, "bB"))
         REFUSED_WITH(beta, NULL, routine == ROT ? "s" : "beta", "null");

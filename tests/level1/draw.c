@@ -103,23 +103,32 @@ static int extreme_power(const struct test_case *c, uint64_t bits) {
     return is_single(c->type) ? singles[pick] : doubles[pick];
 }
 
+/* In a third of the cases nearly all are negative, so that a sum of them may be -0. */
+static double zero_or_least(const struct test_case *c, uint64_t element, uint64_t bits) {
+    const double least = is_single(c->type) ? 0x1p-149 : 0x1p-1074;
+    const double size = c->seed % 2 ? 0 : (double)(bits % 4) * least;
+    if (c->seed % 3) return copysign(size, draw_real(c->type, bits));
+    return element % 64 ? -size : size;
+}
+
+/* About one or two parts in a vector are not finite. */
+static double real_or_special(const struct test_case *c, uint64_t bits) {
+    const double real = draw_real(c->type, bits);
+    if (bits % (uint64_t)larger(c->n, 1) > (c->seed & 1)) return real;
+    if (bits >> 40 & 1) return copysign(INFINITY, real);
+    return copysign(bits >> 41 & 1 ? NAN : __builtin_nan("0x7ffff00000000"), real);
+}
+
 static long double part_of(const struct test_case *c, uint64_t element, int part) {
     const uint64_t bits = hash_pair(element, part);
     const double real = draw_real(c->type, bits);
-    const double least = is_single(c->type) ? 0x1p-149 : 0x1p-1074;
     switch (c->data) {
     case INTEGERS: return (int)(bits % 7) - 3;
-    case ZEROS:
-        return copysign(c->seed % 2 ? 0 : (double)(bits % 4) * least, c->seed % 3    ? real
-                                                                      : element % 64 ? -1
-                                                                                     : 1);
-    case EXTREME: return ldexpl(real * (real > -1), extreme_power(c, element));
+    case ZEROS: return zero_or_least(c, element, bits);
+    /* The highest power times -1 would overflow. */
+    case EXTREME: return ldexpl(real > -1 ? real : -0.0, extreme_power(c, element));
     case EQUAL: return draw_real(c->type, hash_pair(c->seed, 1));
-    case SPECIAL:
-        if (bits % (uint64_t)(c->n > 0 ? c->n : 1) > (c->seed & 1)) return real;
-        return bits >> 40 & 1
-                   ? copysign(INFINITY, real)
-                   : copysign(bits >> 41 & 1 ? NAN : __builtin_nan("0x7ffff00000000"), real);
+    case SPECIAL: return real_or_special(c, bits);
     default: return real;
     }
 }

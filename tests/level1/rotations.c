@@ -54,6 +54,12 @@ static void call_rotg(enum type type, enum entrance entrance, double v[4][2]) {
         ((void (*)(void *, void *, void *, void *))f)(v[0], v[1], v[2], v[3]);
 }
 
+/* What a real rotg leaves in b, from which c and s can be rebuilt. */
+static wide packed_rotation(wide a, wide b, wide c, wide s) {
+    if (b == 0 || cabsl(a) > cabsl(b)) return s;
+    return c == 0 ? 1 : 1 / c;
+}
+
 static void try_rotg(enum type type, enum entrance entrance, uint64_t *random) {
     double v[4][2] = {{0}};
     for (int i = 0; i < 2; i++) {
@@ -75,10 +81,7 @@ static void try_rotg(enum type type, enum entrance entrance, uint64_t *random) {
     EXPECT(is_close(type, load(type, v[0]), widened(wanted.r)));
     EXPECT(is_close(type, got_c, widened(wanted.cosine)));
     EXPECT(is_close(type, got_s, widened(wanted.sine)));
-    const wide z = is_complex(type)                ? b
-                   : b == 0 || cabsl(a) > cabsl(b) ? got_s
-                   : got_c == 0                    ? 1
-                                                   : 1 / got_c;
+    const wide z = is_complex(type) ? b : packed_rotation(a, b, got_c, got_s);
     EXPECT(is_close(type, load(type, v[1]), z));
     EXPECT(!raised || length > largest_of(type) * 0.99L || cabsl(z) > largest_of(type) * 0.99L);
 }

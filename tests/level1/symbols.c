@@ -2,6 +2,7 @@
 
 #include "harness/random.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -41,13 +42,11 @@ static const struct {
 
 void spell_symbol(const char *name, enum entrance entrance, char symbol[SYMBOL_SIZE]) {
     static const char *const endings[ENTRANCES] = {"", "_", "_64_", "", "_64", "sub_", "sub_64_"};
-    const int is_cblas = entrance == CBLAS || entrance == CBLAS_64;
-    const int is_complex_dot = strstr(name, "dotu") || strstr(name, "dotc");
-    snprintf(symbol, SYMBOL_SIZE, "%s%s%s%s",
-             entrance == NATIVE ? "tsr_"
-             : is_cblas         ? "cblas_"
-                                : "",
-             name, is_cblas && is_complex_dot ? "_sub" : "", endings[entrance]);
+    static const char *const prefixes[ENTRANCES] = {"tsr_", "", "", "cblas_", "cblas_", "", ""};
+    const bool is_cblas = entrance == CBLAS || entrance == CBLAS_64;
+    const bool is_complex_dot = strstr(name, "dotu") || strstr(name, "dotc");
+    snprintf(symbol, SYMBOL_SIZE, "%s%s%s%s", prefixes[entrance], name,
+             is_cblas && is_complex_dot ? "_sub" : "", endings[entrance]);
 }
 
 any_function *function_for(const char *name, enum entrance entrance) {

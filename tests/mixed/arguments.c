@@ -1,9 +1,6 @@
 /* Which types go together, each refusal and its message, the calls that do nothing, and the log. */
 #include "call.h"
-#include "harness/must.h"
 #include "tile/placement.h"
-
-#include <unistd.h>
 
 /* ---- Types ---- */
 
@@ -22,13 +19,11 @@ static bool is_in_table(enum ex_routine routine, const tsr_type given[4]) {
     for (int row = 0; row < 6; row++) {
         const int x = vectors[row][0], part = vectors[row][1];
         const bool is_narrow = row < 2, takes_real = routine == EX_NRM2 || routine == EX_ROT;
-        const int of_vectors[] = {x, x,
-                                  is_narrow || routine == EX_SCAL ? x | part
-                                  : takes_real                    ? part
-                                                                  : x,
-                                  is_narrow            ? part
-                                  : routine == EX_NRM2 ? x | part
-                                                       : x};
+        int scalars = takes_real ? part : x;
+        if (is_narrow || routine == EX_SCAL) scalars = x | part;
+        int computes = routine == EX_NRM2 ? x | part : x;
+        if (is_narrow) computes = part;
+        const int of_vectors[] = {x, x, scalars, computes};
         const int *sets = routine >= EX_GEMM ? gemm[row] : of_vectors;
         int found = 0;
         for (int i = 0; i < 4; i++) found += sets[i] >> given[i] & 1;
@@ -193,9 +188,7 @@ void try_mixed_log(struct trial *t) {
         "tessera: tsr_gemm_ex a_type=? b_type=i8 c_type=i32 compute_type=i32 transa=N transb=T m=0 "
         "n=2 k=3 lda=4 ldb=5 ldc=6 count=1\n";
     tsr_handle h = t->target->handle;
-    FILE *file = tmpfile();
-    const int standard_error = dup(STDERR_FILENO);
-    if (!file || dup2(fileno(file), STDERR_FILENO) < 0) give_up("capturing standard error");
+    const struct capture capture = capture_log();
     for (int enabled = 1; enabled >= 0; enabled--) {
         tsr_set_log(h, enabled);
         tsr_axpy_ex(h, 0, NULL, TSR_F32, NULL, TSR_F16, 1, NULL, TSR_F16, -2, TSR_F32);
@@ -203,10 +196,5 @@ void try_mixed_log(struct trial *t) {
         tsr_gemm_ex(h, TSR_NO_TRANS, TSR_TRANS, 0, 2, 3, NULL, NULL, (tsr_type)99, 4, NULL, TSR_I8,
                     5, NULL, NULL, TSR_I32, 6, TSR_I32);
     }
-    dup2(standard_error, STDERR_FILENO);
-    close(standard_error);
-    char logged[2 * sizeof expected] = "";
-    if (pread(fileno(file), logged, sizeof logged - 1, 0) < 0 || strcmp(logged, expected) != 0)
-        reject(t, "the log reads\n%s", logged);
-    fclose(file);
+    expect_log(t, capture, expected);
 }

@@ -57,9 +57,9 @@ static void draw_buffer(struct trial *t, struct ex_call *c, struct buffer *b, en
     const int64_t padding = t->is_round ? 16 * draw(t, 0, 1) : draw(t, 0, 2);
     const bool interleaves = one_in(t, 4);
     c->step[role] = larger(run * (interleaves ? c->count : 1) + padding, 1);
-    const int64_t stride = role != EX_C && one_in(t, 4) ? 0
-                           : interleaves                ? run
-                                         : c->step[role] * runs + (one_in(t, 3) ? 1 : 0);
+    const bool is_shared = role != EX_C && one_in(t, 4);
+    int64_t stride = 0;
+    if (!is_shared) stride = interleaves ? run : c->step[role] * runs + (one_in(t, 3) ? 1 : 0);
     c->stride[role] = one_in(t, 4) ? -stride : stride;
     if (run == 0 || runs == 0) return;
     b[role] =

@@ -70,7 +70,10 @@ void try_mixed_uniform(struct trial *t) {
 
     struct buffer ours[EX_ROLES], theirs[EX_ROLES];
     for (enum ex_role role = 0; role < EX_ROLES; role++) {
-        if (role <= EX_C) c.step[role] = STEP - role, c.stride[role] = STRIDE - role;
+        if (role <= EX_C) {
+            c.step[role] = STEP - role;
+            c.stride[role] = STRIDE - role;
+        }
         ours[role] = draw_words(t, role <= EX_C ? MEMBERS * STRIDE : 1);
         theirs[role] = copy_of(t, &ours[role]);
     }

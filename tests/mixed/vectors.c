@@ -14,9 +14,12 @@ static bool draw_vectors(struct trial *t, struct ex_call *c) {
     static const int64_t steps[] = {1, 1, 1, 1, 1, 1, -1, 2, -3, 8, 0};
     c->type[EX_A] = c->type[EX_B] = draw(t, TSR_F16, TSR_BF16);
     c->type[EX_C] = c->type[EX_ALPHA] = one_in(t, 2) ? TSR_F32 : c->type[EX_A];
-    c->n = t->size == LARGE ? draw(t, 30000, one_in(t, 6) ? 2400000 : 200000)
-           : one_in(t, 30)  ? draw(t, -1, 0)
-                            : draw_size(t, one_in(t, 3) ? 9000 : 100);
+    if (t->size == LARGE)
+        c->n = draw(t, 30000, one_in(t, 6) ? 2400000 : 200000);
+    else if (one_in(t, 30))
+        c->n = draw(t, -1, 0);
+    else
+        c->n = draw_size(t, one_in(t, 3) ? 9000 : 100);
     c->step[EX_A] = PICK(&t->random, steps);
     c->step[EX_B] = one_in(t, 2) ? c->step[EX_A] : PICK(&t->random, steps);
     if (c->n > 200000) c->step[EX_A] = c->step[EX_B] = 1;

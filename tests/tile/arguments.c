@@ -1,10 +1,8 @@
 /* What is refused and what is not, the pitch and size helpers, and the log. */
-#include "harness/must.h"
 #include "placement.h"
 #include "suites.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 /* Each operand has a slot in one block of memory, which is read-only where it can be. */
 enum { SLOT = 1 << 16, SLOTS = 5 };
@@ -297,9 +295,7 @@ void try_log(struct trial *t) {
     const tsr_tile *one = TILE(NULL, TSR_E2M1, TSR_NZ, 3, 0, 16),
                    *other = TILE(NULL, TSR_F32, TSR_DN, 1, 0, 2);
     tsr_handle h = t->target->handle;
-    FILE *file = tmpfile();
-    const int standard_error = dup(STDERR_FILENO);
-    if (!file || dup2(fileno(file), STDERR_FILENO) < 0) give_up("capturing standard error");
+    const struct capture capture = capture_log();
     for (int enabled = 1; enabled >= 0; enabled--) {
         tsr_set_log(h, enabled);
         tsr_tile_insert(h, one, 2, 0, other, 0);
@@ -307,12 +303,7 @@ void try_log(struct trial *t) {
         tsr_tile_quantize(h, one, TILE(NULL, 99, 99, 0, 0, 0), NULL, TSR_ALONG_COLUMNS, 0);
         tsr_tile_matmul(h, one, other, NULL, NULL);
     }
-    dup2(standard_error, STDERR_FILENO);
-    close(standard_error);
-    char logged[2 * sizeof expected] = "";
-    if (pread(fileno(file), logged, sizeof logged - 1, 0) < 0 || strcmp(logged, expected) != 0)
-        reject(t, "the log reads\n%s", logged);
-    fclose(file);
+    expect_log(t, capture, expected);
 }
 
 static bool share_a_byte(struct trial *t, const struct matrix *to, const struct matrix *from,

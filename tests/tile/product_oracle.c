@@ -61,9 +61,8 @@ bool matches_oracle(struct trial *t, const struct tile_call *c, const struct mat
     const struct ref_matrix a =
         ref_transposed(ref_general(REF_S, decode_factor(t, c, SRC), k, m, ld));
     const struct ref_matrix b = ref_general(REF_S, decode_factor(t, c, FACTOR_B), k, n, ld);
-    const double tolerance = is_exact              ? 0
-                             : sums_in_integers(c) ? 4 * DBL_EPSILON
-                                                   : (double)(k + 8) * FLT_EPSILON;
+    const double rounding = sums_in_integers(c) ? 4 * DBL_EPSILON : (double)(k + 8) * FLT_EPSILON;
+    const double tolerance = is_exact ? 0 : rounding;
     const int64_t sparseness = m * n * k / smaller(MOST_WORK_CHECKED, t->max_work / 4 + 1) + 1;
     for (int64_t at = 0; at < m * n; at++) {
         const int64_t i = at / n, j = at % n;

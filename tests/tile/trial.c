@@ -7,6 +7,7 @@
 #include <fenv.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 void *trial_allocate(struct trial *t, int64_t count, size_t size) {
     if (t->allocations == COUNT(t->allocation)) give_up("too many allocations in a case");
@@ -47,6 +48,23 @@ bool expect_code(struct trial *t, const struct matrix *m, int64_t i, int64_t j, 
                   ref_value_of_code(type, code));
 }
 
+struct capture capture_log(void) {
+    const struct capture capture = {.file = tmpfile(), .standard_error = dup(STDERR_FILENO)};
+    if (!capture.file || dup2(fileno(capture.file), STDERR_FILENO) < 0)
+        give_up("capturing standard error");
+    return capture;
+}
+
+void expect_log(struct trial *t, struct capture capture, const char *expected) {
+    dup2(capture.standard_error, STDERR_FILENO);
+    close(capture.standard_error);
+    char logged[4096] = "";
+    if (pread(fileno(capture.file), logged, sizeof logged - 1, 0) < 0 ||
+        strcmp(logged, expected) != 0)
+        reject(t, "the log reads\n%s", logged);
+    fclose(capture.file);
+}
+
 /* ---- Draws ---- */
 
 int64_t draw_size(struct trial *t, int64_t most) {
@@ -60,6 +78,12 @@ static bool is_large(const struct trial *t) {
     return t->size == LARGE || t->size == NIBBLES || t->size == BEYOND_CACHES;
 }
 
+/* In elements. Of 32 bits each, the last are 26 MiB. */
+static int64_t draw_large_area(struct trial *t) {
+    if (t->size == LARGE) return 1 << draw(t, 14, 20);
+    return t->size == NIBBLES ? 1 << 13 : 13 << 19;
+}
+
 bool draw_shape(struct trial *t, int64_t *rows, int64_t *cols) {
     if (one_in(t, 2)) {
         int64_t *first = cols;
@@ -67,9 +91,7 @@ bool draw_shape(struct trial *t, int64_t *rows, int64_t *cols) {
         rows = first;
     }
     if (is_large(t)) {
-        const int64_t elements = t->size == LARGE     ? 1 << draw(t, 14, 20)
-                                 : t->size == NIBBLES ? 1 << 13
-                                                      : 13 << 19;
+        const int64_t elements = draw_large_area(t);
         *rows = draw_size(t, one_in(t, 4) ? 12 : t->size == NIBBLES ? 200 : 1100);
         *cols = elements / *rows;
         *cols = (t->is_round ? round_up(*cols, 64) : *cols) + draw_size(t, 100);

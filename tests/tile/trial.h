@@ -6,6 +6,8 @@
 #include "harness/target.h"
 #include "matrix.h"
 
+#include <stdio.h>
+
 enum size_class {
     SMALL,
     SKINNY,
@@ -93,6 +95,14 @@ struct tile_call draw_call(struct trial *t, enum tile_routine routine);
 bool run_call(struct trial *t, const struct tile_call *call);
 /* If set, each call of run_call goes through it. */
 extern void (*around_tile_call)(void (*call)(void));
+
+/* Sends standard error to a file, and later restores it and compares what the file has got. */
+struct capture {
+    FILE *file;
+    int standard_error;
+};
+struct capture capture_log(void);
+void expect_log(struct trial *t, struct capture capture, const char *expected);
 
 /* Notes the modes and flags, and later checks that the modes and those flags have stayed. */
 struct float_state {
