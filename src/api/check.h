@@ -38,9 +38,10 @@ INLINE bool check_increment(call c, int position, const char *name, int64_t inc)
 /* ld >= max(1, rows). The count is unsigned because a band's k + 1 may be 2^63. */
 INLINE bool check_leading(call c, int position, const char *name, int64_t ld, const char *rows_name,
                           uint64_t rows) {
-    if (ld >= 1 && (uint64_t)ld >= rows) return true;
-    if (rows == 0) return REFUSE(c, position, "%s is %" PRId64 ", must be at least 1", name, ld);
-    return REFUSE(c, position, "%s is %" PRId64 ", must be at least %s = %" PRIu64, name, ld,
+    if (rows == 0)
+        return ld >= 1 || REFUSE(c, position, "%s is %" PRId64 ", must be at least 1", name, ld);
+    return (rows <= INT64_MAX && ld >= (int64_t)rows) ||
+           REFUSE(c, position, "%s is %" PRId64 ", must be at least %s = %" PRIu64, name, ld,
                   rows_name, rows);
 }
 
@@ -79,7 +80,7 @@ INLINE bool has_factors(call c, const void *alpha, const void *beta) {
 
 INLINE bool check_operand(call c, footprint f) {
     return check_pointer(c, f.name, f.start) &&
-           (extent_bytes(f, SCALAR_BYTES) >= 0 ||
+           (is_plainly_small(f) || extent_bytes(f, SCALAR_BYTES) >= 0 ||
             REFUSE(c, NO_POSITION,
                    "%s is %" PRId64 " by %" PRId64 " with a stride of %" PRIu64
                    ": its extent in bytes overflows, must fit in 63 bits",

@@ -47,6 +47,13 @@ static inline int64_t extent_bytes(footprint f, int64_t element_bytes) {
     return overflow ? -1 : extent;
 }
 
+/* Whether its extent fits with no need to work it out, which spares a short call a dozen
+ * instructions for each operand. With all three below 2^29, it is under 2^59 elements, and so fits
+ * even if those have 16 bytes. */
+static inline bool is_plainly_small(footprint f) {
+    return __builtin_expect(((uint64_t)f.run | (uint64_t)f.runs | f.stride) < 1U << 29, true);
+}
+
 /* Whether two operands whose extents intersect share a byte. Interleaved vectors do not, nor does
  * an operand that lies in a matrix's padding. */
 __attribute__((cold)) bool tsri_shares_memory(footprint one, footprint other,

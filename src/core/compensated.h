@@ -4,11 +4,13 @@
 
 #include <math.h>
 
+/* The value is sum + error. */
 typedef struct {
     double sum, error;
 } compensated;
 
-/* What sum = a + b has lost, exactly, whichever of the two is larger. They may be vectors. */
+/* What sum = a + b has lost, exactly, whichever of the two is larger: Knuth's two-sum. It is a
+ * macro because they may be vectors. */
 #define ROUNDED_AWAY(a, b, sum) (((a) - ((sum) - ((sum) - (a)))) + ((b) - ((sum) - (a))))
 
 INLINE compensated add_compensated(compensated a, compensated b) {

@@ -13,6 +13,7 @@ typedef struct {
     const char *routine; /* for messages */
 } tile_move;
 
+/* Every element of `to` gets the same bits. */
 typedef struct {
     int64_t rows, columns;
     tile_view to;
@@ -36,7 +37,7 @@ typedef struct {
     tile_view a, b, c, a_scales, b_scales;
     const float *column_scales, *bias;
     float alpha, beta;
-    /* These replace those two if they are on the device, or are i32. */
+    /* These take the place of alpha and beta if they are on the device, or are i32. */
     scalar_pair factors;
     bool in_integers, rectifies, saturates;
     const char *routine;

@@ -92,8 +92,8 @@ INLINE bool updated_at_once(const update_arguments *p) {
     call c = p->call;
     out_vector x = {(scalar *)p->x, p->incx};
     out_vector y = {(scalar *)p->y, p->incy};
-    return p->n > 0 && (!takes_alpha(p->kind) || is_given(c, p->alpha)) &&
-           (!takes_beta(p->kind) || is_given(c, p->beta)) && !has_special_factor(p) &&
+    return LIKELY(p->n > 0) && (!takes_alpha(p->kind) || is_given(c, p->alpha)) &&
+           (!takes_beta(p->kind) || is_given(c, p->beta)) && LIKELY(!has_special_factor(p)) &&
            is_given(c, p->x) && is_given(c, p->y) &&
            update_at_once(c.handle, p->kind, p->n, x, y, p->alpha, p->beta);
 }

@@ -86,15 +86,16 @@ tsr_status tsri_gemm_on_tiles(product_arguments *p, gemm_types types) {
 }
 
 static tsr_status gemm(product_arguments *p, gemm_types t) {
-    const named_type types[] = {
-        {"a_type", t.a}, {"b_type", t.b}, {"c_type", t.c}, {"compute_type", t.compute}, {0}};
+    bool supported = go_together(t);
     tsr_status status =
-        tsri_admit(&p->call, types, go_together(t),
-                   "transa=%c transb=%c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " lda=%" PRId64
-                   " ldb=%" PRId64 " ldc=%" PRId64 " count=%" PRId64,
-                   letter_of(p->call, &values_of_tsr_op, p->transa),
-                   letter_of(p->call, &values_of_tsr_op, p->transb), p->m, p->n, p->k, p->lda,
-                   p->ldb, p->ldc, p->count);
+        ADMIT(&p->call,
+              TYPES({"a_type", t.a}, {"b_type", t.b}, {"c_type", t.c}, {"compute_type", t.compute}),
+              supported,
+              "transa=%c transb=%c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " lda=%" PRId64
+              " ldb=%" PRId64 " ldc=%" PRId64 " count=%" PRId64,
+              letter_of(p->call, &values_of_tsr_op, p->transa),
+              letter_of(p->call, &values_of_tsr_op, p->transb), p->m, p->n, p->k, p->lda, p->ldb,
+              p->ldc, p->count);
     if (status) return status;
     if (is_uniform(t) && is_ordinary(t.a)) return VERSION_FOR(t.a, gemm_in_type)(p);
     return tsri_gemm_on_tiles(p, t);

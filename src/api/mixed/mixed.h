@@ -17,8 +17,13 @@ typedef struct {
 
 /* Logs the call, with its other arguments by `format`, and marks it as logged. Then refuses it if
  * its types are not `supported`. */
-__attribute__((format(printf, 4, 5))) tsr_status
+__attribute__((cold, format(printf, 4, 5))) tsr_status
 tsri_admit(call *c, const named_type *types, bool supported, const char *format, ...);
+
+/* The same, but it gathers the names only for a call that needs them. */
+#define ADMIT(c, types, supported, ...)                                                            \
+    ((supported) && !logs_calls((c)->handle) ? TSR_SUCCESS                                         \
+                                             : tsri_admit(c, types, supported, __VA_ARGS__))
 
 static inline bool is_complex(tsr_type type) { return type == TSR_C32 || type == TSR_C64; }
 

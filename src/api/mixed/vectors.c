@@ -99,8 +99,8 @@ static tsr_status dot(call c, bool conjugates_x, int64_t n, const void *x, tsr_t
                       tsr_type result_type, tsr_type compute_type) {
     bool supported = go_together(x_type, y_type, result_type, x_type, compute_type);
     tsr_status status =
-        tsri_admit(&c, TYPES(NAMED(x_type), NAMED(y_type), NAMED(result_type), NAMED(compute_type)),
-                   supported, TWO_VECTORS, n, incx, incy);
+        ADMIT(&c, TYPES(NAMED(x_type), NAMED(y_type), NAMED(result_type), NAMED(compute_type)),
+              supported, TWO_VECTORS, n, incx, incy);
     if (status) return status;
     if (is_16_bit(x_type))
         return reduce_narrow(c, narrow_view(NARROW_DOT, x_type, n, x, incx, y, incy), result,
@@ -131,9 +131,8 @@ tsr_status tsr_nrm2_ex(tsr_handle h, int64_t n, const void *x, tsr_type x_type, 
     tsr_type part = real_type_of(x_type);
     tsr_type computes_in = is_complex(x_type) && compute_type == part ? x_type : compute_type;
     bool supported = go_together(x_type, x_type, result_type, part, computes_in);
-    tsr_status status =
-        tsri_admit(&c, TYPES(NAMED(x_type), NAMED(result_type), NAMED(compute_type)), supported,
-                   ONE_VECTOR, n, incx);
+    tsr_status status = ADMIT(&c, TYPES(NAMED(x_type), NAMED(result_type), NAMED(compute_type)),
+                              supported, ONE_VECTOR, n, incx);
     if (status) return status;
     if (is_16_bit(x_type))
         return reduce_narrow(c, narrow_view(NARROW_NORM, x_type, n, x, incx, x, incx), result,
@@ -148,8 +147,8 @@ tsr_status tsr_axpy_ex(tsr_handle h, int64_t n, const void *alpha, tsr_type alph
     call c = native_call(__func__, h);
     bool supported = go_together(x_type, y_type, alpha_type, x_type, compute_type);
     tsr_status status =
-        tsri_admit(&c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(y_type), NAMED(compute_type)),
-                   supported, TWO_VECTORS, n, incx, incy);
+        ADMIT(&c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(y_type), NAMED(compute_type)),
+              supported, TWO_VECTORS, n, incx, incy);
     if (status) return status;
     if (is_16_bit(x_type))
         return update_narrow(c, narrow_view(NARROW_AXPY, x_type, n, x, incx, y, incy), alpha,
@@ -166,8 +165,8 @@ tsr_status tsr_scal_ex(tsr_handle h, int64_t n, const void *alpha, tsr_type alph
     bool by_real = alpha_type != x_type;
     tsr_type usual = by_real ? real_type_of(x_type) : x_type;
     bool supported = go_together(x_type, x_type, alpha_type, usual, compute_type);
-    tsr_status status = tsri_admit(&c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(compute_type)),
-                                   supported, ONE_VECTOR, n, incx);
+    tsr_status status = ADMIT(&c, TYPES(NAMED(alpha_type), NAMED(x_type), NAMED(compute_type)),
+                              supported, ONE_VECTOR, n, incx);
     if (status) return status;
     if (is_16_bit(x_type)) {
         int64_t length = incx > 0 ? n : 0;
@@ -185,8 +184,8 @@ tsr_status tsr_rot_ex(tsr_handle h, int64_t n, void *x, tsr_type x_type, int64_t
     call rot = native_call(__func__, h);
     bool supported = go_together(x_type, y_type, cs_type, real_type_of(x_type), compute_type);
     tsr_status status =
-        tsri_admit(&rot, TYPES(NAMED(x_type), NAMED(y_type), NAMED(cs_type), NAMED(compute_type)),
-                   supported, TWO_VECTORS, n, incx, incy);
+        ADMIT(&rot, TYPES(NAMED(x_type), NAMED(y_type), NAMED(cs_type), NAMED(compute_type)),
+              supported, TWO_VECTORS, n, incx, incy);
     if (status) return status;
     if (is_16_bit(x_type))
         return rotate_narrow(rot, narrow_view(NARROW_ROTATE, x_type, n, x, incx, y, incy), c, s,
