@@ -6,18 +6,14 @@
 #include "api/mixed/mixed.h"
 #endif
 
-INLINE tsr_status run_batch(const product_arguments *p, const product_form *f, matmul *product) {
-    product_operands o = operands_of_batch(p, f, reads_factors(p));
-    if (!check_members(p->call, p->count, OPERANDS(&o.a, &o.b, &o.c))) return TSR_INVALID_ARGUMENT;
-    matmul_members members = spread_product(p, f, &o, product);
-    return RUN(p->call, matmul_batch, product, &members);
+INLINE tsr_status status_of(verdict found) {
+    return found == REFUSED ? TSR_INVALID_ARGUMENT : TSR_SUCCESS;
 }
 
 INLINE tsr_status multiply(const product_arguments *p, product_form f) {
     verdict found = judge_product(p, &f);
-    if (found != TO_BE_RUN) return found == REFUSED ? TSR_INVALID_ARGUMENT : TSR_SUCCESS;
+    if (found != TO_BE_RUN) return status_of(found);
     matmul product = view_of_product(p, &f);
-    if (p->batch != NO_BATCH) return run_batch(p, &f, &product);
 
     /* The transpose of her2k's sum has its two terms the other way round, so alpha and its
      * conjugate trade places. */
@@ -29,6 +25,16 @@ INLINE tsr_status multiply(const product_arguments *p, product_form f) {
     return RUN(p->call, matmul, &product);
 }
 
+NOT_INLINE tsr_status multiply_batch(const product_arguments *p, const product_form *f) {
+    verdict found = judge_product(p, f);
+    if (found != TO_BE_RUN) return status_of(found);
+    product_operands o = operands_of_batch(p, f, reads_factors(p));
+    if (!check_members(p->call, p->count, OPERANDS(&o.a, &o.b, &o.c))) return TSR_INVALID_ARGUMENT;
+    matmul product = view_of_product(p, f);
+    matmul_members members = spread_product(p, f, &o, &product);
+    return RUN(p->call, matmul_batch, &product, &members);
+}
+
 INLINE tsr_status gemm(product_arguments *p) {
     if (!check_gemm(p)) return TSR_INVALID_ARGUMENT;
     return multiply(p, form_of_gemm(p));
@@ -38,7 +44,9 @@ INLINE tsr_status gemm(product_arguments *p) {
 #ifndef WIDE_INTEGERS
 tsr_status gemm_in_type(product_arguments *p) {
     turn_batch_to_columns(p);
-    return gemm(p);
+    if (!check_gemm(p)) return TSR_INVALID_ARGUMENT;
+    product_form form = form_of_gemm(p);
+    return p->batch == NO_BATCH ? multiply(p, form) : multiply_batch(p, &form);
 }
 #endif
 
@@ -54,26 +62,36 @@ INLINE tsr_status bf16_gemm(product_arguments *p) {
 }
 #endif
 
-/* symm and hemm: A B or B A. */
-INLINE tsr_status symm(product_arguments *p) {
-    call c = p->call;
-    bool left = is_on_left(c, p->side);
-    if (by_rows(c)) SWAP(p->m, p->n);
+/* For symm and hemm, which are A B or B A. This turns a row-major call round, and sets k. */
+INLINE bool check_symm(product_arguments *p) {
+    bool left = is_on_left(p->call, p->side);
+    if (by_rows(p->call)) SWAP(p->m, p->n);
     p->k = left ? p->m : p->n;
-    if (!(check_order(c) && CHECK_FLAG(p, tsr_side, side) && CHECK_FLAG(p, tsr_uplo, uplo) &&
-          CHECK_SIZE(p, m) && CHECK_SIZE(p, n) && CHECK_SIZE(p, count) &&
-          CHECK_LEADING(p, lda, left ? "m" : "n", p->k) && CHECK_LEADING(p, ldb, "m", p->m) &&
-          CHECK_LEADING(p, ldc, "m", p->m)))
-        return TSR_INVALID_ARGUMENT;
+    return check_order(p->call) && CHECK_FLAG(p, tsr_side, side) && CHECK_FLAG(p, tsr_uplo, uplo) &&
+           CHECK_SIZE(p, m) && CHECK_SIZE(p, n) && CHECK_SIZE(p, count) &&
+           CHECK_LEADING(p, lda, left ? "m" : "n", p->k) && CHECK_LEADING(p, ldb, "m", p->m) &&
+           CHECK_LEADING(p, ldc, "m", p->m);
+}
+
+INLINE product_form form_of_symm(const product_arguments *p) {
     matrix a = general_view(p->a, p->lda, TSR_NO_TRANS);
     matrix b = general_view(p->b, p->ldb, TSR_NO_TRANS);
     a.structure = p->structure;
-    a.lower = stores_lower(c, p->uplo);
-    if (left) return multiply(p, (product_form){a, b, "a", "b", GENERAL});
-    return multiply(p, (product_form){b, a, "b", "a", GENERAL});
+    a.lower = stores_lower(p->call, p->uplo);
+    if (is_on_left(p->call, p->side)) return (product_form){a, b, "a", "b", GENERAL};
+    return (product_form){b, a, "b", "a", GENERAL};
 }
 
-NOT_INLINE tsr_status symm_batch(product_arguments *p) { return symm(p); }
+INLINE tsr_status symm(product_arguments *p) {
+    if (!check_symm(p)) return TSR_INVALID_ARGUMENT;
+    return multiply(p, form_of_symm(p));
+}
+
+NOT_INLINE tsr_status symm_batch(product_arguments *p) {
+    if (!check_symm(p)) return TSR_INVALID_ARGUMENT;
+    product_form form = form_of_symm(p);
+    return multiply_batch(p, &form);
+}
 
 /* A complex update takes only the kind of transpose that its C is equal to. */
 INLINE bool check_trans_of_update(const product_arguments *p, unsigned mirror) {
