@@ -5,6 +5,7 @@
 
 typedef BY_DOMAIN(real, BY_PRECISION(float, double) _Complex) scalar;
 
+/* Joins up to four tokens, after expanding them. Those that are not needed are left empty. */
 #define PASTE_(a, b, c, d) a##b##c##d
 #define PASTE(a, b, c, d) PASTE_(a, b, c, d)
 
@@ -28,8 +29,10 @@ INLINE scalar scalar_of(real re, real im) {
     return BY_DOMAIN(((void)im, re), __builtin_complex(re, im));
 }
 
+/* In GNU C, ~ conjugates a complex number. */
 INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? BY_DOMAIN(+x, ~x) : x; }
 
+/* Whether its imaginary part is 0. */
 INLINE bool is_real_number(const scalar *x) { return !IS_COMPLEX || ((const real *)x)[1] == 0; }
 
 #define SWAP(one, other)                                                                           \
@@ -42,5 +45,7 @@ INLINE bool is_real_number(const scalar *x) { return !IS_COMPLEX || ((const real
 INLINE int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
 INLINE int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
 INLINE int64_t clamp(int64_t x, int64_t low, int64_t high) { return min(max(x, low), high); }
+
+/* For a >= 0 and b > 0. */
 INLINE int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 INLINE int64_t round_up(int64_t a, int64_t b) { return divide_up(a, b) * b; }

@@ -3,7 +3,7 @@
 
 #include "core/view.h"
 
-/* One on a single vector has x equal to y. The last three write x too. */
+/* An update of a single vector has x equal to y. SWAP, ROTATE and TRANSFORM write x too. */
 typedef enum {
     FILL,          /* y = x[0], or 0 if x is null */
     COPY,          /* y = x */
@@ -39,7 +39,7 @@ typedef enum {
     SMALLEST,       /* int64_t: likewise */
 } reduction_kind;
 
-/* One of a single vector has y equal to x. n may be 0, and a place is then 0. */
+/* A reduction of a single vector has y equal to x. n may be 0, and a place is then 0. */
 typedef struct {
     reduction_kind kind;
     int64_t n;
@@ -65,6 +65,10 @@ typedef struct {
     const char *routine;
 } transform_setup;
 
-/* rotm's parameters: a flag that tells which entries of H are given, and H by columns. */
+/* rotm's parameters are a flag and H by columns. The flag tells which entries are given:
+ *
+ *     IDENTITY    ALL_GIVEN    UNIT_DIAGONAL    UNIT_OFF_DIAGONAL
+ *      1   0      H11  H12       1   H12          H11   1
+ *      0   1      H21  H22      H21   1           -1   H22 */
 enum { H_FLAG, H11, H21, H12, H22 };
 enum { IDENTITY = -2, ALL_GIVEN = -1, UNIT_DIAGONAL = 0, UNIT_OFF_DIAGONAL = 1 };
