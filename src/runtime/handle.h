@@ -58,10 +58,7 @@ struct tsr_context {
     const backend *backend;
     /* What the back end keeps for this handle. Only the CPU's keeps nothing, so a short call of
      * level 1 can tell from this one load that it may go straight to a kernel. */
-    union {
-        void *state;
-        struct gpu *gpu;
-    };
+    void *state;
 };
 
 /* Makes a handle with the process's settings, whose state the caller then sets. */
