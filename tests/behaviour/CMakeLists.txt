@@ -45,8 +45,10 @@ foreach(kib 1012 5000)
   tessera_test(behaviour_thread_locals_${kib} behaviour thread_locals_${kib})
 endforeach()
 
-behaviour_test(cpu_quota process tessera_static)
-target_include_directories(cpu_quota PRIVATE ${PROJECT_SOURCE_DIR}/src)
+foreach(topic back_ends cpu_quota)
+  behaviour_test(${topic} process tessera_static)
+  target_include_directories(${topic} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endforeach()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/many_cores.c)
   behaviour_test(many_cores process tessera_static)
