@@ -23,8 +23,12 @@ const struct ref_format ref_formats[REF_FORMATS] = {
 };
 /* clang-format on */
 
-/* Room for a table of every format but those of 32 bits. Two have 16, and the rest at most 8. */
-enum { TABLED_CODES = 2 * (1 << 16) + REF_FORMATS * (1 << 8) };
+/* Tables are on the heap, so that `tessera run` starts under a low limit on data. */
+static void *new_table(size_t count, size_t element_bytes) {
+    void *table = calloc(count, element_bytes);
+    if (!table) abort();
+    return table;
+}
 
 /* ---- From codes to numbers ---- */
 
@@ -61,10 +65,7 @@ static double defined_value(tsr_type type, int code) {
 }
 
 static const double *tabulate_values(tsr_type type) {
-    static double room[TABLED_CODES];
-    static int used;
-    double *table = room + used;
-    used += 1 << ref_formats[type].bits;
+    double *table = new_table((size_t)1 << ref_formats[type].bits, sizeof *table);
     for (int code = 0; code < 1 << ref_formats[type].bits; code++)
         table[code] = defined_value(type, code);
     return table;
@@ -97,10 +98,8 @@ static int by_value(const void *one, const void *other) {
 }
 
 static struct ref_ladder build_ladder(tsr_type type) {
-    static struct ref_rung room[TABLED_CODES];
-    static int64_t used;
     assert(ref_formats[type].bits <= 16);
-    struct ref_rung *rungs = room + used;
+    struct ref_rung *rungs = new_table(((size_t)1 << ref_formats[type].bits) + 1, sizeof *rungs);
     int64_t count = 0;
     for (uint32_t code = 0; code < 1U << ref_formats[type].bits; code++) {
         const double value = ref_value_of_code(type, code);
@@ -108,7 +107,6 @@ static struct ref_ladder build_ladder(tsr_type type) {
     }
     qsort(rungs, count, sizeof *rungs, by_value);
     rungs[count] = (struct ref_rung){ref_formats[type].beyond, rungs[count - 1].code + 1};
-    used += count + 1;
     return (struct ref_ladder){count + 1, rungs};
 }
 

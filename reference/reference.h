@@ -1,7 +1,7 @@
 /* What each operation must give, from its definition, one element at a time and in long double.
  *
  * The tests and `tessera bench` share this code, and the library shares none of it. Operands are
- * described where they lie, and are only read. Nothing here allocates, prints or exits.
+ * described where they lie, and are only read. Only formats.c allocates, for its tables.
  *
  *   sum.h       a result with the size of its terms, and the error bounds that follow
  *   layout.h    where the elements of full, band and packed matrices and of vectors lie
