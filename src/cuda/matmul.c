@@ -16,19 +16,19 @@ enum {
 /* A narrower region does less arithmetic for each load, so it takes more blocks to keep a
  * multiprocessor busy. It also has fewer sums to store, so a shorter split repays them. */
 static const product_kernel narrow_kernel = {
-    .name = "multiply_narrow_tiles",
+    .name = "multiply_narrow_regions",
     .width = NARROW_COLUMNS,
     .busy_blocks = 6,
     .fewest_terms = 64,
 };
 static const product_kernel middle_kernel = {
-    .name = "multiply_middle_tiles",
+    .name = "multiply_middle_regions",
     .width = MIDDLE_COLUMNS,
     .busy_blocks = 4,
     .fewest_terms = 128,
 };
 static const product_kernel wide_kernel = {
-    .name = "multiply_wide_tiles",
+    .name = "multiply_wide_regions",
     .width = WIDE_COLUMNS,
     .busy_blocks = WIDE_BLOCKS,
     .fewest_terms = 256,
@@ -82,7 +82,7 @@ static void queue_small_members(visit *v, matmul_arguments *m) {
     m->parts_down = divide_up(m->left.rows, SMALL_SIDE);
     m->parts_across = divide_up(m->right.rows, SMALL_SIDE);
     int64_t threads = m->members * m->parts_down * m->parts_across;
-    LAUNCH(v, "multiply_small_tiles", divide_up(threads, THREADS), m);
+    LAUNCH(v, "multiply_small_members", divide_up(threads, THREADS), m);
 }
 
 void queue_product(visit *v, matmul_arguments m) {

@@ -116,7 +116,7 @@ static tsr_status launch_move(tsr_handle h, const char *routine, int64_t rows, i
         LAUNCH(&v, "move_bytes", items_by_element(&m.to), &m);
     } else if (has_scales(m.kind) || m.to.transposed != m.from.transposed) {
         int64_t regions = cut_for_staging(&m, rows, columns);
-        LAUNCH(&v, "move_patches", regions, &m);
+        LAUNCH(&v, "move_staged", regions, &m);
     } else if (goes_by_units(&m)) {
         m.code = repeated_in_word(m.code, to.type);
         count_in_units(&m.to);

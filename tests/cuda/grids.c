@@ -119,7 +119,7 @@ TEST(the_widest_tiles_split_their_terms_too) {
         *width = is_complex(type) ? 65 : 129;
         stand_in_forget_calls();
         check(h, c);
-        assert_int_equal(stand_in_calls("multiply_wide_tiles"), 1);
+        assert_int_equal(stand_in_calls("multiply_wide_regions"), 1);
         assert_int_equal(stand_in_calls("finish_matmul"), 1);
     }
     assert_ok(tsr_destroy(h));

@@ -212,7 +212,7 @@ TEST(a_batch_is_one_launch_without_a_workspace) {
     assert_ok(tsr_strsm_batched(h, TSR_LEFT, TSR_LOWER, TSR_NO_TRANS, TSR_NON_UNIT, ORDER, ORDER,
                                 twos, INPUTS(s, 0), ORDER, s->lists[2], ORDER, MEMBERS));
     assert_int_equal(stand_in_calls("cuLaunchKernel"), 2);
-    assert_int_equal(stand_in_calls("multiply_small_tiles"), 1);
+    assert_int_equal(stand_in_calls("multiply_small_members"), 1);
     assert_int_equal(stand_in_calls("cuMem"), 0);
     assert_outputs(h, s, 0, MEMBERS, 8);
 

@@ -15,7 +15,7 @@ static const struct tile_case samples[] = {
     {"move_runs", TILE_COPY, 9, 20, .c = {TSR_E4M3, TSR_NZ}},
     {"move_units", TILE_FILL, 9, 16, .c = {TSR_BF16, TSR_NZ}},
     {"move_bytes", TILE_QUANTIZE, 40, 9, .c = {TSR_E2M1, TSR_ND}},
-    {"move_patches", TILE_DEQUANTIZE, 40, 9, .b = {TSR_E5M2, TSR_NZ}},
+    {"move_staged", TILE_DEQUANTIZE, 40, 9, .b = {TSR_E5M2, TSR_NZ}},
 };
 enum { SAMPLES_WITH_WORKSPACE = 2, AMPLE = 1 << 20 };
 

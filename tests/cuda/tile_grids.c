@@ -23,7 +23,7 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
     static const struct tile_case cases[] = {
         {"move_runs", TILE_COPY, 70, 70, .c = {TSR_HIF8, TSR_ND}},
         {"move_units", TILE_COPY, 144, 144, .c = {TSR_I8, TSR_ND}, .b = {TSR_I8, TSR_ND}},
-        {"move_patches", TILE_QUANTIZE, 70, 70, .c = {TSR_E4M3, TSR_ND}},
+        {"move_staged", TILE_QUANTIZE, 70, 70, .c = {TSR_E4M3, TSR_ND}},
         {"move_bytes", TILE_COPY, 33, 33, .c = {TSR_E1M2, TSR_ND}},
         {"multiply_skinny_4", TILE_MATMUL, 1, 140, 140, .b = {TSR_E2M1, TSR_ND}, .scaled = true},
         {"multiply_skinny_8", TILE_MATMUL, 4, 140, 140, .b = {TSR_E4M3, TSR_ND},
@@ -174,7 +174,7 @@ TEST(offsets_are_64_bit) {
     static const struct tile_case cases[] = {
         {"move_runs", TILE_COPY, 9, 70, .c = {TSR_E2M1, TSR_NZ}, .b = {TSR_F16, TSR_ND}},
         {"move_units", TILE_COPY, 9, 64, .c = {TSR_I8, TSR_NZ}, .b = {TSR_I8, TSR_ND}},
-        {"move_patches", TILE_QUANTIZE, 40, 70, .c = {TSR_E4M3, TSR_ZN}},
+        {"move_staged", TILE_QUANTIZE, 40, 70, .c = {TSR_E4M3, TSR_ZN}},
         {"move_bytes", TILE_COPY, 9, 9, .c = {TSR_E2M1, TSR_ND}, .padding = 1},
         {"multiply_skinny_4", TILE_MATMUL, 2, 140, 140, .b = {TSR_E2M1, TSR_NZ}},
         {"multiply_narrow_floats", TILE_MATMUL, 16, 140, 70, .b = {TSR_F16, TSR_ND},

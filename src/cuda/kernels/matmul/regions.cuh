@@ -197,17 +197,17 @@ DEVICE void multiply_regions(int columns, int threads_down, const matmul_argumen
 
 /* Shared memory is declared in packs, for their alignment. */
 
-KERNEL(multiply_wide_tiles, matmul_arguments, WIDE_BLOCKS) {
+KERNEL(multiply_wide_regions, matmul_arguments, WIDE_BLOCKS) {
     __shared__ pack shared[2 * BUFFER_SIZE(WIDE_COLUMNS) / PACK];
     multiply_regions(WIDE_COLUMNS, THREADS_DOWN, &p, (number *)shared);
 }
 
-KERNEL(multiply_middle_tiles, matmul_arguments, SCALAR_BYTES == 4 ? 2 : 1) {
+KERNEL(multiply_middle_regions, matmul_arguments, SCALAR_BYTES == 4 ? 2 : 1) {
     __shared__ pack shared[2 * BUFFER_SIZE(MIDDLE_COLUMNS) / PACK];
     multiply_regions(MIDDLE_COLUMNS, THREADS_DOWN, &p, (number *)shared);
 }
 
-KERNEL(multiply_narrow_tiles, matmul_arguments, SCALAR_BYTES == 4 ? 3 : 2) {
+KERNEL(multiply_narrow_regions, matmul_arguments, SCALAR_BYTES == 4 ? 3 : 2) {
     __shared__ pack shared[2 * BUFFER_SIZE(NARROW_COLUMNS) / PACK];
     multiply_regions(NARROW_COLUMNS, NARROW_THREADS_DOWN, &p, (number *)shared);
 }

@@ -43,7 +43,7 @@ DEVICE share small_share(int threads, int thread) {
     return (share){.threads = threads, .own = SMALL_SIDE, .run = 1, .thread = thread};
 }
 
-KERNEL(multiply_small_tiles, matmul_arguments, REAL_BYTES == 4 ? 3 : 2) {
+KERNEL(multiply_small_members, matmul_arguments, REAL_BYTES == 4 ? 3 : 2) {
     if (leaves_c_alone(&p)) return;
     int threads_down = (int)p.parts_down;
     int threads_across = (int)p.parts_across;

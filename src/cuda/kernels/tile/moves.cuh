@@ -2,7 +2,7 @@
  *
  *     move_units     copies or fills aligned units of 16 bytes
  *     move_runs      converts between operands whose lines run the same way
- *     move_patches   transposes or scales, through shared memory
+ *     move_staged   transposes or scales, through shared memory
  *     move_bytes     does anything, one byte of a 4-bit result at a time
  *
  * Unless a move keeps its codes, they are decoded to f32 on the way. */
@@ -132,7 +132,7 @@ DEVICE word *staged_at(staged_region staged, const operand *o, int line, int pla
     return o->transposed ? &staged[place][line] : &staged[line][place];
 }
 
-KERNEL(move_patches, move_arguments, 4) {
+KERNEL(move_staged, move_arguments, 4) {
     __shared__ staged_region staged;
     int line = threadIdx.x / RUNS_PER_SCALE;
     int first = threadIdx.x % RUNS_PER_SCALE * RUN;
