@@ -16,7 +16,8 @@ endmacro()
 
 add_isa(generic portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_isa(nofma x86)
+  # Unless it is told that the rounding may be directed, gcc moves signs across a separate multiply.
+  add_isa(nofma x86 OPTIONS -frounding-math)
   add_isa(avx2 x86 OPTIONS -mavx2 -mfma -mf16c)
   add_isa(avx512 x86 OPTIONS ${avx2_OPTIONS} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
