@@ -43,7 +43,11 @@ static int quota_of_group(const char *folder, bool unified) {
     return cpus < INT_MAX ? (int)cpus : INT_MAX;
 }
 
-static int tighter(int a, int b) { return a == 0 || (b != 0 && b < a) ? b : a; }
+/* A quota of 0 is no limit. */
+static int tighter(int a, int b) {
+    if (a == 0) return b;
+    return b != 0 && b < a ? b : a;
+}
 
 /* Every ancestor's limit applies. Climbing also finds a container's own group, which is mounted
  * at the top while /proc still gives the host's path. */
@@ -82,8 +86,11 @@ int tsri_cpu_quota(const char *root) {
     char line[PATH_MAX];
     int file = open_file(root, "proc/self/cgroup");
     int cpus = 0;
-    for (off_t next = 0; (next = read_line(file, next, line, sizeof line));)
+    off_t next = read_line(file, 0, line, sizeof line);
+    while (next != 0) {
         cpus = tighter(cpus, quota_of_line(root, line));
+        next = read_line(file, next, line, sizeof line);
+    }
     if (file >= 0) close(file);
     return cpus;
 }

@@ -13,17 +13,11 @@ enum {
     MOST_COMPARED = 8,
     /* What a job's owner has packed comes about twice as fast through a shared L3 cache. */
     SAME_CACHE_PREFERENCE = 2,
-    /* The outermost tasks are taken to have posted their jobs after this part of the whole time. */
-    SETTLING_PARTS = 8,
 };
 
-void tsri_begin_round(team *t, const job *outermost) {
+void tsri_begin_round(team *t) {
     t->round++;
     t->raised = 0;
-    /* Members that were dealt no task would all rush to the first job that is posted, and then all
-     * to the next. Each would have to fetch every job's data, for a few tasks of each. */
-    t->share = (t->size + outermost->tasks - 1) / outermost->tasks;
-    t->settled_at = now() + outermost->nanoseconds / t->size / SETTLING_PARTS;
     for (int level = 0; level < MOST_NESTING; level++) clear_ranks(&t->posted[level], t->size);
 }
 
@@ -66,13 +60,10 @@ static bool drain(execution *e, posting *p, int level, unsigned round) {
     return found;
 }
 
-/* What a helper would get of this job: a multiple of its tasks left for each thread, or 0. */
-static int64_t appeal_of(const team *t, const posting *p, unsigned round, int own_l3) {
-    int left = tasks_left(p->ticket, round);
-    int threads = p->threads;
-    if (threads >= t->share && now() < t->settled_at) return 0;
-    int preference = p->l3 == own_l3 ? SAME_CACHE_PREFERENCE : 1;
-    return (int64_t)left * preference * 2 * MAX_THREADS / (threads + 1);
+/* What a helper would get of this job: its tasks left for each thread, in a fine unit. */
+static int64_t appeal_of(const posting *p, unsigned round) {
+    int preference = p->l3 == tsri_current_l3() ? SAME_CACHE_PREFERENCE : 1;
+    return (int64_t)tasks_left(p->ticket, round) * preference * 2 * MAX_THREADS / (p->threads + 1);
 }
 
 static posting *choose_posting(const execution *e, int level, unsigned round) {
@@ -85,7 +76,7 @@ static posting *choose_posting(const execution *e, int level, unsigned round) {
         if (rank >= e->size) rank -= e->size;
         if (!has_rank(&t->posted[level], rank)) continue;
         posting *p = &t->postings[rank][level];
-        int64_t appeal = appeal_of(t, p, round, tsri_current_l3());
+        int64_t appeal = appeal_of(p, round);
         if (appeal > 0) compared++;
         if (appeal > best_appeal) {
             best = p;

@@ -66,10 +66,12 @@ WEAK int __kmpc_global_num_threads(void *source_location);
 static void add_library(const char *path) {
     void *library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
     if (library)
-        add_runtime((openmp_calls){
-            dlsym(library, "omp_in_parallel"), dlsym(library, "omp_get_max_threads"),
-            dlsym(library, "omp_get_num_places"), dlsym(library, "omp_get_place_num_procs"),
-            dlsym(library, "omp_get_place_proc_ids"), dlsym(library, "__kmpc_global_num_threads")});
+        add_runtime((openmp_calls){.in_parallel = dlsym(library, "omp_in_parallel"),
+                                   .max_threads = dlsym(library, "omp_get_max_threads"),
+                                   .count_places = dlsym(library, "omp_get_num_places"),
+                                   .count_in_place = dlsym(library, "omp_get_place_num_procs"),
+                                   .list_place = dlsym(library, "omp_get_place_proc_ids"),
+                                   .threads_started = dlsym(library, "__kmpc_global_num_threads")});
     dlerror(); /* the program must not find our failed searches there */
 }
 
@@ -85,6 +87,7 @@ static bool is_named_like_a_runtime(const char *path) {
            starts_with(name, "libiomp");
 }
 
+/* Whether one of the known runtimes has its functions in a segment of this library. */
 static bool is_known(const struct dl_phdr_info *library) {
     for (int r = 0; r < runtime_count; r++) {
         uintptr_t address = (uintptr_t)runtimes[r].call.in_parallel - library->dlpi_addr;
@@ -117,8 +120,7 @@ static void note_candidate(const char *path) {
 static uint64_t walked_additions;
 
 /* Returns 1 to end the walk, if there is nothing new. */
-static int visit(struct dl_phdr_info *library, __attribute__((unused)) size_t size,
-                 void *additions) {
+static int visit(struct dl_phdr_info *library, UNUSED size_t size, void *additions) {
     *(uint64_t *)additions = library->dlpi_adds;
     if (library->dlpi_adds == walked_additions) return 1;
     if (is_named_like_a_runtime(library->dlpi_name) && !is_known(library))
@@ -173,9 +175,12 @@ static void in_child(void) {
 }
 
 __attribute__((constructor)) static void prepare_openmp(void) {
-    add_runtime((openmp_calls){omp_in_parallel, omp_get_max_threads, omp_get_num_places,
-                               omp_get_place_num_procs, omp_get_place_proc_ids,
-                               __kmpc_global_num_threads});
+    add_runtime((openmp_calls){.in_parallel = omp_in_parallel,
+                               .max_threads = omp_get_max_threads,
+                               .count_places = omp_get_num_places,
+                               .count_in_place = omp_get_place_num_procs,
+                               .list_place = omp_get_place_proc_ids,
+                               .threads_started = __kmpc_global_num_threads});
     pthread_atfork(before_fork, in_parent, in_child);
 }
 

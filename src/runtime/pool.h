@@ -85,9 +85,6 @@ struct team {
     /* The rest is for jobs that nest. */
     APART atomic_uint round;
     atomic_int raised; /* the floating-point flags that nested tasks set */
-    /* Until this time, no nested job gets more than its share of the members. */
-    _Atomic int64_t settled_at;
-    atomic_int share;
     rank_set posted[MOST_NESTING];
     posting postings[MAX_THREADS][MOST_NESTING];
 };
@@ -112,7 +109,7 @@ void tsri_take_part(seat *own, bool has_slept);
 
 /* They come before and after an outermost job that nests. The second returns the floating-point
  * flags that the nested tasks set. */
-void tsri_begin_round(team *t, const job *outermost);
+void tsri_begin_round(team *t);
 int tsri_end_round(team *t);
 
 void tsri_run_nested(execution *e, const job *work);

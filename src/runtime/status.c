@@ -20,8 +20,8 @@ void tsri_print_line(const char *format, ...) {
     for (; line[length]; length++)
         if ((unsigned char)line[length] < ' ') line[length] = ' ';
     line[length++] = '\n';
-    while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR) {
-    }
+    /* One write keeps the lines of different threads apart. */
+    while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR) continue;
     errno = callers_errno;
 }
 

@@ -82,13 +82,14 @@ void tsri_take_part(seat *own, bool has_slept) {
     fesetmode(&own->mode);
     fedisableexcept(FE_ALL_EXCEPT); /* A trap is the caller's to take. */
     execution e = execution_at(own);
-    unsigned round = e.team ? t->round : 0;
+    bool nests = own->nests;
+    unsigned round = nests ? t->round : 0;
     take_tasks(&e, own);
     own->raised = (int16_t)fetestexcept(FE_ALL_EXCEPT);
     atomic_store_explicit(&own->state, IDLE, memory_order_release);
 
     /* From here on, the caller waits only for the nested tasks that this worker takes. */
-    for (waiting w = {0}; e.team && t->round == round; wait_a_moment(&w))
+    for (waiting w = {0}; nests && t->round == round; wait_a_moment(&w))
         if (tsri_help(&e, round)) w = (waiting){0};
 }
 
@@ -128,26 +129,38 @@ static void offer_seats(team *t) {
     wake_sleepers(t);
 }
 
-/* Returns when the seat's worker has finished, or can no longer start. */
-static void collect(execution *e, seat *s) {
-    int offered = OFFERED;
-    if (s->state == OFFERED && atomic_compare_exchange_strong(&s->state, &offered, IDLE)) return;
+static void help_while_working(execution *e, const seat *s) {
     for (waiting w = {0}; s->state == WORKING; wait_a_moment(&w))
         if (e->team && tsri_help(e, e->team->round)) w = (waiting){0};
 }
 
+static bool withdraw_offer(seat *s) {
+    int offered = OFFERED;
+    return s->state == OFFERED && atomic_compare_exchange_strong(&s->state, &offered, IDLE);
+}
+
+/* Returns when every worker has finished or can no longer start, with the flags that they raised.
+ */
+static int collect_seats(execution *e, team *t) {
+    /* While a task that nests is running, a worker that starts late may still be of use. */
+    for (int rank = 1; e->team && rank < t->size; rank++) help_while_working(e, t->seats[rank]);
+    int raised = 0;
+    for (int rank = 1; rank < t->size; rank++) {
+        seat *s = t->seats[rank];
+        if (!withdraw_offer(s)) help_while_working(e, s);
+        raised |= s->raised;
+    }
+    return raised;
+}
+
 static void run_on_team(const execution *call, team *t, const job *work, bool backwards) {
     deal(t, call->handle, work, backwards);
-    if (work->nests) tsri_begin_round(t, work);
+    if (work->nests) tsri_begin_round(t);
     offer_seats(t);
 
     execution e = execution_at(&t->callers_seat);
     take_tasks(&e, &t->callers_seat);
-    int raised = 0;
-    for (int rank = 1; rank < t->size; rank++) {
-        collect(&e, t->seats[rank]);
-        raised |= t->seats[rank]->raised;
-    }
+    int raised = collect_seats(&e, t);
     if (work->nests) raised |= tsri_end_round(t);
     tsri_dismiss(t);
 
@@ -156,7 +169,7 @@ static void run_on_team(const execution *call, team *t, const job *work, bool ba
 }
 
 static void run_alone(execution *e, const job *work, bool backwards) {
-    execution alone = {.handle = e->handle, .scratch = e->scratch, .size = 1};
+    execution alone = {.handle = e->handle, .scratch = e->scratch, .rank = e->rank, .size = 1};
     execution *of_tasks = work->nests ? e : &alone;
     for (int turn = 0; turn < work->tasks; turn++)
         work->run(of_tasks, work->shared, backwards ? work->tasks - 1 - turn : turn);

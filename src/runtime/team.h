@@ -6,13 +6,11 @@
  * arrive delays nothing: the others do its tasks.
  *
  * A team splits by nesting. In a job that `nests`, a task may run jobs of its own, and members that
- * have no task left divide themselves among those:
+ * have no task left divide themselves among those. This is how a factorisation looks ahead:
  *
- *     job:   | task 0              | task 1              |      a team of four
- *     rank 0:  prepares, then runs   .
- *     rank 1:  its own job's tasks   .   <- helps rank 0, and later whoever has most left
- *     rank 2:  .                     prepares, then runs
- *     rank 3:  .                     its own job's tasks   <- helps rank 2
+ *     rank 0:  | task 0: the next panel     | helps |
+ *     rank 1:  | task 1: runs the update as a job   |
+ *     rank 2:  | has no task, and helps rank 1      |
  *
  * In any other job, what a task calls stays on the task's own thread. */
 #pragma once

@@ -38,20 +38,31 @@ static atomic_int displaced_before;
 
 static thread_count count_asked_for(tsr_handle h) {
     int of_handle = h ? h->threads : 0;
-    if (of_handle) return (thread_count){of_handle, "tsr_set_num_threads", EXACT, 0};
+    if (of_handle) return (thread_count){of_handle, "tsr_set_num_threads", .bounds = EXACT};
 
     const settings *s = process_settings();
-    int own = own_threads, host = host_threads, displaced = displaced_threads();
-    if (displaced && (displaced != displaced_before || !(own || host)))
-        return (thread_count){displaced < MAX_THREADS ? displaced : MAX_THREADS,
-                              "the count that the program set in its own BLAS",
-                              WITHIN_MACHINE_AND_OPENMP, s->openmp_variable};
-    if (own) return (thread_count){own, "tsr_set_num_threads", EXACT, 0};
-    if (host)
-        return (thread_count){host, "openblas_set_num_threads", WITHIN_OPENMP, s->openmp_variable};
-    return (thread_count){s->default_threads, s->default_threads_reason,
-                          s->has_own_variable ? EXACT : WITHIN_MACHINE_AND_OPENMP,
-                          s->openmp_variable};
+    int own = own_threads;
+    int host = host_threads;
+    int displaced = displaced_threads();
+    bool displaced_is_latest = displaced != displaced_before || (own == 0 && host == 0);
+    thread_count count = {.bounds = WITHIN_MACHINE_AND_OPENMP, .outranked = s->openmp_variable};
+    if (displaced && displaced_is_latest) {
+        count.threads = displaced < MAX_THREADS ? displaced : MAX_THREADS;
+        count.reason = "the count that the program set in its own BLAS";
+    } else if (own) {
+        count.threads = own;
+        count.reason = "tsr_set_num_threads";
+        count.bounds = EXACT;
+    } else if (host) {
+        count.threads = host;
+        count.reason = "openblas_set_num_threads";
+        count.bounds = WITHIN_OPENMP;
+    } else {
+        count.threads = s->default_threads;
+        count.reason = s->default_threads_reason;
+        if (s->has_own_variable) count.bounds = EXACT;
+    }
+    return count;
 }
 
 static void lower(thread_count *count, int limit, const char *reason) {
@@ -123,7 +134,8 @@ tsr_status tsr_set_num_threads(tsr_handle h, int threads) {
 }
 
 void tsri_set_host_threads(int threads) {
-    set_process_threads(0, threads < 0 ? 0 : threads < MAX_THREADS ? threads : MAX_THREADS);
+    if (threads < 0) threads = 0;
+    set_process_threads(0, threads < MAX_THREADS ? threads : MAX_THREADS);
 }
 
 int tsri_host_threads(void) { return count_before_openmp(NULL, INT64_MAX).threads; }

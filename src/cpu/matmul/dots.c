@@ -1,97 +1,131 @@
 /* gemm by dot products: a large operand that is contiguous along the terms, against a few columns.
- * A large B is done as the transposed product.
+ * A large B is done as the transposed product, whose sums are turned back before they enter C.
  *
- * Each run of TERMS terms is a dot product as in level 2, and the runs enter C in turn. */
+ *         large             few            sums
+ *     | | | | | | |        | | |        rows x columns
+ *     | | | | | | | terms  | | |        one for each pair
+ *          rows           columns
+ *
+ * Each block of DOT_DEPTH terms is a dot product as in level 2, and the blocks enter C in turn. */
 #include "cpu/matmul/matmul.h"
 
 enum {
-    ROWS = 2 * LINE, /* of the large operand, whose sums are set aside at once */
-    FAR_SCALARS = (2 << 20) / SCALAR_BYTES,
+    ROWS_AT_ONCE = 2 * LINE, /* whose sums wait on the stack */
+    FEWEST_ROWS_PER_TASK = 2 * ROWS_AT_ONCE,
     MOST_TASKS = 256,
 };
 
 typedef struct {
     const matmul *p;
     bool transposed;
-    matrix large, few; /* both have the terms down their columns */
+    matrix large, few; /* Both have the terms down their columns. */
     int64_t rows, columns;
     int tasks;
-} plan;
+} dotted_product;
 
 /* In gemmtr the other half is no mirror image, and might raise flags that this one does not. */
-static void multiply_held(const plan *s, const dot_product *dots) {
+static void multiply_held(const dotted_product *s, const dot_product *dots) {
+    bool holds_upper = s->p->c_lower == s->transposed;
     for (int64_t j = 0; j < dots->columns; j++) {
-        int64_t first = s->p->c_lower == s->transposed ? 0 : j;
+        range rows = holds_upper ? (range){0, j + 1} : (range){j, dots->rows};
         dot_product column = *dots;
-        column.rows = s->p->c_lower == s->transposed ? j + 1 : dots->rows - j;
+        column.rows = length_of(rows);
         column.columns = 1;
-        column.a += first * dots->lda;
+        column.a += rows.begin * dots->lda;
         column.b += j * dots->ldb;
-        column.c += first + j * dots->ldc;
+        column.c += rows.begin + j * dots->ldc;
         active_matmul_kernels()->multiply_dots(&column);
     }
 }
 
-static void multiply_rows(const plan *s, dot_product dots, range rows, range terms) {
+static void multiply_rows(const dotted_product *s, dot_product dots, range rows, range terms) {
     const matmul_kernels *k = active_matmul_kernels();
     const matmul *p = s->p;
-    _Alignas(64) scalar sums[ROWS * MOST_DOTTED], turned[ROWS * FEW];
-    destination to = {NULL, p->ldc, p->alpha, terms.begin ? &one : p->beta};
-    diagonal_range held = diagonals_of_c(p); /* a half C is one piece */
+    assert(p->c_structure == GENERAL || length_of(rows) <= ROWS_AT_ONCE);
+    _Alignas(CACHE_LINE_BYTES) scalar sums[ROWS_AT_ONCE * MOST_DOTTED_COLUMNS];
+    _Alignas(CACHE_LINE_BYTES) scalar turned[ROWS_AT_ONCE * FEW_COLUMNS];
+    destination to = {.ldc = p->ldc, .alpha = p->alpha, .beta = terms.begin ? &one : p->beta};
+    diagonal_range held = diagonals_of_c(p);
     dots.c = sums;
-    for (int64_t i = rows.begin; i < rows.end; i += ROWS) {
-        dots.rows = min(rows.end - i, ROWS);
+    dots.ldc = ROWS_AT_ONCE;
+    for (int64_t i = rows.begin; i < rows.end; i += ROWS_AT_ONCE) {
+        dots.rows = min(rows.end - i, ROWS_AT_ONCE);
         dots.a = s->large.base + terms.begin + i * dots.lda;
-        p->c_structure == TRIANGULAR ? multiply_held(s, &dots) : k->multiply_dots(&dots);
-        to.c = p->c + (s->transposed ? i * p->ldc : i);
+        if (p->c_structure == TRIANGULAR)
+            multiply_held(s, &dots);
+        else
+            k->multiply_dots(&dots);
+
         if (s->transposed) {
-            k->transpose(dots.rows, dots.columns, sums, ROWS, turned, FEW);
-            k->deliver(dots.columns, dots.rows, turned, FEW, held, &to);
+            to.c = p->c + i * p->ldc;
+            k->transpose(dots.rows, dots.columns, sums, ROWS_AT_ONCE, turned, FEW_COLUMNS);
+            k->deliver(dots.columns, dots.rows, turned, FEW_COLUMNS, held, &to);
         } else {
-            k->deliver(dots.rows, dots.columns, sums, ROWS, held, &to);
+            to.c = p->c + i;
+            k->deliver(dots.rows, dots.columns, sums, ROWS_AT_ONCE, held, &to);
         }
     }
 }
 
-static void multiply_task(UNUSED execution *e, const void *context, int task) {
-    const plan *s = context;
-    _Alignas(64) scalar packed[TERMS * FEW];
-    range rows = s->tasks > 1 ? even_part(s->rows, LINE, s->tasks, task) : (range){0, s->rows};
-    for (int64_t t = 0; t < s->p->k; t += TERMS) {
-        range terms = piece_at(t, TERMS, s->p->k);
-        dot_product dots = {
-            .columns = s->columns,
-            .depth = length_of(terms),
-            .b = s->few.base + t,
-            .lda = s->large.step,
-            .ldb = s->few.step,
-            .ldc = ROWS,
-            .conjugated = s->large.conjugated,
-            .far = s->tasks > 1 && s->rows * s->p->k > FAR_SCALARS &&
-                   !streams_columns(s->p->k * SCALAR_BYTES),
-        };
-        if (s->few.transposed || (IS_COMPLEX && s->few.conjugated)) {
+static bool prefetches(const dotted_product *s) {
+    int64_t column_bytes = s->p->k * SCALAR_BYTES;
+    return s->tasks > 1 && s->rows * column_bytes > machine()->operands.beyond_l2 &&
+           !streams_columns(column_bytes);
+}
+
+static void multiply_task(UNUSED execution *e, const void *shared, int task) {
+    const dotted_product *s = shared;
+    _Alignas(CACHE_LINE_BYTES) scalar packed[DOT_DEPTH * FEW_COLUMNS];
+    range rows = even_part(s->rows, LINE, s->tasks, task);
+    bool packs_few = s->few.transposed || (IS_COMPLEX && s->few.conjugated);
+    assert(!packs_few || s->columns <= FEW_COLUMNS);
+    for (int64_t t = 0; t < s->p->k; t += DOT_DEPTH) {
+        range terms = piece_at(t, DOT_DEPTH, s->p->k);
+        dot_product dots = {.columns = s->columns,
+                            .depth = length_of(terms),
+                            .b = s->few.base + t,
+                            .lda = s->large.step,
+                            .ldb = s->few.step,
+                            .conjugated = s->large.conjugated,
+                            .far = prefetches(s)};
+        if (packs_few) {
             dots.b = packed;
             dots.ldb = round_up(dots.depth, LINE);
-            active_matmul_kernels()->pack(&s->few, terms, (range){0, s->columns},
-                                          &(strips){packed, TERMS, 0, dots.ldb});
+            active_matmul_kernels()->pack(&s->few, terms, whole(s->columns),
+                                          &(strips){packed, .height = DOT_DEPTH, .step = dots.ldb});
         }
         multiply_rows(s, dots, rows, terms);
     }
 }
 
+INLINE dotted_product oriented(const matmul *p) {
+    if (dots_rows_of_a(p))
+        return (dotted_product){p,           false,        .large = transpose_of(p->a),
+                                .few = p->b, .rows = p->m, .columns = p->n};
+    return (dotted_product){
+        p, true, .large = p->b, .few = transpose_of(p->a), .rows = p->n, .columns = p->m};
+}
+
+/* A power of two, which the usual numbers of threads share evenly. */
+INLINE int count_row_tasks(int64_t rows, int64_t terms) {
+    int64_t worth = min(rows * terms / TASK_SCALARS, rows / FEWEST_ROWS_PER_TASK);
+    return 1 << (63 - __builtin_clzll(clamp(worth, 1, MOST_TASKS)));
+}
+
 void matmul_by_dots(execution *e, const matmul *p) {
-    bool transposed = !dots_rows_of_a(p);
-    plan s = transposed ? (plan){p, true, p->b, transpose_of(p->a), p->n, p->m, 1}
-                        : (plan){p, false, transpose_of(p->a), p->b, p->m, p->n, 1};
-    int64_t scalars = s.rows * p->k;
-    int64_t most = clamp(min(scalars / TASK_SCALARS, s.rows / (2 * ROWS)), 1, MOST_TASKS);
-    if (p->alpha) s.tasks = 1 << (63 - __builtin_clzll(most)); /* or it is a task of matmul_deep */
-    int64_t nanoseconds = max(time_to_read(scalars), time_to_multiply(p->m, p->n, p->k));
-    int threads = p->k > TERMS ? tsri_threads_worth(e, nanoseconds) : 1;
-    if (s.tasks < threads && matmul_deep(e, p, true, threads)) return;
-    if (s.tasks > 1)
-        tsri_run(e, &(job){multiply_task, &s, s.tasks, nanoseconds, .sweep = true});
-    else
+    assert(p->alpha || p->k <= DOT_DEPTH);
+    dotted_product s = oriented(p);
+    s.tasks = p->alpha ? count_row_tasks(s.rows, p->k) : 1; /* or it is a task of multiply_deep */
+    int64_t nanoseconds = max(time_to_read(s.rows * p->k), time_to_multiply(p->m, p->n, p->k));
+    int threads = p->k > DOT_DEPTH ? tsri_threads_worth(e, nanoseconds) : 1;
+    if (s.tasks < threads && multiply_deep(e, p, BY_DOTS, threads)) return;
+    if (s.tasks == 1) {
         multiply_task(e, &s, 0);
+        return;
+    }
+    tsri_run(e, &(job){.run = multiply_task,
+                       .shared = &s,
+                       .tasks = s.tasks,
+                       .nanoseconds = nanoseconds,
+                       .sweep = true});
 }

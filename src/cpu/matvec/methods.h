@@ -1,6 +1,6 @@
 /* The three methods for a matrix-vector product that may need tasks or scratch memory, and the
  * choices that they share with matvec.c's short cuts straight to a kernel. The limits that fix the
- * bits are explained in core/bits_level2.h. */
+ * bits are explained in core/bits.h. */
 #pragma once
 
 #include "cpu/matvec/matvec.h"

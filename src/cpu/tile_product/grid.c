@@ -69,7 +69,7 @@ static void cut_for_threads(part_grid *grid, int threads) {
         bool has_panels_to_spare = across * B_PANEL < p->n;
         if (has_panels_to_spare && p->n / across >= p->m / down)
             across++;
-        else if (p->m / down >= 2 * TILE_COLUMNS) /* Each half still fills a register block. */
+        else if (p->m / down >= 2 * PANEL_COLUMNS) /* Each half still fills a register block. */
             down++;
         else
             break;

@@ -44,7 +44,7 @@ static void run_part_of_pass(const panel_pass *whole, panel_pass *part, int64_t 
         part->a = whole->a + t;
         part->out = whole->out + j;
     } else {
-        part->out = whole->out + j * whole->ld + t * active_matmul_kernels()->tile_rows;
+        part->out = whole->out + j * whole->ld + t * active_matmul_kernels()->strip_rows;
     }
     part->resumes = t > 0;
     active_tile_product_kernels()->pass_over_panels(part);

@@ -11,7 +11,7 @@
 #include "cpu/tile_product/product.h"
 
 /* So many rows of A and C are taken at a time, so that they are converted while they are close. */
-enum { PIECE_ROWS = 8 * TILE_COLUMNS };
+enum { PIECE_ROWS = 8 * PANEL_COLUMNS };
 
 /* A part's scratch memory. */
 typedef struct {
@@ -52,8 +52,8 @@ static void multiply_by_block(const packed_buffers *buffers, range terms, range 
                                                  .columns = length_of(piece.rows),
                                                  .depth = depth,
                                                  .a = buffers->b,
-                                                 .a_strip_step = kernels->tile_rows * depth,
-                                                 .a_step = kernels->tile_rows,
+                                                 .a_strip_step = kernels->strip_rows * depth,
+                                                 .a_step = kernels->strip_rows,
                                                  .b = a,
                                                  .b_step = 1,
                                                  .ldb = buffers->lda,

@@ -43,7 +43,7 @@ INLINE bool is_plain_f32(const tile_view *view) {
 INLINE bool is_skinny_along_terms(const tile_product *p) {
     enum { FEWEST_PANELS = 8 };
     bool along_terms = p->m < p->n ? p->b.down.step == 1 : p->a.across.step == 1;
-    return along_terms && min(p->m, p->n) <= FEW && p->k >= DEPTH &&
+    return along_terms && min(p->m, p->n) <= FEW_COLUMNS && p->k >= DEPTH &&
            max(p->m, p->n) >= FEWEST_PANELS * B_PANEL;
 }
 

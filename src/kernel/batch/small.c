@@ -1,6 +1,6 @@
 /* Small products straight from memory. kernels.h has the method. */
 #include "kernel/batch/kernels.h"
-#include "kernel/matmul/tile.h"
+#include "kernel/matmul/registers.h"
 
 enum {
     /* A round has just enough members for their largest operand to take this many cache lines. */
@@ -51,8 +51,8 @@ INLINE void store_block(int vecs, int columns, const member_round *w, bool reads
                         column_sums *sums, scalar *c, int64_t last, int64_t count) {
     update u = {w->u.alpha, w->u.beta, reads, scales};
     UNROLLED (j, columns) {
-        scalar *at[TILE_VECS];
-        vec column[TILE_VECS];
+        scalar *at[STRIP_VECS];
+        vec column[STRIP_VECS];
         UNROLLED (v, vecs) at[v] = c + row_of_vector(v, vecs, last);
         UNROLLED (v, vecs) column[v] = updated(&u, sum_of(sums[j], v, w->signs), at[v], count);
         UNROLLED (v, vecs) v_store_first(at[v], column[v], count);
@@ -78,11 +78,11 @@ INLINE void multiply_block(int vecs, int columns, const member_round *w, int64_t
     scalar *c = (scalar *)w->now[member][C] + i + j * w->ldc;
     int64_t last = vecs > 1 ? min((vecs - 1) * VEC, w->m - VEC - i) : 0;
     int64_t terms_left = w->k;
-    column_sums sums[TILE_COLUMNS];
-    clear_tile(vecs, columns, sums);
+    column_sums sums[PANEL_COLUMNS];
+    clear_sums(vecs, columns, sums);
     do {
         if (spreads_fetches && terms_left <= w->fetches) fetch_ahead(w, wanted);
-        vec rows[TILE_VECS];
+        vec rows[STRIP_VECS];
         UNROLLED (v, vecs)
             rows[v] = v_in_register(v_load_first(a + row_of_vector(v, vecs, last), count));
         add_term(vecs, columns, rows, b, w->ldb, sums);
@@ -104,17 +104,17 @@ INLINE void multiply_block(int vecs, int columns, const member_round *w, int64_t
 /* The table of shapes has more than this instruction set can use, and the others stay empty. */
 INLINE bool is_possible(int vecs, int columns) {
     if (vecs == PART_OF_A_VECTOR && (VEC == 1 || LINE_VECS == 1)) return false;
-    return vecs <= TILE_VECS && columns <= TILE_COLUMNS;
+    return vecs <= STRIP_VECS && columns <= PANEL_COLUMNS;
 }
 
 /* The region's blocks that start at column j. */
 INLINE void multiply_down(int vecs, int columns, const member_round *w, int64_t member,
                           const char **wanted, int64_t first_row, int64_t j) {
-    if (vecs == TILE_VECS) {
+    if (vecs == STRIP_VECS) {
         int64_t i = first_row;
         do {
             multiply_block(vecs, columns, w, member, wanted, i, j, VEC);
-            i += TILE_ROWS;
+            i += STRIP_ROWS;
         } while (i < w->m);
     } else if (vecs != PART_OF_A_VECTOR) {
         multiply_block(vecs, columns, w, member, wanted, first_row, j, VEC);
@@ -144,7 +144,7 @@ INLINE void multiply_region(int vecs, int columns, const member_round *w, const 
 
 /* A function for each shape, in a table by the columns less one, and by the vectors. */
 #define DEFINE_SHAPE(v, c)                                                                         \
-    static void tiles_##v##_##c(const member_round *w, const region *r) {                          \
+    static void shape_##v##_##c(const member_round *w, const region *r) {                          \
         multiply_region(v, c, w, r);                                                               \
     }
 EACH_SHAPE(DEFINE_SHAPE)
@@ -163,8 +163,8 @@ typedef struct {
 INLINE void add_regions(region_list *list, int64_t m, int64_t j, int64_t across, int64_t width) {
     if (across == 0) return;
     int64_t vecs = divide_up(m, VEC);
-    int64_t short_vecs = vecs % TILE_VECS;
-    int64_t tall_blocks = vecs / TILE_VECS;
+    int64_t short_vecs = vecs % STRIP_VECS;
+    int64_t tall_blocks = vecs / STRIP_VECS;
     region r = {.first_column = j, .end_column = j + across * width};
     if (short_vecs > 0) {
         r.multiply = shapes[width - 1][m < VEC ? PART_OF_A_VECTOR : short_vecs];
@@ -173,7 +173,7 @@ INLINE void add_regions(region_list *list, int64_t m, int64_t j, int64_t across,
         list->blocks += across;
     }
     if (tall_blocks > 0) {
-        r.multiply = shapes[width - 1][TILE_VECS];
+        r.multiply = shapes[width - 1][STRIP_VECS];
         r.first_row = short_vecs * VEC;
         r.blocks_before = list->blocks;
         list->regions[list->count++] = r;
@@ -183,7 +183,7 @@ INLINE void add_regions(region_list *list, int64_t m, int64_t j, int64_t across,
 
 /* Takes as few blocks across as will do, with widths that differ by at most one. */
 INLINE void cover_with_regions(region_list *list, int64_t m, int64_t n) {
-    int64_t across = divide_up(n, TILE_COLUMNS);
+    int64_t across = divide_up(n, PANEL_COLUMNS);
     int64_t width = n / across;
     int64_t wider = n % across;
     list->count = 0;

@@ -1,5 +1,5 @@
-/* Adding sums that were set aside to C. */
-#include "kernel/matmul/tile.h"
+/* Adding sums that were set aside to C, with the arithmetic of a register block's last step. */
+#include "kernel/matmul/registers.h"
 
 /* If the next column is `close`, a masked store's spare lanes would hold up its load. */
 INLINE void deliver_vector(const update *u, const scalar *sums, scalar *c, int64_t count,
@@ -14,10 +14,13 @@ INLINE void deliver_vector(const update *u, const scalar *sums, scalar *c, int64
 
 INLINE void deliver_with(const update *u, int64_t rows, int64_t columns, const scalar *sums,
                          int64_t ld, diagonal_range held, scalar *c, int64_t ldc) {
-    for (int64_t j = 0; j < columns; j++, sums += ld, c += ldc) {
-        int64_t i = max(j + held.begin, 0), end = min(j + held.end, rows);
-        for (; i + VEC <= end; i += VEC) deliver_vector(u, sums + i, c + i, VEC, false);
-        if (i < end) deliver_vector(u, sums + i, c + i, end - i, ldc < rows + VEC);
+    for (int64_t j = 0; j < columns; j++) {
+        range own = rows_held(held, j, rows);
+        int64_t i = own.begin;
+        for (; i + VEC <= own.end; i += VEC) deliver_vector(u, sums + i, c + i, VEC, false);
+        if (i < own.end) deliver_vector(u, sums + i, c + i, own.end - i, ldc < rows + VEC);
+        sums += ld;
+        c += ldc;
     }
 }
 

@@ -28,7 +28,6 @@
  * general band holds an element. */
 #pragma once
 
-#include "core/bits_level2.h"
 #include "kernel/family.h"
 
 /* The lengths of z and of x. */

@@ -17,7 +17,6 @@
  * terms in the order in which their x were found, so little has to wait. */
 #pragma once
 
-#include "core/bits_level2.h"
 #include "kernel/family.h"
 
 /* The diagonals of a triangular A beside its main one. */

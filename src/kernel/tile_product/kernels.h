@@ -21,7 +21,6 @@
  */
 #pragma once
 
-#include "core/bits_level1.h"
 #include "kernel/family.h"
 #include "tile/view.h"
 

@@ -3,7 +3,7 @@
  * It takes a few registers of columns at a time, down all the terms. Their sums for every row of A
  * are one register block. Registers are decoded in pairs, which share some of the work. That may
  * leave the columns in another order, so sums and scales are reordered as they come and go. */
-#include "kernel/matmul/tile.h"
+#include "kernel/matmul/registers.h"
 #include "kernel/tile_product/kernels.h"
 #include "simd/code_pairs.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 } panel_variant;
 
 /* One or two rows need more than level 3's width, to have enough chains under way. */
-INLINE int vecs_for(int rows) { return rows == 1 || rows == 2 ? MOST_VECS : TILE_VECS; }
+INLINE int vecs_for(int rows) { return rows == 1 || rows == 2 ? MOST_VECS : STRIP_VECS; }
 
 /* The bytes of codes that one term of the register block takes. */
 INLINE int bytes_across(panel_variant v) { return v.vecs * VEC * bits_of(v.type) / 8; }
@@ -102,7 +102,7 @@ INLINE void take_term(panel_variant v, const nibble_table *table, cursor *at,
     at->codes += at->term_step;
     at->wanted += at->wanted_step;
     if (packs)
-        at->packed += TILE_ROWS;
+        at->packed += STRIP_ROWS;
     else
         at->a++;
 }
@@ -181,7 +181,7 @@ void PER_ISA(pass_over_panels)(const panel_pass *pass) {
     }
     panel_pass group = *pass;
     for (int64_t i = 0; i < pass->rows; i += group.rows) {
-        group.rows = next_tile_width(pass->rows - i, MOST_ROWS);
+        group.rows = next_panel_width(pass->rows - i, MOST_ROWS);
         group.a = pass->a + i * pass->lda;
         group.out = pass->out + i * pass->ld;
         by_rows[group.rows](&group);

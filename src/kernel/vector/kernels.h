@@ -18,7 +18,6 @@
  */
 #pragma once
 
-#include "core/bits_level1.h"
 #include "core/vector.h"
 #include "kernel/family.h"
 
