@@ -50,12 +50,6 @@ foreach(topic back_ends cpu_quota)
   target_include_directories(${topic} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/many_cores.c)
-  behaviour_test(many_cores process tessera_static)
-  target_include_directories(many_cores PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_options(many_cores PRIVATE LINKER:--wrap=tsri_run)
-endif()
-
 behaviour_test(loading process ${CMAKE_DL_LIBS})
 target_compile_definitions(loading PRIVATE LIBRARY_PATH="$<TARGET_FILE:tessera>")
 add_dependencies(loading tessera)

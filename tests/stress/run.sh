@@ -77,9 +77,11 @@ part_tasks() {
     under_tsan extensions "${sample[@]}" --suite=medium --percent=10
     under_tsan tiles "${sample[@]}" --suite="${suites[seed % 5]}" --percent=5
     under_tsan conformance --seed="$seed" --percent=2 --max-work=20000000 --threads=256 "$type"
-    # It takes no seed, so one round is enough.
-    if ((round == 0)) && [ -x "$tests/teams/tsan_teams" ]; then
+    # These take no seed, so one round is enough.
+    if ((round == 0)); then
         run "${sanitized[@]}" "$tests/teams/tsan_teams"
+        under_tsan conformance --case routine=gemm type=s trans_b=T m=1900 n=1803 k=260 --threads=256
+        under_tsan conformance --case routine=trsm type=s m=2048 n=256 --threads=7
     fi
 }
 
