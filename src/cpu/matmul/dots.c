@@ -98,12 +98,13 @@ static void multiply_task(UNUSED execution *e, const void *shared, int task) {
     }
 }
 
-INLINE dotted_product oriented(const matmul *p) {
-    if (dots_rows_of_a(p))
-        return (dotted_product){p,           false,        .large = transpose_of(p->a),
-                                .few = p->b, .rows = p->m, .columns = p->n};
-    return (dotted_product){
-        p, true, .large = p->b, .few = transpose_of(p->a), .rows = p->n, .columns = p->m};
+INLINE void orient(const matmul *p, dotted_product *s) {
+    s->p = p;
+    s->transposed = !dots_rows_of_a(p);
+    s->large = s->transposed ? p->b : transpose_of(p->a);
+    s->few = s->transposed ? transpose_of(p->a) : p->b;
+    s->rows = s->transposed ? p->n : p->m;
+    s->columns = s->transposed ? p->m : p->n;
 }
 
 /* A power of two, which the usual numbers of threads share evenly. */
@@ -114,7 +115,8 @@ INLINE int count_row_tasks(int64_t rows, int64_t terms) {
 
 void matmul_by_dots(execution *e, const matmul *p) {
     assert(p->alpha || p->k <= DOT_DEPTH);
-    dotted_product s = oriented(p);
+    dotted_product s;
+    orient(p, &s);
     s.tasks = p->alpha ? count_row_tasks(s.rows, p->k) : 1; /* or it is a task of multiply_deep */
     int64_t nanoseconds = max(time_to_read(s.rows * p->k), time_to_multiply(p->m, p->n, p->k));
     int threads = p->k > DOT_DEPTH ? tsri_threads_worth(e, nanoseconds) : 1;

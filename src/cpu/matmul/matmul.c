@@ -41,7 +41,10 @@ INLINE bool suits_matvec(const matmul *p) {
 
 /* A column is c = op(A) b. A row is c^T = op(B)^T a^T. */
 static void multiply_as_matvec(execution *e, const matmul *p) {
-    matvec product = {.alpha = p->alpha, .beta = p->beta, .routine = p->routine};
+    matvec product;
+    product.alpha = p->alpha;
+    product.beta = p->beta;
+    product.routine = p->routine;
     matrix *a = &product.a;
     int64_t results = 0;
     if (is_one_column(p)) {

@@ -1,6 +1,6 @@
 /* Matrix-vector products: the choice of method, and the cases that need none. The methods sum in
- * different orders, so the choice follows from the sizes alone. core/bits.h gives the
- * reasons for its limits. */
+ * different orders, so the choice follows from the sizes alone. core/bits.h gives the reasons for
+ * its limits. */
 #include "cpu/matvec/methods.h"
 
 typedef enum {
