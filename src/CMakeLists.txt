@@ -34,9 +34,9 @@ set(TESSERA_ROLLED_UP "" CACHE STRING
 
 # ---- Sources ----
 
-file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c runtime/*.c)
+file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c cpu/handle.c runtime/*.c)
 file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c cpu/*/*.c)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/backend.c cpu/*/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*/*.c)
 # Tiles compute in f32, so these are compiled for the type s alone.
 file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile*/*.c)

@@ -1,17 +1,15 @@
 /* The CPU's back end as a whole: its tables, its memory, and the call that makes a handle for it.
- * The files of this folder are compiled once per type, and this one is needed only once. */
+ * Unlike the other files of this folder, it is compiled only once. */
 #include "runtime/handle.h"
+#include "runtime/machine.h"
 #include "runtime/status.h"
 #include "runtime/team.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef TYPE_s
-
 static tsr_status allocate(UNUSED tsr_handle h, const char *routine, void **memory, size_t bytes) {
-    enum { ALIGNMENT = 64 }; /* a cache line, and the widest vector */
-    if (posix_memalign(memory, ALIGNMENT, bytes) == 0) return TSR_SUCCESS;
+    if (posix_memalign(memory, CACHE_LINE_BYTES, bytes) == 0) return TSR_SUCCESS;
     return tsri_fail(TSR_OUT_OF_MEMORY, routine, "cannot allocate %zu bytes", bytes);
 }
 
@@ -47,5 +45,3 @@ const backend tsri_cpu_backend = {
 };
 
 tsr_status tsr_create(tsr_handle *h) { return tsri_create(h, &tsri_cpu_backend, __func__); }
-
-#endif
