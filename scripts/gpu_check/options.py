@@ -45,7 +45,7 @@ def choose_stages(words: list[str], usual: dict[str, float], prebuilt: bool) -> 
 def parse_options(usual_limits: dict[str, float]) -> Options:
     parser = argparse.ArgumentParser(
         prog="gpu_check",
-        description="Checks and times Tessera on this machine's GPU. See docs/testing.md.",
+        description="Checks and times Tessera on this machine's GPU. See docs/gpu-check.md.",
         epilog="Anything after -- goes to CMake.",
         allow_abbrev=False,
     )
