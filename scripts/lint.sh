@@ -26,7 +26,9 @@ for sources in '*.[ch]' '*.cpp' '*.cu' '*.cuh'; do
 done
 each_file '*.sh' shellcheck --external-sources --source-path=SCRIPTDIR .ci/run || status=1
 for sources in '*.py' '*.pyi'; do
-    each_file "$sources" "$ruff" check --no-cache --line-length 100 --select E,F,W,B,I,UP || status=1
+    # No folder at the top is a Python package, though one has the name of a module of the tests.
+    each_file "$sources" "$ruff" check --no-cache --line-length 100 --select E,F,W,B,I,UP \
+        --config 'src = []' || status=1
     each_file "$sources" "$ruff" format --no-cache --line-length 100 --diff || status=1
 done
 # SciPy and threadpoolctl have no types, and pytest's tests need none.

@@ -58,6 +58,14 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 check_c_compiler_flag(${keep_jumps_whole} TESSERA_KEEPS_JUMPS_WHOLE)
 
+# In a kernel whose loops are rolled up, the cases are told apart at run time. clang then does the
+# arithmetic of cases that are not taken, which raises flags, and drops additions of zero, which
+# matter when rounding down. These options forbid both, but would slow the unrolled kernels.
+set(strict_arithmetic -frounding-math -ftrapping-math)
+if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+  check_c_compiler_flag("-Werror -frounding-math -ftrapping-math" TESSERA_HAS_STRICT_ARITHMETIC)
+endif()
+
 # Makes an object library of the given sources, and adds it to the list `objects`.
 set(objects)
 function(add_objects name)
@@ -96,6 +104,10 @@ function(add_kernels type isa)
   target_compile_options(${name} PRIVATE ${${isa}_OPTIONS})
   if(NOT TESSERA_ROLLED_UP STREQUAL "" AND name MATCHES "${TESSERA_ROLLED_UP}")
     target_compile_definitions(${name} PRIVATE ROLLED_UP)
+    set(is_rolled_up TRUE)
+  endif()
+  if(TESSERA_HAS_STRICT_ARITHMETIC AND (is_rolled_up OR TESSERA_SANITIZE OR isa STREQUAL generic))
+    target_compile_options(${name} PRIVATE ${strict_arithmetic})
   endif()
   set(objects ${objects} PARENT_SCOPE)
 endfunction()

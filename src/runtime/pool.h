@@ -72,6 +72,7 @@ enum { MOST_NESTING = 3 };
 
 /* A team's memory is never freed, and serves one job after another. So a caller need not wait for a
  * member that only looks for work: that finds that the round is over, however late it looks. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the writers apart */
 struct team {
     seat callers_seat;
     int size;

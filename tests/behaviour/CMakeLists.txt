@@ -45,7 +45,7 @@ foreach(kib 1012 5000)
   tessera_test(behaviour_thread_locals_${kib} behaviour thread_locals_${kib})
 endforeach()
 
-foreach(topic back_ends cpu_quota)
+foreach(topic back_ends cpu_quota features)
   behaviour_test(${topic} process tessera_static)
   target_include_directories(${topic} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
