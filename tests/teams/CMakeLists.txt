@@ -61,6 +61,8 @@ target_link_options(teams_model PRIVATE LINKER:--wrap=open,--wrap=sysconf,--wrap
 
 tessera_test(teams_model_one_l3 teams teams_model 1)
 tessera_test(teams_model_eight_l3s teams teams_model 8)
+# With every size of team, each takes ten minutes.
+set_property(TEST teams_model_one_l3 teams_model_eight_l3s PROPERTY TIMEOUT 3600)
 
 teams_program(teams_reach reach.c)
 target_link_libraries(teams_reach PRIVATE recording)
