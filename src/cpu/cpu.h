@@ -41,6 +41,12 @@ INLINE range even_part(int64_t total, int64_t grain, int64_t parts, int64_t part
     return (range){grains * part / parts * grain, min(grains * (part + 1) / parts * grain, total)};
 }
 
+/* The same for a range, whose cuts lie multiples of `grain` from its beginning. */
+INLINE range even_part_of(range all, int64_t grain, int64_t parts, int64_t part) {
+    range own = even_part(length_of(all), grain, parts, part);
+    return (range){all.begin + own.begin, all.begin + own.end};
+}
+
 /* The same for the n columns of a triangle, in equal areas. Parts count from the shortest column.
  * The first j columns from there hold (j / n)^2 of the area, so part p starts at n sqrt(p / parts).
  */
@@ -53,6 +59,12 @@ INLINE range triangle_part(int64_t n, bool lower, int parts, int part) {
 /* `length` things from `begin`, or as many as there are before `end`. */
 INLINE range piece_at(int64_t begin, int64_t length, int64_t end) {
     return (range){begin, min(begin + length, end)};
+}
+
+/* For a number of parts, which the usual numbers of threads then share evenly. x is at least 1. */
+INLINE int power_of_two_up_to(int64_t x) {
+    int highest_bit = 63 - __builtin_clzll(x);
+    return 1 << highest_bit;
 }
 
 /* ---- Strided vectors ---- */

@@ -11,7 +11,8 @@ enum {
     /* A helper compares this many postings, from its own rank on. If all compared all, the looking
      * would grow with the square of the team. */
     MOST_COMPARED = 8,
-    /* What a job's owner has packed comes about twice as fast through a shared L3 cache. */
+    /* What a job's owner has packed is taken to come twice as fast through a shared L3 cache. This
+     * has not been timed. */
     SAME_CACHE_PREFERENCE = 2,
 };
 

@@ -101,14 +101,12 @@ INLINE blocking blocking_for(const matmul *p, int64_t rows, int64_t columns) {
 /* The rows of C that hold something in these columns, and the other way round. */
 INLINE range rows_beside(const matmul *p, range rows, range columns) {
     diagonal_range held = diagonals_of_c(p);
-    return (range){max(rows.begin, columns.begin + held.begin),
-                   min(rows.end, columns.end - 1 + held.end)};
+    return common_range(rows, (range){columns.begin + held.begin, columns.end - 1 + held.end});
 }
 
 INLINE range columns_beside(const matmul *p, range rows, range columns) {
     diagonal_range held = diagonals_of_c(p);
-    return (range){max(columns.begin, rows.begin + 1 - held.end),
-                   min(columns.end, rows.end - held.begin)};
+    return common_range(columns, (range){rows.begin + 1 - held.end, rows.end - held.begin});
 }
 
 /* Packs a block of op(X), or of its transpose, without conjugating it. */

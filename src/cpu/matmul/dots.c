@@ -107,10 +107,9 @@ INLINE void orient(const matmul *p, dotted_product *s) {
     s->columns = s->transposed ? p->m : p->n;
 }
 
-/* A power of two, which the usual numbers of threads share evenly. */
 INLINE int count_row_tasks(int64_t rows, int64_t terms) {
     int64_t worth = min(rows * terms / TASK_SCALARS, rows / FEWEST_ROWS_PER_TASK);
-    return 1 << (63 - __builtin_clzll(clamp(worth, 1, MOST_TASKS)));
+    return power_of_two_up_to(clamp(worth, 1, MOST_TASKS));
 }
 
 void matmul_by_dots(execution *e, const matmul *p) {

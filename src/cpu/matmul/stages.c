@@ -60,25 +60,20 @@ static range chunk_of(range columns, int chunk) {
     return piece_at(columns.begin + (int64_t)chunk * CHUNK_COLUMNS, CHUNK_COLUMNS, columns.end);
 }
 
-static range part_of(range all, int64_t grain, int parts, int part) {
-    range own = even_part(length_of(all), grain, parts, part);
-    return (range){all.begin + own.begin, all.begin + own.end};
-}
-
-/* Beside half a C, the blocks are taken from both ends in turn. Each pair then has the same work.
- */
+/* Beside half a C, the blocks are taken from both ends in turn, so that each pair has the
+ * same work. */
 static range rows_of_block(const stage *s, int index) {
     if (s->how.p->c_structure != GENERAL)
         index = index % 2 == 0 ? index / 2 : s->blocks - 1 - index / 2;
     /* A block of the shared A must start on a strip. */
-    return part_of(s->rows, s->shared_a ? TALLEST_STRIP : LINE, s->blocks, index);
+    return even_part_of(s->rows, s->shared_a ? TALLEST_STRIP : LINE, s->blocks, index);
 }
 
 /* A group's share of the chunks that meet these rows. */
 static range columns_of_group(const stage *s, range rows, int group) {
     range needed = columns_beside(s->how.p, rows, s->columns);
     needed.begin -= (needed.begin - s->columns.begin) % CHUNK_COLUMNS;
-    return part_of(needed, CHUNK_COLUMNS, s->groups, group);
+    return even_part_of(needed, CHUNK_COLUMNS, s->groups, group);
 }
 
 static int64_t scalars_of_block(const stage *s, range rows, range terms) {

@@ -22,11 +22,6 @@ INLINE void finish_results(const matvec *p, range rows, const scalar *first, con
     }
 }
 
-INLINE int power_of_two_up_to(int64_t x) {
-    int highest_bit = 63 - __builtin_clzll(x);
-    return 1 << highest_bit;
-}
-
 /* The number of parts for a sum that would repay `wanted`. */
 INLINE int count_parts(int64_t wanted) {
     return power_of_two_up_to(clamp(wanted, 1, MATVEC_MOST_PARTS));

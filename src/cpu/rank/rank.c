@@ -50,8 +50,7 @@ static void update_task(UNUSED execution *e, const void *shared, int task) {
     } else if (p->n >= work->tasks && length_of(rows) < work->tasks * FEWEST_ROWS_PER_TASK) {
         columns = even_part(p->n, 1, work->tasks, task);
     } else {
-        range own = even_part(length_of(rows), CACHE_LINE, work->tasks, task);
-        rows = (range){rows.begin + own.begin, rows.begin + own.end};
+        rows = even_part_of(rows, CACHE_LINE, work->tasks, task);
     }
     kernels_for(p)->update_rank(p, work->x, work->y, &rows, &columns);
 }
