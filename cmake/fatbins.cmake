@@ -1,5 +1,5 @@
-# Compiles one fatbin for each type and one for tiles, which cuda/images.c embeds. nvcc is used
-# for nothing else. Paths start from src/.
+# Compiles a fatbin for each module, which cuda/images.c embeds. nvcc is used for nothing else.
+# Paths start from src/.
 if(NOT TESSERA_CUDA)
   return()
 endif()
@@ -16,9 +16,10 @@ if(NOT nvcc_version MATCHES "release (1[2-9]|[2-9][0-9])\\.")
 endif()
 math(EXPR oldest_driver "${CMAKE_MATCH_1} * 1000")
 
-# One PTX is assembled for both, and serves newer GPUs.
+# Hopper gets code of its own. The PTX for sm_80 serves newer GPUs.
 # Every fused multiply-add is written out, as on the CPU.
-set(nvcc_options -fatbin -O3 -fmad=false -arch=compute_80 -code=sm_80,sm_90,compute_80
+set(nvcc_options -fatbin -O3 -fmad=false -gencode=arch=compute_80,code=[sm_80,compute_80]
+    -gencode=arch=compute_90a,code=sm_90a
     -Xfatbin=-compress-all -Xptxas=-warn-spills,-warn-lmem-usage)
 if(TESSERA_WERROR)
   list(APPEND nvcc_options -Werror=all-warnings)
@@ -26,16 +27,20 @@ endif()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS core/*.h cuda/*.cuh cuda/*arguments.h tile/*.h)
 set(images)
-foreach(module ${types} tile)
-  set(source cuda/kernels.cu)
-  if(module STREQUAL "tile")
-    set(source cuda/tile_kernels.cu)
-  endif()
+foreach(module ${cuda_modules})
+  describe_module(${module})
   set(image ${CMAKE_CURRENT_BINARY_DIR}/${module}.fatbin)
+  # Before CMake 3.20, only Ninja can learn from nvcc which headers a module uses.
+  set(dependencies ${headers} cuda/blocks.h ../include/tessera/tile.h)
+  if(CMAKE_GENERATOR MATCHES Ninja)
+    set(dependencies DEPFILE ${image}.d)
+  endif()
+  file(RELATIVE_PATH target ${CMAKE_BINARY_DIR} ${image})
   add_custom_command(OUTPUT ${image}
-    COMMAND ${TESSERA_NVCC} ${nvcc_options} -DTYPE_${module} -I. -I../include ${source} -o ${image}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${source} ${headers} cuda/blocks.h ../include/tessera/tile.h
+    COMMAND ${TESSERA_NVCC} ${nvcc_options} -DTYPE_${module_type} -I${CMAKE_CURRENT_SOURCE_DIR}
+            -I${PROJECT_SOURCE_DIR}/include -MD -MF ${image}.d -MT ${target} ${module_source}
+            -o ${image}
+    DEPENDS ${module_source} ${dependencies}
     VERBATIM)
   list(APPEND images ${image})
 endforeach()

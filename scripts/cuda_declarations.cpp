@@ -1,5 +1,6 @@
 // The library and the command declare what they use of CUDA themselves. This file compiles only if
 // those declarations agree with NVIDIA's headers.
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -41,9 +42,25 @@ CONSTANT(CU_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
 CONSTANT(CU_MULTIPROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 CONSTANT(CU_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 CONSTANT(CU_COMPUTE_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+CONSTANT(CU_MAX_SHARED_BYTES, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+CONSTANT(CU_DECLARED_SHARED_BYTES, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+CONSTANT(CU_MAX_DYNAMIC_SHARED_BYTES, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+CONSTANT(CU_LAUNCH_MAY_OVERLAP, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION);
 CONSTANT(CU_EVENT_WITHOUT_TIMING, CU_EVENT_DISABLE_TIMING);
 CONSTANT(ATTRIBUTE_L2_BYTES, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 CONSTANT(EVENT_WITH_TIMING, CU_EVENT_DEFAULT);
+
+#define MEMBER(type, ours, their_type, theirs)                                                     \
+    static_assert(offsetof(type, ours) == offsetof(their_type, theirs) &&                          \
+                  sizeof(type) == sizeof(their_type))
+MEMBER(cu_launch_attribute, id, CUlaunchAttribute, id);
+MEMBER(cu_launch_attribute, value, CUlaunchAttribute, value);
+MEMBER(cu_launch, grid, CUlaunchConfig, gridDimX);
+MEMBER(cu_launch, block, CUlaunchConfig, blockDimX);
+MEMBER(cu_launch, shared_bytes, CUlaunchConfig, sharedMemBytes);
+MEMBER(cu_launch, stream, CUlaunchConfig, hStream);
+MEMBER(cu_launch, attributes, CUlaunchConfig, attrs);
+MEMBER(cu_launch, attribute_count, CUlaunchConfig, numAttrs);
 
 CALL(cuda_driver, cuDriverGetVersion);
 CALL(cuda_driver, cuGetErrorString);
@@ -59,7 +76,9 @@ CALL(cuda_driver, cuCtxSynchronize);
 CALL(cuda_driver, cuModuleLoadData);
 CALL(cuda_driver, cuModuleUnload);
 CALL(cuda_driver, cuModuleGetFunction);
-CALL(cuda_driver, cuLaunchKernel);
+CALL(cuda_driver, cuFuncGetAttribute);
+CALL(cuda_driver, cuFuncSetAttribute);
+CALL(cuda_driver, cuLaunchKernelEx);
 CALL(cuda_driver, cuMemAlloc_v2);
 CALL(cuda_driver, cuMemFree_v2);
 CALL(cuda_driver, cuMemcpyHtoDAsync_v2);

@@ -43,10 +43,10 @@ file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile*/*.c)
 file(GLOB tile_kernel_sources CONFIGURE_DEPENDS kernel/tile*/*.c)
 list(REMOVE_ITEM cpu_sources ${tile_sources})
 list(REMOVE_ITEM kernel_sources ${tile_kernel_sources})
-set(cuda_sources cuda/driver.c cuda/handle.c cuda/memory.c cuda/tiles.c cuda/visit.c
-    cuda/workspace.c)
-set(cuda_typed_sources cuda/backend.c cuda/elements.c cuda/matmul.c cuda/matvec.c cuda/patches.c
-    cuda/substitution.c cuda/triangular.c cuda/vectors.c)
+file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/tile/*.c)
+list(FILTER cuda_sources EXCLUDE REGEX "/cuda/(backend|images)\\.c$")
+file(GLOB cuda_typed_sources CONFIGURE_DEPENDS
+     cuda/backend.c cuda/matmul/*.c cuda/matvec/*.c cuda/vector/*.c)
 
 # ---- Object libraries ----
 
@@ -129,15 +129,17 @@ endforeach()
 target_sources(typed_s PRIVATE ${tile_sources})
 
 # The tests put the launch code together with other kernels and another driver.
-list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-list(TRANSFORM cuda_typed_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(TESSERA_CPU_OBJECTS ${objects} PARENT_SCOPE)
 set(TESSERA_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
 set(TESSERA_CUDA_TYPED_SOURCES ${cuda_typed_sources} PARENT_SCOPE)
 
+include(../cmake/cuda_modules.cmake)
+set(TESSERA_CUDA_MODULES ${cuda_modules} PARENT_SCOPE)
 add_objects(cuda_untyped ${cuda_sources} cuda/images.c)
+target_include_directories(cuda_untyped PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 foreach(type ${types})
   add_objects(cuda_typed_${type} ${cuda_typed_sources})
+  target_include_directories(cuda_typed_${type} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_definitions(cuda_typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
 endforeach()
 include(../cmake/fatbins.cmake)

@@ -40,6 +40,7 @@ static void check_version(visit *v) {
     int oldest = tsri_cuda_oldest_driver;
     cu_result result = v->gpu->driver.cuDriverGetVersion(&version);
     tsri_check(v, result, TSR_NO_DRIVER, "ask for the driver's version");
+    v->gpu->driver_version = version;
     if (version < oldest)
         FAIL(v, TSR_DRIVER_TOO_OLD, "the driver is for CUDA %d.%d, must be for %d.%d or later",
              major_of(version), minor_of(version), major_of(oldest), minor_of(oldest));

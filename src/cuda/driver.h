@@ -25,11 +25,30 @@ enum {
     CU_MULTIPROCESSOR_COUNT = 16,
     CU_COMPUTE_CAPABILITY_MAJOR = 75,
     CU_COMPUTE_CAPABILITY_MINOR = 76,
+    CU_MAX_SHARED_BYTES = 97,
+
+    /* Attributes of a kernel, and of a launch */
+    CU_DECLARED_SHARED_BYTES = 1,
+    CU_MAX_DYNAMIC_SHARED_BYTES = 8,
+    CU_LAUNCH_MAY_OVERLAP = 6,
 
     CU_EVENT_WITHOUT_TIMING = 2,
     CU_PER_THREAD_STREAM = 2, /* this one handle stands for a different stream in each thread */
     CU_CAPTURE_IS_ACTIVE = 1,
 };
+
+typedef struct {
+    int id;
+    int value[16] __attribute__((aligned(8)));
+} cu_launch_attribute;
+
+typedef struct {
+    unsigned grid[3], block[3];
+    unsigned shared_bytes;
+    cu_stream stream;
+    cu_launch_attribute *attributes;
+    unsigned attribute_count;
+} cu_launch;
 
 /* X(symbol, parameters). Device addresses are passed as pointers, which they are in size. */
 /* clang-format off */
@@ -48,9 +67,10 @@ enum {
     X(cuModuleLoadData, cu_module *module, const void *image)                                      \
     X(cuModuleUnload, cu_module module)                                                            \
     X(cuModuleGetFunction, cu_function *function, cu_module module, const char *name)              \
-    X(cuLaunchKernel, cu_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z,     \
-      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,                 \
-      cu_stream stream, void **parameters, void **extra)                                           \
+    X(cuFuncGetAttribute, int *value, int attribute, cu_function function)                         \
+    X(cuFuncSetAttribute, cu_function function, int attribute, int value)                          \
+    X(cuLaunchKernelEx, const cu_launch *launch, cu_function function, void **parameters,          \
+      void **extra)                                                                                \
     X(cuMemAlloc_v2, void **memory, size_t bytes)                                                  \
     X(cuMemFree_v2, void *memory)                                                                  \
     X(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t bytes, cu_stream stream)            \

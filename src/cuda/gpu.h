@@ -6,14 +6,19 @@
 #include "runtime/handle.h"
 #include "runtime/status.h"
 
-/* The names of the kernels in each type's module, and in the tiles'. A null ends each list. */
-enum { TYPED_KERNEL_LIST, TILE_KERNEL_LIST, KERNEL_LISTS };
-enum { MOST_KERNELS = 24 };
-extern const char *const tsri_kernel_names[KERNEL_LISTS][MOST_KERNELS];
+typedef struct {
+    const char *name;
+    kernel_set set;
+    const char *const *kernels; /* their names, which a null ends */
+} cuda_module;
+extern const cuda_module tsri_cuda_modules[CUDA_MODULES];
 
-static inline const char *const *kernel_names_of(int module) {
-    return tsri_kernel_names[module == TILE_MODULE ? TILE_KERNEL_LIST : TYPED_KERNEL_LIST];
-}
+typedef struct {
+    const char *name;
+    cu_function function;
+} loaded_kernel;
+
+enum { MOST_KERNELS = 128 }; /* in a set */
 
 /* The latest call that used the workspace. */
 typedef struct {
@@ -50,12 +55,18 @@ typedef struct {
 
 typedef struct gpu {
     cuda_driver driver;
+    int driver_version;
     int device;
     int multiprocessors;
-    int most_blocks; /* in a grid */
+    int most_blocks;       /* in a grid */
+    int most_shared_bytes; /* of a block: 227 KiB on an H100, but only 99 on some GPUs */
+    /* Its compute capability is 9.0, so it runs the code for sm_90a. No other GPU does. */
+    bool is_hopper;
+    /* A kernel may be set up while the one before it ends; see instructions/launches.cuh. */
+    bool overlaps_launches;
     cu_context context;
     cu_module modules[CUDA_MODULES];
-    cu_function kernels[CUDA_MODULES][MOST_KERNELS]; /* in the order of their names */
+    loaded_kernel kernels[KERNEL_SETS][MOST_KERNELS]; /* a null name ends each set */
     cu_stream stream;
     workspace_state workspace;
 } gpu;

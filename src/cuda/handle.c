@@ -4,7 +4,16 @@
 #include <stdlib.h>
 
 /* The oldest compute capability that the build compiles the kernels for. */
-enum { OLDEST_MAJOR = 8 };
+enum { OLDEST_MAJOR = 8, HOPPER_MAJOR = 9 };
+
+/* The oldest driver that can capture overlapping launches in a graph. */
+enum { OLDEST_OVERLAPPING_DRIVER = 12030 };
+
+#define DECLARE_NAMES(name, set) extern const char *const tsri_kernels_of_##name[];
+EACH_MODULE(DECLARE_NAMES)
+
+#define MODULE_ROW(name, set) {#name, set, tsri_kernels_of_##name},
+const cuda_module tsri_cuda_modules[CUDA_MODULES] = {EACH_MODULE(MODULE_ROW)};
 
 static void find_device(visit *v, int number) {
     gpu *g = v->gpu;
@@ -19,25 +28,44 @@ static void find_device(visit *v, int number) {
     const char *asking = "ask about the device";
     TRY(v, asking, cuDeviceGetAttribute, &g->multiprocessors, CU_MULTIPROCESSOR_COUNT, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &g->most_blocks, CU_MAX_GRID_DIM_X, g->device);
+    TRY(v, asking, cuDeviceGetAttribute, &g->most_shared_bytes, CU_MAX_SHARED_BYTES, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &major, CU_COMPUTE_CAPABILITY_MAJOR, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &minor, CU_COMPUTE_CAPABILITY_MINOR, g->device);
     if (major < OLDEST_MAJOR)
         FAIL(v, TSR_DEVICE_TOO_OLD,
              "device %d has compute capability %d.%d, must have %d.0 or later", number, major,
              minor, OLDEST_MAJOR);
+    g->is_hopper = major == HOPPER_MAJOR && minor == 0;
+    g->overlaps_launches = g->is_hopper && g->driver_version >= OLDEST_OVERLAPPING_DRIVER;
+}
+
+/* A launch gets more than 48 KiB of shared memory only if its kernel has asked for leave. */
+static cu_function load_kernel(visit *v, cu_module module, const char *name) {
+    cu_function function = NULL;
+    int declared_bytes = 0;
+    TRY(v, "find a kernel", cuModuleGetFunction, &function, module, name);
+    TRY(v, "ask about a kernel", cuFuncGetAttribute, &declared_bytes, CU_DECLARED_SHARED_BYTES,
+        function);
+    TRY(v, "give a kernel shared memory", cuFuncSetAttribute, function, CU_MAX_DYNAMIC_SHARED_BYTES,
+        v->gpu->most_shared_bytes - declared_bytes);
+    return function;
 }
 
 /* All kernels are loaded now, because one that was loaded at its first launch could stall that
  * call, or spoil a capture. */
 static void load_kernels(visit *v) {
     gpu *g = v->gpu;
+    int loaded[KERNEL_SETS] = {0};
     for (int m = 0; m < CUDA_MODULES; m++) {
         cu_module module = NULL;
         if (TRY(v, "load the kernels", cuModuleLoadData, &module, tsri_cuda_images[m]))
             g->modules[m] = module;
-        const char *const *names = kernel_names_of(m);
-        for (int k = 0; names[k]; k++)
-            TRY(v, "find a kernel", cuModuleGetFunction, &g->kernels[m][k], module, names[k]);
+        kernel_set set = tsri_cuda_modules[m].set;
+        for (const char *const *name = tsri_cuda_modules[m].kernels; *name; name++) {
+            assert(loaded[set] + 1 < MOST_KERNELS);
+            g->kernels[set][loaded[set]] = (loaded_kernel){*name, load_kernel(v, module, *name)};
+            loaded[set]++;
+        }
     }
 }
 
@@ -71,7 +99,7 @@ static tsr_status release(visit *v) {
 
 static tsr_status close_gpu(void *state, const char *routine) {
     gpu *g = state;
-    visit v = {.gpu = g, .routine = routine, .module = NO_MODULE};
+    visit v = {.gpu = g, .routine = routine, .set = NO_KERNELS};
     if (tsri_enter(&v))
         tsri_check(&v, g->driver.cuCtxSynchronize(), TSR_DEVICE_ERROR, "wait for the device");
     return release(&v);
@@ -80,7 +108,7 @@ static tsr_status close_gpu(void *state, const char *routine) {
 static tsr_status open_gpu(tsr_handle h, int number, const char *routine) {
     gpu *g = calloc(1, sizeof *g);
     if (!g) return tsri_fail(TSR_OUT_OF_MEMORY, routine, "no memory for a handle");
-    visit v = {.gpu = g, .routine = routine, .module = NO_MODULE};
+    visit v = {.gpu = g, .routine = routine, .set = NO_KERNELS};
     tsri_open_driver(&v);
     find_device(&v, number);
     cu_context context = NULL;
@@ -115,7 +143,7 @@ tsr_status tsr_create_cuda(tsr_handle *h, int device) {
                          device);
     if (!h) return tsri_create(NULL, &tsri_cuda_backend, __func__); /* which refuses it */
     tsr_status status = tsri_create(&created, &tsri_cuda_backend, __func__);
-    if (!status && !tsri_cuda_images[S_MODULE])
+    if (!status && !tsri_cuda_images[0])
         status = tsri_fail(TSR_BUILT_WITHOUT_CUDA, __func__,
                            "this library has no GPU kernels; build it where there is nvcc");
     if (!status) status = open_gpu(created, device, __func__);

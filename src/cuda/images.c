@@ -3,22 +3,15 @@
 #include "cuda/images.h"
 
 #ifdef IMAGE_DIRECTORY
-/* Declares image_TYPE, which the assembler fills from TYPE.fatbin. */
-#define EMBED(type)                                                                                \
-    __asm__(".pushsection .rodata\n.balign 16\nimage_" #type ":\n"                                 \
-            ".incbin \"" IMAGE_DIRECTORY "/" #type ".fatbin\"\n.popsection");                      \
-    extern __attribute__((visibility("hidden"))) const char image_##type[]
+/* Declares image_NAME, which the assembler fills from NAME.fatbin. */
+#define EMBED(name, set)                                                                           \
+    __asm__(".pushsection .rodata\n.balign 16\nimage_" #name ":\n"                                 \
+            ".incbin \"" IMAGE_DIRECTORY "/" #name ".fatbin\"\n.popsection");                      \
+    extern __attribute__((visibility("hidden"))) const char image_##name[];
+EACH_MODULE(EMBED)
 
-EMBED(s);
-EMBED(d);
-EMBED(c);
-EMBED(z);
-EMBED(tile);
-
-const void *const tsri_cuda_images[CUDA_MODULES] = {
-    [S_MODULE] = image_s, [D_MODULE] = image_d,       [C_MODULE] = image_c,
-    [Z_MODULE] = image_z, [TILE_MODULE] = image_tile,
-};
+#define IMAGE(name, set) image_##name,
+const void *const tsri_cuda_images[CUDA_MODULES] = {EACH_MODULE(IMAGE)};
 const int tsri_cuda_oldest_driver = OLDEST_DRIVER;
 #else
 const void *const tsri_cuda_images[CUDA_MODULES] = {0};

@@ -7,12 +7,15 @@
 
 EACH_OPERATION(OPERATION_PROTOTYPE, cuda)
 
+/* Declares the names of the kernels that modules/NAME.cu has in this type. A null ends them. */
+#define KERNELS_OF(name) const char *const TYPED(kernels_of_##name)[]
+
 /* A call that is no batch is taken for one with a count of 0. */
 #define SINGLE_CALL(members_type) (&(const members_type){0})
 
 INLINE visit typed_visit(tsr_handle h, const char *routine) {
-    int module = BY_DOMAIN(BY_PRECISION(S_MODULE, D_MODULE), BY_PRECISION(C_MODULE, Z_MODULE));
-    return tsri_visit(h, routine, module);
+    int set = BY_DOMAIN(BY_PRECISION(S_KERNELS, D_KERNELS), BY_PRECISION(C_KERNELS, Z_KERNELS));
+    return tsri_visit(h, routine, set);
 }
 
 /* The functions below turn the caller's argument `name` into a kernel's. They fail the visit if it

@@ -3,33 +3,13 @@
 
 #include <string.h>
 
-/* clang-format off */
-const char *const tsri_kernel_names[KERNEL_LISTS][MOST_KERNELS] = {
-    [TYPED_KERNEL_LIST] = {
-        "update_vectors", "reduce_vectors", "set_up_rotation",
-        "multiply_patches", "update_patches", "multiply_cells", "finish_matvec", "solve_panel",
-        "save_borders", "multiply_band", "multiply_thin_band", "multiply_diagonals",
-        "multiply_wide_regions", "multiply_middle_regions", "multiply_narrow_regions",
-        "multiply_small_members", "finish_matmul", "apply_triangle",
-        "add_matrices", "multiply_by_diagonal", "copy_triangle",
-    },
-    [TILE_KERNEL_LIST] = {
-        "move_runs", "move_units", "move_staged", "move_bytes",
-        "multiply_skinny_4", "multiply_skinny_8", "multiply_skinny_16", "multiply_skinny_32",
-        "multiply_narrow_floats", "multiply_narrow_integers",
-        "multiply_wide_floats", "multiply_wide_integers", "finish_product",
-        "update_narrow", "reduce_narrow",
-    },
-};
-/* clang-format on */
-
-visit tsri_visit(tsr_handle h, const char *routine, int module) {
+visit tsri_visit(tsr_handle h, const char *routine, int set) {
     assert(gpu_of(h));
     gpu *g = h->state;
     return (visit){.handle = h,
                    .gpu = g,
                    .routine = routine,
-                   .module = module,
+                   .set = set,
                    .most_needed = g->workspace.querying ? &g->workspace.most_needed : NULL};
 }
 
@@ -64,23 +44,34 @@ tsr_status tsri_leave(visit *v) {
 }
 
 static cu_function kernel_named(const visit *v, const char *name) {
-    assert(v->module != NO_MODULE);
-    const char *const *names = kernel_names_of(v->module);
-    int k = 0;
-    while (names[k] && strcmp(names[k], name) != 0) k++;
-    assert(names[k]);
-    return v->gpu->kernels[v->module][k];
+    assert(v->set != NO_KERNELS);
+    const loaded_kernel *kernel = v->gpu->kernels[v->set];
+    while (kernel->name && strcmp(kernel->name, name) != 0) kernel++;
+    assert(kernel->name);
+    return kernel->function;
 }
 
-void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments) {
+static unsigned blocks_for(const gpu *g, launch_shape shape, int64_t items) {
+    int64_t most = g->most_blocks;
+    int64_t resident = (int64_t)shape.resident_blocks * g->multiprocessors;
+    if (resident > 0 && resident < most) most = resident;
+    return items < most ? items : most;
+}
+
+void tsri_launch_shaped(visit *v, launch_shape shape, int64_t items, void *arguments) {
     bool is_query = v->most_needed != NULL;
     if (is_query || !tsri_enter(v)) return;
     assert(items > 0);
     const gpu *g = v->gpu;
-    unsigned blocks = items < g->most_blocks ? items : g->most_blocks;
-    /* Grids and blocks have one dimension, and the kernels declare their own shared memory. */
-    cu_result result = g->driver.cuLaunchKernel(kernel_named(v, kernel), blocks, 1, 1, THREADS, 1,
-                                                1, 0, g->stream, &arguments, NULL);
+    cu_launch_attribute overlap = {.id = CU_LAUNCH_MAY_OVERLAP, .value = {1}};
+    cu_launch launch = {.grid = {blocks_for(g, shape, items), 1, 1},
+                        .block = {shape.threads, 1, 1},
+                        .shared_bytes = shape.shared_bytes,
+                        .stream = g->stream,
+                        .attributes = &overlap,
+                        .attribute_count = g->overlaps_launches ? 1 : 0};
+    cu_function function = kernel_named(v, shape.name);
+    cu_result result = g->driver.cuLaunchKernelEx(&launch, function, &arguments, NULL);
     tsri_check(v, result, v->has_written ? TSR_DEVICE_ERROR : TSR_LAUNCH_FAILED, "launch a kernel");
 }
 

@@ -1,6 +1,6 @@
 /* A visit is one public call's dealings with the GPU: its checks, its workspace and its launches.
  *
- *     visit v = tsri_visit(h, routine, module);
+ *     visit v = tsri_visit(h, routine, set);
  *     arguments.workspace = tsri_workspace(&v, bytes);
  *     LAUNCH(&v, "kernel", items, &arguments);
  *     return tsri_leave(&v);
@@ -16,7 +16,7 @@ typedef struct {
     tsr_handle handle;
     gpu *gpu;
     const char *routine;
-    int module;          /* whose kernels it launches */
+    int set;             /* of the kernels that it launches */
     size_t *most_needed; /* where a query notes the workspace's size; otherwise null */
     void *workspace;     /* once it has asked for one */
     size_t workspace_bytes;
@@ -28,10 +28,10 @@ typedef struct {
     bool has_written;
 } visit;
 
-/* The module of a visit that launches nothing. */
-enum { NO_MODULE = -1 };
+/* The set of a visit that launches nothing. */
+enum { NO_KERNELS = -1 };
 
-visit tsri_visit(tsr_handle h, const char *routine, int module);
+visit tsri_visit(tsr_handle h, const char *routine, int set);
 /* Gives the thread its own context back, and returns the visit's status. */
 tsr_status tsri_leave(visit *v);
 
@@ -79,15 +79,34 @@ static inline workspace_use *last_use_for(const visit *v) {
 
 /* ---- Launches ---- */
 
-/* Launches one block for each item, as far as the grid allows. The driver copies the arguments. */
-void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments);
+/* A kernel, and the blocks that one launch of it has. */
+typedef struct {
+    const char *name;
+    int threads;      /* as many as the kernel was declared with */
+    int shared_bytes; /* beyond what it declares itself, from dynamic_shared_memory() */
+    /* Unless this is 0, the grid has at most so many blocks for each multiprocessor. */
+    int resident_blocks;
+} launch_shape;
 
-/* The same, for arguments that tell the kernel the number of its items. */
-#define LAUNCH(v, kernel, count, arguments)                                                        \
+/* Launches one block for each item, as far as the grid allows. The driver copies the arguments. */
+void tsri_launch_shaped(visit *v, launch_shape shape, int64_t items, void *arguments);
+
+/* Of a kernel that has THREADS threads, and declares all its shared memory. */
+static inline launch_shape plain_shape(const char *kernel) {
+    return (launch_shape){.name = kernel, .threads = THREADS};
+}
+
+static inline void tsri_launch(visit *v, const char *kernel, int64_t items, void *arguments) {
+    tsri_launch_shaped(v, plain_shape(kernel), items, arguments);
+}
+
+/* The same two, for arguments that tell the kernel the number of its items. */
+#define LAUNCH_SHAPED(v, shape, count, arguments)                                                  \
     do {                                                                                           \
         (arguments)->items = (count);                                                              \
-        tsri_launch(v, kernel, (arguments)->items, arguments);                                     \
+        tsri_launch_shaped(v, shape, (arguments)->items, arguments);                               \
     } while (0)
+#define LAUNCH(v, kernel, count, arguments) LAUNCH_SHAPED(v, plain_shape(kernel), count, arguments)
 
 /* Launches both stages of a reduction of so many pieces. `stage` lies in the kernel's arguments,
  * and comes with the caller's pointer to the result. */

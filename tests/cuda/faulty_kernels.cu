@@ -1,4 +1,6 @@
 /* Each breaks one rule, for strictness.c. The parameter points to 256 floats. */
+#include "cuda/kernels/basics.cuh"
+
 typedef float *floats;
 
 typedef struct __attribute__((aligned(16))) {

@@ -1,5 +1,6 @@
 #include "fixture.h"
 
+#include "cuda/gpu.h"
 #include "harness/must.h"
 
 #include <string.h>
@@ -40,7 +41,7 @@ const char *check_outcome(tsr_status status, const char *routine) {
         return NULL;
     }
     tsr_status wanted = TSR_DEVICE_ERROR;
-    if (is(victim, "cuLaunchKernel")) wanted = TSR_LAUNCH_FAILED;
+    if (is(victim, "cuLaunchKernelEx")) wanted = TSR_LAUNCH_FAILED;
     if (is(victim, "cuInit") || is(victim, "cuDriverGetVersion")) wanted = TSR_NO_DRIVER;
     char message[64];
     snprintf(message, sizeof message, "%s: cannot ...", routine);
@@ -54,6 +55,13 @@ const char *check_outcome(tsr_status status, const char *routine) {
 
 bool follows_last_launch(const char *victim) {
     return is(victim, "cuEventRecord") || is(victim, "cuCtxPopCurrent_v2");
+}
+
+void assert_kernels_have_run(const char *module) {
+    const cuda_module *found = tsri_cuda_modules;
+    while (!is(found->name, module)) assert_true(++found < tsri_cuda_modules + CUDA_MODULES);
+    for (const char *const *kernel = found->kernels; *kernel; kernel++)
+        if (!stand_in_calls(*kernel)) fail_msg("%s of %s has not run", *kernel, module);
 }
 
 void assert_nothing_waited_or_copied(void) {

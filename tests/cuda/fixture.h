@@ -23,6 +23,8 @@ const char *check_outcome(tsr_status status, const char *routine);
 /* Such a failure comes too late to keep the output from being written. */
 bool follows_last_launch(const char *victim);
 void assert_nothing_waited_or_copied(void);
+/* Every kernel of a module, such as "cells_s" or "tile_moves", since stand_in_forget_calls(). */
+void assert_kernels_have_run(const char *module);
 
 tsr_handle new_handle(int device);
 void *new_memory(tsr_handle h, size_t bytes);

@@ -1,8 +1,6 @@
 /* Takes the place of src/cuda/images.c: the stand-in driver's images are paths. */
 #include "cuda/images.h"
 
-const void *const tsri_cuda_images[CUDA_MODULES] = {
-    MODULE_DIRECTORY "/module_s.so", MODULE_DIRECTORY "/module_d.so",
-    MODULE_DIRECTORY "/module_c.so", MODULE_DIRECTORY "/module_z.so",
-    MODULE_DIRECTORY "/module_tile.so"};
+#define PATH_OF(name, set) MODULE_DIRECTORY "/module_" #name ".so",
+const void *const tsri_cuda_images[CUDA_MODULES] = {EACH_MODULE(PATH_OF)};
 const int tsri_cuda_oldest_driver = 12000;

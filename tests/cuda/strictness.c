@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { THREADS = 256, TINY_GRID_DEVICE = 2 };
+enum { THREADS = 256, DYNAMIC_BYTES = 1024, TINY_GRID_DEVICE = 2 };
 
 static CUmodule module;
 static void *memory;
@@ -20,8 +20,8 @@ static int open_device(__attribute__((unused)) void **state) {
 static CUresult launch(const char *name, unsigned blocks, unsigned threads) {
     CUfunction function = NULL;
     REQUIRE(cuModuleGetFunction(&function, module, name) == CUDA_SUCCESS);
-    return cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, NULL, (void *[]){&memory},
-                          NULL);
+    const CUlaunchConfig config = {blocks, 1, 1, threads, 1, 1, .sharedMemBytes = DYNAMIC_BYTES};
+    return cuLaunchKernelEx(&config, function, (void *[]){&memory}, NULL);
 }
 
 static void download(void) {

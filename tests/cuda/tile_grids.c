@@ -1,5 +1,4 @@
 /* Shapes and numbers that a sample of the tile suites cannot be trusted to meet. */
-#include "cuda/gpu.h"
 #include "tile_fixture.h"
 
 #include <math.h>
@@ -53,10 +52,9 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
         stand_in_machine()->order = turn % ORDERS;
         check(h, c);
     }
-    /* mixed_conduct.c has those from update_narrow on. */
-    for (const char *const *name = tsri_kernel_names[1]; strcmp(*name, "update_narrow") != 0;
-         name++)
-        if (!stand_in_calls(*name)) fail_msg("%s has not run", *name);
+    assert_kernels_have_run("tile_moves");
+    assert_kernels_have_run("tile_products");
+    assert_kernels_have_run("tile_weights");
     assert_ok(tsr_destroy(h));
 }
 

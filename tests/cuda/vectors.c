@@ -155,7 +155,7 @@ TEST(the_queried_size_is_needed_and_suffices) { for_each_call(check_query); }
 static bool fail_call(const struct sample *s, int turn) {
     stand_in_fail("cu", turn, CUDA_ERROR_UNKNOWN);
     const char *victim = check_outcome(s->call(), s->routine);
-    if (!victim || strcmp(victim, "cuLaunchKernel") != 0) return victim;
+    if (!victim || strcmp(victim, "cuLaunchKernelEx") != 0) return victim;
     assert_watched_is(s, s->before);
     assert_ok(s->call());
     assert_watched_is(s, s->after);

@@ -24,7 +24,7 @@ if(TARGET stand_in AND CMAKE_C_COMPILER_ID STREQUAL GNU)
                       LINKER:--disable-new-dtags,--no-as-needed)
   target_link_libraries(emulated_library PRIVATE
                         -Wl,--whole-archive without_images -Wl,--no-whole-archive stand_in)
-  add_dependencies(emulated_library module_s module_d module_c module_z module_tile)
+  add_dependencies(emulated_library emulated_modules)
   execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
                   OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
   set_property(TEST python_cuda APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0

@@ -11,17 +11,12 @@
 #pragma once
 
 #include "cuda/blocks.h"
+#include "cuda/instructions/launches.cuh"
 
-/* Opens a kernel, whose one parameter is `p`. A multiprocessor is to hold so many of its blocks,
- * which caps a thread's registers: at 255 for one block, 128 for two, 80 for three and 64 for four.
- * The build warns of a kernel that spills. */
-#ifndef KERNEL
+/* Opens a kernel of THREADS threads, as SHAPED_KERNEL does. */
 #define KERNEL(name, arguments, blocks_per_multiprocessor)                                         \
-    extern "C" __global__ void __launch_bounds__(THREADS, blocks_per_multiprocessor)               \
-        name(const arguments p)
-#endif
+    SHAPED_KERNEL(name, arguments, THREADS, blocks_per_multiprocessor)
 
-#define DEVICE static __device__ __forceinline__
 /* The headers of core/ that the kernels share with the CPU declare their functions with this. */
 #undef INLINE
 #define INLINE DEVICE

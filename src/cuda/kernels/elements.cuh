@@ -13,8 +13,8 @@
  * A thread loads all its elements before it stores any, so C may be an input. */
 #pragma once
 
-#include "cuda/element_arguments.h"
 #include "cuda/kernels/operands.cuh"
+#include "cuda/vector/element_arguments.h"
 
 typedef enum { WHOLE_MATRIX, LOWER_HALF, UPPER_HALF } held_part;
 

@@ -1,30 +1,53 @@
-/* One block, with a fiber for each thread. A lane runs on to its next shuffle or barrier, and a
- * warp on to its next barrier, before another has a turn. Threads thus drift as far apart as the
- * GPU lets them, and a missing barrier changes the result in one order or another. */
+/* One block, with a fiber for each thread. A lane runs on until it must wait, and a warp until all
+ * its lanes must, before another has a turn. Threads thus drift as far apart as the GPU lets them,
+ * and a missing barrier changes the result in one order or another. */
 #include "fiber.h"
 #include "internal.h"
 
 #include <string.h>
 
-enum { WARPS = BLOCK_THREADS / LANES };
+enum { MOST_WARPS = MOST_THREADS / LANES, BARRIERS = 16 };
+static const uint32_t WHOLE_WARP = 0xffffffff;
 
-struct coordinate threadIdx, blockIdx, gridDim;
+struct coordinate threadIdx, blockIdx, blockDim, gridDim;
 
-static struct fiber host, threads[BLOCK_THREADS];
+static struct fiber host;
+
+static struct thread {
+    struct fiber fiber;
+    const char *place; /* where it last had to wait */
+    bool (*is_ready)(const void *data);
+    const void *data;
+} threads[MOST_THREADS];
+
+/* The masks have a bit for each lane, in the order of their turns. */
+struct warp {
+    unsigned first_thread;
+    uint32_t runnable, watching; /* the latter for a condition */
+    uint32_t arrived;            /* at an instruction of the whole warp */
+    const char *place;           /* of that instruction */
+    void *operands[LANES];
+    int barrier; /* at which the warp waits, or NO_BARRIER */
+};
+enum { NO_BARRIER = -1 };
+
+struct barrier {
+    const char *place;
+    unsigned arrived, expected; /* threads */
+    bool vote, outcome;
+};
 
 static struct {
     const struct kernel *kernel;
     const void *parameter;
-    unsigned turn, thread_at[BLOCK_THREADS];
-    const char *warp_place, *block_place; /* where the first to arrive is waiting */
-    /* A lane offers its next value while others have yet to take the last, so there are two. */
-    double offers[2][LANES];
+    struct warp warps[MOST_WARPS]; /* in the order of their turns */
+    unsigned warp_count, ended_warps;
+    unsigned lane_at[LANES];
+    struct warp *warp; /* whose turn it is */
+    uint32_t lane;     /* its bit */
+    struct barrier barriers[BARRIERS];
     unsigned round;
-    bool votes[2]; /* likewise */
-    unsigned barriers;
 } block;
-
-enum stop { SHUFFLE, BARRIER, END };
 
 unsigned whose_turn(unsigned turn, unsigned count) {
     const uint64_t prime = 2654435789; /* larger than any count, so each gets one turn */
@@ -35,6 +58,45 @@ unsigned whose_turn(unsigned turn, unsigned count) {
     }
 }
 
+/* ---- Taking turns ---- */
+
+static unsigned first_thread_in(const struct warp *warp, uint32_t lanes) {
+    return warp->first_thread + block.lane_at[__builtin_ctz(lanes)];
+}
+
+static bool can_run(struct warp *warp) {
+    if (warp->runnable) return true;
+    for (uint32_t lanes = warp->watching; lanes; lanes &= lanes - 1) {
+        const struct thread *thread = &threads[first_thread_in(warp, lanes)];
+        if (thread->is_ready(thread->data)) warp->runnable |= lanes & -lanes;
+    }
+    warp->watching &= ~warp->runnable;
+    return warp->runnable;
+}
+
+static _Noreturn void report_standstill(void) {
+    for (unsigned t = 0; t < blockDim.x; t++)
+        if (t == 0 || strcmp(threads[t].place, threads[t - 1].place) != 0)
+            fprintf(stderr, "thread %u is at %s\n", t, threads[t].place);
+    device_fault("threads diverge in block %u, or wait for what never comes", blockIdx.x);
+}
+
+static void hand_over(struct fiber *from) {
+    if (block.ended_warps == block.warp_count) {
+        fiber_switch(from, &host);
+        return;
+    }
+    for (unsigned tried = 0; !can_run(block.warp); tried++) {
+        if (tried == block.warp_count) report_standstill();
+        block.warp = &block.warps[(block.warp - block.warps + 1) % block.warp_count];
+    }
+    block.lane = block.warp->runnable & -block.warp->runnable;
+    block.warp->runnable ^= block.lane;
+    threadIdx.x = first_thread_in(block.warp, block.lane);
+    struct fiber *to = &threads[threadIdx.x].fiber;
+    if (to != from) fiber_switch(from, to);
+}
+
 static void meet(const char **meeting, bool first, const char *place) {
     if (first) *meeting = place;
     if (*meeting != place && strcmp(*meeting, place) != 0)
@@ -42,63 +104,109 @@ static void meet(const char **meeting, bool first, const char *place) {
                      blockIdx.x, threadIdx.x, place, *meeting);
 }
 
-static void switch_to_turn(struct fiber *from) {
-    threadIdx.x = block.thread_at[block.turn];
-    fiber_switch(from, &threads[threadIdx.x]);
+/* Returns whether this is the last lane of its warp to come. */
+static bool arrive(const char *place) {
+    struct warp *warp = block.warp;
+    threads[threadIdx.x].place = place;
+    meet(&warp->place, warp->arrived == 0, place);
+    warp->arrived |= block.lane;
+    if (warp->arrived != WHOLE_WARP) return false;
+    warp->arrived = 0;
+    return true;
 }
 
-static void wait_at(enum stop stop, const char *place) {
-    struct fiber *self = &threads[threadIdx.x];
-    meet(&block.warp_place, block.turn % LANES == 0, place);
-    if (stop != SHUFFLE) meet(&block.block_place, block.turn == 0, place);
-    block.turn++;
-    if (stop == SHUFFLE && block.turn % LANES == 0) {
-        block.turn -= LANES;
+/* ---- Waits ---- */
+
+void warp_instruction(void (*run)(void *const *operands), void *own, const char *place) {
+    struct thread *self = &threads[threadIdx.x];
+    block.warp->operands[threadIdx.x % LANES] = own;
+    if (arrive(place)) {
+        if (run) run(block.warp->operands);
+        block.warp->runnable = WHOLE_WARP;
         block.round++;
     }
-    if (stop == BARRIER) block.turn %= BLOCK_THREADS;
-    if (block.turn == BLOCK_THREADS)
-        fiber_switch(self, &host);
-    else
-        switch_to_turn(self);
+    hand_over(&self->fiber);
+}
+
+void warp_meet(const char *place) { warp_instruction(NULL, NULL, place); }
+unsigned warp_round(void) { return block.round; }
+
+static void open_barrier(int number) {
+    struct barrier *barrier = &block.barriers[number];
+    *barrier = (struct barrier){.outcome = barrier->vote};
+    for (struct warp *warp = block.warps; warp < block.warps + block.warp_count; warp++) {
+        if (warp->barrier != number) continue;
+        warp->barrier = NO_BARRIER;
+        warp->runnable = WHOLE_WARP;
+    }
+    block.warp = block.warps;
+}
+
+/* All of a block's threads must come to barrier 0 from the same place. */
+static void bring_warp_to(int number, unsigned expected, const char *place) {
+    struct barrier *barrier = &block.barriers[number];
+    if (number == 0) meet(&barrier->place, barrier->arrived == 0, place);
+    if (barrier->arrived > 0 && barrier->expected != expected)
+        device_fault("the threads at %s disagree on how many the barrier is for", place);
+    barrier->expected = expected;
+    barrier->arrived += LANES;
+    block.warp->barrier = number;
+    if (barrier->arrived == expected) open_barrier(number);
 }
 
 bool block_barrier(bool vote, const char *place) {
-    bool *votes = &block.votes[block.barriers % 2];
-    *votes = vote || (block.turn > 0 && *votes);
-    block.barriers += block.turn == BLOCK_THREADS - 1;
-    wait_at(BARRIER, place);
-    return *votes;
+    struct thread *self = &threads[threadIdx.x];
+    block.barriers[0].vote |= vote;
+    if (arrive(place)) bring_warp_to(0, blockDim.x, place);
+    hand_over(&self->fiber);
+    return block.barriers[0].outcome;
 }
 
-void warp_meet(const char *place) { wait_at(SHUFFLE, place); }
-unsigned warp_round(void) { return block.round; }
-
-double warp_exchange(unsigned lanes, double value, int lane_mask, const char *place) {
-    if (lanes != 0xffffffff || lane_mask < 0 || lane_mask >= LANES)
-        device_fault("the shuffle at %s is not of one whole warp", place);
-    double *offers = block.offers[block.round % 2];
-    const unsigned lane = threadIdx.x % LANES;
-    offers[lane] = value;
-    wait_at(SHUFFLE, place);
-    return offers[lane ^ lane_mask];
+void crew_barrier(int number, int expected, const char *place) {
+    if (number < 1 || number >= BARRIERS || expected < LANES || expected % LANES)
+        device_fault("the barrier at %s must be one of 1 to 15, for whole warps", place);
+    struct thread *self = &threads[threadIdx.x];
+    if (arrive(place)) bring_warp_to(number, expected, place);
+    hand_over(&self->fiber);
 }
+
+void wait_until(bool (*is_ready)(const void *data), const void *data, const char *place) {
+    if (is_ready(data)) return;
+    struct thread *self = &threads[threadIdx.x];
+    self->place = place;
+    self->is_ready = is_ready;
+    self->data = data;
+    block.warp->watching |= block.lane;
+    hand_over(&self->fiber);
+}
+
+/* ---- A block's start and end ---- */
 
 static void run_thread(void) {
+    struct thread *self = &threads[threadIdx.x];
     for (;;) {
         block.kernel->run(block.parameter);
-        wait_at(END, "the kernel's end");
+        abandon_copies();
+        if (arrive("the kernel's end")) block.ended_warps++;
+        hand_over(&self->fiber);
     }
 }
 
 void run_block(const struct kernel *kernel, const void *parameter) {
-    for (unsigned turn = 0; turn < BLOCK_THREADS; turn++) {
-        if (!threads[turn].stack) fiber_create(&threads[turn], run_thread);
-        block.thread_at[turn] =
-            whose_turn(turn / LANES, WARPS) * LANES + whose_turn(turn % LANES, LANES);
-    }
+    blockDim.x = kernel->threads;
+    for (unsigned t = 0; t < blockDim.x; t++)
+        if (!threads[t].fiber.stack) fiber_create(&threads[t].fiber, run_thread);
     block.kernel = kernel;
     block.parameter = parameter;
-    block.turn = 0;
-    switch_to_turn(&host);
+    block.warp_count = blockDim.x / LANES;
+    block.ended_warps = 0;
+    for (unsigned turn = 0; turn < LANES; turn++) block.lane_at[turn] = whose_turn(turn, LANES);
+    for (unsigned turn = 0; turn < block.warp_count; turn++) {
+        block.warps[turn] =
+            (struct warp){.first_thread = whose_turn(turn, block.warp_count) * LANES,
+                          .runnable = WHOLE_WARP,
+                          .barrier = NO_BARRIER};
+    }
+    block.warp = block.warps;
+    hand_over(&host);
 }

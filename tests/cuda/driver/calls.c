@@ -7,7 +7,7 @@
 static struct tally {
     const char *name;
     int calls;
-} tallies[256];
+} tallies[1024];
 
 static struct {
     const char *prefix, *victim;

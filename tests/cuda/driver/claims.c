@@ -16,7 +16,7 @@ void claim_byte(const void *byte) {
         claims = grown;
     }
     claims[count++] =
-        (struct claim){(uintptr_t)byte, (uint64_t)blockIdx.x * BLOCK_THREADS + threadIdx.x};
+        (struct claim){(uintptr_t)byte, (uint64_t)blockIdx.x * MOST_THREADS + threadIdx.x};
 }
 
 static int by_address(const void *a, const void *b) {

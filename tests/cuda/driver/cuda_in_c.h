@@ -17,12 +17,47 @@
 #define _Pragma(text)
 #endif
 
-#define PLACE_AT_(line) __FILE__ ":" #line
-#define PLACE_AT(line) PLACE_AT_(line)
-#define __syncthreads() block_barrier(false, PLACE_AT(__LINE__))
-#define __syncthreads_or(vote) block_barrier(vote, PLACE_AT(__LINE__))
-#define __shfl_xor_sync(lanes, value, lane_mask)                                                   \
-    ((__typeof__(value))warp_exchange(lanes, value, lane_mask, PLACE_AT(__LINE__)))
+#define __syncthreads() block_barrier(false, HERE)
+#define __syncthreads_or(vote) block_barrier(vote, HERE)
+#define __syncwarp() warp_meet(HERE)
+#define __threadfence() ((void)0)
+
+#define SHUFFLE(lanes, value, source)                                                              \
+    ({                                                                                             \
+        union {                                                                                    \
+            uint64_t bits;                                                                         \
+            __typeof__((value) + 0) number;                                                        \
+        } shuffled = {0};                                                                          \
+        shuffled.number = (value);                                                                 \
+        shuffled.bits = warp_exchange(lanes, shuffled.bits, (int)(source), HERE);                  \
+        shuffled.number;                                                                           \
+    })
+#define __shfl_sync(lanes, value, lane) SHUFFLE(lanes, value, (lane)&31)
+#define __shfl_xor_sync(lanes, value, mask) SHUFFLE(lanes, value, threadIdx.x % 32 ^ (mask))
+#define __shfl_up_sync(lanes, value, by) SHUFFLE(lanes, value, threadIdx.x % 32 - (by))
+#define __shfl_down_sync(lanes, value, by) SHUFFLE(lanes, value, threadIdx.x % 32 + (by))
+#define __ballot_sync(lanes, vote) warp_ballot(lanes, vote, HERE)
+#define __any_sync(lanes, vote) (__ballot_sync(lanes, vote) != 0)
+#define __all_sync(lanes, vote) (__ballot_sync(lanes, vote) == (lanes))
+
+/* These differ from plain accesses only in what the caches keep. */
+#define __ldg(from) (*(from))
+#define __ldcg(from) (*(from))
+#define __ldcs(from) (*(from))
+#define __stcs(to, value) (*(to) = (value))
+
+#define __popc __builtin_popcount
+#define __ffs __builtin_ffs
+#define __umulhi(a, b) ((uint32_t)((uint64_t)(a) * (b) >> 32))
+#define __funnelshift_r(low, high, by) ((uint32_t)(((uint64_t)(high) << 32 | (low)) >> ((by)&31)))
+
+static inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t choice) {
+    const uint64_t bytes = (uint64_t)high << 32 | low;
+    uint32_t chosen = 0;
+    for (int b = 0; b < 4; b++) chosen |= (bytes >> 8 * (choice >> 4 * b & 7) & 0xff) << 8 * b;
+    return chosen;
+}
+
 #define __ushort_as_half(code) (code)
 #define __half2float float_of_f16
 #define __half_as_ushort(code) (code)
@@ -48,11 +83,3 @@ typedef struct {
     warp_multiply(type, &(c)->sum, &(a)->left, &(b)->right, PLACE_AT(__LINE__))
 #define store_fragment(in_integers, to, pitch, c)                                                  \
     warp_store(in_integers, to, pitch, &(c)->sum, PLACE_AT(__LINE__))
-
-#define KERNEL(name, type, blocks_per_multiprocessor)                                              \
-    static void name##_thread(const type p);                                                       \
-    static void name##_entry(const void *p) { name##_thread(*(const type *)p); }                   \
-    struct kernel name(void) {                                                                     \
-        return (struct kernel){#name, name##_entry, sizeof(type)};                                 \
-    }                                                                                              \
-    static void name##_thread(const type p)

@@ -43,21 +43,36 @@ void finish_all_streams(void);
 /* Device memory stays open from a wait's first kernel to its end. Returns whether it was open. */
 bool open_device_memory(bool open);
 
+/* module.c */
+/* For an instruction that only sm_90a has. */
+void require_hopper(const char *place);
+
 /* block.c */
-enum { BLOCK_THREADS = 256, LANES = 32 };
+enum { MOST_THREADS = 1024, LANES = 32 };
 /* Who, of count, has this turn. */
 unsigned whose_turn(unsigned turn, unsigned count);
 void run_block(const struct kernel *kernel, const void *parameter);
-/* Waits for the rest of the warp. The round moves on once all have come. */
-void warp_meet(const char *place);
+/* Waits for the rest of the warp. The last lane to come calls `run` with every lane's `own`. */
+void warp_instruction(void (*run)(void *const *operands), void *own, const char *place);
+/* It moves on once all lanes have come to an instruction. */
 unsigned warp_round(void);
+
+/* copies.c */
+/* At a thread's end, when none may be in flight. */
+void abandon_copies(void);
+
+/* tensor_cores.c */
+/* Number `at` in an array of f16, bf16, i8 or f64. */
+double value_of_number(tsr_type type, const void *numbers, int at);
 
 /* claims.c */
 /* At the end of a launch. */
 void settle_claims(void);
 
 /* shared_memory.c */
+enum { MOST_SHARED_BYTES = 227 << 10 };
 struct shared_memory {
+    const char *start, *end;
     struct {
         char *start;
         size_t bytes;
@@ -65,7 +80,10 @@ struct shared_memory {
     int count;
 };
 void find_shared_variables(struct shared_memory *shared, char *start, char *end);
-void poison_shared_memory(const struct shared_memory *shared);
+/* Gives the next launch a module's variables, and so many dynamic bytes. */
+void provide_shared_memory(const struct shared_memory *shared, size_t dynamic_bytes);
+void poison_shared_memory(void);
+bool is_shared(const void *address);
 /* The total size of the variables that have been written since. */
 size_t shared_memory_used(const struct shared_memory *shared);
 

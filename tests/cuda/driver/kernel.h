@@ -10,17 +10,31 @@ struct kernel {
     const char *name;
     void (*run)(const void *parameter);
     size_t parameter_bytes;
+    unsigned threads;
 };
 
 struct coordinate {
     unsigned x;
 };
-extern struct coordinate threadIdx, blockIdx, gridDim;
+extern struct coordinate threadIdx, blockIdx, blockDim, gridDim;
 
 /* A place is a file and line. All who meet must come from the same one. */
+#define PLACE_AT_(line) __FILE__ ":" #line
+#define PLACE_AT(line) PLACE_AT_(line)
+#define HERE PLACE_AT(__LINE__)
+
 /* Returns whether any thread has voted for it. */
 bool block_barrier(bool vote, const char *place);
-double warp_exchange(unsigned lanes, double value, int lane_mask, const char *place);
+/* The warps of a crew may come from different places. */
+void crew_barrier(int number, int expected, const char *place);
+/* Lets other threads run until a condition holds. */
+void wait_until(bool (*is_ready)(const void *data), const void *data, const char *place);
+
+/* Waits for the rest of the warp. */
+void warp_meet(const char *place);
+/* Returns the bits of lane `source`, or this lane's own if there is no such lane. */
+uint64_t warp_exchange(unsigned lanes, uint64_t bits, int source, const char *place);
+unsigned warp_ballot(unsigned lanes, bool vote, const char *place);
 
 /* No other thread of the launch may claim it too. */
 void claim_byte(const void *byte);

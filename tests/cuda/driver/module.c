@@ -5,11 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_FUNCTIONS = 64, MOST_PARAMETER_BYTES = 4096, MOST_SHARED_BYTES = 48 << 10 };
+enum { MOST_FUNCTIONS = 64, MOST_PARAMETER_BYTES = 4096, MOST_DECLARED_BYTES = 48 << 10 };
+enum { DECLARED_SHARED_BYTES = 1, MOST_DYNAMIC_SHARED_BYTES = 8 }; /* attributes of a function */
+enum { PROGRAMMATIC_STREAM_SERIALIZATION = 6 };                    /* of a launch */
 
 struct function {
     struct kernel kernel;
     const struct module *module;
+    int most_dynamic_bytes;
 };
 
 struct module {
@@ -23,6 +26,8 @@ struct module {
 struct launch {
     const struct function *function;
     unsigned blocks;
+    size_t dynamic_bytes;
+    const struct device *device;
     _Alignas(16) char parameter[MOST_PARAMETER_BYTES];
 };
 
@@ -58,8 +63,32 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     if (!describe) return CUDA_ERROR_NOT_FOUND;
     if (module->function_count == MOST_FUNCTIONS) return CUDA_ERROR_OUT_OF_MEMORY;
     *function = &module->functions[module->function_count++];
-    **function = (struct function){describe(), module};
+    **function = (struct function){describe(), module, MOST_DECLARED_BYTES};
     return CUDA_SUCCESS;
+}
+
+/* What a kernel declares shows only when it runs, and is added to its dynamic bytes then. */
+CUresult cuFuncGetAttribute(int *value, int attribute, CUfunction function) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_owner(function->module->context));
+    if (attribute != DECLARED_SHARED_BYTES) return CUDA_ERROR_INVALID_VALUE;
+    *value = 0;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, int attribute, int value) {
+    RETURN_IF_FAILED(begin_call(__func__));
+    RETURN_IF_FAILED(require_owner(function->module->context));
+    if (attribute != MOST_DYNAMIC_SHARED_BYTES || value > current_device()->most_shared_bytes)
+        return CUDA_ERROR_INVALID_VALUE;
+    function->most_dynamic_bytes = value;
+    return CUDA_SUCCESS;
+}
+
+static const struct device *device_at_work;
+
+void require_hopper(const char *place) {
+    if (device_at_work->major != 9) device_fault("the instruction at %s needs Hopper", place);
 }
 
 static void run_grid(const void *data) {
@@ -70,32 +99,54 @@ static void run_grid(const void *data) {
         pause();
     }
     open_device_memory(true);
+    device_at_work = launch->device;
+    provide_shared_memory(shared, launch->dynamic_bytes);
     gridDim.x = launch->blocks;
     for (unsigned turn = 0; turn < launch->blocks; turn++) {
         blockIdx.x = whose_turn(turn, launch->blocks);
-        poison_shared_memory(shared);
+        poison_shared_memory();
         run_block(&launch->function->kernel, launch->parameter);
     }
     settle_claims();
     const size_t used = shared_memory_used(shared);
-    if (used > MOST_SHARED_BYTES)
-        device_fault("a block uses %zu bytes of shared memory, must use at most %d", used,
-                     MOST_SHARED_BYTES);
+    const size_t room = launch->device->most_shared_bytes - launch->dynamic_bytes;
+    const size_t most = room < MOST_DECLARED_BYTES ? room : MOST_DECLARED_BYTES;
+    if (used > most)
+        device_fault("a block declares %zu bytes of shared memory, must declare at most %zu", used,
+                     most);
 }
 
-/* Only the shape that cuda_in_c.h can express: one dimension, and no dynamic shared memory. */
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                        CUstream stream, void **parameters, void **extra) {
+/* Only the shape that cuda_in_c.h can express: one dimension, of whole warps. */
+static bool has_valid_shape(const CUlaunchConfig *config, CUfunction function) {
+    const unsigned threads = function->kernel.threads;
+    return config->gridDimX > 0 && config->gridDimX <= (unsigned)current_device()->most_blocks &&
+           config->gridDimY == 1 && config->gridDimZ == 1 && config->blockDimX == threads &&
+           threads % LANES == 0 && threads <= MOST_THREADS && config->blockDimY == 1 &&
+           config->blockDimZ == 1 &&
+           config->sharedMemBytes <= (unsigned)function->most_dynamic_bytes;
+}
+
+/* Only Hopper's code waits for the kernels before it, so no other may overlap with them. */
+static bool has_valid_attributes(const CUlaunchConfig *config) {
+    if (config->numAttrs == 0) return true;
+    return config->numAttrs == 1 && config->attrs->id == PROGRAMMATIC_STREAM_SERIALIZATION &&
+           current_device()->major == 9;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
+                          void **extra) {
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_owner(function->module->context));
     const size_t bytes = function->kernel.parameter_bytes;
-    if (grid_x == 0 || grid_x > (unsigned)current_device()->most_blocks || grid_y != 1 ||
-        grid_z != 1 || block_x != BLOCK_THREADS || block_y != 1 || block_z != 1 || shared_bytes ||
-        !parameters || extra || bytes > MOST_PARAMETER_BYTES)
+    if (!has_valid_shape(config, function) || !has_valid_attributes(config) || !parameters ||
+        extra || bytes > MOST_PARAMETER_BYTES)
         return CUDA_ERROR_INVALID_VALUE;
     count_call(function->kernel.name);
-    struct launch launch = {.function = function, .blocks = grid_x};
+    CUstream stream = config->hStream;
+    struct launch launch = {.function = function,
+                            .blocks = config->gridDimX,
+                            .dynamic_bytes = config->sharedMemBytes,
+                            .device = current_device()};
     memcpy(launch.parameter, parameters[0], bytes);
     count_kernel(stream);
     if (has_vice("faults")) stand_in_fault();

@@ -24,7 +24,7 @@
 enum { MOST_DEVICES = 3 };
 
 struct device {
-    int multiprocessors, most_blocks, major, minor;
+    int multiprocessors, most_blocks, major, minor, most_shared_bytes;
 };
 
 /* In which the blocks of a grid, the warps of a block and the lanes of a warp take their turns. */
@@ -38,7 +38,8 @@ struct machine {
 };
 
 /* Device 0 has an H100's limits. Device 1 has one multiprocessor, so that small problems are cut
- * as large ones are. Device 2 has two, and grids of at most three blocks. */
+ * as large ones are, and an A100's shared memory. Device 2 has two multiprocessors, the least
+ * shared memory of any GPU, and grids of at most three blocks. */
 struct machine *stand_in_machine(void);
 /* Restores that machine, cancels a failure and forgets the calls so far. */
 void stand_in_reset(void);
@@ -51,7 +52,7 @@ const char *stand_in_end_failure(void);
 /* As after a fault in a kernel, every later wait of this process fails. */
 void stand_in_fault(void);
 
-/* The number of calls, or launches of kernels, whose names start with prefix. "wmma" counts
+/* The number of calls, or launches of kernels, whose names start with prefix. "mma" counts
  * the products of fragments in each block's first warp. */
 int stand_in_calls(const char *prefix);
 void stand_in_forget_calls(void);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cuda/kernels/operands.cuh"
-#include "cuda/matmul_arguments.h"
+#include "cuda/matmul/arguments.h"
 
 DEVICE bool is_mirrored(const matmul_factor *f, int64_t row, int64_t term) {
     if (f->shape == GENERAL) return f->transposed;

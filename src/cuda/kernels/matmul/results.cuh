@@ -3,7 +3,7 @@
 
 #include "cuda/kernels/matmul/register_block.cuh"
 #include "cuda/kernels/operands.cuh"
-#include "cuda/matmul_arguments.h"
+#include "cuda/matmul/arguments.h"
 
 DEVICE number alpha_of(const matmul_arguments *p) {
     if (p->gate && equals(*p->gate, 0)) return zero();

@@ -17,7 +17,7 @@
 
 #include "cuda/kernels/core.cuh"
 #include "cuda/kernels/operands.cuh"
-#include "cuda/matmul_arguments.h"
+#include "cuda/matmul/arguments.h"
 
 enum {
     COPIES_IN_FLIGHT = 4,

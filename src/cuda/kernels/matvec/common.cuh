@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/operands.cuh"
-#include "cuda/matvec_arguments.h"
+#include "cuda/matvec/arguments.h"
 
 /* The offset of element (0, j + c), by the address formula of core/view.h:
  *

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "cuda/kernels/operands.cuh"
-#include "cuda/matvec_arguments.h"
+#include "cuda/matvec/arguments.h"
 
 KERNEL(multiply_diagonals, matvec_arguments, 2) {
     /* Element (i, i + d) of op(A) is i + d*step from the first. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cuda/kernels/basics.cuh"
-#include "cuda/tile_arguments.h"
+#include "cuda/tile/arguments.h"
 #include "tile/one_lane.h"
 
 #include "tile/formats.h"

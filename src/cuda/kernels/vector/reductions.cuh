@@ -13,7 +13,7 @@
 #include "cuda/kernels/core.cuh"
 #include "cuda/kernels/operands.cuh"
 #include "cuda/kernels/tally.cuh"
-#include "cuda/vector_arguments.h"
+#include "cuda/vector/arguments.h"
 
 enum {
     SHARE_LENGTH = VECTOR_PACKS * PACK,

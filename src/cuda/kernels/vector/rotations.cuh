@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/core.cuh"
-#include "cuda/vector_arguments.h"
+#include "cuda/vector/arguments.h"
 
 KERNEL(set_up_rotation, setup_arguments, 1) {
     if (threadIdx.x > 0) return;

@@ -12,7 +12,7 @@
 #pragma once
 
 #include "cuda/kernels/operands.cuh"
-#include "cuda/vector_arguments.h"
+#include "cuda/vector/arguments.h"
 
 /* The kind of an update that its factors have turned into nothing. */
 #define NO_UPDATE UPDATE_KINDS

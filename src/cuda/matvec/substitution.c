@@ -1,7 +1,9 @@
 /* trsv, tbsv and tpsv on the GPU. One block solves a small system or a narrow band in one launch.
  * Any other goes by panels of THREADS unknowns. One block solves for a panel, and then the whole
  * device subtracts it from the rows that it reaches. */
-#include "cuda/matvec.h"
+#include "cuda/matvec/matvec.h"
+
+KERNELS_OF(substitution) = {"solve_panel", NULL};
 
 /* The view of a rectangle of A, with as much of the band as lies in it. */
 static matrix part_of(const matrix *a, range rows, range columns) {

@@ -10,7 +10,9 @@
  *     |__|__\ late rows      of B, and only then takes the early half, which may overwrite those.
  *
  * In an upper triangle, the early rows are the last ones. */
-#include "cuda/matmul.h"
+#include "cuda/matmul/matmul.h"
+
+KERNELS_OF(triangles) = {"apply_triangle", NULL};
 
 static const multiplier one = {.value = 1};
 static const multiplier minus_one = {.value = -1};
@@ -101,7 +103,7 @@ static void queue_rectangle(visit *v, const triangle_arguments *t, range from, r
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the rows */
-static void queue_rows(visit *v, const triangle_arguments *t, range rows, bool scales) {
+static void queue_halves(visit *v, const triangle_arguments *t, range rows, bool scales) {
     if (length_of(rows) <= LEAF_ORDER) {
         queue_leaf(v, *t, rows, scales);
         return;
@@ -113,13 +115,13 @@ static void queue_rows(visit *v, const triangle_arguments *t, range rows, bool s
     range late = t->lower ? lower_rows : upper_rows;
     multiplier alpha = scales ? t->alpha : one;
     if (t->solves) {
-        queue_rows(v, t, early, scales);
+        queue_halves(v, t, early, scales);
         queue_rectangle(v, t, early, late, minus_one, alpha);
-        queue_rows(v, t, late, false);
+        queue_halves(v, t, late, false);
     } else {
-        queue_rows(v, t, late, scales);
+        queue_halves(v, t, late, scales);
         queue_rectangle(v, t, early, late, alpha, one);
-        queue_rows(v, t, early, scales);
+        queue_halves(v, t, early, scales);
     }
 }
 
@@ -128,7 +130,7 @@ static void reserve_workspace(visit *v, const triangle_arguments *t, range rows)
     size_t bytes = 0;
     visit query = *v;
     query.most_needed = &bytes;
-    queue_rows(&query, t, rows, true);
+    queue_halves(&query, t, rows, true);
     tsri_workspace(v, bytes);
 }
 
@@ -160,7 +162,7 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const solve_me
         queue_rectangle(&v, &t, (range){0, 0}, all, t.alpha, t.alpha);
     } else {
         reserve_workspace(&v, &t, all);
-        queue_rows(&v, &t, all, true);
+        queue_halves(&v, &t, all, true);
     }
     return tsri_leave(&v);
 }

@@ -1,6 +1,8 @@
 /* The shape of the crews that take a matrix by patches, in a product or a rank update. They are
  * drawn in kernels/matvec/general.cuh. A move takes a crew on by its own length along the terms. */
-#include "cuda/matvec.h"
+#include "cuda/matvec/matvec.h"
+
+KERNELS_OF(patches) = {"multiply_patches", "update_patches", NULL};
 
 enum {
     /* In a large matrix a crew is a block, 8 threads across. That leaves a warp to go down. */

@@ -1,9 +1,11 @@
 /* Level 1 on the GPU. */
 #include "core/overlap.h"
 #include "cuda/typed.h"
-#include "cuda/vector_arguments.h"
+#include "cuda/vector/arguments.h"
 
 #include <string.h>
+
+KERNELS_OF(vectors) = {"update_vectors", "reduce_vectors", "set_up_rotation", NULL};
 
 static void take_factors(visit *v, const vector_update *u, multiplier *factors) {
     if (u->kind == TRANSFORM) {

@@ -1,7 +1,9 @@
 /* geam, dgmm, tpttr and trttp on the GPU: the shape of their regions. */
 #include "cuda/typed.h"
 
-#include "cuda/element_arguments.h"
+#include "cuda/vector/element_arguments.h"
+
+KERNELS_OF(elements) = {"add_matrices", "multiply_by_diagonal", "copy_triangle", NULL};
 
 /* Of the least power of two that is at least `size`. */
 static int log2_above(int64_t size) { return size > 1 ? 64 - __builtin_clzll(size - 1) : 0; }

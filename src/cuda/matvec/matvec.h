@@ -1,11 +1,19 @@
 /* What the launch code of level 2 shares. */
 #pragma once
 
-#include "cuda/matvec_arguments.h"
+#include "cuda/matvec/arguments.h"
 #include "cuda/typed.h"
 
 /* Launches a general product. Unless it may split its terms, that takes no workspace. */
 void queue_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(queue_patches);
+
+/* Launches a product with a triangle, a symmetric matrix or a wide band of either. */
+void queue_cells(visit *v, matvec_arguments *m, bool reads_a) PER_TYPE(queue_cells);
+
+/* Narrow bands in BLAS band storage, and triangular ones that are stored by diagonals. */
+bool goes_by_rows(const matvec_arguments *m, int multiprocessors) PER_TYPE(goes_by_rows);
+void queue_rows(visit *v, matvec_arguments *m, bool in_place) PER_TYPE(queue_rows);
+void queue_diagonals(visit *v, matvec_arguments *m) PER_TYPE(queue_diagonals);
 
 INLINE void take_workspace(visit *v, int64_t member_numbers, matvec_arguments *m) {
     m->member_workspace = member_numbers;

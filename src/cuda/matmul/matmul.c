@@ -1,16 +1,17 @@
 /* Level-3 products on the GPU: the choice of kernel, and how far to split the terms. A batch is
  * never split, so it needs no workspace. */
-#include "cuda/matmul.h"
+#include "cuda/matmul/matmul.h"
 
 #include "cuda/splits.h"
+
+KERNELS_OF(regions) = {"multiply_wide_regions", "multiply_middle_regions",
+                       "multiply_narrow_regions", "finish_matmul", NULL};
 
 enum {
     /* Narrow regions take a C that is up to two of them wide, and would leave half of a middle one
      * empty. */
     MOST_NARROW_COLUMNS =
         2 * NARROW_COLUMNS < MIDDLE_COLUMNS / 2 ? 2 * NARROW_COLUMNS : MIDDLE_COLUMNS / 2,
-    /* Members up to this size would fill at most half of a region's rows. */
-    LARGEST_SMALL_MEMBER = REGION_ROWS / 2,
 };
 
 /* A narrower region does less arithmetic for each load, so it takes more blocks to keep a
@@ -78,19 +79,17 @@ static void queue_regions(visit *v, matmul_arguments *m) {
     LAUNCH(v, kernel.name, m->members * m->splits * m->parts_down * m->parts_across, m);
 }
 
-static void queue_small_members(visit *v, matmul_arguments *m) {
-    m->parts_down = divide_up(m->left.rows, SMALL_SIDE);
-    m->parts_across = divide_up(m->right.rows, SMALL_SIDE);
-    int64_t threads = m->members * m->parts_down * m->parts_across;
-    LAUNCH(v, "multiply_small_members", divide_up(threads, THREADS), m);
-}
-
 void queue_product(visit *v, matmul_arguments m) {
     assert(m.left.rows > 0 && m.right.rows > 0 && m.members > 0 && m.splits == 0);
     if (m.c.by_rows) transpose(&m); /* the kernels' threads go down C's columns */
+    if (m.terms > 0 && goes_by_mirrors(v, &m)) {
+        queue_mirrors(v, &m);
+        v->has_written = true;
+        return;
+    }
     if (m.terms == 0)
         m.alpha = (multiplier){.value = 0};
-    else if (m.members > 1 && max(m.left.rows, m.right.rows) <= LARGEST_SMALL_MEMBER)
+    else if (has_small_members(&m))
         queue_small_members(v, &m);
     else
         queue_regions(v, &m);

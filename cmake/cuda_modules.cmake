@@ -1,0 +1,36 @@
+# Lists the modules of GPU kernels in `cuda_modules`, and in cuda_modules.h. src/cuda/images.h says
+# what they are. Paths start from src/.
+
+# Sets `module_source` and `module_type`, which is "tile" or a type's letter.
+function(describe_module module)
+  set(name ${module})
+  set(type tile)
+  if(NOT module MATCHES "^tile")
+    string(REGEX MATCH "^(.*)_(.)$" whole ${module})
+    set(name ${CMAKE_MATCH_1})
+    set(type ${CMAKE_MATCH_2})
+  endif()
+  set(module_source ${PROJECT_SOURCE_DIR}/src/cuda/modules/${name}.cu PARENT_SCOPE)
+  set(module_type ${type} PARENT_SCOPE)
+endfunction()
+
+set(cuda_modules)
+file(GLOB module_files CONFIGURE_DEPENDS cuda/modules/*.cu)
+foreach(file ${module_files})
+  get_filename_component(name ${file} NAME_WE)
+  if(name MATCHES "^tile")
+    list(APPEND cuda_modules ${name})
+  else()
+    list(TRANSFORM types PREPEND ${name}_ OUTPUT_VARIABLE typed_names)
+    list(APPEND cuda_modules ${typed_names})
+  endif()
+endforeach()
+
+set(module_rows)
+foreach(module ${cuda_modules})
+  describe_module(${module})
+  string(TOUPPER ${module_type} kernel_set)
+  string(APPEND module_rows " X(${module}, ${kernel_set}_KERNELS)")
+endforeach()
+list(LENGTH cuda_modules module_count)
+configure_file(cuda/cuda_modules.h.in cuda_modules.h @ONLY)

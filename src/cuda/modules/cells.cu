@@ -1,0 +1,3 @@
+/* Triangles and symmetric matrices times vectors. */
+#include "cuda/kernels/matvec/cells.cuh"
+#include "cuda/kernels/matvec/finish.cuh"

@@ -1,0 +1,2 @@
+/* geam, dgmm and copies of triangles. */
+#include "cuda/kernels/elements.cuh"

@@ -1,0 +1,2 @@
+/* Batches of small products. */
+#include "cuda/kernels/matmul/small.cuh"

@@ -1,0 +1,2 @@
+/* Triangular solves with one vector. */
+#include "cuda/kernels/matvec/substitution.cuh"

@@ -1,0 +1,3 @@
+/* Products of tiles. */
+#include "cuda/kernels/tile/finish.cuh"
+#include "cuda/kernels/tile/product.cuh"

@@ -1,0 +1,2 @@
+/* The leaves of trmm and trsm. */
+#include "cuda/kernels/matmul/triangles.cuh"

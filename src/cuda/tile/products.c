@@ -1,0 +1,150 @@
+/* Products of tiles on the GPU: the choice of kernel, and how the work is cut. */
+#include "cuda/splits.h"
+#include "cuda/tile/tiles.h"
+
+#include <string.h>
+
+KERNELS_OF(tile_products) = {"multiply_narrow_floats", "multiply_narrow_integers",
+                             "multiply_wide_floats",   "multiply_wide_integers",
+                             "finish_product",         NULL};
+
+enum {
+    /* In f32 the other kernels have no tensor cores to offer, so two skinny regions are allowed. */
+    MOST_SKINNY_ROWS_IN_F32 = 2 * SKINNY_ROWS,
+    /* Up to here, a wide region would be at least three quarters empty. */
+    MOST_NARROW_ROWS = 2 * NARROW_ROWS,
+    /* The terms that repay a split. A wide region has more sums to store. */
+    FEWEST_SPLIT_TERMS = 2 * MOST_SLICE_TERMS,
+    FEWEST_WIDE_SPLIT_TERMS = 4 * MOST_SLICE_TERMS,
+};
+
+static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms,
+                             int64_t stride) {
+    operand o = operand_of(elements, rows, terms);
+    return (tile_factor){.elements = o,
+                         .scales = scales,
+                         .along_terms = elements.across,
+                         .rows = rows,
+                         .terms = terms,
+                         .stride = stride,
+                         .aligned = is_aligned(&o) && stride % ACCESS_BYTES == 0};
+}
+
+/* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as
+ * elements or as scales. bf16 holds a scaled number unless that is subnormal, which the kernel
+ * finds out for itself. */
+static tsr_type held_type(const tile_product *p) {
+    if (p->in_integers) return TSR_I8;
+    if (bits_of(p->a.type) == 32 || bits_of(p->b.type) == 32) return TSR_F32;
+    if (p->a.type != TSR_F16 && p->b.type != TSR_F16) return TSR_BF16;
+    tsr_type other = p->a.type == TSR_F16 ? p->b.type : p->a.type;
+    bool is_scaled = p->a_scales.data || p->b_scales.data;
+    bool fits_f16 = other != TSR_BF16 && other != TSR_E8M0 && !is_scaled;
+    return fits_f16 ? TSR_F16 : TSR_F32;
+}
+
+/* The kernels take alpha and beta from the pair alone, whatever their type. */
+static scalar_pair scalars_for(const tile_product *p) {
+    scalar_pair scalars = p->factors;
+    if (scalars.type != TSR_I32) {
+        const float values[] = {p->alpha, p->beta};
+        memcpy(scalars.bits, values, sizeof scalars.bits);
+    }
+    return scalars;
+}
+
+/* Regions can have few rows but not few columns, so a C with few columns goes as its transpose. */
+static product_arguments arguments_for(const tile_product *p, const member_strides *members) {
+    tile_factor a = factor_of(p->a, p->a_scales, p->m, p->k, members->a);
+    tile_factor b = factor_of(view_transposed(p->b), p->b_scales, p->n, p->k, members->b);
+    operand c = operand_of(p->c, p->m, p->n);
+    product_arguments m = {.left = a,
+                           .right = b,
+                           .c = c,
+                           .c_stride = members->c,
+                           .column_scales = p->column_scales,
+                           .bias = p->bias,
+                           .factors = scalars_for(p),
+                           .held = held_type(p),
+                           .rectifies = p->rectifies,
+                           .saturates = p->saturates,
+                           .bias_by_line = c.transposed};
+    if (p->n < p->m && p->n < WIDE_ROWS) {
+        m.left = b;
+        m.right = a;
+        m.c.transposed = !c.transposed;
+    }
+    return m;
+}
+
+/* With a few rows, widening the right factor into shared memory could not keep up with reading it.
+ * So those go to a skinny kernel, unless that factor can go to the tensor cores as it is. */
+static bool is_skinny(const product_arguments *m) {
+    if (m->held == TSR_F32) return m->left.rows <= MOST_SKINNY_ROWS_IN_F32;
+    bool needs_widening = m->right.elements.view.type != m->held || m->right.scales.data;
+    return needs_widening && m->left.rows <= SKINNY_ROWS;
+}
+
+static const char *skinny_kernel_name(int bits) {
+    switch (bits) {
+    case 4: return "multiply_skinny_4";
+    case 8: return "multiply_skinny_8";
+    case 16: return "multiply_skinny_16";
+    default: return "multiply_skinny_32";
+    }
+}
+
+static product_kernel kernel_for(const product_arguments *m) {
+    if (is_skinny(m)) {
+        int bits = bits_of(m->right.elements.view.type);
+        return (product_kernel){.name = skinny_kernel_name(bits),
+                                .width = SKINNY_ROWS,
+                                .busy_blocks = bits == 32 ? SKINNY_32_BLOCKS : SKINNY_BLOCKS,
+                                .fewest_terms = FEWEST_SPLIT_TERMS};
+    }
+    bool in_integers = m->held == TSR_I8;
+    if (m->left.rows <= MOST_NARROW_ROWS)
+        return (product_kernel){.name = in_integers ? "multiply_narrow_integers"
+                                                    : "multiply_narrow_floats",
+                                .width = NARROW_ROWS,
+                                .busy_blocks = NARROW_BLOCKS,
+                                .fewest_terms = FEWEST_SPLIT_TERMS};
+    return (product_kernel){.name = in_integers ? "multiply_wide_integers" : "multiply_wide_floats",
+                            .width = WIDE_ROWS,
+                            .busy_blocks = WIDE_BLOCKS,
+                            .fewest_terms = FEWEST_WIDE_SPLIT_TERMS};
+}
+
+/* Whether two threads of a product's kernel would have halves of the same byte of C. */
+static bool would_share_bytes(const operand *c) {
+    return has_odd_pitch(c) || (has_pairs_in_bytes(c) && c->view.across.first % 2 != 0);
+}
+
+tsr_status tsri_cuda_multiply(execution *e, const tile_product *p, const member_strides *members) {
+    assert(p->m > 0 && p->n > 0 && members->count > 0);
+    visit v = tsri_visit(e->handle, p->routine, TILE_KERNELS);
+    if (tsri_queue_weights(&v, p, members)) return tsri_leave(&v);
+    product_arguments m = arguments_for(p, members);
+    product_kernel kernel = kernel_for(&m);
+    m.regions_across = divide_up(m.right.rows, REGION_COLUMNS);
+    m.regions = divide_up(m.left.rows, kernel.width) * m.regions_across;
+
+    /* A split is a whole number of slices, whichever the kernel. */
+    int64_t wanted = splits_for(v.gpu, kernel, m.regions * members->count, p->k);
+    m.split_terms = divide_up(p->k, wanted * MOST_SLICE_TERMS) * MOST_SLICE_TERMS;
+    m.splits = p->k > 0 ? divide_up(p->k, m.split_terms) : 0;
+
+    /* Where threads would share a byte, the sums go through the workspace like a split's. */
+    bool needs_finish = m.splits != 1 || would_share_bytes(&m.c);
+    if (needs_finish)
+        m.workspace = tsri_workspace(&v, sizeof(float) * m.splits * p->m * p->n * members->count);
+    if (p->k > 0) {
+        m.member_items = m.splits * m.regions;
+        LAUNCH(&v, kernel.name, members->count * m.member_items, &m);
+    }
+    if (needs_finish) {
+        m.member_items = items_by_element(&m.c);
+        LAUNCH(&v, "finish_product", members->count * m.member_items, &m);
+    }
+    return tsri_leave(&v);
+}
