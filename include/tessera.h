@@ -112,8 +112,8 @@ void *tsr_get_stream(tsr_handle h);
 
 /* Where scalars are: factors such as alpha and beta, the numbers of a rotation, and the results of
  * sums and searches. On the host, the default, they are read and written before the call returns,
- * and a result waits for the stream. On the device that happens when the call runs, so no operand
- * may be null even if its factor will be 0. */
+ * and a result waits for the stream. On the device that happens when the call runs. An input that a
+ * factor of 0 leaves unread may still be null: that factor then counts as 0, whatever it holds. */
 typedef enum tsr_pointer_mode {
     TSR_POINTER_MODE_HOST = 0,
     TSR_POINTER_MODE_DEVICE = 1

@@ -126,6 +126,12 @@ tsr_status tsr_csrot(tsr_handle h, int64_t n, tsr_cfloat *x, int64_t incx, tsr_c
 tsr_status tsr_zdrot(tsr_handle h, int64_t n, tsr_cdouble *x, int64_t incx, tsr_cdouble *y,
                      int64_t incy, const double *c, const double *s);
 
+/* (x, y) = (c x + s y, c y - conj(s) x), with the complex s that crotg and zrotg find. */
+tsr_status tsr_crot(tsr_handle h, int64_t n, tsr_cfloat *x, int64_t incx, tsr_cfloat *y,
+                    int64_t incy, const float *c, const tsr_cfloat *s);
+tsr_status tsr_zrot(tsr_handle h, int64_t n, tsr_cdouble *x, int64_t incx, tsr_cdouble *y,
+                    int64_t incy, const double *c, const tsr_cdouble *s);
+
 /* Finds c and s with c a + s b = r and c b - conj(s) a = 0, and stores r in a.
  * A real r has the sign of the larger of a and b, and b becomes s if |a| > |b|, else 1/c, or 1 if
  * c is 0. A complex r has the direction of a, or is real if a is 0, and b is left alone. */

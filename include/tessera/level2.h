@@ -280,11 +280,18 @@ tsr_status tsr_chpr(tsr_handle h, tsr_uplo uplo, int64_t n, const float *alpha, 
 tsr_status tsr_zhpr(tsr_handle h, tsr_uplo uplo, int64_t n, const double *alpha,
                     const tsr_cdouble *x, int64_t incx, tsr_cdouble *a);
 
-/* A = A + alpha x y^H + conj(alpha) y x^H, with A of order n. */
+/* A = A + alpha x y^T + alpha y x^T, or for her2 A + alpha x y^H + conj(alpha) y x^H. A is of
+ * order n. */
 tsr_status tsr_ssyr2(tsr_handle h, tsr_uplo uplo, int64_t n, const float *alpha, const float *x,
                      int64_t incx, const float *y, int64_t incy, float *a, int64_t lda);
 tsr_status tsr_dsyr2(tsr_handle h, tsr_uplo uplo, int64_t n, const double *alpha, const double *x,
                      int64_t incx, const double *y, int64_t incy, double *a, int64_t lda);
+tsr_status tsr_csyr2(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cfloat *alpha,
+                     const tsr_cfloat *x, int64_t incx, const tsr_cfloat *y, int64_t incy,
+                     tsr_cfloat *a, int64_t lda);
+tsr_status tsr_zsyr2(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cdouble *alpha,
+                     const tsr_cdouble *x, int64_t incx, const tsr_cdouble *y, int64_t incy,
+                     tsr_cdouble *a, int64_t lda);
 tsr_status tsr_cher2(tsr_handle h, tsr_uplo uplo, int64_t n, const tsr_cfloat *alpha,
                      const tsr_cfloat *x, int64_t incx, const tsr_cfloat *y, int64_t incy,
                      tsr_cfloat *a, int64_t lda);

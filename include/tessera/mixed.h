@@ -23,7 +23,12 @@ tsr_status tsr_gemm_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m, in
                        const void *alpha, const void *a, tsr_type a_type, int64_t lda,
                        const void *b, tsr_type b_type, int64_t ldb, const void *beta, void *c,
                        tsr_type c_type, int64_t ldc, tsr_type compute_type);
-/* A batch of those, by the rules of batched.h. Each stride counts elements of its own type. */
+/* Batches of those, by the rules of batched.h. Each stride counts elements of its own type. */
+tsr_status tsr_gemm_batched_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m, int64_t n,
+                               int64_t k, const void *alpha, const void *const *a, tsr_type a_type,
+                               int64_t lda, const void *const *b, tsr_type b_type, int64_t ldb,
+                               const void *beta, void *const *c, tsr_type c_type, int64_t ldc,
+                               int64_t count, tsr_type compute_type);
 tsr_status tsr_gemm_strided_batched_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m,
                                        int64_t n, int64_t k, const void *alpha, const void *a,
                                        tsr_type a_type, int64_t lda, int64_t stride_a,

@@ -21,6 +21,6 @@ INLINE matrix general_view(const scalar *base, int64_t ld, unsigned trans) {
 
 /* known_to_be, for a factor that may be a real even in a complex routine. */
 INLINE bool factor_is(tsr_handle h, const void *factor, bool is_real, real value) {
-    if (!is_real) return known_to_be(h, factor, value);
-    return !has_scalars_on_device(h) && *(const real *)factor == value;
+    if (!is_real || has_scalars_on_device(h)) return known_to_be(h, factor, value);
+    return *(const real *)factor == value;
 }

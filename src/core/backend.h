@@ -42,7 +42,14 @@ extern __attribute__((visibility("hidden"))) const operations TYPED(cpu_operatio
 
 INLINE const operations *operations_of(const backend *side) { return side->TYPE_LETTER; }
 
+/* The host cannot see whether a factor on the device is 0, which would allow the inputs that it
+ * multiplies to be null. So a null input is taken to say that it is. The factor then goes to the
+ * back end as a null pointer, which counts as 0. */
+INLINE const void *factor_for_inputs(tsr_handle h, const void *factor, bool are_given) {
+    return has_scalars_on_device(h) && !are_given ? NULL : factor;
+}
+
 /* Whether alpha or beta is known to have this value. One that lies on the device is not. */
 INLINE bool known_to_be(tsr_handle h, const scalar *factor, real value) {
-    return !has_scalars_on_device(h) && *factor == value;
+    return has_scalars_on_device(h) ? !factor && value == 0 : *factor == value;
 }

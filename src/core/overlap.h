@@ -21,8 +21,7 @@ INLINE uintptr_t end_byte(out_vector v, int64_t n) {
  * what another step writes. That holds for vectors that lie apart, for one vector given twice, and
  * for vectors that interleave at the same increment, as two rows of one matrix do. */
 static inline bool is_order_free(const vector_update *u) {
-    bool x_is_written = u->kind == SWAP || u->kind == ROTATE || u->kind == TRANSFORM;
-    if (u->y.inc == 0 || (u->x.inc == 0 && x_is_written)) return false;
+    if (u->y.inc == 0 || (u->x.inc == 0 && stores_to_x(u->kind))) return false;
     if (end_byte(u->x, u->n) <= lowest_byte(u->y, u->n) ||
         end_byte(u->y, u->n) <= lowest_byte(u->x, u->n))
         return true;

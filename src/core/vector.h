@@ -3,7 +3,7 @@
 
 #include "core/view.h"
 
-/* An update of a single vector has x equal to y. SWAP, ROTATE and TRANSFORM write x too. */
+/* An update of a single vector has x equal to y. SWAP and those after it write x too. */
 typedef enum {
     FILL,          /* y = x[0], or 0 if x is null */
     COPY,          /* y = x */
@@ -12,10 +12,19 @@ typedef enum {
     AXPY,          /* y = alpha x + y */
     AXPBY,         /* y = alpha x + beta y */
     SWAP,
-    ROTATE,    /* (x, y) = (c x + s y, c y - s x), with alpha and beta pointing at c and s, reals */
-    TRANSFORM, /* (x, y) = H (x, y), with alpha pointing at rotm's five parameters */
+    /* (x, y) = (c x + s y, c y - conj(s) x), with alpha and beta pointing at c and s */
+    ROTATE,            /* Both are reals. */
+    ROTATE_BY_COMPLEX, /* s is a scalar. */
+    TRANSFORM,         /* (x, y) = H (x, y), with alpha pointing at rotm's five parameters */
     UPDATE_KINDS
 } update_kind;
+
+INLINE bool is_rotation(update_kind kind) { return kind == ROTATE || kind == ROTATE_BY_COMPLEX; }
+
+/* Whether (x, y) is multiplied by a 2 by 2 matrix H. */
+INLINE bool has_matrix(update_kind kind) { return is_rotation(kind) || kind == TRANSFORM; }
+
+INLINE bool stores_to_x(update_kind kind) { return kind == SWAP || has_matrix(kind); }
 
 /* The result is that of updating one element after another, however x and y overlap. Where a factor
  * of 0 or 1 makes a difference, the entrance has picked the kind, if the factor is on the host. */

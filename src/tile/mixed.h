@@ -11,9 +11,13 @@ typedef struct {
     tsr_type type;
 } scalar_pair;
 
-/* A strided batch of `count` products. a, b and c are the bytes from one member to the next. */
+/* A batch of `count` products. In a strided one, a, b and c are the bytes from one member to the
+ * next, and the lists are null. In a listed one, the strides are 0, the views' `data` are null, and
+ * list[i] is member i's `data`. The lists lie in the handle's memory. C's tells the two apart,
+ * because A and B have none if they are not read. */
 typedef struct {
     int64_t count, a, b, c;
+    char *const *a_list, *const *b_list, *const *c_list;
 } member_strides;
 
 /* scal, axpy, rot, dot and nrm2. The updates come first. */

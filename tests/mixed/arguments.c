@@ -122,6 +122,7 @@ static void refuse_products(struct trial *t, struct ex_call c) {
     if (c.routine == EX_GEMM) return;
     WITH(NULL, bad.count = 0, memset(bad.pointer, 0, sizeof bad.pointer));
     WITH("count is -1, must be at least 0", bad.count = -1);
+    if (c.routine == EX_LISTED) return;
     WITH("stride_b is 4611686018427387903 and count is 3: the batch's extent",
          bad.stride[EX_B] = HUGE_STEP);
     WITH("member 1: stride_c is 0: its c overlaps member 0's", bad.stride[EX_C] = 0);
@@ -139,8 +140,12 @@ static void refuse_narrow(struct trial *t, struct ex_call c) {
         [EX_ROT] = UNSUPPORTED "x_type=e4m3 y_type=f16 cs_type=f32 compute_type=f32"};
     const bool multiplies = c.routine >= EX_GEMM;
     if (mixes[c.routine]) WITH(mixes[c.routine], bad.type[EX_A] = TSR_E4M3);
-    WITH(multiplies ? "a is misaligned, must be aligned to 2 bytes" : "x is misaligned",
-         bad.pointer[EX_A] = (char *)c.pointer[EX_A] + 1);
+    if (c.routine == EX_LISTED)
+        WITH("a is misaligned, must be aligned to 8 bytes",
+             bad.pointer[EX_A] = (char *)c.pointer[EX_A] + 4);
+    else
+        WITH(multiplies ? "a is misaligned, must be aligned to 2 bytes" : "x is misaligned",
+             bad.pointer[EX_A] = (char *)c.pointer[EX_A] + 1);
     if (c.routine < EX_AXPY)
         WITH("result is misaligned", bad.pointer[EX_C] = (char *)c.pointer[EX_C] + 1);
     if (!multiplies) return;
@@ -149,6 +154,20 @@ static void refuse_narrow(struct trial *t, struct ex_call c) {
     WITH(UNSUPPORTED "a_type=f16 b_type=c64 c_type=f16 compute_type=f32", bad.type[EX_B] = TSR_C64);
     WITH("k is 131072, must be at most 131071", bad.k = bad.step[EX_B] = 131072,
          bad.type[EX_A] = bad.type[EX_B] = TSR_I8);
+}
+
+/* What only the host can see in lists. Each C spans 21 elements of two bytes. */
+static void refuse_members(struct trial *t, struct ex_call c) {
+    char *a = c.pointer[EX_A], *out = c.pointer[EX_C];
+    char *inputs[] = {a, a, a}, *outputs[] = {out, out + 42, out + 84};
+    c.pointer[EX_A] = c.pointer[EX_B] = inputs;
+    c.pointer[EX_C] = outputs;
+    WITH("member 1: b is null", bad.pointer[EX_B] = (char *[]){a, NULL, a});
+    WITH("member 2: b is misaligned, must be aligned to 2 bytes",
+         bad.pointer[EX_B] = (char *[]){a, a, a + 1});
+    WITH("member 0: c is misaligned", bad.pointer[EX_C] = (char *[]){out + 1}, bad.count = 1);
+    WITH("member 2: its c overlaps an earlier member's",
+         bad.pointer[EX_C] = (char *[]){out, out + 42, out + 82});
 }
 
 /* Every operand is in one block of memory, which must not change. */
@@ -175,6 +194,7 @@ void try_mixed_refusals(struct trial *t) {
             {start, start + SLOT, start + 2 * SLOT, (void *)factor, (void *)factor}};
         (c.routine >= EX_GEMM ? refuse_products : refuse_vectors)(t, c);
         if (type == TSR_F16) refuse_narrow(t, c);
+        if (type == TSR_F16 && c.routine == EX_LISTED && t->target->is_cpu) refuse_members(t, c);
     }
     take_back(t, &placed);
 }

@@ -8,8 +8,9 @@
 #include <math.h>
 
 const char *const ex_names[EX_ROUTINES] = {
-    "tsr_dot_ex",  "tsr_dotc_ex", "tsr_nrm2_ex", "tsr_axpy_ex",
-    "tsr_scal_ex", "tsr_rot_ex",  "tsr_gemm_ex", "tsr_gemm_strided_batched_ex"};
+    "tsr_dot_ex",         "tsr_dotc_ex", "tsr_nrm2_ex", "tsr_axpy_ex",
+    "tsr_scal_ex",        "tsr_rot_ex",  "tsr_gemm_ex", "tsr_gemm_strided_batched_ex",
+    "tsr_gemm_batched_ex"};
 
 const char *name_of_type(tsr_type type) {
     static const char *const ordinary[] = {"f64", "c32", "c64"};
@@ -36,6 +37,10 @@ tsr_status call_ex(tsr_handle h, const struct ex_call *c) {
     case EX_GEMM:
         return tsr_gemm_ex(h, c->trans[0], c->trans[1], c->m, n, c->k, alpha, a, type[0], step[0],
                            b, type[1], step[1], beta, out, type[2], step[2], compute);
+    case EX_LISTED:
+        return tsr_gemm_batched_ex(h, c->trans[0], c->trans[1], c->m, n, c->k, alpha, a, type[0],
+                                   step[0], b, type[1], step[1], beta, out, type[2], step[2],
+                                   c->count, compute);
     default:
         return tsr_gemm_strided_batched_ex(
             h, c->trans[0], c->trans[1], c->m, n, c->k, alpha, a, type[0], step[0], stride[0], b,
@@ -145,14 +150,29 @@ static bool is_written(enum ex_routine routine, enum ex_role role) {
     return role == EX_C || (role == EX_B && (routine == EX_AXPY || routine == EX_ROT));
 }
 
+static int64_t bytes_of_type(tsr_type type) {
+    if (type < TSR_F64) return ref_formats[type].bits / 8;
+    return type == TSR_C64 ? 16 : 8;
+}
+
+/* The list of an operand's members, from the last to the first, in the target's memory. */
+static void *new_list(struct trial *t, const struct ex_call *c, enum ex_role role) {
+    if (!c->pointer[role]) return NULL;
+    const int64_t stride = c->stride[role] * bytes_of_type(c->type[role]);
+    char **members = trial_allocate(t, c->count, sizeof *members);
+    for (int64_t i = 0; i < c->count; i++)
+        members[c->count - 1 - i] = (char *)c->pointer[role] + i * stride;
+    void *list = NULL;
+    succeed(t, tsr_malloc(t->target->handle, &list, c->count * sizeof *members));
+    succeed(t, tsr_upload(t->target->handle, list, members, c->count * sizeof *members));
+    return list;
+}
+
 bool run_ex(struct trial *t, tsr_status (*entrance)(tsr_handle h, const struct ex_call *c),
             struct ex_call c, const struct buffer buffers[EX_ROLES], bool is_clean) {
     describe(t, &c);
     const bool is_cpu = t->target->is_cpu;
-    /* With alpha on the device, no operand may be null. */
-    const bool lacks_input = c.routine >= EX_AXPY && buffers[EX_A].row.cols == 0 && c.n > 0 &&
-                             (c.routine < EX_GEMM || c.k > 0);
-    const bool scalars_on_device = one_in(t, 2) && !is_cpu && !lacks_input;
+    const bool scalars_on_device = one_in(t, 2) && !is_cpu;
     const bool x_is_in_y = buffers[EX_A].row.tile.data == buffers[EX_B].row.tile.data;
     struct placed placed[EX_ROLES] = {0};
     for (int role = EX_BETA; role >= EX_A; role--) {
@@ -167,6 +187,8 @@ bool run_ex(struct trial *t, tsr_status (*entrance)(tsr_handle h, const struct e
         }
         c.pointer[role] = start ? start + b->offset * ref_formats[b->row.tile.type].bits / 8 : NULL;
     }
+    const int lists = c.routine == EX_LISTED ? EX_C + 1 : 0;
+    for (int role = 0; role < lists; role++) c.pointer[role] = new_list(t, &c, role);
     pending.trial = t;
     pending.entrance = entrance;
     pending.call = c;
@@ -179,5 +201,7 @@ bool run_ex(struct trial *t, tsr_status (*entrance)(tsr_handle h, const struct e
         call_on_gpu(t, scalars_on_device, around);
     }
     for (enum ex_role role = 0; role < EX_ROLES; role++) take_back(t, &placed[role]);
+    for (int role = 0; role < lists; role++)
+        succeed(t, tsr_free(t->target->handle, c.pointer[role]));
     return !*t->problem;
 }

@@ -15,6 +15,7 @@ enum ex_routine {
     EX_ROT,
     EX_GEMM,
     EX_BATCH,
+    EX_LISTED, /* call_ex takes its lists, which run_ex makes from the strides */
     EX_ROUTINES
 };
 extern const char *const ex_names[EX_ROUTINES];

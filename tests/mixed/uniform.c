@@ -33,6 +33,10 @@ static tsr_status call_ordinary(tsr_handle h, const struct ex_call *c) {
     case EX_GEMM:
         return BY_TYPE(tsr_sgemm, tsr_dgemm, tsr_cgemm, tsr_zgemm, c->trans[0], c->trans[1], c->m,
                        n, c->k, alpha, a, step[0], b, step[1], beta, out, step[2]);
+    case EX_LISTED:
+        return BY_TYPE(tsr_sgemm_batched, tsr_dgemm_batched, tsr_cgemm_batched, tsr_zgemm_batched,
+                       c->trans[0], c->trans[1], c->m, n, c->k, alpha, a, step[0], b, step[1], beta,
+                       out, step[2], c->count);
     default:
         return BY_TYPE(tsr_sgemm_strided_batched, tsr_dgemm_strided_batched,
                        tsr_cgemm_strided_batched, tsr_zgemm_strided_batched, c->trans[0],

@@ -77,10 +77,12 @@ TSRI_CUBLAS_WIDTHS(TSRI_CUBLAS_MEASURES, cublasDz, tsr_dz, cuDoubleComplex, tsr_
         t##rotm(h, n, x, incx, y, incy, param))
 TSRI_CUBLAS_REAL(TSRI_CUBLAS_REAL_LEVEL1)
 
-#define TSRI_CUBLAS_COMPLEX_DOTS(B, t, T, N, R, I, w)                                              \
+#define TSRI_CUBLAS_COMPLEX_LEVEL1(B, t, T, N, R, I, w)                                            \
+    TSRI_CUBLAS_V2(B##rot, w, (I n, T *x, I incx, T *y, I incy, const R *c, const T *s),           \
+        t##rot(h, n, (N *)x, incx, (N *)y, incy, c, (const N *)s))                                 \
     TSRI_CUBLAS_DOT(B##dotu, t##dotu, T, N, I, w)                                                  \
     TSRI_CUBLAS_DOT(B##dotc, t##dotc, T, N, I, w)
-TSRI_CUBLAS_COMPLEX(TSRI_CUBLAS_COMPLEX_DOTS)
+TSRI_CUBLAS_COMPLEX(TSRI_CUBLAS_COMPLEX_LEVEL1)
 
 #define TSRI_CUBLAS_BY_REALS(B, t, T, N, R, I, w)                                                  \
     TSRI_CUBLAS_ROT(B, t, T, N, R, I, w)                                                           \

@@ -18,6 +18,13 @@
         (I m, I n, const T *alpha, const T *x, I incx, const T *y, I incy, T *a, I lda),           \
         native(h, m, n, (const N *)alpha, (const N *)x, incx, (const N *)y, incy, (N *)a, lda))
 
+#define TSRI_CUBLAS_SYR2(name, native, T, N, I, w)                                                 \
+    TSRI_CUBLAS_V2(name, w,                                                                        \
+        (cublasFillMode_t uplo, I n, const T *alpha, const T *x, I incx, const T *y, I incy,       \
+         T *a, I lda),                                                                             \
+        native(h, (tsr_uplo)uplo, n, (const N *)alpha, (const N *)x, incx, (const N *)y, incy,     \
+               (N *)a, lda))
+
 /* op is mv or sv. */
 #define TSRI_CUBLAS_TRIANGULAR(B, t, op, T, N, I, w)                                               \
     TSRI_CUBLAS_V2(B##tr##op, w,                                                                   \
@@ -37,7 +44,7 @@
                   incx))
 
 /* The real symmetric routines and the Hermitian ones. B and t end in s or h. */
-#define TSRI_CUBLAS_SELF_ADJOINT(B, t, rank2, T, N, R, I, w)                                       \
+#define TSRI_CUBLAS_SELF_ADJOINT(B, t, T, N, R, I, w)                                              \
     TSRI_CUBLAS_V2(B##bmv, w,                                                                      \
         (cublasFillMode_t uplo, I n, I k, const T *alpha, const T *a, I lda, const T *x, I incx,   \
          const T *beta, T *y, I incy),                                                             \
@@ -55,12 +62,7 @@
         (cublasFillMode_t uplo, I n, const T *alpha, const T *x, I incx, const T *y, I incy,       \
          T *a),                                                                                    \
         t##pr2(h, (tsr_uplo)uplo, n, (const N *)alpha, (const N *)x, incx, (const N *)y, incy,     \
-               (N *)a))                                                                            \
-    TSRI_CUBLAS_V2(B##rank2, w,                                                                    \
-        (cublasFillMode_t uplo, I n, const T *alpha, const T *x, I incx, const T *y, I incy,       \
-         T *a, I lda),                                                                             \
-        t##rank2(h, (tsr_uplo)uplo, n, (const N *)alpha, (const N *)x, incx, (const N *)y, incy,   \
-                 (N *)a, lda))
+               (N *)a))
 
 #define TSRI_CUBLAS_LEVEL2(B, t, T, N, R, I, w)                                                    \
     TSRI_CUBLAS_V2(B##gemv, w,                                                                     \
@@ -76,6 +78,7 @@
     TSRI_CUBLAS_V2(B##syr, w,                                                                      \
         (cublasFillMode_t uplo, I n, const T *alpha, const T *x, I incx, T *a, I lda),             \
         t##syr(h, (tsr_uplo)uplo, n, (const N *)alpha, (const N *)x, incx, (N *)a, lda))           \
+    TSRI_CUBLAS_SYR2(B##syr2, t##syr2, T, N, I, w)                                                 \
     TSRI_CUBLAS_SYMV(B##symv, t##symv, T, N, I, w)                                                 \
     TSRI_CUBLAS_TRIANGULAR(B, t, mv, T, N, I, w)                                                   \
     TSRI_CUBLAS_TRIANGULAR(B, t, sv, T, N, I, w)
@@ -83,14 +86,15 @@ TSRI_CUBLAS_ALL(TSRI_CUBLAS_LEVEL2)
 
 #define TSRI_CUBLAS_REAL_LEVEL2(B, t, T, N, R, I, w)                                               \
     TSRI_CUBLAS_GER(B##ger, t##ger, T, N, I, w)                                                    \
-    TSRI_CUBLAS_SELF_ADJOINT(B##s, t##s, yr2, T, N, R, I, w)
+    TSRI_CUBLAS_SELF_ADJOINT(B##s, t##s, T, N, R, I, w)
 TSRI_CUBLAS_REAL(TSRI_CUBLAS_REAL_LEVEL2)
 
 #define TSRI_CUBLAS_COMPLEX_LEVEL2(B, t, T, N, R, I, w)                                            \
     TSRI_CUBLAS_GER(B##geru, t##geru, T, N, I, w)                                                  \
     TSRI_CUBLAS_GER(B##gerc, t##gerc, T, N, I, w)                                                  \
     TSRI_CUBLAS_SYMV(B##hemv, t##hemv, T, N, I, w)                                                 \
-    TSRI_CUBLAS_SELF_ADJOINT(B##h, t##h, er2, T, N, R, I, w)                                       \
+    TSRI_CUBLAS_SELF_ADJOINT(B##h, t##h, T, N, R, I, w)                                            \
+    TSRI_CUBLAS_SYR2(B##her2, t##her2, T, N, I, w)                                                 \
     TSRI_CUBLAS_V2(B##her, w,                                                                      \
         (cublasFillMode_t uplo, I n, const R *alpha, const T *x, I incx, T *a, I lda),             \
         t##her(h, (tsr_uplo)uplo, n, alpha, (const N *)x, incx, (N *)a, lda))

@@ -95,6 +95,17 @@ static inline tsr_status tsri_cublas_gemm(tsr_handle h, cublasOperation_t transa
         ((void)algo,                                                                               \
          tsri_cublas_gemm(h, transa, transb, m, n, k, alpha, a, a_type, lda, b, b_type, ldb,       \
                           beta, c, c_type, ldc, tsri_cublas_compute(compute, c_type))))            \
+    TSRI_CUBLAS(cublasGemmBatchedEx##w,                                                            \
+        (cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k, const void *alpha,     \
+         const void *const a[], cudaDataType a_type, I lda, const void *const b[],                 \
+         cudaDataType b_type, I ldb, const void *beta, void *const c[], cudaDataType c_type,       \
+         I ldc, I count, Compute compute, cublasGemmAlgo_t algo),                                  \
+        ((void)algo,                                                                               \
+         TSRI_CUBLAS_WITH(a_type, b_type, c_type, tsri_cublas_compute(compute, c_type),            \
+            tsr_gemm_batched_ex(h, (tsr_op)transa, (tsr_op)transb, m, n, k, alpha, a,              \
+                tsri_cublas_type(a_type), lda, b, tsri_cublas_type(b_type), ldb, beta, c,          \
+                tsri_cublas_type(c_type), ldc, count,                                              \
+                tsri_cublas_type(tsri_cublas_compute(compute, c_type))))))                         \
     TSRI_CUBLAS(cublasGemmStridedBatchedEx##w,                                                     \
         (cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k, const void *alpha,     \
          const void *a, cudaDataType a_type, I lda, long long stride_a, const void *b,             \
@@ -153,6 +164,13 @@ TSRI_CUBLAS_GEMM_EX(cudaDataType, int, )
          const T *a, I lda, const T *b, I ldb, const T *beta, T *c, I ldc),                        \
         tsr_gemm_ex(h, (tsr_op)transa, (tsr_op)transb, m, n, k, alpha, a, TSR_F16, lda, b,         \
                     TSR_F16, ldb, beta, c, TSR_F16, ldc, TSR_F16))                                 \
+    TSRI_CUBLAS(cublasHgemmBatched##w,                                                             \
+        (cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k, const T *alpha,        \
+         const T *const a[], I lda, const T *const b[], I ldb, const T *beta, T *const c[],        \
+         I ldc, I count),                                                                          \
+        tsr_gemm_batched_ex(h, (tsr_op)transa, (tsr_op)transb, m, n, k, alpha,                     \
+                            (const void *const *)a, TSR_F16, lda, (const void *const *)b, TSR_F16, \
+                            ldb, beta, (void *const *)c, TSR_F16, ldc, count, TSR_F16))            \
     TSRI_CUBLAS(cublasHgemmStridedBatched##w,                                                      \
         (cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k, const T *alpha,        \
          const T *a, I lda, long long stride_a, const T *b, I ldb, long long stride_b,             \

@@ -31,11 +31,13 @@
     } \
     style##_ALIAS(name)
 
-/* The three entrances of a routine that has no result. */
-#define ROUTINE(name, LIST, function, ...) \
+/* The native entrance of a routine that has no result, and all three. */
+#define NATIVE_ROUTINE(name, LIST, function, ...) \
     NATIVE_LINKAGE tsr_status NATIVE_SYMBOL(name)(tsr_handle h LIST(NATIVE_PARAMETER)) { \
         return function(NATIVE_ARGUMENTS(LIST, __VA_ARGS__)); \
-    } \
+    }
+#define ROUTINE(name, LIST, function, ...) \
+    NATIVE_ROUTINE(name, LIST, function, __VA_ARGS__) \
     FUNCTION(CBLAS, void, name, LIST, function, __VA_ARGS__) \
     FUNCTION(FORTRAN, void, name, LIST, function, __VA_ARGS__)
 

@@ -3,13 +3,13 @@
 
 /* Whether the routine takes a pointer in alpha's place, and one in beta's. */
 INLINE bool takes_alpha(update_kind kind) { return kind != COPY && kind != SWAP; }
-INLINE bool takes_beta(update_kind kind) { return kind == ROTATE || kind == AXPBY; }
+INLINE bool takes_beta(update_kind kind) { return is_rotation(kind) || kind == AXPBY; }
 
 INLINE bool check_factors(const update_arguments *p) {
     const char *first = "alpha";
-    if (p->kind == ROTATE) first = "c";
+    if (is_rotation(p->kind)) first = "c";
     if (p->kind == TRANSFORM) first = "param";
-    const char *second = p->kind == ROTATE ? "s" : "beta";
+    const char *second = is_rotation(p->kind) ? "s" : "beta";
     return (!takes_alpha(p->kind) || has_pointer(p->call, first, p->alpha)) &&
            (!takes_beta(p->kind) || has_pointer(p->call, second, p->beta));
 }
@@ -47,6 +47,7 @@ NOT_INLINE tsr_status update_the_long_way(update_arguments p) {
     log_vectors(p.call, vectors_updated(p.kind), p.n, p.incx, p.incy);
     if (p.n <= 0 || (vectors_updated(p.kind) == 1 && p.incx <= 0)) return TSR_SUCCESS;
     if (!check_factors(&p)) return TSR_INVALID_ARGUMENT;
+    if (p.kind == AXPY) p.alpha = factor_for_inputs(p.call.handle, p.alpha, p.x);
     if (changes_nothing(&p)) return TSR_SUCCESS;
     if (!has_vectors(&p)) return TSR_INVALID_ARGUMENT;
     if (p.kind == COPY && p.incx == 0) p.kind = FILL;
@@ -65,6 +66,11 @@ INLINE tsr_status scale_y_alone(const update_arguments *p) {
         simpler.incx = p->incy;
         simpler.alpha = p->beta;
     }
+    if (has_scalars_on_device(c.handle)) { /* Only axpby's kernel looks for a beta of 0. */
+        simpler.kind = AXPBY;
+        simpler.alpha = NULL;
+        simpler.beta = p->beta;
+    }
     return run_update(&simpler);
 }
 
@@ -74,6 +80,7 @@ NOT_INLINE tsr_status axpby_the_long_way(update_arguments p) {
     log_vectors(p.call, 2, p.n, p.incx, p.incy);
     if (p.n <= 0) return TSR_SUCCESS;
     if (!has_factors(p.call, p.alpha, p.beta)) return TSR_INVALID_ARGUMENT;
+    p.alpha = factor_for_inputs(h, p.alpha, p.x);
     if (known_to_be(h, p.alpha, 0)) return scale_y_alone(&p);
     if (!has_vectors(&p)) return TSR_INVALID_ARGUMENT;
     if (known_to_be(h, p.beta, 0)) p.kind = SCALE;
@@ -135,6 +142,7 @@ tsr_status update_in_type(update_arguments *p) { return update(p); }
 #define AXPBY_LIST(_) INT(_, n) FACTOR(_, alpha) IN(_, x) INT(_, incx) \
                       FACTOR(_, beta) OUT(_, y) INT(_, incy)
 #define ROT_LIST(_)   SWAP_LIST(_) REAL(_, c) REAL(_, s)
+#define CROT_LIST(_)  SWAP_LIST(_) REAL(_, c) FACTOR(_, s)
 #define ROTM_LIST(_)  SWAP_LIST(_) IN(_, param)
 // clang-format on
 
@@ -146,6 +154,8 @@ ROUTINE(PLAIN(axpby), AXPBY_LIST, update, .kind = AXPBY)
 ROUTINE(TAKING_REAL(rot), ROT_LIST, update, .kind = ROTATE)
 #if IS_COMPLEX
 ROUTINE(TAKING_REAL(scal), RSCAL_LIST, update, .kind = SCALE_BY_REAL)
+/* LAPACK owns this one's Fortran name. */
+NATIVE_ROUTINE(PLAIN(rot), CROT_LIST, update, .kind = ROTATE_BY_COMPLEX)
 #else
 ROUTINE(PLAIN(rotm), ROTM_LIST, update, .kind = TRANSFORM)
 #endif

@@ -92,6 +92,8 @@ INLINE tsr_status gemv(gemv_arguments *p) {
     if (!check_gemv(p, &stored)) return TSR_INVALID_ARGUMENT;
     if (stored.m == 0 || stored.n == 0 || is_empty_batch(p->batch, p->count)) return TSR_SUCCESS;
     if (!has_factors(c, p->alpha, p->beta)) return TSR_INVALID_ARGUMENT;
+    p->alpha = factor_for_inputs(c.handle, p->alpha, p->a && p->x);
+    p->beta = factor_for_inputs(c.handle, p->beta, p->y);
     bool reads_a = !known_to_be(c.handle, p->alpha, 0);
     if (!reads_a && z_is_y(p) && known_to_be(c.handle, p->beta, 1)) return TSR_SUCCESS;
 

@@ -47,6 +47,7 @@ INLINE tsr_status ger(ger_arguments *p) {
         return TSR_INVALID_ARGUMENT;
     if (stored.m == 0 || stored.n == 0) return TSR_SUCCESS;
     if (!has_pointer(c, "alpha", p->alpha)) return TSR_INVALID_ARGUMENT;
+    p->alpha = factor_for_inputs(c.handle, p->alpha, p->x && p->y);
     bool real_alpha = hermitian && !p->adds_mirror;
     if (factor_is(c.handle, p->alpha, real_alpha, 0)) return TSR_SUCCESS;
 
@@ -85,6 +86,7 @@ INLINE tsr_status ger(ger_arguments *p) {
 
 NATIVE_ENTRANCE(syr, SYR, ger, .structure = SYMMETRIC)
 NATIVE_ENTRANCE(spr, SPR, ger, .structure = SYMMETRIC, .form = PACKED)
+NATIVE_ENTRANCE(syr2, SYR2, ger, .structure = SYMMETRIC, .adds_mirror = true)
 #if IS_COMPLEX
 ENTRANCES(geru, GER, ger, .structure = GENERAL)
 ENTRANCES(gerc, GER, ger, .structure = GENERAL, .conjugates_y = true)
@@ -96,6 +98,6 @@ ENTRANCES(hpr2, SPR2, ger, .structure = HERMITIAN, .form = PACKED, .adds_mirror 
 ENTRANCES(ger, GER, ger, .structure = GENERAL)
 STANDARD_ENTRANCES(syr, SYR, ger, .structure = SYMMETRIC)
 STANDARD_ENTRANCES(spr, SPR, ger, .structure = SYMMETRIC, .form = PACKED)
-ENTRANCES(syr2, SYR2, ger, .structure = SYMMETRIC, .adds_mirror = true)
+STANDARD_ENTRANCES(syr2, SYR2, ger, .structure = SYMMETRIC, .adds_mirror = true)
 ENTRANCES(spr2, SPR2, ger, .structure = SYMMETRIC, .form = PACKED, .adds_mirror = true)
 #endif

@@ -38,10 +38,12 @@ INLINE tsr_status geam(const geam_arguments *p) {
         return TSR_INVALID_ARGUMENT;
     if (p->m == 0 || p->n == 0) return TSR_SUCCESS;
 
+    if (!has_factors(c, p->alpha, p->beta)) return TSR_INVALID_ARGUMENT;
+    const scalar *alpha = factor_for_inputs(c.handle, p->alpha, p->a);
+    const scalar *beta = factor_for_inputs(c.handle, p->beta, p->b);
     footprint output = footprint_of_c(p);
-    if (!(has_factors(c, p->alpha, p->beta) && check_operand(c, output) &&
-          take_input(p, "a", &a, !known_to_be(c.handle, p->alpha, 0)) &&
-          take_input(p, "b", &b, !known_to_be(c.handle, p->beta, 0))))
+    if (!(check_operand(c, output) && take_input(p, "a", &a, !known_to_be(c.handle, alpha, 0)) &&
+          take_input(p, "b", &b, !known_to_be(c.handle, beta, 0))))
         return TSR_INVALID_ARGUMENT;
     matrix_sum sum = {.m = p->m,
                       .n = p->n,
@@ -49,8 +51,8 @@ INLINE tsr_status geam(const geam_arguments *p) {
                       .b = b,
                       .c = p->c,
                       .ldc = tame_stride(output),
-                      .alpha = p->alpha,
-                      .beta = p->beta,
+                      .alpha = alpha,
+                      .beta = beta,
                       .routine = c.name};
     return RUN(c, add_matrices, &sum);
 }

@@ -107,8 +107,12 @@ INLINE footprint footprint_of_b(const product_arguments *p, const product_form *
     return a_is_on_right(f) ? footprint_of_left(p, f) : footprint_of_right(p, f);
 }
 
+INLINE const void *alpha_of(const product_arguments *p) {
+    return factor_for_inputs(p->call.handle, p->alpha, p->a && p->b);
+}
+
 INLINE bool reads_factors(const product_arguments *p) {
-    return p->k > 0 && !factor_is(p->call.handle, p->alpha, p->real_alpha, 0);
+    return p->k > 0 && !factor_is(p->call.handle, alpha_of(p), p->real_alpha, 0);
 }
 
 INLINE bool is_empty_product(const product_arguments *p) {
@@ -154,7 +158,7 @@ INLINE matmul view_of_product(const product_arguments *p, const product_form *f)
                     .c_lower = f->c_structure != GENERAL && stores_lower(p->call, p->uplo),
                     .adds_mirror = p->adds_mirror,
                     .real_alpha = p->real_alpha,
-                    .alpha = p->alpha,
+                    .alpha = alpha_of(p),
                     .beta = p->beta,
                     .routine = p->call.name};
 }

@@ -38,9 +38,11 @@ typedef struct {
 INLINE bool reads_b(const trmm_arguments *p) { return !known_to_be(p->call.handle, p->alpha, 0); }
 
 /* A unit triangle of order 1 holds nothing. */
-INLINE bool reads_a(const trmm_arguments *p) {
-    return reads_b(p) && !(p->diag == TSR_UNIT && order_of_a(p) == 1);
+INLINE bool holds_nothing(const trmm_arguments *p) {
+    return p->diag == TSR_UNIT && order_of_a(p) == 1;
 }
+
+INLINE bool reads_a(const trmm_arguments *p) { return reads_b(p) && !holds_nothing(p); }
 
 /* Even a routine that has a C may be given B for it. */
 INLINE bool check_operands(const trmm_arguments *p, const trmm_footprints *f) {
@@ -77,6 +79,7 @@ INLINE tsr_status trmm(trmm_arguments *p) {
     if (!check_trmm(p)) return TSR_INVALID_ARGUMENT;
     if (p->m == 0 || p->n == 0 || is_empty_batch(p->batch, p->count)) return TSR_SUCCESS;
     if (!has_pointer(c, "alpha", p->alpha)) return TSR_INVALID_ARGUMENT;
+    p->alpha = factor_for_inputs(c.handle, p->alpha, (p->a || holds_nothing(p)) && p->b);
 
     trmm_footprints f = {.a = matrix_footprint("a", p->a, order_of_a(p), order_of_a(p), p->lda),
                          .b = matrix_footprint("b", p->b, p->m, p->n, p->ldb),

@@ -17,14 +17,22 @@ static bool go_together(gemm_types t) {
     return is_uniform(t) && (is_ordinary(t.a) || t.a == TSR_F16);
 }
 
+/* A misaligned load would be a fault on a GPU. */
+static bool check_list(call c, footprint f) {
+    return check_operand(c, f) &&
+           ((uintptr_t)f.start % sizeof(void *) == 0 ||
+            REFUSE(c, NO_POSITION, "%s is misaligned, must be aligned to %zu bytes", f.name,
+                   sizeof(void *)));
+}
+
 /* Checks a matrix, and views it as a column-major tile. */
-static bool take_operand(call c, const batch_operand *o, unsigned trans, tsr_type type,
-                         tile_view *view) {
+static bool take_operand(call c, batch_operand *o, unsigned trans, tsr_type type, tile_view *view) {
     footprint f = o->first;
     view->type = type;
+    o->element_bytes = bits_of(type) / 8;
     if (o->use == NOT_READ) return true;
-    if (!check_elements(c, f, type)) return false;
-    tsr_tile stored = {.data = (void *)f.start,
+    if (!(o->listed ? check_list(c, f) : check_elements(c, f, type))) return false;
+    tsr_tile stored = {.data = o->listed ? NULL : (void *)f.start,
                        .type = type,
                        .layout = TSR_DN,
                        .rows = f.run,
@@ -35,18 +43,45 @@ static bool take_operand(call c, const batch_operand *o, unsigned trans, tsr_typ
     return true;
 }
 
-/* The batch's checks count four bytes to an element, which is the most that one has here. */
-static int64_t stride_in_bytes(const batch_operand *o, int64_t count, tsr_type type) {
-    return o->use != NOT_READ && count > 1 ? o->stride * (bits_of(type) / 8) : 0;
+/* A tile's data must be aligned to its elements. Lists that the host cannot read are taken on
+ * trust. */
+static bool check_alignments(call c, int64_t count, operand_list operands) {
+    if (!host_reads_memory(c.handle)) return true;
+    batch_part part = {.group = NO_GROUP};
+    c.part = &part;
+    for (operand_list each = operands; *each; each++) {
+        const batch_operand *o = *each;
+        if (!o->listed || o->use == NOT_READ) continue;
+        const void *const *list = o->first.start;
+        for (part.member = 0; part.member < count; part.member++)
+            if ((uintptr_t)list[part.member] & (o->element_bytes - 1))
+                return REFUSE(c, NO_POSITION,
+                              "%s is misaligned, must be aligned to %" PRId64 " bytes",
+                              o->first.name, o->element_bytes);
+    }
+    return true;
 }
 
-/* With no terms, alpha counts as 0 even if it lies on the device. */
+static member_strides members_of(const product_operands *o, int64_t count) {
+    spread a = spread_of(&o->a, count, o->a.first.start);
+    spread b = spread_of(&o->b, count, o->b.first.start);
+    spread c = spread_of(&o->c, count, o->c.first.start);
+    return (member_strides){.count = count,
+                            .a = a.stride,
+                            .b = b.stride,
+                            .c = c.stride,
+                            .a_list = (char *const *)a.list,
+                            .b_list = (char *const *)b.list,
+                            .c_list = (char *const *)c.list};
+}
+
+/* With no terms or no inputs, alpha counts as 0 even if it lies on the device. */
 static bool take_factors(const product_arguments *p, tile_product *product) {
     scalar_pair *factors = &product->factors;
     if (!tsri_take_scalar(p->call, "alpha", p->alpha, factors, ALPHA) ||
         !tsri_take_scalar(p->call, "beta", p->beta, factors, BETA))
         return false;
-    if (p->k == 0) {
+    if (p->k == 0 || !alpha_of(p)) {
         factors->on_device[ALPHA] = NULL;
         factors->bits[ALPHA] = 0;
     }
@@ -73,15 +108,13 @@ tsr_status tsri_gemm_on_tiles(product_arguments *p, gemm_types types) {
 
     product_form form = form_of_gemm(p);
     product_operands o = operands_of_batch(p, &form, multiplies);
+    operand_list all = OPERANDS(&o.a, &o.b, &o.c);
     if (!(take_operand(c, &o.a, p->transa, types.a, &product.a) &&
           take_operand(c, &o.b, p->transb, types.b, &product.b) &&
           take_operand(c, &o.c, TSR_NO_TRANS, types.c, &product.c) &&
-          check_members(c, p->count, OPERANDS(&o.a, &o.b, &o.c))))
+          check_members(c, p->count, all) && check_alignments(c, p->count, all)))
         return TSR_INVALID_ARGUMENT;
-    member_strides members = {.count = p->count,
-                              .a = stride_in_bytes(&o.a, p->count, types.a),
-                              .b = stride_in_bytes(&o.b, p->count, types.b),
-                              .c = stride_in_bytes(&o.c, p->count, types.c)};
+    member_strides members = members_of(&o, p->count);
     return RUN_ON_TILES(c.handle, c.name, multiply, &product, &members);
 }
 
@@ -101,7 +134,7 @@ static tsr_status gemm(product_arguments *p, gemm_types t) {
     return tsri_gemm_on_tiles(p, t);
 }
 
-/* The parameters that both entrances have. A native call needs no positions. */
+/* The parameters that all the entrances have. A native call needs no positions. */
 #define SHARED_ARGUMENTS                                                                           \
     .call = native_call(__func__, h), .structure = GENERAL, .transa = transa, .transb = transb,    \
     .m = m, .n = n, .k = k, .lda = lda, .ldb = ldb, .ldc = ldc, .alpha = alpha, .beta = beta,      \
@@ -112,6 +145,15 @@ tsr_status tsr_gemm_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m, in
                        const void *b, tsr_type b_type, int64_t ldb, const void *beta, void *c,
                        tsr_type c_type, int64_t ldc, tsr_type compute_type) {
     product_arguments given = {SHARED_ARGUMENTS, .count = 1};
+    return gemm(&given, (gemm_types){a_type, b_type, c_type, compute_type});
+}
+
+tsr_status tsr_gemm_batched_ex(tsr_handle h, tsr_op transa, tsr_op transb, int64_t m, int64_t n,
+                               int64_t k, const void *alpha, const void *const *a, tsr_type a_type,
+                               int64_t lda, const void *const *b, tsr_type b_type, int64_t ldb,
+                               const void *beta, void *const *c, tsr_type c_type, int64_t ldc,
+                               int64_t count, tsr_type compute_type) {
+    product_arguments given = {SHARED_ARGUMENTS, .batch = LISTED_BATCH, .count = count};
     return gemm(&given, (gemm_types){a_type, b_type, c_type, compute_type});
 }
 

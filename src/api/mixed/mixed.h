@@ -64,6 +64,6 @@ typedef struct {
     tsr_type a, b, c, compute;
 } gemm_types;
 
-/* A native gemm that has been admitted, or a strided batch, as a product of tiles. A single call
+/* A native gemm that has been admitted, or a batch of them, as a product of tiles. A single call
  * has a count of 1. */
 tsr_status tsri_gemm_on_tiles(product_arguments *p, gemm_types types);

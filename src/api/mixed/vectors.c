@@ -77,6 +77,7 @@ static tsr_status update_narrow(call c, narrow_vectors v, const void *alpha, tsr
     if (v.n == 0) return TSR_SUCCESS;
     v.factors.type = alpha_type;
     if (!tsri_take_scalar(c, "alpha", alpha, &v.factors, ALPHA)) return TSR_INVALID_ARGUMENT;
+    if (v.kind == NARROW_AXPY && !factor_for_inputs(c.handle, alpha, v.x)) return TSR_SUCCESS;
     float neutral = v.kind == NARROW_AXPY ? 0 : 1;
     if (tsri_scalar_value(&v.factors, ALPHA) == neutral) return TSR_SUCCESS;
     return run_narrow(c, v);

@@ -24,6 +24,8 @@ INLINE void run_update_kernel(update_kernel *kernel, update_kind kind, int64_t n
         kernel(n, x, y, (scalar[]){*(const scalar *)alpha, *(const scalar *)beta});
     else if (kind == ROTATE)
         kernel(n, x, y, (real[]){*(const real *)alpha, *(const real *)beta});
+    else if (kind == ROTATE_BY_COMPLEX) /* s goes first, where a complex alpha would be. */
+        kernel(n, x, y, (scalar[]){*(const scalar *)beta, *(const real *)alpha});
     else
         kernel(n, x, y, alpha);
 }

@@ -17,16 +17,15 @@ INLINE vector_form form_of(const vector_update *u) {
 
 /* Whether loads and stores set the pace, and not arithmetic. */
 INLINE bool is_plain_update(update_kind kind) {
-    if (kind == ROTATE || kind == TRANSFORM) return false;
+    if (has_matrix(kind)) return false;
     return !IS_COMPLEX || kind == FILL || kind == COPY || kind == SWAP;
 }
 
 /* The vectors that are read, plus those that are written. */
 INLINE int passes_of(update_kind kind) {
-    static const int passes[UPDATE_KINDS] = {
-        [FILL] = 1,  [COPY] = 2, [SCALE] = 2,  [SCALE_BY_REAL] = 2, [AXPY] = 3,
-        [AXPBY] = 3, [SWAP] = 4, [ROTATE] = 4, [TRANSFORM] = 4};
-    return passes[kind];
+    if (stores_to_x(kind)) return 4;
+    if (kind == AXPY || kind == AXPBY) return 3;
+    return kind == FILL ? 1 : 2;
 }
 
 /* Such a copy would evict its own stores from L3, so it need not fetch what it overwrites. */

@@ -11,9 +11,9 @@ static void take_factors(visit *v, const vector_update *u, multiplier *factors) 
     if (u->kind == TRANSFORM) {
         for (int k = 0; k < ROTM_PARAMETERS; k++)
             factors[k] = multiplier_of(v, "param", (const real *)u->alpha + k, true);
-    } else if (u->kind == ROTATE) {
+    } else if (is_rotation(u->kind)) {
         factors[0] = multiplier_of(v, "c", u->alpha, true);
-        factors[1] = multiplier_of(v, "s", u->beta, true);
+        factors[1] = multiplier_of(v, "s", u->beta, u->kind == ROTATE);
     } else {
         bool is_real = u->kind == SCALE_BY_REAL;
         factors[0] = multiplier_of(v, "alpha", u->alpha, is_real);

@@ -5,17 +5,14 @@
 
 #include "kernel/vector/kernels.h"
 
-INLINE bool has_alpha(update_kind kind) { return kind == SCALE || kind == AXPY || kind == AXPBY; }
-
-/* Whether (x, y) is multiplied by a 2 by 2 matrix H. */
-INLINE bool has_matrix(update_kind kind) { return kind == ROTATE || kind == TRANSFORM; }
-
-INLINE bool stores_to_x(update_kind kind) { return kind == SWAP || has_matrix(kind); }
+INLINE bool has_alpha(update_kind kind) {
+    return kind == SCALE || kind == AXPY || kind == AXPBY || kind == ROTATE_BY_COMPLEX;
+}
 
 /* An update's factors, each in all the lanes of a register. A kind sets only those that it uses. */
 typedef struct {
     vec filling;
-    scaling alpha, beta;
+    scaling alpha, beta; /* A complex sine is an alpha, of which H has the real part. */
     vec real_alpha;
     vec h11, h21, h12, h22;
 } coefficients;
@@ -52,6 +49,7 @@ INLINE coefficients coefficients_of(update_kind kind, bool alpha_is_real, const 
     if (kind == AXPBY) k.beta = scaling_by(&scalars[1], false);
     if (kind == SCALE_BY_REAL) k.real_alpha = v_splat(reals[0]);
     if (kind == ROTATE) read_rotation(reals[0], reals[1], &k);
+    if (kind == ROTATE_BY_COMPLEX) read_rotation(reals[PARTS], reals[0], &k);
     if (kind == TRANSFORM) read_transform(reals, &k);
     return k;
 }
@@ -93,8 +91,14 @@ INLINE pieces updated_pieces(update_kind kind, const coefficients *k, const scal
     if (kind == AXPY) return (pieces){.y = plus_multiple(old_y, old_x, k->alpha)};
     if (kind == AXPBY) return (pieces){.y = add_scaled(old_x, k->alpha, scaled(old_y, k->beta))};
     if (kind == SWAP) return (pieces){.x = old_y, .y = old_x};
-    return (pieces){.x = v_fma(k->h11, old_x, k->h12 * old_y),
-                    .y = v_fma(k->h22, old_y, k->h21 * old_x)};
+    pieces result = {.x = v_fma(k->h11, old_x, k->h12 * old_y),
+                     .y = v_fma(k->h22, old_y, k->h21 * old_x)};
+    if (kind == ROTATE_BY_COMPLEX && !k->alpha.is_real) {
+        /* s and -conj(s) have the same imaginary part. */
+        result.x = v_fma(v_swap_parts(old_y), k->alpha.by.swapped, result.x);
+        result.y = v_fma(v_swap_parts(old_x), k->alpha.by.swapped, result.y);
+    }
+    return result;
 }
 
 /* x is stored last, as in the reference BLAS. That decides the result where x is y. */

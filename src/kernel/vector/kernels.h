@@ -79,7 +79,7 @@ typedef winner search_kernel(int64_t n, in_vector x);
 /* The kinds that this type has kernels for. The table's other entries are null. */
 /* clang-format off */
 #define EACH_UPDATE(f) f(FILL) f(COPY) f(SCALE) f(AXPY) f(AXPBY) f(SWAP) f(ROTATE) \
-                       BY_DOMAIN(f(TRANSFORM), f(SCALE_BY_REAL))
+                       BY_DOMAIN(f(TRANSFORM), f(SCALE_BY_REAL) f(ROTATE_BY_COMPLEX))
 #define EACH_TERM(f) f(PRODUCTS) f(MAGNITUDES) BY_DOMAIN(, f(CONJUGATED_PRODUCTS))
 #define EACH_SQUARES(f) f(CAPPED_SQUARES) f(SHRUNK_SQUARES) f(GROWN_SQUARES)
 #define EACH_KEY(f) f(BY_SIZE) f(BY_SMALLNESS) BY_DOMAIN(, f(BY_TINY_SIZE) f(BY_TINY_SMALLNESS))

@@ -29,7 +29,9 @@ typedef struct {
     bool reads_x, reads_y;
 } formula;
 
-DEVICE bool applies_matrix(int kind) { return kind == ROTATE || kind == TRANSFORM; }
+DEVICE bool applies_matrix(int kind) {
+    return kind == ROTATE || kind == ROTATE_BY_COMPLEX || kind == TRANSFORM;
+}
 DEVICE bool adds_to_y(int kind) { return kind == AXPY || kind == AXPBY; }
 DEVICE bool stores_x(int kind) { return kind == SWAP || applies_matrix(kind); }
 
@@ -79,6 +81,10 @@ DEVICE void apply_formula(const formula *f, number *x, number *y) {
     if (applies_matrix(f->kind)) {
         *x = multiply_add_real(f->h11, old_x, real_multiple(f->h12, old_y));
         *y = multiply_add_real(f->h22, old_y, real_multiple(f->h21, old_x));
+        if (im_of(f->beta) != 0) { /* A complex s and -conj(s) have the same imaginary part. */
+            *x = multiply_add_imaginary(f->beta, old_y, *x);
+            *y = multiply_add_imaginary(f->beta, old_x, *y);
+        }
     } else if (adds_to_y(f->kind)) {
         if (f->kind == AXPBY) old_y = scaled(f->beta, old_y);
         *y = f->reads_x ? add_scaled(f->alpha, old_x, old_y) : old_y;
