@@ -49,6 +49,39 @@ typedef struct {
     bool saturates, avoids_clipping;
 } move_arguments;
 
+/* ---- The results of products ---- */
+
+enum { QUAD = 4 }; /* the neighbouring sums of a line that fill one access */
+
+/* How to find a member of a batch: in the list if there is one, or else so many bytes after the
+ * member before. */
+typedef struct {
+    char *const *list;
+    int64_t stride;
+} spacing;
+
+/* What kernels/tile/epilogue.cuh does with a product's sums. The column scales and the bias go by
+ * the caller's columns, which are c's lines if it is transposed. */
+typedef struct {
+    operand c;
+    spacing members;
+    const float *column_scales, *bias;
+    scalar_pair factors; /* alpha and beta */
+    bool in_integers, rectifies, saturates;
+    bool takes_quads; /* a whole quad is one access, provided that c's data is aligned to one */
+    bool keeps_sums;  /* c is in the workspace, and gets the sums as they are */
+} product_results;
+
+/* In the workspace each split of each member has a matrix with C's lines, in whole quads. */
+PORTABLE int64_t pitch_of_splits(const operand *c) { return (c->length + QUAD - 1) / QUAD * QUAD; }
+
+typedef struct {
+    product_results results;
+    const uint32_t *sums;
+    int64_t items, member_items, splits;
+    bool by_bytes;
+} finish_arguments;
+
 /* ---- Products ---- */
 
 /* A region has REGION_COLUMNS columns, and one of these three numbers of rows. */
@@ -77,18 +110,12 @@ typedef struct {
 /* Sum (i, j) is that over k of left(i, k) right(j, k). */
 typedef struct {
     tile_factor left, right;
-    operand c;
-    int64_t c_stride; /* in bytes */
-    const float *column_scales, *bias;
-    /* If there is one, each split sums `split_terms` terms into its own matrix there. */
-    uint32_t *workspace;
-    int64_t items, member_items;
+    product_results results;
+    int64_t items;
     int64_t regions, regions_across; /* of one member's C */
     int64_t splits, split_terms;
-    scalar_pair factors; /* alpha and beta */
-    tsr_type held;       /* what left and right are widened to: i8, f16, bf16 or f32 */
-    bool rectifies, saturates;
-    bool bias_by_line; /* the caller's columns are c's lines */
+    tsr_type held;   /* what left and right are widened to: i8, f16, bf16 or f32 */
+    bool by_columns; /* C's lines are the columns of the sums */
 } product_arguments;
 
 /* ---- Level 1 on f16 and bf16 ---- */

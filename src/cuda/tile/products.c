@@ -2,8 +2,6 @@
 #include "cuda/splits.h"
 #include "cuda/tile/tiles.h"
 
-#include <string.h>
-
 KERNELS_OF(tile_products) = {"multiply_narrow_floats", "multiply_narrow_integers",
                              "multiply_wide_floats",   "multiply_wide_integers",
                              "finish_product",         NULL};
@@ -43,36 +41,17 @@ static tsr_type held_type(const tile_product *p) {
     return fits_f16 ? TSR_F16 : TSR_F32;
 }
 
-/* The kernels take alpha and beta from the pair alone, whatever their type. */
-static scalar_pair scalars_for(const tile_product *p) {
-    scalar_pair scalars = p->factors;
-    if (scalars.type != TSR_I32) {
-        const float values[] = {p->alpha, p->beta};
-        memcpy(scalars.bits, values, sizeof scalars.bits);
-    }
-    return scalars;
-}
-
 /* Regions can have few rows but not few columns, so a C with few columns goes as its transpose. */
 static product_arguments arguments_for(const tile_product *p, const member_strides *members) {
     tile_factor a = factor_of(p->a, p->a_scales, p->m, p->k, members->a);
     tile_factor b = factor_of(view_transposed(p->b), p->b_scales, p->n, p->k, members->b);
-    operand c = operand_of(p->c, p->m, p->n);
-    product_arguments m = {.left = a,
-                           .right = b,
-                           .c = c,
-                           .c_stride = members->c,
-                           .column_scales = p->column_scales,
-                           .bias = p->bias,
-                           .factors = scalars_for(p),
-                           .held = held_type(p),
-                           .rectifies = p->rectifies,
-                           .saturates = p->saturates,
-                           .bias_by_line = c.transposed};
+    product_arguments m = {.left = a, .right = b, .held = held_type(p)};
+    m.results = tsri_results_of(p, members);
+    m.by_columns = m.results.c.transposed;
     if (p->n < p->m && p->n < WIDE_ROWS) {
         m.left = b;
         m.right = a;
-        m.c.transposed = !c.transposed;
+        m.by_columns = !m.by_columns;
     }
     return m;
 }
@@ -115,11 +94,6 @@ static product_kernel kernel_for(const product_arguments *m) {
                             .fewest_terms = FEWEST_WIDE_SPLIT_TERMS};
 }
 
-/* Whether two threads of a product's kernel would have halves of the same byte of C. */
-static bool would_share_bytes(const operand *c) {
-    return has_odd_pitch(c) || (has_pairs_in_bytes(c) && c->view.across.first % 2 != 0);
-}
-
 tsr_status tsri_cuda_multiply(execution *e, const tile_product *p, const member_strides *members) {
     assert(p->m > 0 && p->n > 0 && members->count > 0);
     visit v = tsri_visit(e->handle, p->routine, TILE_KERNELS);
@@ -134,17 +108,10 @@ tsr_status tsri_cuda_multiply(execution *e, const tile_product *p, const member_
     m.split_terms = divide_up(p->k, wanted * MOST_SLICE_TERMS) * MOST_SLICE_TERMS;
     m.splits = p->k > 0 ? divide_up(p->k, m.split_terms) : 0;
 
-    /* Where threads would share a byte, the sums go through the workspace like a split's. */
-    bool needs_finish = m.splits != 1 || would_share_bytes(&m.c);
-    if (needs_finish)
-        m.workspace = tsri_workspace(&v, sizeof(float) * m.splits * p->m * p->n * members->count);
-    if (p->k > 0) {
-        m.member_items = m.splits * m.regions;
-        LAUNCH(&v, kernel.name, members->count * m.member_items, &m);
-    }
-    if (needs_finish) {
-        m.member_items = items_by_element(&m.c);
-        LAUNCH(&v, "finish_product", members->count * m.member_items, &m);
-    }
+    product_results results = m.results;
+    void *sums = tsri_workspace(&v, tsri_bytes_of_splits(&results, members->count, m.splits));
+    m.results = tsri_results_of_splits(&results, m.splits, sums);
+    if (p->k > 0) LAUNCH(&v, kernel.name, members->count * m.splits * m.regions, &m);
+    tsri_add_splits(&v, &results, members->count, m.splits, sums);
     return tsri_leave(&v);
 }

@@ -17,7 +17,29 @@ tsr_status tsri_cuda_multiply(execution *e, const tile_product *p, const member_
 /* Launches the product, and returns true, if it is one of a few rows with a tile of weights. */
 bool tsri_queue_weights(visit *v, const tile_product *p, const member_strides *members);
 
+/* ---- The results of a product, whose terms are in so many splits ----
+ *
+ * With one split the sums usually go straight to C, and then the last three do next to nothing. */
+
+product_results tsri_results_of(const tile_product *p, const member_strides *members);
+size_t tsri_bytes_of_splits(const product_results *r, int64_t members, int64_t splits);
+/* What the kernel is to deliver to. Its matrix is number member * splits + split. */
+product_results tsri_results_of_splits(const product_results *r, int64_t splits, void *workspace);
+/* Follows that kernel. With no splits at all, it is the whole of a product without terms. */
+void tsri_add_splits(visit *v, const product_results *r, int64_t members, int64_t splits,
+                     const void *workspace);
+
+/* ---- Operands ---- */
+
 static inline int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+/* Of a matrix in ND. */
+static inline tile_view plain_view(void *data, tsr_type type, int64_t pitch) {
+    return (tile_view){.data = data,
+                       .down = {.step = pitch, .group_log2 = UNGROUPED},
+                       .across = {.step = 1, .group_log2 = UNGROUPED},
+                       .type = type};
+}
 
 static inline operand operand_of(tile_view view, int64_t rows, int64_t columns) {
     if (view.across.step == 1)
