@@ -93,6 +93,27 @@ TEST(offsets_have_64_bits) {
     assert_ok(tsr_destroy(h));
 }
 
+/* The device holds A, B, the factors 2 and 3, and C. */
+TEST(a_null_matrix_is_left_out_whatever_its_factor_on_the_device) {
+    enum { A = 0, B = 2, ALPHA = 4, BETA = 5, C = 6, NUMBERS = 8 };
+    static const float given[NUMBERS] = {1, 2, 10, 20, 2, 3, -1, -1};
+    static const float wanted[4][2] = {{0, 0}, {2, 4}, {30, 60}, {32, 64}};
+    tsr_handle h = new_handle(0);
+    float *at = new_memory(h, sizeof given);
+    assert_ok(tsr_set_pointer_mode(h, TSR_POINTER_MODE_DEVICE));
+    for (int present = 0; present < 4; present++) {
+        float c[2];
+        assert_ok(tsr_upload(h, at, given, sizeof given));
+        assert_ok(tsr_sgeam(h, TSR_NO_TRANS, TSR_NO_TRANS, 2, 1, at + ALPHA,
+                            present & 1 ? at + A : NULL, 2, at + BETA, present & 2 ? at + B : NULL,
+                            2, at + C, 2));
+        assert_ok(tsr_download(h, c, at + C, sizeof c));
+        assert_memory_equal(c, wanted[present], sizeof c);
+    }
+    assert_ok(tsr_free(h, at));
+    assert_ok(tsr_destroy(h));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(a_call_is_one_launch_on_the_handles_stream),
@@ -100,6 +121,7 @@ int main(void) {
         CUDA_TEST(a_failure_of_the_driver_is_reported_and_writes_nothing),
         CUDA_TEST(blocks_step_through_more_areas_than_the_grid_holds),
         CUDA_TEST(offsets_have_64_bits),
+        CUDA_TEST(a_null_matrix_is_left_out_whatever_its_factor_on_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,13 +19,7 @@ static void check_null_operands(struct test_case c) {
         struct product p;
         product_init(&p, h, c);
         for (enum role role = 0; role < ROLE_OUT; role++) {
-            if (!is_separate_input(&c, role)) continue;
-            struct call call = p.call;
-            call.operand[role] = NULL;
-            if (c.device_scalars)
-                assert_refused(&call, " is null, must point to memory");
-            else
-                p.call = call;
+            if (is_separate_input(&c, role)) p.call.operand[role] = NULL;
         }
         assert_ok(call_library(&p.call));
         assert_right(&p);
@@ -34,8 +28,35 @@ static void check_null_operands(struct test_case c) {
     }
 }
 
-TEST(unread_operands_may_be_null_only_with_scalars_on_the_host) {
-    for_each_sample(check_null_operands);
+TEST(unread_operands_may_be_null) { for_each_sample(check_null_operands); }
+
+/* The result must be that of an alpha of 0, though the device holds another. */
+static void check_null_with_factor(struct test_case c) {
+    if (traits_of(&c)->triangular) return;
+    c.alpha = SCALAR_ZERO;
+    c.device_scalars = true;
+    tsr_handle h = new_handle(0);
+    void *two = new_memory(h, sizeof(double[2]));
+    const float as_floats[4] = {2};
+    const double as_doubles[2] = {2};
+    const void *value = is_single(c.type) ? (const void *)as_floats : as_doubles;
+    assert_ok(tsr_upload(h, two, value, sizeof as_doubles));
+    for (enum role role = ROLE_A; role <= ROLE_X; role++) {
+        if (!is_separate_input(&c, role)) continue;
+        struct product p;
+        product_init(&p, h, c);
+        p.call.alpha = two;
+        p.call.operand[role] = NULL;
+        assert_ok(call_library(&p.call));
+        assert_right(&p);
+        product_free(&p);
+    }
+    assert_ok(tsr_free(h, two));
+    assert_ok(tsr_destroy(h));
+}
+
+TEST(a_null_input_makes_alpha_on_the_device_count_as_zero) {
+    for_each_sample(check_null_with_factor);
 }
 
 static void check_zero_scalars(struct test_case c) {
@@ -133,7 +154,8 @@ TEST(refusals_and_quick_returns_never_reach_the_driver) { for_each_sample(check_
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CUDA_TEST(unread_operands_may_be_null_only_with_scalars_on_the_host),
+        CUDA_TEST(unread_operands_may_be_null),
+        CUDA_TEST(a_null_input_makes_alpha_on_the_device_count_as_zero),
         CUDA_TEST(a_zero_scalar_makes_nan_vanish),
         CUDA_TEST(device_scalars_are_read_when_the_call_runs),
         CUDA_TEST(a_misaligned_operand_is_refused),

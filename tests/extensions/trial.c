@@ -147,7 +147,9 @@ void stage_case(struct staged_case *s, const struct target *target, const struct
     for (enum operand which = FIRST; which < OPERANDS; which++) {
         s->call.stride[which] = stride_of(c, which);
         s->places[which] = places_of(c, which);
-        if (which == OUTPUT || (!c->is_output[which] && (is_read(c, which) || c->device_scalars)))
+        /* A matrix that is not read is null, or with factors on the device it may hold NaN. */
+        const bool is_passed = is_read(c, which) || (c->device_scalars && placement != AT_END);
+        if (which == OUTPUT || (!c->is_output[which] && is_passed))
             s->images[which] = blank_image(s, which);
     }
     for (enum operand which = FIRST; which < OPERANDS; which++) {
