@@ -6,18 +6,7 @@
 
 /* Products */
 enum {
-    /* A wide region leaves a thread 64 reals to sum: 8 by 8 real numbers, or 8 by 4 in c. z has
-     * half the rows of c, and so 4 by 4. The narrower regions serve a C with few columns. */
-    REGION_ROWS = SCALAR_BYTES == 16 ? 64 : 128,
-    WIDE_COLUMNS = 128 / PARTS,
-    MIDDLE_COLUMNS = WIDE_COLUMNS / 2,
-    NARROW_COLUMNS = 16,
-    /* A slice of the left factor is then 8 KiB. Two slices of each factor stay within the 48 KiB of
-     * shared memory that a kernel may declare. */
-    SLICE_TERMS = SCALAR_BYTES == 4 ? 16 : 8,
-    /* The blocks of wide regions that a multiprocessor has the registers for. */
-    WIDE_BLOCKS = SCALAR_BYTES == 4 ? 2 : 1,
-
+    REGION_ROWS = 128,
     /* The side of a thread's register block in a batch of small products. */
     SMALL_SIDE = 4 / PARTS,
 };

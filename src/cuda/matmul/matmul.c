@@ -1,45 +1,9 @@
-/* Level-3 products on the GPU: the choice of kernel, and how far to split the terms. A batch is
- * never split, so it needs no workspace. */
+/* Level-3 products on the GPU: from a call to a product, and the choice of its method. */
 #include "cuda/matmul/matmul.h"
 
-#include "cuda/splits.h"
-
-KERNELS_OF(regions) = {"multiply_wide_regions", "multiply_middle_regions",
-                       "multiply_narrow_regions", "finish_matmul", NULL};
-
-enum {
-    /* Narrow regions take a C that is up to two of them wide, and would leave half of a middle one
-     * empty. */
-    MOST_NARROW_COLUMNS =
-        2 * NARROW_COLUMNS < MIDDLE_COLUMNS / 2 ? 2 * NARROW_COLUMNS : MIDDLE_COLUMNS / 2,
-};
-
-/* A narrower region does less arithmetic for each load, so it takes more blocks to keep a
- * multiprocessor busy. It also has fewer sums to store, so a shorter split repays them. */
-static const product_kernel narrow_kernel = {
-    .name = "multiply_narrow_regions",
-    .width = NARROW_COLUMNS,
-    .busy_blocks = 6,
-    .fewest_terms = 64,
-};
-static const product_kernel middle_kernel = {
-    .name = "multiply_middle_regions",
-    .width = MIDDLE_COLUMNS,
-    .busy_blocks = 4,
-    .fewest_terms = 128,
-};
-static const product_kernel wide_kernel = {
-    .name = "multiply_wide_regions",
-    .width = WIDE_COLUMNS,
-    .busy_blocks = WIDE_BLOCKS,
-    .fewest_terms = 256,
-};
-
-static product_kernel kernel_for(int64_t columns) {
-    if (columns <= MOST_NARROW_COLUMNS) return narrow_kernel;
-    if (columns <= MIDDLE_COLUMNS) return middle_kernel;
-    return wide_kernel;
-}
+/* Regions can have few columns but not few rows, so a C with up to so many rows, and more columns,
+ * goes as its transpose. */
+enum { MOST_FEW_ROWS = 64 / PARTS };
 
 static void exchange_factors(matmul_arguments *m) { SWAP(m->left, m->right); }
 
@@ -51,52 +15,24 @@ static void transpose(matmul_arguments *m) {
     m->c.by_rows = !m->c.by_rows;
 }
 
-/* In one half of C, about half of the regions have work, and those on the diagonal. */
-static int64_t regions_with_work(const matmul_arguments *m) {
-    int64_t regions = m->parts_down * m->parts_across;
-    if (m->c_shape == GENERAL) return regions;
-    return min((regions + m->parts_across + 1) / 2, regions);
-}
-
-static void queue_regions(visit *v, matmul_arguments *m) {
-    bool invariant = is_batch_invariant(v->handle);
-    /* Regions can have few columns but not few rows, so a C with few rows goes as its transpose. A
-     * complex product rounds differently that way, which batch-invariant mode forbids. */
-    bool has_few_rows = m->left.rows < m->right.rows && m->left.rows <= MIDDLE_COLUMNS;
-    if (has_few_rows && !(IS_COMPLEX && invariant)) transpose(m);
-
-    product_kernel kernel = kernel_for(m->right.rows);
-    m->parts_down = divide_up(m->left.rows, REGION_ROWS);
-    m->parts_across = divide_up(m->right.rows, kernel.width);
-
-    bool may_split = !m->in_batch && !invariant;
-    int64_t wanted = may_split ? splits_for(v->gpu, kernel, regions_with_work(m), m->terms) : 1;
-    m->split_terms = round_up(divide_up(m->terms, wanted), SLICE_TERMS);
-    m->splits = divide_up(m->terms, m->split_terms);
-    assert(m->splits == 1 || m->members == 1);
-    if (m->splits > 1)
-        m->workspace = tsri_workspace(v, m->splits * m->left.rows * m->right.rows * SCALAR_BYTES);
-    LAUNCH(v, kernel.name, m->members * m->splits * m->parts_down * m->parts_across, m);
+static bool has_few_rows(const matmul_arguments *m) {
+    return m->left.rows < m->right.rows && m->left.rows <= MOST_FEW_ROWS;
 }
 
 void queue_product(visit *v, matmul_arguments m) {
-    assert(m.left.rows > 0 && m.right.rows > 0 && m.members > 0 && m.splits == 0);
+    assert(m.left.rows > 0 && m.right.rows > 0 && m.members > 0);
     if (m.c.by_rows) transpose(&m); /* the kernels' threads go down C's columns */
-    if (m.terms > 0 && goes_by_mirrors(v, &m)) {
+    /* A complex product rounds differently as its transpose, and as a small member. */
+    bool keeps_order = IS_COMPLEX && is_batch_invariant(v->handle);
+    if (m.terms == 0) {
+        queue_scaling(v, &m);
+    } else if (goes_by_mirrors(v, &m)) {
         queue_mirrors(v, &m);
-        v->has_written = true;
-        return;
-    }
-    if (m.terms == 0)
-        m.alpha = (multiplier){.value = 0};
-    else if (has_small_members(&m))
+    } else if (has_small_members(&m) && !keeps_order) {
         queue_small_members(v, &m);
-    else
+    } else {
+        if (has_few_rows(&m) && !keeps_order) transpose(&m);
         queue_regions(v, &m);
-
-    if (m.terms == 0 || m.splits > 1) {
-        int64_t elements = m.members * m.left.rows * m.right.rows;
-        LAUNCH(v, "finish_matmul", divide_up(elements, THREADS), &m);
     }
     v->has_written = true;
 }

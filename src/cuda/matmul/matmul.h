@@ -7,6 +7,10 @@
 /* Chooses a product's kernel, regions and splits, and launches it. With no terms, it scales C. */
 void queue_product(visit *v, matmul_arguments m) PER_TYPE(queue_product);
 
+/* The general method, and the same for a product without terms. */
+void queue_regions(visit *v, const matmul_arguments *m) PER_TYPE(queue_regions);
+void queue_scaling(visit *v, const matmul_arguments *m) PER_TYPE(queue_scaling);
+
 /* Two kinds of product have kernels of their own, which leave C finished. These get a product that
  * has terms, and whose C runs down its columns. */
 

@@ -1,29 +1,70 @@
-/* The second launch of a level-3 product whose terms were split. It adds the splits in order, and
- * updates C. For a product without terms it is the only launch, and scales C.
+/* The second launch of a level-3 product that has split regions. It takes their splits in order,
+ * and updates C. For a product without terms it is the only launch, and scales C.
  *
- * A thread has one element. The threads go down C's columns, and on from one member to the next. */
+ * A thread has one pack of a region's sums, and the threads go down the region's columns. */
 #pragma once
 
-#include "cuda/kernels/matmul/results.cuh"
+#include "cuda/kernels/matmul/delivery.cuh"
 
-KERNEL(finish_matmul, matmul_arguments, 4) {
-    if (leaves_c_alone(&p)) return;
-    int64_t elements = p.left.rows * p.right.rows;
-    int64_t splits = equals(alpha_of(&p), 0) ? 0 : p.splits;
+/* Enters the sums of all splits into `c`. Those of the first are at `sums`. */
+DEVICE pack with_splits_entered(const region_arguments *p, const target *t, const number *sums,
+                                pack c) {
+    enum { IN_FLIGHT = 8 };
+    int64_t split_size = p->split_regions * p->region_rows * p->region_columns;
+    pack total;
+    UNROLLED (e, PACK) total.e[e] = zero();
+    ROLLED (int64_t first = 0; first < p->splits; first += IN_FLIGHT) {
+        int count = (int)least(p->splits - first, IN_FLIGHT);
+        pack loaded[IN_FLIGHT];
+        UNROLLED (k, IN_FLIGHT)
+            loaded[k] = k < count ? *(const pack *)(sums + (first + k) * split_size) : total;
+        UNROLLED (k, IN_FLIGHT) {
+            if (k >= count) break;
+            UNROLLED (e, PACK) {
+                if (p->splits_enter_in_turn)
+                    c.e[e] = with_sum_entered(t, loaded[k].e[e], c.e[e]);
+                else
+                    total.e[e] = add(total.e[e], loaded[k].e[e]);
+            }
+        }
+    }
+    if (p->splits_enter_in_turn) return c;
+    UNROLLED (e, PACK) c.e[e] = with_sum_entered(t, total.e[e], c.e[e]);
+    return c;
+}
+
+/* Updates the pack of rows from `i` on in column j. `sums_at` is its place in the workspace. */
+DEVICE void finish_pack(bool by_packs, const region_arguments *p, const target *t, int i, int j,
+                        int64_t sums_at) {
+    number *first = t->corner + i * t->row_step + j * t->column_step;
+    pack c;
+    UNROLLED (e, PACK) c.e[e] = zero();
+    if (!equals(t->beta, 0)) {
+        if (by_packs) c = *(const pack *)first;
+        UNROLLED (e, PACK)
+            if (!by_packs && has_element(false, t, i + e, j)) c.e[e] = first[e * t->row_step];
+    }
+    UNROLLED (e, PACK) c.e[e] = beta_times(t, as_stored(by_packs, t, i + e, j, c.e[e]));
+    if (!equals(t->alpha, 0)) c = with_splits_entered(p, t, p->workspace + sums_at, c);
+    if (by_packs) *(pack *)first = c;
+    UNROLLED (e, PACK)
+        if (!by_packs && has_element(false, t, i + e, j))
+            first[e * t->row_step] = as_stored(false, t, i + e, j, c.e[e]);
+}
+
+KERNEL(finish_matmul, region_arguments, 3) {
+    admit_next_kernel();
+    if (leaves_c_alone(&p.product)) return;
+    int region_size = p.region_rows * p.region_columns;
+    int region_items = region_size / (THREADS * PACK);
     EACH_ITEM (p) {
-        int64_t in_batch = item * THREADS + threadIdx.x;
-        int64_t member = in_batch / elements;
-        int64_t at = in_batch % elements;
-        if (member >= p.members) continue;
-
-        /* The element is taken for the top of a region, which this thread has to itself. */
-        destination d = c_of(&p, member);
-        region_column c = column_of(&p, &d, at % p.left.rows, at / p.left.rows);
-        if (!has_row(c, 0)) continue;
-        number sum = zero();
-        for (int64_t split = 0; split < splits; split++)
-            sum = add(sum, p.workspace[split * elements + at]);
-        share one_row = {.threads = 1, .own = 1, .run = 1, .thread = 0};
-        update_column(false, &d, c, one_row, &sum);
+        int64_t index = item / region_items;
+        int at = ((int)(item % region_items) * THREADS + (int)threadIdx.x) * PACK;
+        int i = at % p.region_rows;
+        int j = at / p.region_rows;
+        region r = region_of(p.region_rows, p.region_columns, &p, p.whole_regions + index);
+        target t = target_of(p.region_rows, p.region_columns, &p.product, r);
+        if (i < t.rows && j < t.columns)
+            finish_pack(t.by_packs, &p, &t, i, j, index * region_size + at);
     }
 }

@@ -1,213 +1,179 @@
 /* Level-3 products: gemm, symm and the rank-k updates.
  *
- * An item is one region of C, for one split of the terms. The block keeps its sums in registers.
- * Shared memory has two buffers, each with a slice of both factors. While the block multiplies the
- * slices in one, the next pair is on its way through registers into the other.
+ * An item is one region of C, for all terms or for one split of them. The block keeps its sums in
+ * registers. Shared memory is a ring of stages, each with a slice of both factors:
  *
- * The threads are arranged in rows and columns, which share out the region's rows and columns as
- * register_block.cuh shows:
+ *     | being multiplied | landing | landing | being asked for |
  *
- *     The warps of 16 by 16 threads        The lanes of one warp, 8 by 4
+ * The copies are spread between the multiply-adds, and each step's operands are loaded during the
+ * step before. So the one barrier of a slice stands before its last step, when the block has loaded
+ * all that it needs of that stage.
  *
- *         +---+---+---+---+                     0   1  16  17
- *         | 0 | 2 | 4 | 6 |                     2   3  18  19
- *         +---+---+---+---+                         ...
- *         | 1 | 3 | 5 | 7 |                    14  15  30  31
- *         +---+---+---+---+
+ *     places.cuh      which region an item has
+ *     slices.cuh      from the factors to shared memory
+ *     steps.cuh       from there to the sums
+ *     delivery.cuh    from the sums to C
  *
- * Neighbouring lanes thus read the same few runs of a slice, and their loads from shared memory are
- * mostly broadcasts. For each term a thread loads its rows of the left slice and its columns of the
- * right one, and adds their outer product to its register block.
- *
- * Within a split, every kernel here sums an element as one chain from +0 over ascending terms.
- * Throughout, `columns` is the region's width, and a constant. */
+ * Throughout, the shape `s` is a constant. */
 #pragma once
 
-#include "cuda/kernels/matmul/results.cuh"
+#include "cuda/kernels/matmul/delivery.cuh"
 #include "cuda/kernels/matmul/slices.cuh"
+#include "cuda/kernels/matmul/steps.cuh"
 
-enum {
-    /* Items go down this many regions and then across. Those that are at work together then cover
-     * about as many rows as columns, and share their slices in the L2 cache. */
-    SWATH_REGIONS = 16,
-
-    WARP_THREADS_DOWN = 8,
-    WARP_THREADS_ACROSS = WARP / WARP_THREADS_DOWN,
-    /* The threads are 16 by 16, but in a narrow region 32 by 8. */
-    THREADS_DOWN = 16,
-    NARROW_THREADS_DOWN = 32,
-
-    /* A buffer has the left slice and then the right one. */
-    RIGHT_SLICE_AT = SLICE_SIZE(REGION_ROWS),
-    /* A longer stretch is cut, so that its terms can be counted in 32 bits. */
-    LONGEST_STRETCH = 1 << 30,
-};
-#define BUFFER_SIZE(columns) (RIGHT_SLICE_AT + SLICE_SIZE(columns))
-
-static_assert(REGION_ROWS <= MOST_OWN * THREADS_DOWN &&
-                  WIDE_COLUMNS <= MOST_OWN * (THREADS / THREADS_DOWN),
-              "a thread's sums fit in a register block");
-static_assert(SLICE_TERMS % 2 == 0, "a slice is multiplied in two halves");
-
-/* A run is as long as one load from shared memory allows. */
-DEVICE share share_of(int length, int threads, int thread) {
-    int own = length / threads;
-    return (share){
-        .threads = threads, .own = own, .run = own < PACK ? own : PACK, .thread = thread};
-}
-
-/* Loads a thread's share of one term of a slice. `from` points at the first number of that. */
-DEVICE void load_share(share s, const number *from, number *own) {
-    UNROLLED (k, s.own / s.run) {
-        const number *run = from + k * s.threads * s.run;
-        if (s.run == PACK) {
-            pack loaded = *(const pack *)run;
-            UNROLLED (e, PACK) own[k * PACK + e] = loaded.e[e];
-        } else {
-            UNROLLED (e, s.run) own[k * s.run + e] = run[e];
-        }
-    }
-}
-
-/* Adds half 0 or half 1 of the slices' terms to the sums. */
-DEVICE void multiply_half(int half, int columns, share down, share across, const number *left,
-                          const number *right, register_block sums) {
-    UNROLLED (k, SLICE_TERMS / 2) {
-        int term = half * SLICE_TERMS / 2 + k;
-        number a[MOST_OWN];
-        number b[MOST_OWN];
-        load_share(down, left + TERM_AT(REGION_ROWS, term), a);
-        load_share(across, right + TERM_AT(columns, term), b);
-        EACH_SUM (down, across) sums[j][i] = multiply_add(a[i], b[j], sums[j][i]);
-    }
-}
-
-/* What one item works out. */
+#ifndef BURSTS
+#define BURSTS 4
+#endif
+/* How both factors come in. */
 typedef struct {
-    int64_t member, split;
-    int64_t top, left;
-} region;
+    panel left, right;
+    reader left_reader, right_reader;
+    int aimed_until; /* the term at which the readers must be aimed again */
+} feed;
 
-/* The items come in layers, each of which covers C once. The layers are the splits of a single
- * call, or the members of a batch, which has no splits. */
-DEVICE region region_of(int columns, const matmul_arguments *p, int64_t item) {
-    int64_t layer_items = p->parts_down * p->parts_across;
-    int64_t layer = item / layer_items;
-    int64_t in_layer = item - layer * layer_items;
-    int64_t swath_top = in_layer / (SWATH_REGIONS * p->parts_across) * SWATH_REGIONS;
-    int64_t swath_height = least(p->parts_down - swath_top, SWATH_REGIONS);
-    int64_t in_swath = in_layer - swath_top * p->parts_across;
-    bool has_splits = p->splits > 1;
-    return (region){.member = has_splits ? 0 : layer,
-                    .split = has_splits ? layer : 0,
-                    .top = (swath_top + in_swath % swath_height) * REGION_ROWS,
-                    .left = in_swath / swath_height * columns};
+DEVICE feed feed_of(region_shape s, const matmul_arguments *p, region r, int64_t first, int terms) {
+    panel left = {.rows = s.rows,
+                  .slice_terms = s.terms,
+                  .threads = s.warps_down * s.warps_across * WARP,
+                  .factor = &p->left,
+                  .member = r.member,
+                  .top = r.top,
+                  .first = first,
+                  .terms = terms,
+                  .padding = 0};
+    panel right = left;
+    right.rows = s.columns;
+    right.factor = &p->right;
+    right.top = r.left;
+    right.padding = -left.padding;
+    return (feed){.left = left, .right = right};
 }
 
-DEVICE bool is_in_other_half(int columns, const matmul_arguments *p, region r) {
-    if (p->c_shape == GENERAL) return false;
-    return p->c_lower ? r.top + REGION_ROWS <= r.left : r.left + columns <= r.top;
+DEVICE number *right_slice(const feed *f, number *stage) {
+    return stage + TERM_AT(f->left.rows, f->left.slice_terms);
 }
 
-/* Adds a stretch of slices to the sums: the pair that starts at `term`, of whatever kind, and the
- * steady ones that follow it before `end`. Returns how many terms it has passed. */
-DEVICE int add_stretch(int columns, share down, share across, const matmul_arguments *p, region r,
-                       int64_t term, int64_t end, number *shared, register_block sums) {
-    const number *left = member_at(&p->left.at, r.member);
-    const number *right = member_at(&p->right.at, r.member);
-    int terms = (int)least(end - term, SLICE_TERMS);
-    copy_slice(REGION_ROWS, &p->left, left, r.top, term, terms, shared);
-    copy_slice(columns, &p->right, right, r.left, term, terms, shared + RIGHT_SLICE_AT);
-    term += SLICE_TERMS;
+/* Comes before the copies of the slices at `term`. */
+DEVICE void open_slices(feed *f, int term, number *stage) {
+    if (__builtin_expect(term != f->aimed_until, 1)) return;
+    int left = aim_reader(f->left, term, stage, &f->left_reader);
+    int right = aim_reader(f->right, term, right_slice(f, stage), &f->right_reader);
+    f->aimed_until = term + (left < right ? left : right);
+}
 
-    int64_t steady = least(steady_terms(REGION_ROWS, &p->left, r.top, term),
-                           steady_terms(columns, &p->right, r.left, term));
-    steady = least(steady, end - term);
-    int steady_slices = (int)most(least(steady, LONGEST_STRETCH), 0) / SLICE_TERMS;
-    reader a;
-    reader b;
-    begin_reading(REGION_ROWS, &p->left, left, r.top, term, shared, &a);
-    begin_reading(columns, &p->right, right, r.left, term, shared + RIGHT_SLICE_AT, &b);
-    const number *own_left = shared + position_of(down, 0);
-    const number *own_right = shared + RIGHT_SLICE_AT + position_of(across, 0);
-    /* A wide region of floats has registers for only one factor's packs at a time, if two blocks
-     * are to share a multiprocessor. It fetches one factor during each half of the terms. */
-    bool staggers = SCALAR_BYTES == 4 && columns == WIDE_COLUMNS;
-    __syncthreads();
-
-    int to_other_buffer = BUFFER_SIZE(columns);
-    ROLLED (int to_fetch = steady_slices; to_fetch >= 0; to_fetch--) {
-        bool fetches = to_fetch != 0;
-        pack a_packs[2 * MOST_PACKS];
-        pack *b_packs = staggers ? a_packs : a_packs + MOST_PACKS;
-        a.to += to_other_buffer;
-        b.to += to_other_buffer;
-
-        if (fetches) fetch_slice(REGION_ROWS, &p->left, &a, a_packs);
-        if (fetches && !staggers) fetch_slice(columns, &p->right, &b, b_packs);
-        multiply_half(0, columns, down, across, own_left, own_right, sums);
-        if (fetches && staggers) {
-            store_slice(REGION_ROWS, &a, a_packs);
-            fetch_slice(columns, &p->right, &b, b_packs);
-        }
-        multiply_half(1, columns, down, across, own_left, own_right, sums);
-        if (fetches && !staggers) store_slice(REGION_ROWS, &a, a_packs);
-        if (fetches) store_slice(columns, &b, b_packs);
-
-        own_left += to_other_buffer;
-        own_right += to_other_buffer;
-        __syncthreads();
-        to_other_buffer = -to_other_buffer;
+/* Starts one of so many equal `parts` of their copies. Both numbers are constants. */
+DEVICE void copy_part(int part, int parts, feed *f, number *stage) {
+    int left_turns = turns_of(f->left);
+    int turns = left_turns + turns_of(f->right);
+#ifndef NO_COPIES
+    UNROLLED (turn, turns) {
+        if (turn * parts / turns != part) continue;
+        if (turn < left_turns)
+            take_turn(f->left, turn, &f->left_reader, stage);
+        else
+            take_turn(f->right, turn - left_turns, &f->right_reader, right_slice(f, stage));
     }
-    return (steady_slices + 1) * SLICE_TERMS;
+#endif
+    if (part == parts - 1) commit_copies();
 }
 
-DEVICE void multiply_region(int columns, share down, share across, const matmul_arguments *p,
-                            int64_t item, number *shared) {
-    register_block sums;
-    EACH_SUM (down, across) sums[j][i] = zero();
-    int64_t done = 0;
-    while (true) {
-        /* A stretch leaves no registers for the region's place, so it is found anew each time. */
-        region r = region_of(columns, p, item + opaque_32(0));
-        if (is_in_other_half(columns, p, r)) return;
-        int64_t first = r.split * p->split_terms;
-        int64_t end = least(first + p->split_terms, p->terms);
-        if (first + done >= end || equals(alpha_of(p), 0)) {
-            destination d = p->splits > 1 ? split_of(p, r.split) : c_of(p, r.member);
-            store_sums(p, &d, down, across, r.top, r.left, sums);
+/* Waits until the whole block may use the oldest slices in flight, which are those at `term`. */
+DEVICE void await_slices(region_shape s, const feed *f, int term, number *stage) {
+    await_copies(s.stages - 2);
+    if (needs_amending(f->left.factor)) amend_slice(f->left, term, stage);
+    if (needs_amending(f->right.factor)) amend_slice(f->right, term, right_slice(f, stage));
+    __syncthreads();
+}
+
+/* Adds the feed's terms to the sums. It ends with no copy in flight. */
+DEVICE void sum_chain(region_shape s, seat own, feed f, number *shared, register_block sums) {
+    int steps = s.terms / step_terms(s);
+    int last_stage = (s.stages - 1) * STAGE_SIZE(s);
+    ROLLED (int stage = 0; stage < s.stages - 1; stage++) {
+        open_slices(&f, stage * s.terms, shared + stage * STAGE_SIZE(s));
+        copy_part(0, 1, &f, shared + stage * STAGE_SIZE(s));
+    }
+    await_slices(s, &f, 0, shared);
+    step_operands held[2];
+    load_step(s, 0, own, shared, &held[0]);
+
+    int reading = 0;
+    int writing = last_stage;
+    ROLLED (int term = 0; term < f.left.terms; term += s.terms) {
+        open_slices(&f, term + (s.stages - 1) * s.terms, shared + writing);
+        UNROLLED (step, steps) {
+            if (step == steps - 1) {
+                writing = reading;
+                reading = reading == last_stage ? 0 : reading + STAGE_SIZE(s);
+                await_slices(s, &f, term + s.terms, shared + reading);
+            }
+            load_step(s, (step + 1) % steps, own, shared + reading, &held[(step + 1) % 2]);
+            int spacing = steps > BURSTS ? steps / BURSTS : 1;
+            int bursts = steps > BURSTS ? BURSTS : steps - 1;
+            if (step % spacing == 0 && step < steps - 1)
+                copy_part(step / spacing, bursts, &f, shared + writing);
+            multiply_step(s, own, &held[step % 2], sums);
+        }
+    }
+}
+
+/* Sums that are stored as packs must lie in neighbouring registers. Most multiply-adds would then
+ * have two operands in one bank of registers, and take two cycles. So the sums are multiplied by a
+ * 1 that the compiler cannot see, which lets it keep them wherever it likes until then. */
+DEVICE void set_free(seat own, const region_arguments *p, register_block sums) {
+    real one = p->chain_terms > 0;
+    EACH_SUM (own.down, own.across) sums[j][i] = real_multiple(one, sums[j][i]);
+}
+
+DEVICE void multiply_item(region_shape s, const region_arguments *p, int64_t item) {
+    const matmul_arguments *product = &p->product;
+    number *shared = (number *)dynamic_shared_memory();
+    /* The split items go through all their regions for one split, and then on to the next. */
+    int64_t slot = item - p->whole_regions;
+    bool is_split = slot >= 0;
+    int64_t split = is_split ? slot / p->split_regions : 0;
+    region r = region_of(s.rows, s.columns, p, item - split * p->split_regions);
+    if (r.left >= product->right.rows) return;
+    int64_t first = split * p->split_terms;
+    int64_t end = is_split ? least(first + p->split_terms, product->terms) : product->terms;
+    if (equals(alpha_of(product), 0)) end = first;
+
+    do {
+        seat own = seat_of(s);
+        register_block sums;
+        EACH_SUM (own.down, own.across) sums[j][i] = zero();
+        int terms = (int)least(end - first, p->chain_terms);
+        __syncthreads();
+        sum_chain(s, own, feed_of(s, product, r, first, terms), shared, sums);
+        if (!s.by_tensor_cores) set_free(own, p, sums);
+        if (is_split) {
+            int columns = (int)least(product->right.rows - r.left, s.columns);
+            number *to = p->workspace + slot * s.rows * s.columns;
+            lay_out_sums(own.down, own.across, sums, columns, to, s.rows);
             return;
         }
-        done += add_stretch(columns, down, across, p, r, first + done, end, shared, sums);
+        __syncthreads();
+        lay_out_sums(own.down, own.across, sums, s.columns, shared, SUMS_PITCH(s));
+        __syncthreads();
+        target t = target_of(s.rows, s.columns, product, r);
+        if (first > 0) t.beta = from_real(1);
+        deliver(s, &t, product->c.by_rows, shared);
+        first += p->chain_terms;
+    } while (first < end);
+}
+
+#define REGION_KERNEL(name, NAME, shape)                                                           \
+    SHAPED_KERNEL(name, region_arguments, THREADS_OF(NAME), NAME##_BLOCKS) {                       \
+        if (leaves_c_alone(&p.product)) return;                                                    \
+        EACH_ITEM (p) multiply_item(shape, &p, item);                                              \
     }
-}
 
-DEVICE void multiply_regions(int columns, int threads_down, const matmul_arguments *p,
-                             number *shared) {
-    int warp = threadIdx.x / WARP;
-    int lane = threadIdx.x % WARP;
-    int warps_down = threads_down / WARP_THREADS_DOWN;
-    int thread_down = warp % warps_down * WARP_THREADS_DOWN + lane / 2 % WARP_THREADS_DOWN;
-    int thread_across = warp / warps_down * WARP_THREADS_ACROSS + lane / (WARP / 2) * 2 + lane % 2;
-    share down = share_of(REGION_ROWS, threads_down, thread_down);
-    share across = share_of(columns, THREADS / threads_down, thread_across);
-    if (leaves_c_alone(p)) return;
-    EACH_ITEM (*p) multiply_region(columns, down, across, p, item, shared);
-}
-
-/* Shared memory is declared in packs, for their alignment. */
-
-KERNEL(multiply_wide_regions, matmul_arguments, WIDE_BLOCKS) {
-    __shared__ pack shared[2 * BUFFER_SIZE(WIDE_COLUMNS) / PACK];
-    multiply_regions(WIDE_COLUMNS, THREADS_DOWN, &p, (number *)shared);
-}
-
-KERNEL(multiply_middle_regions, matmul_arguments, SCALAR_BYTES == 4 ? 2 : 1) {
-    __shared__ pack shared[2 * BUFFER_SIZE(MIDDLE_COLUMNS) / PACK];
-    multiply_regions(MIDDLE_COLUMNS, THREADS_DOWN, &p, (number *)shared);
-}
-
-KERNEL(multiply_narrow_regions, matmul_arguments, SCALAR_BYTES == 4 ? 3 : 2) {
-    __shared__ pack shared[2 * BUFFER_SIZE(NARROW_COLUMNS) / PACK];
-    multiply_regions(NARROW_COLUMNS, NARROW_THREADS_DOWN, &p, (number *)shared);
-}
+REGION_KERNEL(multiply_wide_regions, WIDE, SHAPE_OF(WIDE))
+#ifndef ONLY_WIDE
+REGION_KERNEL(multiply_middle_regions, MIDDLE, SHAPE_OF(MIDDLE))
+REGION_KERNEL(multiply_little_regions, LITTLE, SHAPE_OF(LITTLE))
+REGION_KERNEL(multiply_narrow_regions, NARROW, SHAPE_OF(NARROW))
+#if REAL_BYTES == 8
+REGION_KERNEL(multiply_without_tensor_cores, LITTLE, SHAPE_WITH(LITTLE, false))
+#endif
+#endif

@@ -10,7 +10,7 @@
 #include "cuda/kernels/numbers.cuh"
 
 /* The most rows, or columns, that a thread has. */
-enum { MOST_OWN = 8 };
+enum { MOST_OWN = 16 };
 
 /* One thread's share of the rows, or of the columns. `own` and `run` are constants. */
 typedef struct {

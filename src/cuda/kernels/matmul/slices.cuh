@@ -1,165 +1,173 @@
-/* Bringing a slice of a level-3 factor, `rows` by SLICE_TERMS, into shared memory. This is the
- * GPU's packing: there the slice lies term by term, whichever way it was stored. With two numbers
- * in a pack:
+/* Bringing the slices of a level-3 factor into shared memory, by asynchronous copies. This is the
+ * GPU's packing: there a slice lies term by term, whichever way it was stored.
  *
- *     | all rows of term 0 | of term 1 | skew | of term 2 | of term 3 | skew | ...
+ *     | all rows of term 0 | gap | of term 1 | gap | ...
  *
- * Neighbouring threads always load neighbouring addresses, so they go down the rows of a plain
- * slice and along the terms of a mirrored one. There are two ways in:
+ * Each number is copied on its own, so neither its alignment nor a transposition costs anything.
+ * In one turn the block copies a patch of 8 terms, with a number for each thread. Neighbouring
+ * threads take neighbouring addresses, and the gaps put their numbers in different banks:
  *
- * - copy_slice takes any slice, element by element.
- * - A reader takes a stretch of steady slices, which have all their terms and keep off a symmetric
- *   factor's diagonal. It fetches packs into registers and stores them later, so that the block can
- *   multiply in between.
+ *     a plain patch     0  16  32 ... 112        a mirrored one     0   1   2 ...   7
+ *                       1  17  33 ... 113                           8   9  10 ...  15
+ *                            ...                                         ...
+ *                      15  31  47 ... 127                         120 121 122 ... 127
  *
- * Throughout, `rows` is a constant, and `top` is the factor's row at which the slice starts. */
+ * Only a thread's place in the patch and its strides depend on the kind, so one loop without a
+ * branch serves both. That takes the steady slices, which have all their terms and keep off a
+ * symmetric factor's diagonal. The others find the address of each number anew.
+ *
+ * Rows beyond the factor's are left as they are. Whatever they hold reaches only sums that are
+ * dropped. */
 #pragma once
 
+#include "cuda/instructions/guarded_copies.cuh"
 #include "cuda/kernels/matmul/factors.cuh"
+#include "cuda/kernels/matmul/register_block.cuh"
+#include "cuda/matmul/region_arguments.h"
 
-enum {
-    /* The most packs that one thread has of a slice. */
-    MOST_PACKS = REGION_ROWS * SLICE_TERMS / PACK / THREADS,
-    /* The threads that have one row of a mirrored slice store it PACK terms apart. This many spare
-     * numbers after every PACK terms give each of those threads its own part of the banks. */
-    SKEW = BANK_SWEEP_BYTES / SCALAR_BYTES / (SLICE_TERMS / PACK),
-};
-static_assert(MOST_PACKS * THREADS * PACK == REGION_ROWS * SLICE_TERMS, "turns cover a slice");
-static_assert(SLICE_TERMS % PACK == 0 && SKEW % PACK == 0, "every term starts on a pack");
+#ifndef PATCH
+#define PATCH SWEEP_PACKS
+#endif
+enum { PATCH_TERMS = PATCH };
 
-/* These are macros because they also give the sizes of arrays. */
-#define TERM_AT(rows, term) ((term) * (rows) + (term) / PACK * SKEW)
-#define SLICE_SIZE(rows) TERM_AT(rows, SLICE_TERMS)
+/* The rows of a factor that a region needs, for one chain of terms. */
+typedef struct {
+    int rows, slice_terms, threads; /* constants */
+    const matmul_factor *factor;
+    int64_t member, top, first;
+    int terms;
+    /* What stands in for terms beyond the last. One factor has +0 and the other -0, since adding -0
+     * changes no sum, not even one that has underflowed to -0. */
+    real padding;
+} panel;
+
+DEVICE int patch_rows(panel p) { return p.threads / PATCH_TERMS; }
+DEVICE int turns_down(panel p) { return p.rows / patch_rows(p); }
+DEVICE int turns_along(panel p) { return p.slice_terms / PATCH_TERMS; }
+DEVICE int turns_of(panel p) { return turns_down(p) * turns_along(p); }
+DEVICE int rows_inside(panel p) { return (int)least(p.factor->rows - p.top, p.rows); }
 
 typedef struct {
     int row, term;
 } slice_place;
 
-/* The place of a slice's element number `at`, counted in the order of the factor's memory. */
-DEVICE slice_place place_of(int rows, bool mirrored, unsigned at) {
-    return (slice_place){.row = (int)(mirrored ? at / SLICE_TERMS : at % rows),
-                         .term = (int)(mirrored ? at % SLICE_TERMS : at / rows)};
+/* Here and below, a slice is named by its first `term`, counted from the start of the chain. */
+DEVICE bool is_slice_mirrored(panel p, int term) {
+    return is_mirrored(p.factor, p.top, p.first + term);
 }
 
-/* Copies the slice that has `terms` terms from `first` on. Zeros stand in for the other terms, and
- * for rows beyond the factor's. */
-DEVICE void copy_slice(int rows, const matmul_factor *f, const number *base, int64_t top,
-                       int64_t first, int terms, number *shared) {
-    enum { IN_FLIGHT = 4 }; /* loads, for which the sums leave few registers */
-    bool mirrored = is_mirrored(f, top, first);
-    int size = rows * SLICE_TERMS;
-    int turns = size >= IN_FLIGHT * THREADS ? IN_FLIGHT : (size + THREADS - 1) / THREADS;
-    ROLLED (int at = (int)opaque_32(threadIdx.x); at < size; at += turns * THREADS) {
-        number loaded[IN_FLIGHT];
-        UNROLLED (turn, turns) {
-            slice_place where = place_of(rows, mirrored, at + turn * THREADS);
-            bool inside = top + where.row < f->rows && where.term < terms;
-            loaded[turn] =
-                inside ? element_of(f, base, top + where.row, first + where.term) : zero();
-        }
-        UNROLLED (turn, turns) {
-            slice_place where = place_of(rows, mirrored, at + turn * THREADS);
-            shared[TERM_AT(rows, where.term) + where.row] = loaded[turn];
+/* This thread's place in a patch. */
+DEVICE slice_place own_place(panel p, bool mirrored) {
+    unsigned thread = opaque_32(threadIdx.x);
+    return (slice_place){.row = (int)(mirrored ? thread / PATCH_TERMS : thread % patch_rows(p)),
+                         .term = (int)(mirrored ? thread % PATCH_TERMS : thread / patch_rows(p))};
+}
+
+/* How many terms from `term` on come before the factor's diagonal meets the panel, or the chain
+ * ends. It is not above 0 if the diagonal is there already. */
+DEVICE int steady_terms(panel p, int term) {
+    int64_t before_diagonal = p.top - (p.first + term);
+    bool never_meets = p.factor->shape == GENERAL || before_diagonal <= -p.rows;
+    return never_meets ? p.terms - term : (int)least(before_diagonal, p.terms - term);
+}
+
+DEVICE void copy_unsteady_slice(panel p, int term, number *slice) {
+    const number *base = member_at(&p.factor->at, p.member);
+    slice_place own = own_place(p, is_slice_mirrored(p, term));
+    int rows = rows_inside(p);
+    ROLLED (int k = own.term; k < p.slice_terms; k += PATCH_TERMS) {
+        number *to = slice + TERM_AT(p.rows, k);
+        int64_t column = p.first + term + k;
+        ROLLED (int i = own.row; i < rows; i += patch_rows(p)) {
+            bool mirrored = is_mirrored(p.factor, p.top + i, column);
+            if (term + k < p.terms)
+                copy_async(SCALAR_BYTES, to + i,
+                           address_of(p.factor, base, mirrored, p.top + i, column));
+            else
+                to[i] = from_real(p.padding);
         }
     }
 }
 
-/* ---- Readers ---- */
+/* ---- Steady slices ---- */
 
-/* How many of the terms from `first` on come before the factor's diagonal meets these rows. It is
- * not above 0 if the diagonal is there already. */
-DEVICE int64_t steady_terms(int rows, const matmul_factor *f, int64_t top, int64_t first) {
-    bool never_meets = f->shape == GENERAL || first >= top + rows;
-    return never_meets ? INT64_MAX : top - first;
-}
-
-/* A reader's rows_left if the factor has all the slice's rows, and its packs are aligned. */
-enum { BY_PACKS = INT32_MAX };
-
-/* One thread's place in a stretch of steady slices. */
+/* One thread's way through a stretch of them. It counts in bytes, which spares a shift. */
 typedef struct {
-    const number *next; /* its first pack of the next slice */
-    number *to;         /* where that pack goes in shared memory */
-    int rows_left;      /* of the factor, from the row of that pack on; or BY_PACKS */
-    bool mirrored;
-    bool conjugated; /* this is left until the store, since any use would wait for the loads */
+    const char *next; /* its first number of the next slice */
+    const char *walk; /* its first number in the row of patches that it has come to */
+    int64_t down, along; /* from one patch to the next */
+    int to;              /* the place of its first number in a slice */
+    int rows_left;       /* of the factor, from that number's on. With none, it copies nothing. */
 } reader;
 
-/* In each turn the block takes THREADS packs. A narrow slice has too few for every thread. */
-DEVICE bool takes_turn(int rows, int turn) {
-    int packs = rows * SLICE_TERMS / PACK;
-    bool is_full_turn = (turn + 1) * THREADS <= packs;
-    return is_full_turn || (int)threadIdx.x + turn * THREADS < packs;
+/* Makes ready to copy the slice at `term`, and returns for how many terms the reader will do. An
+ * unsteady slice is copied at once, and leaves the reader idle, as does the end of the chain. */
+DEVICE int aim_reader(panel p, int term, number *slice, reader *r) {
+    bool mirrored = is_slice_mirrored(p, term);
+    slice_place own = own_place(p, mirrored);
+    int64_t step = p.factor->step;
+    const number *base = member_at(&p.factor->at, p.member);
+    int steady = steady_terms(p, term);
+    r->rows_left = steady >= p.slice_terms ? rows_inside(p) - own.row : 0;
+    r->next = (const char *)address_of(p.factor, base, mirrored, p.top + own.row,
+                                       p.first + term + own.term);
+    r->down = (mirrored ? step : 1) * patch_rows(p) * SCALAR_BYTES;
+    r->along = (mirrored ? 1 : step) * PATCH_TERMS * SCALAR_BYTES;
+    r->to = TERM_AT(p.rows, own.term) + own.row;
+
+    if (steady >= p.slice_terms) return steady - steady % p.slice_terms;
+    if (term >= p.terms) return INT32_MAX - term;
+    copy_unsteady_slice(p, term, slice);
+    return p.slice_terms;
 }
 
-/* Runs its statement for each `turn` in which this thread has a pack. */
-#define EACH_TURN(rows)                                                                            \
-    UNROLLED (turn, MOST_PACKS)                                                                    \
-        if (turn * THREADS * PACK < (rows)*SLICE_TERMS && takes_turn(rows, turn))
-
-DEVICE void begin_reading(int rows, const matmul_factor *f, const number *base, int64_t top,
-                          int64_t first, number *shared, reader *r) {
-    int rows_inside = (int)least(f->rows - top, rows);
-    r->mirrored = is_mirrored(f, top, first);
-    r->conjugated = is_conjugated(f, r->mirrored);
-    slice_place own = place_of(rows, r->mirrored, opaque_32(threadIdx.x) * PACK);
-    r->next = address_of(f, base, r->mirrored, top + own.row, first + own.term);
-    if (rows_inside == rows && packs_are_aligned(base, f->step))
-        r->rows_left = BY_PACKS;
-    else
-        r->rows_left = rows_inside - own.row;
-    r->to = shared + TERM_AT(rows, own.term) + own.row;
-}
-
-DEVICE void fetch_packs(int rows, bool mirrored, const matmul_factor *f, reader *r, pack *packs) {
-    /* A turn later, a thread is at the same place this many stored columns on. */
-    int columns = THREADS * PACK / (mirrored ? SLICE_TERMS : rows);
-    if (r->rows_left == BY_PACKS) {
-        EACH_TURN (rows) packs[turn] = *(const pack *)(r->next + turn * columns * f->step);
-    } else {
-        EACH_TURN (rows) {
-            UNROLLED (e, PACK) {
-                int row = mirrored ? turn * columns : e;
-                packs[turn].e[e] =
-                    r->rows_left > row ? r->next[turn * columns * f->step + e] : zero();
-            }
-        }
+/* A slice's turns must be taken in order. `turn` is a constant. */
+DEVICE void take_turn(panel p, int turn, reader *r, number *slice) {
+    int row = turn / turns_along(p) * patch_rows(p);
+    int along = turn % turns_along(p);
+    if (turn == 0) {
+        r->walk = r->next;
+        r->next += turns_along(p) * r->along;
+    } else if (along == 0) {
+        r->walk = (const char *)opaque_64((int64_t)(r->walk + r->down));
     }
-    r->next += mirrored ? SLICE_TERMS : SLICE_TERMS * f->step;
+    number *to = slice + r->to + TERM_AT(p.rows, along * PATCH_TERMS) + row;
+    copy_async_if(row < r->rows_left, SCALAR_BYTES, to, r->walk + along * r->along);
 }
 
-/* Starts to load this thread's packs of the next slice. The branch makes `mirrored` a constant. */
-DEVICE void fetch_slice(int rows, const matmul_factor *f, reader *r, pack *packs) {
-    if (r->mirrored)
-        fetch_packs(rows, true, f, r, packs);
-    else
-        fetch_packs(rows, false, f, r, packs);
+/* ---- Conjugates ---- */
+
+DEVICE bool needs_amending(const matmul_factor *f) {
+    return IS_COMPLEX && (f->conjugated || f->shape == HERMITIAN);
 }
 
-/* A mirrored pack has one row of several terms, so its numbers are stored apart. They go last one
- * first. Otherwise nvcc would share the first store with store_plain, and split that one's pack. */
-DEVICE void store_mirrored(int rows, const reader *r, const pack *packs) {
-    enum { TURN_ROWS = THREADS * PACK / SLICE_TERMS };
-    EACH_TURN (rows) {
-        UNROLLED (from_end, PACK) {
-            int e = PACK - 1 - from_end;
-            r->to[turn * TURN_ROWS + e * rows] = conjugated_if(r->conjugated, packs[turn].e[e]);
-        }
+/* A copy cannot conjugate, or make a Hermitian diagonal real. So when a thread's own numbers have
+ * landed, it amends their imaginary parts. */
+DEVICE void amend_slice(panel p, int term, number *slice) {
+    const matmul_factor *f = p.factor;
+    bool mirrored = is_slice_mirrored(p, term);
+    slice_place own = own_place(p, mirrored);
+    real *first = (real *)(slice + TERM_AT(p.rows, own.term) + own.row) + 1;
+    int64_t below = p.top - (p.first + term); /* how far the slice's corner is under the diagonal */
+    bool meets_diagonal = f->shape == HERMITIAN && below > -p.rows && below < p.slice_terms;
+    if (!meets_diagonal && !is_conjugated(f, mirrored)) return;
+
+    real parts[2 * MOST_OWN];
+    int places[2 * MOST_OWN];
+    UNROLLED (turn, turns_of(p)) {
+        int row = turn / turns_along(p) * patch_rows(p);
+        int k = turn % turns_along(p) * PATCH_TERMS;
+        places[turn] = (TERM_AT(p.rows, k) + row) * PARTS;
+        parts[turn] = first[places[turn]];
     }
-}
-
-DEVICE void store_plain(int rows, const reader *r, const pack *packs) {
-    int turn_terms = THREADS * PACK / rows;
-    EACH_TURN (rows) {
-        pack fetched;
-        UNROLLED (e, PACK) fetched.e[e] = conjugated_if(r->conjugated, packs[turn].e[e]);
-        *(pack *)(r->to + TERM_AT(rows, turn * turn_terms)) = fetched;
+    if (!meets_diagonal) {
+        UNROLLED (turn, turns_of(p)) first[places[turn]] = -parts[turn];
+        return;
     }
-}
-
-DEVICE void store_slice(int rows, const reader *r, const pack *packs) {
-    if (r->mirrored)
-        store_mirrored(rows, r, packs);
-    else
-        store_plain(rows, r, packs);
+    UNROLLED (turn, turns_of(p)) {
+        int row = (int)below + own.row + turn / turns_along(p) * patch_rows(p);
+        int k = own.term + turn % turns_along(p) * PATCH_TERMS;
+        real part = is_conjugated(f, f->lower ? row < k : row > k) ? -parts[turn] : parts[turn];
+        first[places[turn]] = row == k ? 0 : part;
+    }
 }

@@ -1,0 +1,225 @@
+/* A product by regions: the choice of their shape, and of which to split and how far.
+ *
+ * The device works on a wave of regions at once, so a last wave that is nearly empty takes as long
+ * as a full one. Its regions can split their terms to fill it. A product with less than one wave is
+ * the same case:
+ *
+ *     time  ->    | whole | whole | split |               the splits go to the workspace,
+ *                 | whole | whole | split | finish        and a second launch takes them to C
+ *                 | whole | whole | split |
+ *
+ * Each shape is tried with each number of splits that fills the multiprocessors evenly, and the
+ * shortest estimate wins. It follows from the sizes and the model of GPU, and so the bits do too. */
+#include "core/bits.h"
+#include "cuda/matmul/matmul.h"
+#include "cuda/matmul/region_arguments.h"
+
+#include <math.h>
+
+KERNELS_OF(regions) = {"multiply_wide_regions",
+#ifndef ONLY_WIDE
+                       "multiply_middle_regions",
+                       "multiply_little_regions",
+                       "multiply_narrow_regions",
+#if REAL_BYTES == 8
+                       "multiply_without_tensor_cores",
+#endif
+#endif
+                       "finish_matmul",
+                       NULL};
+
+typedef struct {
+    const char *name;
+    region_shape shape;
+    /* The shares of a multiprocessor's peak that several blocks reach together, and one alone. */
+    double busy_share, lone_share;
+} region_kernel;
+
+static const region_kernel usual_kernels[] = {
+    {"multiply_wide_regions", SHAPE_OF(WIDE), .busy_share = 0.82, BY_PRECISION(0.68, 0.82)},
+#ifndef ONLY_WIDE
+    {"multiply_middle_regions", SHAPE_OF(MIDDLE), .busy_share = 0.74, .lone_share = 0.58},
+    {"multiply_little_regions", SHAPE_OF(LITTLE), .busy_share = 0.5, .lone_share = 0.35},
+    {"multiply_narrow_regions", SHAPE_OF(NARROW), .busy_share = 0.42, .lone_share = 0.28},
+#endif
+};
+static const region_kernel kernel_without_tensor_cores = {
+    "multiply_without_tensor_cores", SHAPE_WITH(LITTLE, false), .busy_share = 0.3, 0.2};
+
+/* Times are in cycles of an H100. */
+enum {
+    PEAK_MULTIPLY_ADDS = 128, /* of reals, in a multiprocessor's cycle */
+    /* A block waits so long for its first slices and for C, and moves C at this rate. */
+    CHAIN_CYCLES = 3000,
+    DELIVERED_BYTES_PER_CYCLE = 16,
+    /* The second launch costs so much, and so much more for each split that a thread adds. */
+    FINISH_CYCLES = 4000,
+    FINISH_CYCLES_PER_SPLIT = 60,
+    /* A multiprocessor stores sums in the workspace and loads them again at this rate. */
+    SPLIT_BYTES_PER_CYCLE = 10,
+
+    /* Splits that fill more waves than this could gain little more. */
+    MOST_SPLIT_WAVES = 4,
+    MOST_WORKSPACE_BYTES = 64 << 20,
+    /* The kernels count the terms of a chain in 32 bits. */
+    LONGEST_CHAIN = 1 << 30,
+};
+
+typedef struct {
+    const region_kernel *kernel;
+    int64_t regions_down, regions_across;
+    int64_t whole_regions, split_regions;
+    int64_t splits, split_terms;
+    double cycles;
+} region_plan;
+
+static int region_size(region_shape s) { return s.rows * s.columns; }
+
+static int shared_bytes_of(region_shape s) {
+    return (int)max(s.stages * STAGE_SIZE(s), SUMS_PITCH(s) * s.columns) * SCALAR_BYTES;
+}
+
+/* How many blocks a multiprocessor holds, which may be none. */
+static int resident_blocks(const gpu *g, region_shape s) {
+    return (int)min(s.blocks, g->most_shared_bytes / shared_bytes_of(s));
+}
+
+/* In batch-invariant mode, chains are as long as the CPU's. */
+static int chain_terms_of(const visit *v) {
+    return is_batch_invariant(v->handle) ? DEPTH : LONGEST_CHAIN;
+}
+
+/* The time of so many items with so many terms each. The blocks of a multiprocessor share its
+ * arithmetic, but wait at the same time. */
+static double cycles_of(const visit *v, const region_kernel *k, int64_t items, int64_t terms) {
+    region_shape s = k->shape;
+    int resident = resident_blocks(v->gpu, s);
+    int64_t blocks = divide_up(items, v->gpu->multiprocessors);
+    double at_peak =
+        (double)round_up(terms, s.terms) * region_size(s) * PARTS * PARTS / PEAK_MULTIPLY_ADDS;
+    bool ends_alone = blocks % resident == 1;
+    double summing = (double)(blocks - ends_alone) * at_peak / k->busy_share +
+                     (ends_alone ? at_peak / k->lone_share : 0);
+    int waiting = CHAIN_CYCLES + region_size(s) * SCALAR_BYTES / DELIVERED_BYTES_PER_CYCLE;
+    return summing +
+           (double)divide_up(blocks, resident) * (double)divide_up(terms, chain_terms_of(v)) * waiting;
+}
+
+/* A half of C is folded into a rectangle, as places.cuh shows. */
+static region_plan unsplit_plan(const visit *v, const matmul_arguments *m, const region_kernel *k) {
+    region_shape s = k->shape;
+    region_plan p = {.kernel = k,
+                     .regions_down = divide_up(m->left.rows, s.rows),
+                     .regions_across = divide_up(m->right.rows, s.columns)};
+    if (m->c_shape != GENERAL && p.regions_down > 1) {
+        assert(s.rows % s.columns == 0);
+        p.regions_across = divide_up(p.regions_down, 2) * (s.rows / s.columns);
+        p.regions_down += 1 - p.regions_down % 2;
+    }
+    p.whole_regions = m->members * p.regions_down * p.regions_across;
+    p.cycles = cycles_of(v, k, p.whole_regions, m->terms);
+    return p;
+}
+
+static int64_t workspace_bytes_of(const region_plan *p) {
+    return p->splits * p->split_regions * region_size(p->kernel->shape) * SCALAR_BYTES;
+}
+
+/* The same plan with its last regions split. One that needs too much workspace takes for ever. */
+static region_plan split_plan(const visit *v, region_plan p, int64_t regions, int64_t terms,
+                              int64_t split_terms) {
+    p.whole_regions -= regions;
+    p.split_regions = regions;
+    p.split_terms = split_terms;
+    p.splits = divide_up(terms, split_terms);
+    p.cycles = INFINITY;
+    if (p.splits > MOST_WORKSPACE_BYTES || workspace_bytes_of(&p) > MOST_WORKSPACE_BYTES) return p;
+    p.cycles = cycles_of(v, p.kernel, p.whole_regions, terms) +
+               cycles_of(v, p.kernel, p.splits * regions, split_terms) + FINISH_CYCLES +
+               (double)p.splits * FINISH_CYCLES_PER_SPLIT +
+               (double)workspace_bytes_of(&p) / v->gpu->multiprocessors / SPLIT_BYTES_PER_CYCLE;
+    return p;
+}
+
+static region_plan faster_of(region_plan a, region_plan b) { return b.cycles < a.cycles ? b : a; }
+
+/* A batch is never split, so it needs no workspace. */
+static region_plan best_plan_with(const visit *v, const matmul_arguments *m,
+                                  const region_kernel *k) {
+    region_plan unsplit = unsplit_plan(v, m, k);
+    int resident = resident_blocks(v->gpu, k->shape);
+    int64_t last_wave = unsplit.whole_regions % ((int64_t)resident * v->gpu->multiprocessors);
+#ifdef NO_SPLITS
+    return unsplit;
+#endif
+    if (m->in_batch || last_wave == 0) return unsplit;
+    if (is_batch_invariant(v->handle))
+        return faster_of(unsplit, split_plan(v, unsplit, last_wave, m->terms, DEPTH));
+
+    region_plan best = unsplit;
+    for (int64_t blocks = 1; blocks <= MOST_SPLIT_WAVES * resident; blocks++) {
+        int64_t splits = blocks * v->gpu->multiprocessors / last_wave;
+        if (splits < 2) continue;
+        int64_t split_terms = round_up(divide_up(m->terms, splits), k->shape.terms);
+        split_terms = min(split_terms, LONGEST_CHAIN);
+        best = faster_of(best, split_plan(v, unsplit, last_wave, m->terms, split_terms));
+        if (split_terms == k->shape.terms) break;
+    }
+    return best;
+}
+
+/* Batch-invariant mode needs tensor cores that round as a chain of multiply-adds does. Hopper's are
+ * the only ones of which that has been checked. */
+static region_plan best_plan(const visit *v, const matmul_arguments *m) {
+    if (REAL_BYTES == 8 && is_batch_invariant(v->handle) && !v->gpu->is_hopper)
+        return best_plan_with(v, m, &kernel_without_tensor_cores);
+    region_plan best = {.cycles = INFINITY};
+#ifdef FORCE
+    return best_plan_with(v, m, &usual_kernels[FORCE]);
+#endif
+    for (size_t k = 0; k < sizeof usual_kernels / sizeof *usual_kernels; k++)
+        if (resident_blocks(v->gpu, usual_kernels[k].shape) > 0)
+            best = faster_of(best, best_plan_with(v, m, &usual_kernels[k]));
+    return best;
+}
+
+static region_arguments arguments_of(const visit *v, const matmul_arguments *m, region_plan p) {
+    return (region_arguments){.product = *m,
+                              .region_rows = p.kernel->shape.rows,
+                              .region_columns = p.kernel->shape.columns,
+                              .regions_down = p.regions_down,
+                              .regions_across = p.regions_across,
+                              .whole_regions = p.whole_regions,
+                              .split_regions = p.split_regions,
+                              .splits = p.splits,
+                              .split_terms = p.split_terms,
+                              .chain_terms = chain_terms_of(v),
+                              .splits_enter_in_turn = is_batch_invariant(v->handle)};
+}
+
+static void queue_finish(visit *v, region_arguments *a) {
+    int region_items = a->region_rows * a->region_columns / (THREADS * PACK);
+    assert(region_items * THREADS * PACK == a->region_rows * a->region_columns);
+    LAUNCH(v, "finish_matmul", a->split_regions * region_items, a);
+}
+
+void queue_regions(visit *v, const matmul_arguments *m) {
+    region_plan p = best_plan(v, m);
+    region_shape s = p.kernel->shape;
+    region_arguments a = arguments_of(v, m, p);
+    if (p.split_regions > 0) a.workspace = tsri_workspace(v, workspace_bytes_of(&p));
+    launch_shape launch = {.name = p.kernel->name,
+                           .threads = s.warps_down * s.warps_across * WARP,
+                           .shared_bytes = shared_bytes_of(s)};
+    LAUNCH_SHAPED(v, launch, p.whole_regions + p.splits * p.split_regions, &a);
+    if (p.whole_regions > 0) v->has_written = true;
+    if (p.split_regions > 0) queue_finish(v, &a);
+}
+
+/* Every region counts as split, into no splits at all. */
+void queue_scaling(visit *v, const matmul_arguments *m) {
+    region_arguments a = arguments_of(v, m, unsplit_plan(v, m, &kernel_without_tensor_cores));
+    a.product.alpha = (multiplier){.value = 0};
+    SWAP(a.whole_regions, a.split_regions);
+    queue_finish(v, &a);
+}
