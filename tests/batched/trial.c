@@ -265,7 +265,7 @@ static void run_singly(const struct prepared *p) {
 }
 
 static double tolerance_of(const struct target *target, const struct test_case *c) {
-    if (target->is_cpu) return -1;
+    if (target->is_cpu || has_portable_bits(c)) return -1;
     if (c->data == DATA_INTEGERS && !is_solve(c)) return 0;
     return 16 * (double)(reach_of(c) + 8) * (is_single(c->type) ? FLT_EPSILON : DBL_EPSILON);
 }
@@ -280,6 +280,13 @@ static tsr_status run_with_settings(struct prepared *p, const struct test_case *
     p->call.handle = h;
     const tsr_status status = batch_run(p);
     tsr_destroy(h);
+    return status;
+}
+
+static tsr_status run_in_mode(const struct prepared *p, const struct test_case *c) {
+    tsr_set_batch_invariant(p->call.handle, (int)c->batch_invariant);
+    const tsr_status status = batch_run(p);
+    tsr_set_batch_invariant(p->call.handle, 0);
     return status;
 }
 
@@ -300,7 +307,7 @@ struct verdict batch_check(const struct target *target, const struct batch_case 
     struct prepared p = batch_prepare(target, b, false);
     float_mode_set(c->mode);
     feclearexcept(FE_ALL_EXCEPT);
-    const tsr_status status = target->is_cpu ? run_with_settings(&p, c) : batch_run(&p);
+    const tsr_status status = target->is_cpu ? run_with_settings(&p, c) : run_in_mode(&p, c);
     const int flags = fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO);
     tsr_set_num_threads(NULL, 1);
     tsr_set_batch_invariant(NULL, (int)c->batch_invariant);

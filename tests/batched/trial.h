@@ -10,7 +10,8 @@ struct batch_case {
     int64_t form, count, groups;
 };
 
-/* A CPU must give the same bits. A device must be exact on integers, and otherwise close. */
+/* A CPU must give the same bits, and so must a device where it promises them. Elsewhere it must be
+ * exact on integers, and otherwise close. */
 struct verdict batch_check(const struct target *target, const struct batch_case *b);
 
 /* ---- Its parts, for the tests of arguments ---- */

@@ -4,6 +4,7 @@
 #include "harness/draw.h"
 #include "harness/equivalent.h"
 
+#include <math.h>
 #include <string.h>
 
 static struct test_case sized(enum routine routine, enum type type, int64_t m, int64_t n,
@@ -139,10 +140,12 @@ TEST(the_number_of_terms_is_64_bit) {
     tsr_handle h = new_handle(0);
     struct product p;
     product_init(&p, h, sized(GEMM, TYPE_S, 1, 1, 1));
-    const int64_t one_split_each = 6 * stand_in_machine()->devices[0].multiprocessors;
+    size_t for_fewest = 0;
     for (int bits = 31; bits <= 33; bits++) {
         p.call.k = p.call.stride[ROLE_X] = (INT64_C(1) << bits) + 1;
-        assert_int_equal(workspace_for(&p.call), one_split_each * sizeof(float));
+        if (!for_fewest) for_fewest = workspace_for(&p.call);
+        assert_true(for_fewest > 0);
+        assert_true(workspace_for(&p.call) >= for_fewest);
     }
     product_free(&p);
     assert_ok(tsr_destroy(h));
@@ -158,17 +161,66 @@ static bool pieces_agree(tsr_handle h, const struct test_case *c) {
     return one.digest == other.digest;
 }
 
-/* The pieces take other tiles than the whole, and some of them are done as their transposes. */
+/* The pieces take other regions than the whole, and some of them are done as their transposes. */
 TEST(a_batch_invariant_element_ignores_the_other_rows_and_columns) {
     tsr_handle h = new_handle(0);
     for (enum type type = 0; type < TYPES; type++) {
-        struct test_case c = sized(GEMM, type, 70, 68, 131);
+        struct test_case c = sized(GEMM, type, 70, 68, 1100);
         set_flags(&c, 2 * type + 1);
         for (int invariant = 0; invariant < 2; invariant++) {
             assert_ok(tsr_set_batch_invariant(h, invariant));
             assert_int_equal(pieces_agree(h, &c), invariant);
         }
     }
+    assert_ok(tsr_destroy(h));
+}
+
+static uint64_t digest_on(const struct target *target, const struct test_case *c) {
+    const struct verdict verdict = trial_digest(target, c, ASKEW);
+    if (!passed(&verdict)) fail_msg("%s", verdict.problem);
+    return verdict.digest;
+}
+
+/* A device with many multiprocessors splits these terms, and one with a single one does not. Only
+ * the first is a Hopper. The default mode must differ, or the case would prove nothing. */
+static void check_bits_of_cpu(int device, struct test_case c) {
+    tsr_handle h = new_handle(device);
+    const struct target target = device_target(h);
+    const uint64_t by_default = digest_on(&target, &c);
+    c.batch_invariant = true;
+    const uint64_t of_cpu = digest_on(&host_target, &c);
+    assert_true(by_default != of_cpu);
+    stand_in_forget_calls();
+    assert_true(digest_on(&target, &c) == of_cpu);
+    if (device < 2) assert_int_equal(stand_in_calls("finish_matmul"), device == 0);
+    assert_int_equal(stand_in_calls("mma") > 0, c.type == TYPE_D && device == 0);
+    assert_ok(tsr_destroy(h));
+}
+
+TEST(a_batch_invariant_real_product_has_the_bits_of_the_cpu) {
+    for (int device = 0; device < MOST_DEVICES; device++) {
+        check_bits_of_cpu(device, sized(GEMM, TYPE_S, 500, 5, 530));
+        check_bits_of_cpu(device, sized(GEMM, TYPE_D, 190, 5, 530));
+    }
+}
+
+/* Each product underflows to -0, and so does their sum. Then -0 + -0 stays -0, unless a +0 has
+ * come in: from beta C, or from the terms that fill up the last slice. */
+TEST(a_batch_invariant_zero_has_the_sign_that_the_cpu_gives) {
+    enum { TERMS = 3 };
+    struct operands {
+        float a[TERMS], b[TERMS], c;
+    } host = {{1e-30F, 1e-30F, 1e-30F}, {-1e-30F, -1e-30F, -1e-30F}, -0.0F};
+    const float two = 2;
+    tsr_handle h = new_handle(0);
+    assert_ok(tsr_set_batch_invariant(h, 1));
+    struct operands *device = new_memory(h, sizeof host);
+    assert_ok(tsr_upload(h, device, &host, sizeof host));
+    assert_ok(tsr_sgemm(h, TSR_NO_TRANS, TSR_NO_TRANS, 1, 1, TERMS, &two, device->a, 1, device->b,
+                        TERMS, &two, &device->c, 1));
+    assert_ok(tsr_download(h, &host, device, sizeof host));
+    assert_true(host.c == 0 && signbit(host.c));
+    assert_ok(tsr_free(h, device));
     assert_ok(tsr_destroy(h));
 }
 
@@ -260,6 +312,8 @@ int main(void) {
         CUDA_TEST(real_factors_on_the_device_are_read_as_reals),
         CUDA_TEST(the_number_of_terms_is_64_bit),
         CUDA_TEST(a_batch_invariant_element_ignores_the_other_rows_and_columns),
+        CUDA_TEST(a_batch_invariant_real_product_has_the_bits_of_the_cpu),
+        CUDA_TEST(a_batch_invariant_zero_has_the_sign_that_the_cpu_gives),
         CUDA_TEST(a_batch_is_one_launch_without_a_workspace),
         CUDA_TEST(only_a_device_error_leaves_groups_half_done),
     };

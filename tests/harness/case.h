@@ -65,6 +65,11 @@ static inline bool takes(const struct test_case *c, char argument) {
 static inline bool is_solve(const struct test_case *c) { return traits_of(c)->operation == SOLVE; }
 static inline bool is_update(const struct test_case *c) { return traits_of(c)->operation >= OUTER; }
 
+/* Whether a GPU must give the same bits as the CPU. */
+static inline bool has_portable_bits(const struct test_case *c) {
+    return c->routine == GEMM && c->batch_invariant && !is_complex(c->type);
+}
+
 static inline bool has_conj_no_trans(const struct test_case *c) {
     return c->trans == CONJ_NO_TRANS || c->trans_b == CONJ_NO_TRANS;
 }

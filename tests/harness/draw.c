@@ -99,4 +99,5 @@ void draw_cpu_settings(struct test_case *c, uint64_t *random) {
 void draw_device_settings(struct test_case *c, uint64_t *random) {
     if (takes(c, 'a')) c->device_scalars = random_between(random, 0, 1);
     c->given_workspace = random_between(random, 0, 3) != 0;
+    c->batch_invariant = c->routine == GEMM && random_between(random, 0, 2) == 0;
 }

@@ -62,7 +62,6 @@ static const char *run_in_mode(const struct target *target, const struct test_ca
     if (!target->is_cpu) return target->run(call) == TSR_SUCCESS ? NULL : tsr_last_error();
 
     if (c->threads) tsr_set_num_threads(target->handle, (int)c->threads);
-    if (c->batch_invariant) tsr_set_batch_invariant(target->handle, 1);
     float_mode_set(c->mode);
     const uint64_t controls = float_controls();
     feclearexcept(FE_ALL_EXCEPT);
@@ -71,7 +70,6 @@ static const char *run_in_mode(const struct target *target, const struct test_ca
     const bool controls_kept = float_controls() == controls;
     float_mode_set(MODE_NEAREST);
     if (c->threads) tsr_set_num_threads(target->handle, 0);
-    if (c->batch_invariant) tsr_set_batch_invariant(target->handle, 0);
 
     if (status != TSR_SUCCESS) return *tsr_last_error() ? tsr_last_error() : "the call failed";
     if (!controls_kept) return "the floating-point modes changed";
@@ -110,7 +108,9 @@ static const char *run_placed(const struct target *target, const struct test_cas
     }
     if (!is_separate_input(c, ROLE_Y)) call.operand[ROLE_Y] = call.operand[ROLE_OUT];
 
+    if (c->batch_invariant) tsr_set_batch_invariant(target->handle, 1);
     const char *problem = run_in_mode(target, c, &call);
+    if (c->batch_invariant) tsr_set_batch_invariant(target->handle, 0);
 
     target->download(&blocks[ROLE_OUT], after + IMAGE_MARGIN - leading_margin(placement),
                      uploads[ROLE_OUT].size);
@@ -181,6 +181,9 @@ struct verdict trial_check(const struct target *target, const struct test_case *
             snprintf(verdict.problem, PROBLEM_SIZE,
                      "the bits change with the addresses or the thread count, or from run to run");
     }
+    if (passed(&verdict) && !target->is_cpu && has_portable_bits(c) &&
+        verdict.digest != judge(&host_target, c, images, first, false).digest)
+        snprintf(verdict.problem, PROBLEM_SIZE, "the bits are not the CPU's");
     free_images(images);
     return verdict;
 }

@@ -10,5 +10,6 @@ struct verdict trial_digest(const struct target *target, const struct test_case 
                             enum placement placement);
 
 /* The same, and the result must satisfy the oracle. A case that is small or has several threads is
- * run again in another placement, on one thread, and must give the same bits. */
+ * run again in another placement, on one thread, and must give the same bits. So must the CPU,
+ * where a device promises that. */
 struct verdict trial_check(const struct target *target, const struct test_case *c);

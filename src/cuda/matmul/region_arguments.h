@@ -15,6 +15,37 @@ typedef struct {
 
 #define BY_TYPE(s, d, c, z) BY_DOMAIN(BY_PRECISION(s, d), BY_PRECISION(c, z))
 
+#if VARIANT == 1
+#define W_TERMS BY_TYPE(8, 16, 8, 8)
+#define W_STAGES 4
+#define BURSTS BY_PRECISION(2, 4)
+#define ORDER (IS_COMPLEX ? 2 : 1)
+#define MMA_K 8
+#elif VARIANT == 2
+#define W_ROWS BY_TYPE(256, 128, 128, 128)
+#define W_DOWN BY_TYPE(4, 2, 4, 2)
+#define W_BLOCKS BY_TYPE(1, 1, 2, 1)
+#define W_TERMS BY_TYPE(16, 32, 8, 16)
+#define W_STAGES 3
+#elif VARIANT == 3
+#define W_ACROSS 4
+#define W_DOWN BY_PRECISION(2, 4)
+#define W_BLOCKS BY_TYPE(2, 1, 1, 1)
+#define W_ROWS BY_TYPE(128, 128, 256, 128)
+#if IS_COMPLEX && REAL_BYTES == 4
+#undef W_DOWN
+#undef W_ACROSS
+#define W_DOWN 4
+#define W_ACROSS 2
+#define W_STAGES 3
+#endif
+#elif VARIANT == 4
+#define ROLL 1
+#define PATCH BY_TYPE(8, 16, 8, 8)
+#define SWATH BY_PRECISION(16, 8)
+#elif VARIANT == 5
+#define NO_COPIES
+#endif
 #ifndef W_ROWS
 #define W_ROWS 128
 #endif
@@ -95,7 +126,7 @@ enum {
 
 /* These are macros because both the host and the device need them. */
 #define TERM_AT(rows, term)                                                                        \
-    ((term) * ((rows) + SWEEP_PACKS / SPACED_TERMS * PACK) + (term) / SPACED_TERMS * PACK)
+    ((term) * ((rows) + SWEEP_PACKS / SPACED_TERMS * PACK) + (SPACED_TERMS < SWEEP_PACKS ? (term) / SPACED_TERMS * PACK : 0))
 #define STAGE_SIZE(shape)                                                                          \
     (TERM_AT((shape).rows, (shape).terms) + TERM_AT((shape).columns, (shape).terms))
 /* In the end the stages make way for the region's sums, whose columns are so far apart. */

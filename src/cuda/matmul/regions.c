@@ -149,9 +149,6 @@ static region_plan best_plan_with(const visit *v, const matmul_arguments *m,
     region_plan unsplit = unsplit_plan(v, m, k);
     int resident = resident_blocks(v->gpu, k->shape);
     int64_t last_wave = unsplit.whole_regions % ((int64_t)resident * v->gpu->multiprocessors);
-#ifdef NO_SPLITS
-    return unsplit;
-#endif
     if (m->in_batch || last_wave == 0) return unsplit;
     if (is_batch_invariant(v->handle))
         return faster_of(unsplit, split_plan(v, unsplit, last_wave, m->terms, DEPTH));
@@ -174,8 +171,15 @@ static region_plan best_plan(const visit *v, const matmul_arguments *m) {
     if (REAL_BYTES == 8 && is_batch_invariant(v->handle) && !v->gpu->is_hopper)
         return best_plan_with(v, m, &kernel_without_tensor_cores);
     region_plan best = {.cycles = INFINITY};
-#ifdef FORCE
-    return best_plan_with(v, m, &usual_kernels[FORCE]);
+#ifdef TUNING
+    int code = (int)__real__ m->beta.value;
+    if (code >= 2) {
+        const region_kernel *k = &usual_kernels[code % 10 - 2];
+        region_plan u = unsplit_plan(v, m, k);
+        if (code < 10) return best_plan_with(v, m, k);
+        if (code < 20) return u;
+        return split_plan(v, u, u.whole_regions % (resident_blocks(v->gpu, k->shape) * v->gpu->multiprocessors), m->terms, round_up(divide_up(m->terms, code / 10), k->shape.terms));
+    }
 #endif
     for (size_t k = 0; k < sizeof usual_kernels / sizeof *usual_kernels; k++)
         if (resident_blocks(v->gpu, usual_kernels[k].shape) > 0)

@@ -101,6 +101,31 @@ DEVICE void sum_chain(region_shape s, seat own, feed f, number *shared, register
     int writing = last_stage;
     ROLLED (int term = 0; term < f.left.terms; term += s.terms) {
         open_slices(&f, term + (s.stages - 1) * s.terms, shared + writing);
+#ifdef ROLL
+        if (!s.by_tensor_cores) {
+            /* steps-2 steps in rolled loops, then two more */
+            UNROLLED (part, ROLL) {
+                copy_part(part, ROLL + 1, &f, shared + writing);
+                int pairs = (steps - 2) / 2;
+                const number *at = shared + reading;
+                ROLLED (int pair = part * pairs / ROLL; pair < (part + 1) * pairs / ROLL; pair++) {
+                    load_step(s, 2 * pair + 1, own, at, &held[1]);
+                    multiply_step(s, own, &held[0], sums);
+                    load_step(s, 2 * pair + 2, own, at, &held[0]);
+                    multiply_step(s, own, &held[1], sums);
+                }
+            }
+            load_step(s, steps - 1, own, shared + reading, &held[1]);
+            copy_part(ROLL, ROLL + 1, &f, shared + writing);
+            multiply_step(s, own, &held[0], sums);
+            writing = reading;
+            reading = reading == last_stage ? 0 : reading + STAGE_SIZE(s);
+            await_slices(s, &f, term + s.terms, shared + reading);
+            load_step(s, 0, own, shared + reading, &held[0]);
+            multiply_step(s, own, &held[1], sums);
+            continue;
+        }
+#endif
         UNROLLED (step, steps) {
             if (step == steps - 1) {
                 writing = reading;

@@ -167,7 +167,7 @@ DEVICE void load_step(region_shape s, int step, seat own, const number *stage,
 }
 
 #ifndef ORDER
-#define ORDER 1
+#define ORDER (IS_COMPLEX ? 3 : 1)
 #endif
 DEVICE void multiply_step(region_shape s, seat own, const step_operands *held,
                           register_block sums) {
@@ -175,7 +175,18 @@ DEVICE void multiply_step(region_shape s, seat own, const step_operands *held,
         multiply_fragments_of(own, held, sums);
         return;
     }
-#if ORDER == 2
+#if ORDER == 3
+    UNROLLED (part, PARTS)
+    UNROLLED (i, own.down.own) UNROLLED (k, own.across.own) {
+        int j = i % 2 ? own.across.own - 1 - k : k;
+        sums[j][i] = part ? multiply_add_imaginary(held->left[i], held->right[j], sums[j][i]) : multiply_add_real(re_of(held->left[i]), held->right[j], sums[j][i]);
+    }
+#elif ORDER == 4
+    UNROLLED (j, own.across.own) UNROLLED (part, PARTS) UNROLLED (k, own.down.own) {
+        int i = part ? own.down.own - 1 - k : k;
+        sums[j][i] = part ? multiply_add_imaginary(held->left[i], held->right[j], sums[j][i]) : multiply_add_real(re_of(held->left[i]), held->right[j], sums[j][i]);
+    }
+#elif ORDER == 2
     UNROLLED (i, own.down.own) UNROLLED (k, own.across.own) {
         int j = i % 2 ? own.across.own - 1 - k : k;
         sums[j][i] = multiply_add(held->left[i], held->right[j], sums[j][i]);
