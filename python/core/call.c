@@ -96,7 +96,7 @@ PyObject *call(const signature *of_routine, PyObject *const *values, Py_ssize_t 
     state s; /* too large to clear */
     if (!parse_arguments(of_routine, values, positional, keywords, &s.given, &s.p)) return NULL;
     s.signature = of_routine;
-    s.where = (place){CPU, NULL};
+    s.where = (place){.device = CPU};
     s.plan = s.new_result = NULL;
     for (int i = 0; i < 3; i++) s.buffers[i].obj = NULL;
     PyObject *result = run(&s);

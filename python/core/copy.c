@@ -15,9 +15,8 @@ operand temporary(job *j, operand x, order o) {
         t->stack[d] = x.stack[d];
         count = lay_out(&t->stack[d], count);
     }
-    t->data = NULL;
-    RUN(j, tsr_malloc, &t->data, lay_out(&(axis){.size = bytes_of(x.type)}, count));
-    x.data = t->data;
+    t->memory = borrow(j, lay_out(&(axis){.size = bytes_of(x.type)}, count));
+    x.data = t->memory.data;
     x.stack = t->stack;
     return x;
 }

@@ -12,20 +12,35 @@ enum { CPU = -1, MOST_TEMPORARIES = 8 };
 typedef struct {
     int device; /* a CUDA device's number, or CPU */
     void *stream;
+    PyObject *lend; /* borrowed, or null: takes a size, and returns an owner and an address */
 } place;
+
+/* Memory that lasts until the job ends. Without an owner, it is from tsr_malloc. */
+typedef struct {
+    void *data;
+    size_t bytes;
+    PyObject *owner;
+} loan;
+
+/* The handle's own workspace cannot grow while a graph is captured. A library call that fails for
+ * that reason is made twice more: to learn the size, and then in a workspace that is lent. */
+typedef enum { FIRST_TRY, QUERY, LAST_TRY } attempt;
 
 typedef struct {
     tsr_handle handle;
     tsr_status status;
-    int device, temporary_count;
+    place where;
+    attempt attempt;
+    int temporary_count;
     PyThreadState *thread;
+    loan workspace;
     struct temporary {
-        void *data;
+        loan memory;
         axis stack[MOST_AXES];
     } temporaries[MOST_TEMPORARIES];
 } job;
 
-/* For "O&": a tuple of the device and the stream, and an integer that is an address. */
+/* For "O&": a tuple of the members of a place, and an integer that is an address. */
 int to_place(PyObject *object, place *where);
 int to_address(PyObject *object, void **address);
 
@@ -33,8 +48,16 @@ void begin_job(job *j, place where);
 /* Frees the temporaries. Returns None, or raises the first failure and returns null. */
 PyObject *end_job(job *j);
 
+/* Sets the job's status if it fails. */
+loan borrow(job *j, size_t bytes);
+/* After a library call, prepares for its next attempt if it needs one. */
+bool tries_again(job *j);
+
 #define RUN(j, routine, ...)                                                                       \
-    ((j)->status = (j)->status ? (j)->status : routine((j)->handle, __VA_ARGS__))
+    ({                                                                                             \
+        for (bool is_due = !(j)->status; is_due; is_due = tries_again(j))                          \
+            (j)->status = routine((j)->handle, __VA_ARGS__);                                       \
+    })
 #define RUN_COMPLEX(j, type, name, ...)                                                            \
     ((type) == TSR_C32 ? RUN(j, tsr_c##name, __VA_ARGS__) : RUN(j, tsr_z##name, __VA_ARGS__))
 #define RUN_TYPED(j, type, name, ...)                                                              \

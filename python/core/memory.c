@@ -1,4 +1,4 @@
-/* Memory on a GPU, and copies of whole arrays. */
+/* The driver's memory on a GPU, and copies of whole arrays. */
 #include "call.h"
 
 static const char block_name[] = "tessera.memory";
@@ -8,14 +8,14 @@ typedef struct {
     void *data;
 } block;
 
-/* On the default stream, as the one that it was used on may be gone. The driver waits for all. */
+/* This waits for the default stream. _streams.py has first waited for any other that used it. */
 static void free_block(PyObject *capsule) {
     PyObject *type = NULL, *value = NULL, *traceback = NULL;
     PyErr_Fetch(&type, &value, &traceback);
     block *b = PyCapsule_GetPointer(capsule, block_name);
     if (b->data) {
         job j;
-        begin_job(&j, (place){b->device, NULL});
+        begin_job(&j, (place){.device = b->device});
         RUN(&j, tsr_free, b->data);
         PyObject *done = end_job(&j);
         if (!done) PyErr_WriteUnraisable(NULL);

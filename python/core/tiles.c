@@ -121,7 +121,7 @@ static PyObject *multiply(const array *x, const tsr_tile *t, const tsr_tile *sca
         tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
         *(is_left ? &options.a_scales : &options.b_scales) = or_null(scales);
         job j;
-        begin_job(&j, (place){CPU, NULL});
+        begin_job(&j, (place){.device = CPU});
         RUN(&j, tsr_tile_matmul, &c, a, b, &options);
         done = end_job(&j);
     }

@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-import operator
 import sys
 from typing import Any
 
 import numpy as np
 
 from . import _convert, _core, _types
-from ._tensor import (
-    CPU,
-    DL_CPU,
-    DL_CUDA,
-    DL_MANAGED,
-    DL_PINNED,
-    LEGACY_STREAM,
-    Shape,
-    Tensor,
-    device_name,
-)
+from ._libraries import library_named
+from ._streams import Allocation, Stream, address_of
+from ._tensor import CPU, DL_CPU, DL_CUDA, DL_MANAGED, DL_PINNED, HOST, Shape, Tensor, device_name
 
 
 class Resident:
@@ -45,16 +36,6 @@ def library_of(x: Any) -> str | None:
     return next((name for name in names if hasattr(sys.modules.get(name), "from_dlpack")), None)
 
 
-def current_stream(library: str | None, device: int) -> int:
-    if library == "torch":
-        return int(sys.modules[library].cuda.current_stream(device).cuda_stream)
-    if library == "cupy":
-        cuda = sys.modules[library].cuda
-        with cuda.Device(device):
-            return int(cuda.get_current_stream().ptr)
-    return LEGACY_STREAM
-
-
 class Context:
     def __init__(self, routine: str, arrays: dict[str, Any], stream: Any) -> None:
         self.routine = routine
@@ -68,7 +49,10 @@ class Context:
         self.on_cpu = device == CPU
         if self.on_cpu and stream is not None:
             raise ValueError(self.about("stream", "must be None for arrays on the CPU"))
-        self.place = (device, 0 if self.on_cpu else self._stream(stream, device) or LEGACY_STREAM)
+        self.stream = None if self.on_cpu else self._stream(stream, device)
+        self.place: _core._Place = HOST
+        if self.stream:
+            self.place = (device, self.stream.address, self.stream.lend)
 
     def about(self, name: str, words: str) -> str:
         return f"{self.routine}: {name} {words}"
@@ -88,26 +72,30 @@ class Context:
             return int(number)
         raise BufferError(self.about(name, f"is on DLPack device {kind}, must be on a CPU or CUDA"))
 
-    def _stream(self, stream: Any, device: int) -> int:
-        if stream is None:
-            return current_stream(self.library, device)
-        if hasattr(stream, "__cuda_stream__"):
-            return int(stream.__cuda_stream__()[1])
-        number = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-        if not isinstance(number, (int, np.integer)) or number < 0:
-            raise TypeError(self.about("stream", f"is {stream!r}, must be a stream or its address"))
-        return operator.index(number)
+    def _stream(self, given: Any, device: int) -> Stream:
+        if isinstance(given, Stream):  # from a call of ours that is under way
+            return given
+        if given is not None and address_of(given) is None:
+            raise TypeError(self.about("stream", f"is {given!r}, must be a stream or its address"))
+        return Stream(library_named(self.library), device, given)
+
+    def _import(self, x: Any) -> Tensor:
+        if self.stream is None:
+            return Tensor.from_dlpack(x, HOST)
+        with library_named(library_of(x)).on_device(self.stream.device):
+            return Tensor.from_dlpack(x, (self.stream.device, self.stream.address))
 
     def take(self, name: str, x: Any) -> Tensor:
         """x's own memory, if it has any."""
         if isinstance(x, Tensor):
-            x.move_to(self.place[1])
+            if self.stream:
+                x.move_to(self.stream)
             return x
         try:
             if is_foreign(x):
                 if self.library == "torch" and getattr(x, "is_neg", bool)():
                     raise BufferError("DLPack would lose its sign; call its resolve_neg()")
-                return Tensor.from_dlpack(x, self.place)
+                return self._import(x)
             array = np.asarray(x)
         except (BufferError, TypeError, ValueError) as error:
             kind = next(k for k in (BufferError, TypeError, ValueError) if isinstance(error, k))
@@ -133,7 +121,7 @@ class Context:
         return tensor
 
     def empty(self, shape: Shape, dtype: str, by_rows: bool = True) -> Tensor:
-        return Tensor.empty(shape, dtype, self.place, by_rows)
+        return Tensor.empty(shape, dtype, self.stream, by_rows)
 
     def cast(self, name: str, x: Tensor, dtype: str, saturate: bool = False) -> Tensor:
         """x itself if the library can use it as that type, or else a copy."""
@@ -181,6 +169,12 @@ class Context:
 
     def give(self, result: Tensor) -> Any:
         """The result as an array of the inputs' library."""
+        owner = result.owner
+        if isinstance(owner, Allocation) and owner.library.has_allocator:
+            assert self.stream
+            if result.place[1] != self.stream.current_address:
+                result.move_to(Stream(owner.library, self.stream.device))
+            return owner.library.view(owner.block, result.dtype, result.shape, result.strides)
         if self.library in sys.modules:
             return sys.modules[self.library].from_dlpack(result)
         if not self.on_cpu:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any, Literal, Protocol
 
 from numpy.typing import ArrayLike, NDArray
@@ -136,7 +137,8 @@ def herk(
 version: str
 
 _Sizes: TypeAlias = tuple[int, ...]
-_Place: TypeAlias = tuple[int, int]  # device, stream
+# A device and a stream. On a GPU, a function may follow that allocates as `allocate` does.
+_Place: TypeAlias = tuple[int, int] | tuple[int, int, Callable[[int], tuple[object, int]]]
 _View: TypeAlias = tuple[int, int, _Sizes, _Sizes]  # address, tsr_type, shape, steps in elements
 _Tile: TypeAlias = tuple[int, int, int, int, int, int]  # the members of a tsr_tile
 _Code: TypeAlias = tuple[int, int, int]  # DLPack's code, bits and lanes

@@ -65,7 +65,7 @@ def by_gemm(p: Product, out: Tile | Tensor, dtype: str) -> None:
         if context.on_cpu:
             _core.gemm(a.numpy(), b.numpy(), alpha=p.alpha, beta=p.beta, out=work.numpy())
         else:
-            _core.gemm(a, b, alpha=p.alpha, beta=p.beta, out=work, stream=context.place[1])
+            _core.gemm(a, b, alpha=p.alpha, beta=p.beta, out=work, stream=context.stream)
 
 
 def with_wide_ending(p: Product, out: Tile | Tensor) -> None:

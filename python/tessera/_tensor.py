@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _types
+from ._libraries import LEGACY_STREAM, Library
+from ._streams import Allocation, Stream
 
 Shape = tuple[int, ...]
 Place = tuple[int, int]  # a CUDA device's number or CPU, and a stream
@@ -19,7 +21,7 @@ HOST = (CPU, 0)
 DL_CPU, DL_CUDA, DL_PINNED, DL_MANAGED = 1, 2, 3, 13
 DL_READ_ONLY, DL_COPIED = 1, 2
 DL_VERSION = (1, 1)
-NO_WAIT, LEGACY_STREAM = -1, 1
+NO_WAIT = -1
 DL_NAMES = {code: name for name, code in _types.DLPACK.items()}
 
 
@@ -66,13 +68,15 @@ class Tensor:
         return tensor
 
     @staticmethod
-    def empty(shape: Shape, dtype: str, place: Place, by_rows: bool = True) -> Tensor:
+    def empty(shape: Shape, dtype: str, stream: Stream | None, by_rows: bool = True) -> Tensor:
+        """Without a stream, it is on the CPU."""
         size = _types.size_of(dtype)
-        if place[0] == CPU:
+        if stream is None:
             held_as = f"u{size}" if dtype in _types.OPAQUE else dtype
             return Tensor.from_numpy(np.empty(shape, held_as, "C" if by_rows else "F"), dtype)
-        owner, address = _core.allocate(place, size * math.prod(shape))
-        return Tensor(owner, address, dtype, shape, dense_strides(shape, size, by_rows), place)
+        owner = Allocation(stream, size * math.prod(shape))
+        strides = dense_strides(shape, size, by_rows)
+        return Tensor(owner, owner.address, dtype, shape, strides, (stream.device, stream.address))
 
     @property
     def is_writable(self) -> bool:
@@ -115,8 +119,15 @@ class Tensor:
         below = sum(reach for reach in reaches if reach < 0)
         return self.address + below, self.address + sum(reaches) - below + self.itemsize
 
-    def move_to(self, stream: int) -> None:
-        """Makes it ready for work on that stream. The library has no events, so the host waits."""
+    def move_to(self, stream: Stream) -> None:
+        """Makes it ready for a call on that stream. Whoever launches a graph orders that."""
+        if stream.address != self.place[1] and not stream.is_capturing():
+            self._hand_over(stream.address)
+            if isinstance(self.owner, Allocation):
+                self.owner.last_stream = stream
+
+    def _hand_over(self, stream: int) -> None:
+        """The library has no events, so the host waits."""
         if self.place[0] != CPU and stream != self.place[1]:
             _core.synchronize(self.place)
             self.place = (self.place[0], stream)
@@ -141,7 +152,8 @@ class Tensor:
             raise BufferError(f"cannot give this tensor to device {dl_device} with copy={copy}")
         if moves or copy:
             by_rows = self.strides == dense_strides(self.shape, self.itemsize)
-            given = Tensor.empty(self.shape, self.dtype, HOST if moves else self.place, by_rows)
+            own_stream = None if moves or self.place[0] == CPU else Stream(Library(), *self.place)
+            given = Tensor.empty(self.shape, self.dtype, own_stream, by_rows)
             size = self.itemsize * math.prod(self.shape)
             if moves:
                 _core.download(self.place, given.address, self.address, size)
@@ -149,7 +161,7 @@ class Tensor:
                 as_bytes = (_types.LIBRARY["int8"].code, (size,), (1,))
                 _core.copy(self.place, (given.address, *as_bytes), (self.address, *as_bytes))
         if stream != NO_WAIT:
-            given.move_to(stream or LEGACY_STREAM)
+            given._hand_over(stream or LEGACY_STREAM)
         has_version = max_version is not None and max_version[0] >= DL_VERSION[0]
         flags = 0 if given is self else DL_COPIED
         device, code = given.__dlpack_device__(), _types.DLPACK[given.dtype]

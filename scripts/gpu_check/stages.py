@@ -157,7 +157,7 @@ def tensors(library: str, options: Options, runner: Runner) -> Outcome:
     job = Job(library, [sys.executable, "-u", ROOT / "tests/gpu/tensors.py", library], environment)
     runner.run([job])
     outcome = judge([job], runner)
-    outcome.notes += matching(job, f"^{library} [0-9]")
+    outcome.notes += matching(job, f"^({library} [0-9]|not checked: )")
     return outcome
 
 

@@ -13,6 +13,16 @@ class Library(Protocol):
 
     def has_gpu(self) -> bool: ...
 
+    def device_count(self) -> int: ...
+
+    def current_device(self) -> int: ...
+
+    def on_device(self, device: int) -> Any:
+        """A context in which the device is current."""
+
+    def bytes_in_use(self) -> int:
+        """Of its allocator's, on the current device."""
+
     def send(self, array: NDArray[Any]) -> Any:
         """Copies a C-ordered array to the device."""
 
@@ -41,6 +51,18 @@ class Torch:
 
     def has_gpu(self) -> bool:
         return bool(self.torch.cuda.is_available())
+
+    def device_count(self) -> int:
+        return int(self.torch.cuda.device_count())
+
+    def current_device(self) -> int:
+        return int(self.torch.cuda.current_device())
+
+    def on_device(self, device: int) -> Any:
+        return self.torch.cuda.device(device)
+
+    def bytes_in_use(self) -> int:
+        return int(self.torch.cuda.memory_allocated())
 
     def send(self, array: NDArray[Any]) -> Any:
         return self.torch.tensor(array, device="cuda")
@@ -76,6 +98,18 @@ class CuPy:
 
     def has_gpu(self) -> bool:
         return bool(self.cupy.cuda.is_available())
+
+    def device_count(self) -> int:
+        return int(self.cupy.cuda.runtime.getDeviceCount())
+
+    def current_device(self) -> int:
+        return int(self.cupy.cuda.runtime.getDevice())
+
+    def on_device(self, device: int) -> Any:
+        return self.cupy.cuda.Device(device)
+
+    def bytes_in_use(self) -> int:
+        return int(self.cupy.get_default_memory_pool().used_bytes())
 
     def send(self, array: NDArray[Any]) -> Any:
         return self.cupy.array(array)

@@ -14,6 +14,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from typing import NoReturn
+from unittest import SkipTest
 
 EXIT_SKIPPED = 77
 
@@ -23,9 +24,13 @@ def skip(reason: str) -> NoReturn:
     sys.exit(EXIT_SKIPPED)
 
 
-def passes(name: str, check: Callable[[], None]) -> bool:
+def passes(name: str, check: Callable[[], None]) -> bool | None:
+    """None for a check that this machine cannot run."""
     try:
         check()
+    except SkipTest as reason:
+        print(f"not checked: {name}: {reason}")
+        return None
     except Exception as error:
         print(f"FAILED: {name}: {type(error).__name__}: {' '.join(str(error).split())}")
         traceback.print_exc()
@@ -48,7 +53,7 @@ def main(name: str) -> int:
     print(name, module.__version__)
     verdicts = [passes(title, check) for title, check in checks_for(library).items()]
     print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
-    return 0 if all(verdicts) else 1
+    return 1 if False in verdicts else 0
 
 
 if __name__ == "__main__":

@@ -126,21 +126,74 @@ def test_a_call_is_queued_on_the_stream_and_copies_nothing(gpu):
         equal(gpu.fetch(y), [-2, -1])
 
 
-@pytest.mark.parametrize("name", ["torch", "cupy"])
-def test_the_default_stream_is_the_librarys_current_one(gpu, monkeypatch, name):
+@pytest.fixture
+def torch(gpu, monkeypatch):
+    """A library with a current stream and an allocator. tests/gpu has fuller imitations."""
+
+    def empty(size, *, dtype, device):
+        assert (dtype, device) == ("uint8", f"cuda:{DEVICE}")
+        block = gpu.send(np.zeros(size, np.uint8))
+        block.data_ptr = lambda: block.address
+        block.view = lambda _: SimpleNamespace(as_strided=lambda *_: block)
+        torch.blocks.append(block)
+        return block
+
     cuda = SimpleNamespace(
         current_stream={DEVICE: SimpleNamespace(cuda_stream=gpu.stream)}.get,
-        Device={DEVICE: contextlib.nullcontext()}.get,
-        get_current_stream=lambda: SimpleNamespace(ptr=gpu.stream),
+        device={DEVICE: contextlib.nullcontext()}.get,
+        is_current_stream_capturing=lambda: torch.captures,
     )
-    monkeypatch.setitem(sys.modules, name, SimpleNamespace(cuda=cuda, from_dlpack=lambda x: [x]))
-    a = gpu.send(A, type("Tensor", (Producer,), {"__module__": name}))
-    (result,) = tessera.gemm(a, a)
-    assert a.streams == [gpu.stream] * 2
+    torch = SimpleNamespace(cuda=cuda, empty=empty, from_dlpack=None, blocks=[], captures=False)
+    torch.uint8, torch.float32 = "uint8", "float32"
+    torch.send = lambda x: gpu.send(x, type("Tensor", (Producer,), {"__module__": "torch"}))
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    return torch
+
+
+def test_a_new_result_is_the_librarys_and_waits_for_nothing(gpu, torch):
+    a, x = torch.send(A), torch.send(X)
+    C.stand_in_forget_calls()
+    result = tessera.trmv(a, x, alpha=2)
+    # The result and a temporary are all that was allocated, each by the library's own call.
+    assert len(torch.blocks) == C.stand_in_calls(b"cuMemAlloc") == 2 and result is torch.blocks[0]
+    assert a.streams == [gpu.stream] and C.stand_in_pending(c_void_p(gpu.stream))
+    gpu.wait_for(gpu.stream)
+    equal(gpu.fetch(result).view(np.float32), [2, -2])
+
+
+def test_memory_for_another_stream_is_ordered_with_the_current_one(gpu, torch):
+    other = C.stand_in_new_stream()
+    tile = tessera.pack(torch.send(A), stream=other)
+    assert torch.blocks[0].streams == [other]
+    torch.captures = True
+    del tile
+    assert C.stand_in_pending(c_void_p(other))
+    torch.captures = False
+    tessera.pack(torch.send(A))
+    assert not C.stand_in_pending(c_void_p(other))
+    gpu.wait_for(gpu.stream)
+
+
+def test_a_failure_of_the_allocator_is_raised_as_it_is(gpu, torch):
+    def refuse(*_, **__):
+        raise OverflowError("no room")
+
+    torch.empty = refuse
+    y = torch.send(np.zeros_like(X))
+    with pytest.raises(OverflowError, match="no room"):
+        tessera.trmv(torch.send(A), torch.send(X), alpha=2, out=y)
+    gpu.wait_for(gpu.stream)
+    equal(gpu.fetch(y), [0, 0])
+
+
+def test_the_drivers_memory_waits_for_its_own_stream_before_it_is_freed(gpu):
+    result = tessera.gemm(gpu.send(A), gpu.send(A), stream=gpu.stream)
     for needs_no_wait in gpu.stream, -1:
         result.__dlpack__(stream=needs_no_wait)
         assert C.stand_in_pending(c_void_p(gpu.stream))
-    equal(gpu.fetch(result), A @ A)
+    C.stand_in_forget_calls()
+    del result
+    assert C.stand_in_calls(b"cuStreamSynchronize") == 2  # its own, and the default one
 
 
 def test_a_result_is_ordered_with_the_next_stream(gpu):

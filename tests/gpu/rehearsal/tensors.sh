@@ -29,9 +29,11 @@ done
 export STAND_IN_VICE=drops_kernels
 check 1 --prebuilt torch
 holds out 'torch: gemv of float32: AssertionError: '
-matches out '^torch +FAILED .*  0 cases passed'
+matches out '^torch +FAILED .*  1 cases passed' # which only counts the allocator's bytes
 
 export STAND_IN_VICE=ignores_streams
 check 1 --prebuilt cupy
-for name in 'current stream' 'named stream' graph; do holds logs/interop.log "[cupy] FAILED: $name: "; done
-matches out '^cupy +FAILED .* 3 failed'
+for name in 'current stream' 'named stream' graph 'graph of new results'; do
+    holds logs/interop.log "[cupy] FAILED: $name: "
+done
+matches out '^cupy +FAILED .* 4 failed'

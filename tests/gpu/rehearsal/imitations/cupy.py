@@ -1,9 +1,9 @@
 """As much of CuPy as tests/gpu/tensor_libraries.py and the package use."""
 
-from contextlib import nullcontext
 from types import SimpleNamespace
 
-from on_stand_in import Array, Stream, current_stream, synchronize
+import on_stand_in
+from on_stand_in import Array, Stream, bytes_in_use, current_stream, on_device, synchronize
 
 __version__ = "0 (an imitation)"
 
@@ -12,13 +12,22 @@ class ndarray(Array):
     pass
 
 
+def get_default_memory_pool() -> SimpleNamespace:
+    return SimpleNamespace(used_bytes=bytes_in_use)
+
+
 array = ndarray.from_host
-from_dlpack = ndarray.from_dlpack
+empty = ndarray.empty
+from_dlpack = on_stand_in.refuse_dlpack
 copyto = ndarray.copy_
 cuda = SimpleNamespace(
     is_available=lambda: True,
-    Device=nullcontext,
+    Device=on_device,
     Stream=lambda *, non_blocking: Stream(),
     get_current_stream=current_stream,
-    runtime=SimpleNamespace(deviceSynchronize=synchronize),
+    runtime=SimpleNamespace(
+        deviceSynchronize=synchronize,
+        getDevice=on_stand_in.current_device,
+        getDeviceCount=lambda: on_stand_in.DEVICES,
+    ),
 )

@@ -1,9 +1,12 @@
-"""Arrays, streams and graphs on the preloaded stand-in driver, for torch.py and cupy.py."""
+"""Devices, memory, arrays, streams and graphs on the preloaded stand-in driver, for torch.py and cupy.py."""
 
 from __future__ import annotations
 
 import ctypes
 import importlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import byref, c_size_t, c_void_p
 from typing import Any, TypeVar
 
@@ -14,6 +17,7 @@ producer: Any = importlib.import_module("producer")
 ArrayKind = TypeVar("ArrayKind", bound="Array")
 
 DL_CUDA = 2
+DEVICES = 2
 DRIVER = ctypes.CDLL(None)
 DRIVER.stand_in_new_stream.restype = c_void_p
 
@@ -23,11 +27,28 @@ def call(name: str, *arguments: object) -> None:
         raise RuntimeError(f"{name}: CUDA error {error}")
 
 
-def enter_context() -> None:
+devices: list[int] = []
+
+
+def enter_context(device: int) -> None:
     context = c_void_p()
-    call("cuInit", 0)
-    call("cuDevicePrimaryCtxRetain", byref(context), 0)
+    call("cuDevicePrimaryCtxRetain", byref(context), device)
     call("cuCtxPushCurrent_v2", context)
+    devices.append(device)
+
+
+@contextmanager
+def on_device(device: int) -> Iterator[None]:
+    enter_context(device)
+    try:
+        yield
+    finally:
+        call("cuCtxPopCurrent_v2", byref(c_void_p()))
+        devices.pop()
+
+
+def current_device() -> int:
+    return devices[-1]
 
 
 def synchronize() -> None:
@@ -40,6 +61,7 @@ class Stream:
     def __init__(self, address: int | None = None) -> None:
         self.address: int = DRIVER.stand_in_new_stream() if address is None else address
         self.ptr = self.cuda_stream = self.address
+        self.is_being_captured = False
 
     def __enter__(self) -> None:
         entered.append(self)
@@ -52,8 +74,13 @@ class Stream:
 
     def begin_capture(self) -> None:
         DRIVER.stand_in_begin_capture(c_void_p(self.address))
+        self.is_being_captured = True
+
+    def is_capturing(self) -> bool:
+        return self.is_being_captured
 
     def end_capture(self) -> Graph:
+        self.is_being_captured = False
         call("stand_in_end_capture")
         return Graph()
 
@@ -80,53 +107,107 @@ def copy(direction: str, to: int, source: int, size: int) -> None:
         call(f"cuMemcpy{direction}Async_v2", c_void_p(to), c_void_p(source), c_size_t(size), stream)
 
 
-class Array:
-    """`view` lies in `mirror` as the array does in the device's memory at `address`."""
+class Pool:
+    """The current device's memory. As in the real ones, a freed block goes at once to the next
+    request on the stream of its allocation, and the driver is not called."""
 
-    def __init__(self, view: NDArray[Any], mirror: NDArray[Any], address: int, owner: object):
-        self.view, self.mirror, self.address, self.owner = view, mirror, address, owner
-        offset = view.ctypes.data - mirror.ctypes.data if view.size else 0
-        self.producer = producer.Producer(view, device=(DL_CUDA, 0), address=address + offset)
+    BYTES, ALIGNMENT = 16 << 20, 256
+
+    def __init__(self) -> None:
+        memory = c_void_p()
+        call("cuMemAlloc_v2", byref(memory), c_size_t(self.BYTES))
+        assert memory.value
+        self.next, self.end, self.used = memory.value, memory.value + self.BYTES, 0
+        self.free: dict[tuple[int, int], list[int]] = defaultdict(list)  # by stream and size
+
+
+class Block:
+    """Memory on the current device, and room on the host to fetch it into."""
+
+    def __init__(self, size: int) -> None:
+        self.device, self.mirror = current_device(), np.empty(size, np.uint8)
+        self.pool = pools[self.device]
+        self.size = -(-size // Pool.ALIGNMENT) * Pool.ALIGNMENT
+        self.free = self.pool.free[current_stream().address, self.size]
+        if not self.free:
+            self.free.append(self.pool.next)
+            self.pool.next += self.size
+            assert self.pool.next <= self.pool.end
+        self.ptr = self.free.pop()
+        self.pool.used += self.size
+
+    def __del__(self) -> None:
+        self.free.append(self.ptr)
+        self.pool.used -= self.size
+
+
+def bytes_in_use() -> int:
+    return pools[current_device()].used
+
+
+class Array:
+    """`on_host` lies in the block's mirror as the array does in the device's memory."""
+
+    def __init__(
+        self, shape: tuple[int, ...], dtype: Any, data: Block, strides: Any = None, offset: int = 0
+    ) -> None:
+        self.data, self.offset = data, offset
+        self.on_host: NDArray[Any] = np.ndarray(shape, dtype, data.mirror, offset, strides)
+
+    @classmethod
+    def empty(cls: type[ArrayKind], size: int, dtype: str) -> ArrayKind:
+        return cls((size,), dtype, Block(size * np.dtype(dtype).itemsize))
 
     @classmethod
     def from_host(cls: type[ArrayKind], array: NDArray[Any]) -> ArrayKind:
-        mirror, memory = array.copy(), c_void_p()
-        call("cuMemAlloc_v2", byref(memory), c_size_t(max(mirror.nbytes, 1)))
-        assert memory.value
-        copy("HtoD", memory.value, mirror.ctypes.data, mirror.nbytes)
+        made = cls(array.shape, array.dtype, Block(array.nbytes))
+        made.on_host[...] = array
+        copy("HtoD", made.data.ptr, made.data.mirror.ctypes.data, array.nbytes)
         current_stream().wait()
-        return cls(mirror, mirror, memory.value, None)
-
-    @classmethod
-    def from_dlpack(cls: type[ArrayKind], source: Any) -> ArrayKind:
-        """Only for the package's results, which are dense."""
-        capsule = source.__dlpack__(stream=current_stream().address or 1, max_version=(1, 0))
-        tensor = producer.inside(capsule).tensor
-        shape, steps = tensor.shape[: tensor.ndim], tensor.strides[: tensor.ndim]
-        mirror = np.empty(np.prod(shape, dtype=int), source.dtype)
-        view = np.lib.stride_tricks.as_strided(mirror, shape, [n * mirror.itemsize for n in steps])
-        return cls(view, mirror, tensor.data or 0, capsule)
+        return made
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return DL_CUDA, 0
+        return DL_CUDA, self.data.device
 
     def __dlpack__(self, **options: Any) -> object:
-        return self.producer.__dlpack__(**options)
+        """Both libraries order the work of the current device's stream, so that must be its own."""
+        if self.data.device != current_device():
+            raise BufferError("the array is not on the current device")
+        address = self.data.ptr + self.offset
+        exports.append(producer.Producer(self.on_host, (1, 0), 0, self.__dlpack_device__(), address))
+        return exports[-1].__dlpack__(**options)
+
+    def _like(self: ArrayKind, part: NDArray[Any]) -> ArrayKind:
+        offset = part.ctypes.data - self.data.mirror.ctypes.data if part.size else 0
+        return type(self)(part.shape, part.dtype, self.data, part.strides, offset)
 
     def __getitem__(self: ArrayKind, index: Any) -> ArrayKind:
-        return type(self)(self.view[index], self.mirror, self.address, self)
+        return self._like(self.on_host[index])
 
     @property
     def T(self: ArrayKind) -> ArrayKind:
-        return type(self)(self.view.T, self.mirror, self.address, self)
+        return self._like(self.on_host.T)
 
     def get(self) -> NDArray[Any]:
-        copy("DtoH", self.mirror.ctypes.data, self.address, self.mirror.nbytes)
+        copy("DtoH", self.data.mirror.ctypes.data, self.data.ptr, self.data.mirror.nbytes)
         current_stream().wait()
-        return self.view.copy()
+        return self.on_host.copy()
 
     def copy_(self, source: Array) -> None:
-        copy("DtoD", self.address, source.address, self.mirror.nbytes)
+        copy("DtoD", self.data.ptr, source.data.ptr, self.data.mirror.nbytes)
 
 
-enter_context()
+def refuse_dlpack(_source: object) -> None:
+    """The package knows a library by its from_dlpack, but must use its allocator."""
+    raise AssertionError("the result is not in the library's own memory")
+
+
+def new_pool(device: int) -> Pool:
+    with on_device(device):
+        return Pool()
+
+
+exports: list[Any] = []  # whose capsules point into them
+call("cuInit", 0)
+enter_context(0)
+pools = [new_pool(device) for device in range(DEVICES)]
