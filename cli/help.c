@@ -71,6 +71,7 @@ void print_help(void) {
         "  --cases N     in the sweep (default %d)\n"
         "  --list        print the cases, and run nothing\n"
         "  --json        print JSON instead of a table\n"
+        "  --save FILE   also write the JSON to this file\n"
         "\n"
         "Suites:\n",
         DEFAULT_ROUNDS, DEFAULT_SECONDS, SWEEP_SECONDS, DEFAULT_SEED, DEFAULT_CASES);

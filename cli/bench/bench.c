@@ -8,7 +8,11 @@
 #include "race.h"
 #include "report/report.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 /* A table's rows appear as they are measured, but a sweep's wait to be sorted. */
 static int measure_and_report(struct report *report) {
@@ -37,6 +41,22 @@ static int measure_and_report(struct report *report) {
     return status;
 }
 
+static int open_for_saving(const char *path) {
+    enum { READ_AND_WRITE_FOR_ALL = 0666 };
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, READ_AND_WRITE_FOR_ALL);
+    if (file < 0) fail(EXIT_USAGE, "cannot write %s: %s", path, strerror(errno));
+    return file;
+}
+
+/* Nothing more is printed, so the file can take the place of standard output. */
+static void save_json(const struct report *report, int file) {
+    flush_output();
+    if (dup2(file, STDOUT_FILENO) < 0)
+        fail(EXIT_FAILURE, "cannot write %s: %s", report->options->save, strerror(errno));
+    close(file);
+    print_json(report);
+}
+
 int run_bench(int count, char **arguments) {
     struct options options = parse_bench_options(count, arguments);
     if (options.help) {
@@ -57,8 +77,10 @@ int run_bench(int count, char **arguments) {
 
     if (options.on_gpu) open_gpu(&options, &report);
     load_rivals(&report);
+    int saved = options.save ? open_for_saving(options.save) : -1;
     if (options.on_gpu) measure_gpu_rates(&report);
     int status = measure_and_report(&report);
+    if (options.save) save_json(&report, saved);
     free(report.results);
     return status;
 }

@@ -12,7 +12,21 @@
 enum { MAX_THREADS = 1024, MAX_ROUNDS = 1000, MAX_SECONDS = 60, MAX_CASES = 10000, NO_SEED = -1 };
 
 /* An option's code is its place in the table. */
-enum code { DEVICE, PEER, PYTHON, THREADS, ROUNDS, SECONDS, SEED, CASES, SWEEP, LIST, JSON, CODES };
+enum code {
+    DEVICE,
+    PEER,
+    PYTHON,
+    THREADS,
+    ROUNDS,
+    SECONDS,
+    SEED,
+    CASES,
+    SWEEP,
+    LIST,
+    JSON,
+    SAVE,
+    CODES
+};
 
 static const struct option long_options[CODES + 1] = {
     [DEVICE] = {"device", required_argument, NULL, DEVICE},
@@ -26,6 +40,7 @@ static const struct option long_options[CODES + 1] = {
     [SWEEP] = {"sweep", no_argument, NULL, SWEEP},
     [LIST] = {"list", no_argument, NULL, LIST},
     [JSON] = {"json", no_argument, NULL, JSON},
+    [SAVE] = {"save", required_argument, NULL, SAVE},
 };
 
 static int parse_number(enum code code, const char *value, int least, int most) {
@@ -79,6 +94,7 @@ static void apply(struct options *options, enum code code, const char *value) {
     case SWEEP: options->sweep = true; break;
     case LIST: options->list = true; break;
     case JSON: options->json = true; break;
+    case SAVE: options->save = value; break;
     case CODES: break;
     }
 }
@@ -112,6 +128,7 @@ static void refuse_conflicts(const struct options *options) {
         fail(EXIT_USAGE, "unexpected '%s': --sweep draws its own cases", options->words[0]);
     if (options->sweep && options->on_gpu) fail(EXIT_USAGE, "--sweep runs only on the CPU");
     if (options->list && options->json) fail(EXIT_USAGE, "--list prints cases, and has no --json");
+    if (options->list && options->save) fail(EXIT_USAGE, "--list prints cases, and has no --save");
 }
 
 struct options parse_bench_options(int count, char **arguments) {

@@ -11,6 +11,7 @@ struct options {
     const char *peers[MAX_PEERS];
     int peer_count;
     const char *python; /* null if none was named */
+    const char *save;   /* a file for the JSON, or null */
     bool on_gpu;
     int gpu_number;
     int threads;

@@ -112,24 +112,29 @@ static void enter(struct race *race, struct contender contender, struct timing *
     race->contenders[race->count++] = contender;
 }
 
+static const struct workload *workload_of(const struct problem *problem,
+                                          const struct workload *for_tiles) {
+    if (is_tile_case(problem)) return for_tiles;
+    return is_batch_case(problem) ? &batch_call : &matrix_call;
+}
+
 static void enter_tessera(struct race *race, struct result *result) {
-    struct contender tessera = {.name = "Tessera", .slot = SLOT_TESSERA, .workload = &matrix_call};
-    if (is_tile_case(race->problem)) tessera.workload = &tile_call;
-    if (is_batch_case(race->problem)) tessera.workload = &batch_call;
+    const struct contender tessera = {.name = "Tessera",
+                                      .slot = SLOT_TESSERA,
+                                      .workload = workload_of(race->problem, &tile_call)};
     enter(race, tessera, &result->tessera);
 }
 
 static void enter_peer(struct race *race, struct result *result, int i) {
     const char *name = race->options->peers[i];
     struct contender peer = {.name = name, .slot = SLOT_FIRST_PEER + i, .peer = name};
-    if (is_batch_case(race->problem)) {
-        peer.workload = &batch_call;
+    peer.workload = workload_of(race->problem, &plain_product);
+    if (has_loops(race->problem)) {
         enter(race, peer, &result->batch_calls[i]);
         peer.slot = SLOT_FIRST_LOOP + i;
         peer.workload = &batch_loop;
         enter(race, peer, &result->loops[i]);
     } else {
-        peer.workload = is_tile_case(race->problem) ? &plain_product : &matrix_call;
         enter(race, peer, &result->peers[i]);
     }
 }
@@ -154,7 +159,8 @@ static void record_outcome(const struct race *race, const struct contender *cont
                            const struct reply *reply) {
     contender->timing->outcome = reply->outcome;
     /* Batch calls are no part of the standard. */
-    bool excused = contender->workload == &batch_call && reply->outcome == OUTCOME_MISSING;
+    bool excused = has_loops(race->problem) && contender->workload == &batch_call &&
+                   reply->outcome == OUTCOME_MISSING;
     if (reply->outcome != OUTCOME_OK && !excused)
         complain("%s: %s%s %s", name_case(race->problem).text,
                  contender->workload == &batch_loop ? "a loop over " : "", contender->name,
@@ -225,7 +231,7 @@ void measure(const struct options *options, struct result *result) {
     enter_baseline(&race, result);
     if (!options->on_gpu) enter(&race, limit, &result->limit);
     run(&race);
-    if (is_batch_case(&result->problem))
+    if (has_loops(&result->problem))
         for (int i = 0; i < options->peer_count; i++)
             result->peers[i] = better_of(result->batch_calls[i], result->loops[i]);
 }

@@ -1,6 +1,7 @@
 #include "result.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *name_outcome(enum outcome outcome) {
     static const char *const names[] = {
@@ -30,6 +31,11 @@ double ratio_of(const struct result *result) {
 
 double share_of(const struct result *result) {
     return seconds_of(&result->limit) / seconds_of(&result->tessera);
+}
+
+bool starts_section(const struct report *report, const struct result *result) {
+    const char *before = result == report->results ? "" : result[-1].problem.section;
+    return strcmp(result->problem.section, before) != 0;
 }
 
 /* A NaN comes last. */

@@ -49,5 +49,7 @@ double ratio_of(const struct result *result);
 /* The limit over our time. */
 double share_of(const struct result *result);
 
+bool starts_section(const struct report *report, const struct result *result);
+
 /* Failures, then by rising ratio, then the cases that have none by their share of the limit. */
 void sort_worst_first(struct report *report);

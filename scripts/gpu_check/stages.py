@@ -74,10 +74,10 @@ def smoke(options: Options, runner: Runner) -> Outcome:
 def speed(options: Options, runner: Runner) -> Outcome:
     folders = [os.environ.get("LD_LIBRARY_PATH", ""), *map(str, cublas_folders())]
     environment = {"LD_LIBRARY_PATH": ":".join(filter(None, folders))}
-    jobs = [
-        Job(suite, [tessera(options), "bench", suite, "--device", "cuda"], environment)
-        for suite in ("gpu", "tiles")
-    ]
+    jobs = []
+    for suite in ("gpu", "tiles"):
+        arguments = ["--device", "cuda", "--save", str(options.logs / f"{suite}.json")]
+        jobs.append(Job(suite, [tessera(options), "bench", suite, *arguments], environment))
     runner.run(jobs)
     outcome = judge(jobs, runner)
 
@@ -91,7 +91,7 @@ def speed(options: Options, runner: Runner) -> Outcome:
     for job in jobs:
         means = matching(job, r"^\S.*: geometric mean|^FAILED: ")
         outcome.notes += [f"{job.label}: {line}" for line in means]
-    outcome.notes += matching(jobs[0], "^(peer 1|bandwidth):")
+    outcome.notes += matching(jobs[0], r"^(peer 1|bandwidth):|^\[.*\] \d+ case")
     return outcome
 
 

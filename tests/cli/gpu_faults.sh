@@ -14,7 +14,7 @@ run 0 env LD_LIBRARY_PATH="$scratch/lib" "$TESSERA" info
 matches out "^CUDA: +none \\($reason.*\\)\$"
 rm lib/libcuda.so.1
 
-for case in 'dsdot - 5' 'dtrmm LLNN 5 5' 'dgemm_invariant TN 5 5 5' 'srotg -'; do
+for case in 'dsdot - 5' 'dgemm_batch NNB 5 5 5 5' 'dgemmt LTN 5 5' 'srotg -'; do
     on_mock 2 "$case"
     holds err "'$case': on a GPU there are no cases of "
     is_empty out

@@ -23,6 +23,18 @@ lacks out 'Python|missing'
 matches out '^insert f32:NZ f32 500 500 .* 1000\.000 +- +1000\.000 +1\.00 +1\.0 GB/s +1000\.000 +100% bandwidth$'
 matches out '^copy e4m3 f32 19 35 +1000\.000 +- +- +- .* 1\.66[23] '
 
+# cuBLAS gives the case's own type if it can. It has 0 for f32, 2 for f16, 3 for i8, 10 for i32 and
+# 14 for bf16. The limit of a narrow product is the bandwidth's.
+export MOCK_CHATTERS=1
+for types in 'f16 f16 2 2' 'bf16 bf16 14 14' 'f32 i8 0 3' 'i8 i8 10 3' 'bf16 f16 0 2'; do
+    # shellcheck disable=SC2086
+    set -- $types
+    on_mock 0 matmul_narrow "$1" "$2" "$2" 35 35 70
+    holds err "cuBLAS gives type $3 from $4"
+    matches out '^matmul_narrow .* 100\.000 .* bandwidth$'
+done
+unset MOCK_CHATTERS
+
 printf 'copy f16 f16 9 9\nextract f16 f16 9 9 0 0\n' >list
 (
     export MOCK_SPOILS_TESSERA=1

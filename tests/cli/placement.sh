@@ -75,4 +75,3 @@ for case in drotg 'ssymv_into L 5' 'sgemm_batched NNB 2 2 2 2' 'copy f32 f32 2 2
     bad_case "$case lda=9" "${case%% *} takes no fields"
 done
 bad_case 'zaxpy 2147483646 incx=-2147483646' 'needs '
-refused 'on a GPU, a case takes no fields' bench --device cuda ssymv L 5 incx=2

@@ -6,6 +6,7 @@
 #include "placement.h"
 #include "tiles.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,7 @@ struct reader {
     size_t line_number; /* 0 on the command line */
     const struct options *options;
     double memory;
+    char section[MAX_TITLE_LENGTH + 1];
     struct case_list list;
     size_t capacity;
 };
@@ -54,7 +56,7 @@ static double memory_of_rival(const struct problem *problem) {
 static double memory_needed(const struct problem *problem, const struct options *options) {
     const struct cost *cost = &problem->cost;
     if (options->on_gpu && !is_tile_case(problem))
-        return formula_of(problem) == SOLVE ? cost->bytes_allocated : cost->bytes_written;
+        return formula_of(problem) == SOLVE ? cost->bytes_allocated : bytes_of_output(problem);
     int rivals = is_peers(problem->rival) ? options->peer_count : 1;
     return cost->bytes_allocated + rivals * memory_of_rival(problem) + cost->bytes_read;
 }
@@ -71,12 +73,13 @@ static void add_case(struct reader *reader, const char *line) {
     struct problem problem;
     struct label cause;
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
+    memcpy(problem.section, reader->section, sizeof problem.section);
     if (reader->options->on_gpu) {
         if (!runs_on_gpu(problem.routine))
             reject(reader, line,
                    "on a GPU there are no cases of axpby, rotg, rotmg, dsdot, sdsdot, gemmt, "
-                   "gemmtr, trmm, batches or the batch-invariant mode");
-        if (has_placement(&problem)) reject(reader, line, "on a GPU, a case takes no fields");
+                   "gemmtr or CBLAS's batches");
+        problem.on_gpu = true;
         problem.rival = rival_on_gpu(&problem);
     }
     double needed = memory_needed(&problem, reader->options);
@@ -93,6 +96,19 @@ static void add_case(struct reader *reader, const char *line) {
     list->problems[list->count++] = problem;
 }
 
+/* A title in square brackets starts a section. */
+static void start_section(struct reader *reader, const char *line) {
+    const char *title = line + 1;
+    size_t length = 0;
+    while (isascii(title[length]) && isprint(title[length]) && title[length] != ']') length++;
+    if (length == 0 || length > MAX_TITLE_LENGTH || strcmp(title + length, "]") != 0)
+        reject(reader, line,
+               label_of("a section's title is 1 to %d characters of ASCII between [ and ]",
+                        MAX_TITLE_LENGTH)
+                   .text);
+    snprintf(reader->section, sizeof reader->section, "%.*s", (int)length, title);
+}
+
 /* Takes a line without its comment, byte order mark and outer blanks. One character more than a
  * case may have is enough for the parser to see that it is too long. */
 static void add_line(struct reader *reader, const char *line) {
@@ -104,7 +120,11 @@ static void add_line(struct reader *reader, const char *line) {
     size_t length = strcspn(line, "#\r\n");
     while (length > 0 && strchr(BLANKS, line[length - 1])) length--;
     if (length > MAX_CASE_LENGTH) length = MAX_CASE_LENGTH + 1;
-    add_case(reader, label_of("%.*s", (int)length, line).text);
+    const struct label bare = label_of("%.*s", (int)length, line);
+    if (*line == '[')
+        start_section(reader, bare.text);
+    else
+        add_case(reader, bare.text);
 }
 
 /* A zero follows the text. Its lines end in LF, CRLF or CR. */

@@ -201,6 +201,10 @@ void count_bytes(struct problem *p) {
     p->cost.bytes_written = elements_used(&p->output) * element * p->members;
 }
 
+double bytes_of_output(const struct problem *p) {
+    return elements_allocated(&p->output) * (double)bytes_of(p->type) * p->members;
+}
+
 bool does_nothing(const struct problem *problem) {
     return problem->a.unit_diagonal && reach(&problem->a) == 0 &&
            works_in_place(problem->routine->operation);

@@ -13,7 +13,11 @@ struct cost {
     double flops, bytes_allocated, bytes_read, bytes_written;
 };
 
+enum { MAX_TITLE_LENGTH = 60 };
+
 struct problem {
+    char section[MAX_TITLE_LENGTH + 1]; /* the title of the list's part that holds it, if any */
+
     /* As the case gives them. */
     const struct routine *routine;
     char letters[MAX_LETTERS + 1];
@@ -37,12 +41,16 @@ struct problem {
     /* Filled in by derive_tile_shape. */
     int row, column; /* where an insert or extract starts */
     bool is_plain;   /* see plain_problem */
+
+    bool on_gpu;
 };
 
 /* For any case but one of tiles. */
 void derive_shape(struct problem *problem);
 /* Brings the cost up to date with the operands' shapes. */
 void count_bytes(struct problem *problem);
+/* Of the output's whole array, in every member. */
+double bytes_of_output(const struct problem *problem);
 
 static inline enum formula formula_of(const struct problem *problem) {
     return problem->routine->operation->formula;
@@ -52,6 +60,10 @@ static inline bool is_tile_case(const struct problem *problem) {
 }
 static inline bool is_batch_case(const struct problem *problem) {
     return problem->routine->operation->batch != NOT_BATCHED;
+}
+/* On the CPU, a peer also does a batch by a loop over its gemm. */
+static inline bool has_loops(const struct problem *problem) {
+    return is_batch_case(problem) && !problem->on_gpu;
 }
 static inline bool is_function(const struct problem *problem) {
     return problem->routine->operation->returns != RETURNS_STATUS;

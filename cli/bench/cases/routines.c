@@ -63,7 +63,7 @@ static const struct operation
     herk   = {"uC",   "nk",  "nk a Al b Cl",     UPDATE, HERMITIAN},
     syr2k  = {"uT",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, SYMMETRIC},
     her2k  = {"uC",   "nk",  "nk a Al Bl b Cl",  UPDATE_TWICE, HERMITIAN},
-    trmm   = {"sutd", "mn",  "mn a Al Cl",       PRODUCT, TRIANGULAR},
+    trmm   = {"sutd", "mn",  "mn a Al Cl",       PRODUCT, TRIANGULAR, .repeats_output = true},
     trsm   = {"sutd", "mn",  "mn a Al Cl",       SOLVE, TRIANGULAR},
 
     native_symv = {"u", "n", "n a Al Bi b Ci", PRODUCT, SYMMETRIC,         .rival = RIVAL_NONE},
@@ -103,10 +103,10 @@ static const struct operation
 #define COMPLEX(X, stem) CZ(X, stem, stem)
 #define ALL(X, stem) REAL(X, stem) COMPLEX(X, stem)
 
-/* cuBLAS lacks these, or takes other arguments, or they have only scalars. */
+/* cuBLAS lacks these, or they have only scalars. */
 #define ON_CPU(X)                                                                                  \
     ALL(X, axpby) ALL(X, rotg) REAL(X, rotmg) X(dsdot, REF_S, dsdot) X(sdsdot, REF_S, sdsdot)      \
-    ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr) ALL(X, trmm)
+    ALL(X, gemmtr) SD(X, gemmt, gemmtr) CZ(X, gemmt, gemmtr)
 #define ON_GPU_TOO(X)                                                                              \
     ALL(X, copy) ALL(X, swap) ALL(X, scal) X(csscal, REF_C, scal) X(zdscal, REF_Z, scal)           \
     ALL(X, axpy) REAL(X, rot) X(csrot, REF_C, rot) X(zdrot, REF_Z, rot) REAL(X, rotm)              \
@@ -126,17 +126,20 @@ static const struct operation
 #define DECLARE(name, type, operation) void name##_(void);
 ON_CPU(DECLARE)
 ON_GPU_TOO(DECLARE)
+ALL(DECLARE, trmm)
 
 /* Rows of the table, by the entrances that the command calls. */
 #define FORTRAN(name, type, operation) {#name, type, &(operation), name##_, NULL},
 #define NATIVE(name, type, operation) {#name, type, &(operation), NULL, (entrance)tsr_##name},
 #define BOTH(name, type, operation) {#name, type, &(operation), name##_, (entrance)tsr_##name},
 #define CBLAS(name, type, operation) {#name, type, &(operation), NULL, (entrance)cblas_##name},
-#define INVARIANT(name, type, plain) {#name "_invariant", type, &plain##_invariant, name##_, NULL},
+#define INVARIANT(name, type, plain)                                                               \
+    {#name "_invariant", type, &plain##_invariant, name##_, (entrance)tsr_##name},
 #define ON_TILES(name, operation) {name, REF_S, &(operation), NULL, NULL},
 
+/* A sweep draws by this order, so its seeds depend on it. */
 const struct routine routines[] = {
-    ON_GPU_TOO(BOTH) ON_CPU(FORTRAN)
+    ON_GPU_TOO(BOTH) ON_CPU(FORTRAN) ALL(BOTH, trmm)
     CZ(NATIVE, symv, native_symv) CZ(NATIVE, spmv, native_spmv)
     CZ(NATIVE, syr, native_syr) CZ(NATIVE, spr, native_spr)
     REAL(NATIVE, symv_into) COMPLEX(NATIVE, hemv_into) ALL(NATIVE, trmv_into)
@@ -162,7 +165,9 @@ const struct routine *standard_form(const struct routine *routine) {
 }
 
 bool runs_on_gpu(const struct routine *routine) {
-    return routine->operation->tiles || (routine->native && !routine->operation->batch);
+    enum batch_form batch = routine->operation->batch;
+    if (batch == BATCH_CBLAS || batch == BATCH_CBLAS_STRIDED) return false;
+    return routine->operation->tiles || routine->native;
 }
 
 bool is_peers(enum rival rival) {

@@ -91,7 +91,8 @@ struct operation {
     enum formula formula;
     enum structure structure;
     enum storage storage;
-    bool conjugates; /* in dotc and gerc */
+    bool conjugates;     /* in dotc and gerc */
+    bool repeats_output; /* the native trmm has an output of its own, and is given B again */
     enum returns returns;
     enum rival rival;
     enum batch_form batch; /* its arguments are then those of a member */

@@ -160,6 +160,14 @@ const char *derive_tile_shape(struct problem *p) {
     return check_types(p);
 }
 
+/* cuBLAS can also give f16 and bf16 from factors of the same type, and f32 from i8. */
+static tsr_type type_of_narrow_product(const struct problem *problem) {
+    tsr_type factors = problem->tiles[TILE_A].format->type;
+    tsr_type wanted = problem->tiles[TILE_OUT].format->type;
+    if (problem->on_gpu && wanted == (factors == TSR_I8 ? TSR_F32 : factors)) return wanted;
+    return factors == TSR_I8 ? TSR_I32 : TSR_F32;
+}
+
 static tsr_type plain_type(const struct problem *problem, int operand) {
     const struct format *format = problem->tiles[operand].format;
     switch (problem->rival) {
@@ -167,8 +175,7 @@ static tsr_type plain_type(const struct problem *problem, int operand) {
     case RIVAL_F32_PEERS:
     case RIVAL_SGEMM: return TSR_F32;
     case RIVAL_NARROW_PEERS:
-        if (operand != TILE_OUT) return format->type;
-        return problem->tiles[TILE_A].format->type == TSR_I8 ? TSR_I32 : TSR_F32;
+        return operand == TILE_OUT ? type_of_narrow_product(problem) : format->type;
     default: return format->type;
     }
 }

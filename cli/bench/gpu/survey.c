@@ -1,6 +1,7 @@
 #include "survey.h"
 
 #include "bench/cases/cases.h"
+#include "bench/cases/tiles.h"
 #include "bench/race.h"
 #include "bench/worker/workload.h"
 #include "machine.h"
@@ -89,10 +90,17 @@ void measure_gpu_rates(struct report *report) {
     clear_progress();
 }
 
+/* Tensor cores, whose peak is not measured, may multiply a narrow factor. */
+static bool has_narrow_factor(const struct problem *problem) {
+    return formula_of(problem) == TILE_PRODUCT && (problem->tiles[TILE_A].format->type != TSR_F32 ||
+                                                   problem->tiles[TILE_B].format->type != TSR_F32);
+}
+
 void derive_gpu_limit(const struct gpu_survey *gpu, struct result *result) {
     const struct cost *cost = &result->problem.cost;
     double moving = (cost->bytes_read + cost->bytes_written) / gpu->bytes_per_second;
     double multiplying = cost->flops / gpu->flops_per_second[type_of_peak(&result->problem)];
+    if (has_narrow_factor(&result->problem)) multiplying = NAN;
     /* fmax passes over a peak that was not measured. */
     result->limit =
         (struct timing){isnan(moving) ? OUTCOME_FAILED : OUTCOME_OK, fmax(moving, multiplying)};

@@ -101,11 +101,12 @@ static void print_case(const struct result *result, int peer_count) {
     for (int i = 0; operation->sizes[i]; i++) printf("%s%d", i ? ", " : "", problem->sizes[i]);
     putchar(']');
     if (has_placement(problem)) print_placement(problem);
+    if (*problem->section) print_string(", \"section\": ", problem->section);
     printf(", \"flops\": %.0f, \"bytes\": %.0f", problem->cost.flops, problem->cost.bytes_read);
 
     print_timing(", \"tessera\": {", &result->tessera);
     print_timings("peers", result->peers, is_peers(problem->rival) ? peer_count : 0);
-    if (is_batch_case(problem)) {
+    if (has_loops(problem)) {
         print_timings("batch_calls", result->batch_calls, peer_count);
         print_timings("loops", result->loops, peer_count);
     }

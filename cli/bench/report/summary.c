@@ -29,7 +29,7 @@ static const struct {
 
 struct tally {
     size_t count, level_count;
-    double log_sum, worst;
+    double log_sum, worst, best;
     const struct problem *worst_problem;
 };
 
@@ -40,6 +40,7 @@ static void add_to_tally(struct tally *tally, double figure, const struct proble
         tally->worst = figure;
         tally->worst_problem = problem;
     }
+    tally->best = fmax(tally->best, figure);
     tally->count++;
     if (figure >= LEVEL) tally->level_count++;
     tally->log_sum += log(figure);
@@ -86,6 +87,33 @@ static void print_groups(const struct report *report, enum rival rival) {
     for (int i = 0; i < count; i++) print_tally(names[i].text, &tallies[i], spell_ratio);
 }
 
+static void print_range(const char *name, const struct tally *tally, struct label spell(double)) {
+    if (tally->count == 0) return;
+    printf(", %s %s (%s to %s)", name, spell(geometric_mean(tally)).text, spell(tally->worst).text,
+           spell(tally->best).text);
+}
+
+/* A line for each, with the geometric means and the ranges of its cases. */
+static void print_sections(const struct report *report) {
+    const struct result *end = report->results + report->count;
+    for (const struct result *first = report->results; first < end; first++) {
+        if (!starts_section(report, first)) continue;
+        struct tally ratios = {0};
+        struct tally shares = {0};
+        const struct result *result = first;
+        do {
+            add_to_tally(&ratios, ratio_of(result), &result->problem);
+            add_to_tally(&shares, share_of(result), &result->problem);
+            result++;
+        } while (result < end && !starts_section(report, result));
+        printf("[%s] %td case%s", first->problem.section, result - first,
+               result - first == 1 ? "" : "s");
+        print_range("ratio", &ratios, spell_ratio);
+        print_range("share", &shares, spell_share);
+        putchar('\n');
+    }
+}
+
 /* The last line of a sweep, whose cases all have the peers for their rival. */
 static void print_verdict(int seed, const struct tally *ratios, size_t cases) {
     printf("Seed %d: ", seed);
@@ -118,6 +146,7 @@ void print_summary(const struct report *report) {
     }
 
     putchar('\n');
+    print_sections(report);
     for (enum rival rival = RIVAL_PEERS; rival < RIVAL_NONE; rival++) {
         print_tally(means[rival].title, &ratios[rival], spell_ratio);
         if (means[rival].has_groups) print_groups(report, rival);

@@ -95,6 +95,7 @@ static struct label spell_rate(const struct result *result) {
 }
 
 void print_table_row(const struct report *report, const struct result *result) {
+    if (starts_section(report, result)) printf("[%s]\n", result->problem.section);
     printf("%-*s", layout.case_width, name_case(&result->problem).text);
     print_timing(&result->tessera);
     for (int i = 0; i < report->options->peer_count; i++) print_timing(&result->peers[i]);

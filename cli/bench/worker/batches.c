@@ -1,9 +1,11 @@
 /* The workloads of a batch of gemms. As in calls.c, one type's signature serves every type. */
+#include "bench/gpu/device.h"
 #include "calls.h"
 #include "crew.h"
 #include "workload.h"
 
 #include <cblas.h>
+#include <ctype.h>
 #include <string.h>
 
 /* A grouped call has groups of this size, but for the last. */
@@ -75,8 +77,12 @@ static struct batch *describe_batch(const struct problem *p, enum batch_form for
 static void choose_batch_call(struct trial *trial, const struct problem *p) {
     enum batch_form form = p->routine->operation->batch;
     trial->routine = p->routine->native;
-    if (trial->library->module) {
-        bool strided = form == BATCH_STRIDED || form == BATCH_CBLAS_STRIDED;
+    bool strided = form == BATCH_STRIDED || form == BATCH_CBLAS_STRIDED;
+    if (trial->library->module && has_device()) {
+        form = strided ? BATCH_STRIDED : BATCH_LISTED;
+        choose_symbol(trial, label_of("cublas%cgemm%sBatched", toupper(TYPE_LETTERS[p->type]),
+                                      strided ? "Strided" : ""));
+    } else if (trial->library->module) {
         form = strided ? BATCH_CBLAS_STRIDED : BATCH_CBLAS;
         choose_symbol(trial, label_of("cblas_%cgemm_batch%s", TYPE_LETTERS[p->type],
                                       strided ? "_strided" : ""));
@@ -94,20 +100,12 @@ static size_t bytes_per_member(const struct operands *operands, int which) {
     return operands->arrays[which].bytes / (size_t)operands->problem.members;
 }
 
-static struct array list_members(const struct operands *operands, int which) {
-    size_t count = (size_t)operands->problem.members;
-    struct array list = new_input(count * sizeof(char *), count * sizeof(char *));
-    char **starts = (char **)list.host;
-    for (size_t i = 0; i < count; i++)
-        starts[i] = operands->arrays[which].host + i * bytes_per_member(operands, which);
-    return list;
-}
-
 static void create_members(struct operands *operands) {
+    size_t members = (size_t)operands->problem.members;
     create_matrices(operands);
-    operands->arrays[LIST_A] = list_members(operands, ARRAY_A);
-    operands->arrays[LIST_B] = list_members(operands, ARRAY_INPUT);
-    operands->arrays[LIST_C] = list_members(operands, ARRAY_OUTPUT);
+    operands->arrays[LIST_A] = new_list(&operands->arrays[ARRAY_A], members);
+    operands->arrays[LIST_B] = new_list(&operands->arrays[ARRAY_INPUT], members);
+    operands->arrays[LIST_C] = new_list(&operands->arrays[ARRAY_OUTPUT], members);
 }
 
 #define AS(name) ((__typeof__(name) *)trial->routine)
@@ -146,17 +144,19 @@ static void loop_over_share(const void *context, int thread, int threads) {
              b_list[i], b->ldb, b->beta, c_list[i], b->ldc, 1, 1);
 }
 
+/* cuBLAS takes the arguments of the native calls. */
 static tsr_status call_once(const struct trial *trial, const struct addresses *at) {
     const struct problem *p = &trial->operands->problem;
     const struct batch *b = trial->details;
+    tsr_handle h = trial->library->handle;
     switch (b->form) {
     case BATCH_LISTED:
-        return AS(tsr_sgemm_batched)(NULL, *b->transa, *b->transb, p->m, p->n, p->k, b->alpha,
+        return AS(tsr_sgemm_batched)(h, *b->transa, *b->transb, p->m, p->n, p->k, b->alpha,
                                      at->of[LIST_A], p->a.ld, at->of[LIST_B], p->input.ld, b->beta,
                                      at->of[LIST_C], p->output.ld, p->members);
     case BATCH_STRIDED:
-        return AS(tsr_sgemm_strided_batched)(NULL, STRIDED_ARGUMENTS(b->alpha, b->beta));
-    case BATCH_GROUPED: return AS(tsr_sgemm_grouped_batched)(NULL, GROUPED_ARGUMENTS);
+        return AS(tsr_sgemm_strided_batched)(h, STRIDED_ARGUMENTS(b->alpha, b->beta));
+    case BATCH_GROUPED: return AS(tsr_sgemm_grouped_batched)(h, GROUPED_ARGUMENTS);
     case BATCH_CBLAS: AS(cblas_sgemm_batch)(CblasColMajor, GROUPED_ARGUMENTS); break;
     case BATCH_CBLAS_STRIDED: /* which takes real scalars by value */
         if (p->type == REF_S) AS(cblas_sgemm_batch_strided)

@@ -102,6 +102,10 @@ void bind_call(struct call *call, const struct operation *operation, const struc
             add_pointer(call, &p->letters[i]);
     }
     for (const char *code = operation->arguments; *code; code++) add_argument(call, code, p, at);
+    if (native && operation->repeats_output) {
+        add_array(call, p, call->output, 'C');
+        add_integer(call, p->output.ld);
+    }
     if (native && is_function(p)) add_pointer(call, call->output);
     /* Fortran passes the length of each letter last. */
     for (size_t i = 0; !native && operation->letters[i]; i++) add_word(call, 1);

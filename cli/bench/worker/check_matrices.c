@@ -210,26 +210,30 @@ static bool is_all_finite(struct inspection *s) {
     return true;
 }
 
+/* The host may hold only the start of what the output was, which then repeats. */
 static bool is_untouched(const struct inspection *s, int64_t begin, int64_t end) {
     const struct array *output = &s->arrays[ARRAY_OUTPUT];
+    const struct array *initial = output->initial;
     size_t element = bytes_of(s->problem->type);
-    size_t skipped = (size_t)begin * element;
-    return begin == end || memcmp(output->initial->host + skipped, output->host + skipped,
-                                  (size_t)(end - begin) * element) == 0;
+    for (size_t at = (size_t)begin * element; at < (size_t)end * element; at += element)
+        if (memcmp(initial->host + at % initial->host_bytes, output->host + at, element) != 0)
+            return false;
+    return true;
 }
 
-/* Walks through the output's elements in the order of their addresses. */
+/* Walks through the output in the order of its addresses. A matrix's columns have no gaps within,
+ * and a packed one has none at all. */
 static bool gaps_are_untouched(const struct inspection *s) {
     const struct matrix *output = &s->problem->output;
+    if (output->storage == PACKED) return is_untouched(s, 0, start_of(output, 0));
+    int64_t run = output->storage == STRIDED ? 1 : output->rows;
     int64_t gap = 0;
     for (int64_t j = 0; j < output->columns; j++) {
         bool backwards = increment_of(output, (int)j) < 0;
-        for (int64_t step = 0; step < output->rows; step++) {
-            int64_t i = backwards ? output->rows - 1 - step : step;
-            if (!exists(output, i, j)) continue;
-            int64_t position = position_in(output, i, j);
+        for (int64_t step = 0; step < output->rows; step += run) {
+            int64_t position = position_in(output, backwards ? output->rows - 1 - step : step, j);
             if (!is_untouched(s, gap, position)) return false;
-            gap = position + 1;
+            gap = position + run;
         }
     }
     return is_untouched(s, gap, (int64_t)elements_allocated(output));

@@ -59,31 +59,34 @@ static size_t bytes_of_member(const struct problem *p, const struct matrix *matr
     return (size_t)elements_allocated(matrix) * bytes_of(p->type);
 }
 
-/* After how many bytes an input repeats. The triangle of a solve needs a dominant diagonal, which
- * no repeated pattern has. */
-static size_t period_of(const struct problem *p, const struct matrix *matrix) {
-    if (has_device() && formula_of(p) != SOLVE) return DEVICE_PERIOD * bytes_of(p->type);
-    return DISTINCT_MEMBERS * bytes_of_member(p, matrix);
+/* How much of an input is not a repetition. */
+static size_t bytes_of_pattern(const struct problem *p, const struct matrix *matrix) {
+    size_t bytes = bytes_of_member(p, matrix) * (size_t)p->members;
+    size_t period = DISTINCT_MEMBERS * bytes_of_member(p, matrix);
+    if (has_device() && !is_batch_case(p)) period = DEVICE_PERIOD * bytes_of(p->type);
+    return period < bytes ? period : bytes;
 }
 
 static void add_input(struct operands *operands, int which, const struct matrix *matrix) {
     const struct problem *p = &operands->problem;
     size_t bytes = bytes_of_member(p, matrix) * (size_t)p->members;
-    size_t pattern_bytes = period_of(p, matrix) < bytes ? period_of(p, matrix) : bytes;
+    size_t pattern_bytes = bytes_of_pattern(p, matrix);
     /* A batch's addend is only ever copied to its output. */
     bool pattern_suffices = has_device() || which == ARRAY_ADDEND;
+    /* The triangle of a solve gets a dominant diagonal, which no repeated pattern has. */
+    bool is_triangle = formula_of(p) == SOLVE && which == ARRAY_A;
     struct array *array = &operands->arrays[which];
-    *array = new_input(bytes, pattern_suffices ? pattern_bytes : bytes);
-    fill(operands, which, pattern_bytes, 1);
+    *array = new_input(bytes, pattern_suffices && !is_triangle ? pattern_bytes : bytes);
+    fill(operands, which, pattern_bytes, is_triangle ? 1 / ((double)reach(matrix) + 1) : 1);
     repeat_start(array->host, pattern_bytes, array->host_bytes);
 }
 
-/* A random triangle has a solution that overflows. One with a dominant diagonal does not. */
+/* A random triangle has a solution that overflows. One with a dominant diagonal does not. All the
+ * elements start divided by the number of diagonals, and this takes that back on the main one. */
 static void make_a_well_conditioned(const struct operands *operands) {
     const struct problem *p = &operands->problem;
     const struct array *a = &operands->arrays[ARRAY_A];
     double diagonals = (double)reach(&p->a) + 1;
-    fill(operands, ARRAY_A, a->bytes, 1 / diagonals);
     const struct ref_layout layout = layout_of_matrix(&p->a);
     for (int64_t j = 0; j < p->a.columns; j++) {
         char *element = a->host + (size_t)ref_position(&layout, j, j) * bytes_of(p->type);

@@ -63,10 +63,11 @@ static int call_routine(const struct trial *trial, const struct addresses *at, l
 static int call_in_mode(const struct trial *trial, const struct addresses *at, long repetitions) {
     if (trial->operands->problem.rival != RIVAL_USUAL_MODE)
         return call_routine(trial, at, repetitions);
-    int before = tsr_get_batch_invariant(NULL);
-    tsr_set_batch_invariant(NULL, !trial->is_baseline);
+    tsr_handle h = trial->library->handle;
+    int before = tsr_get_batch_invariant(h);
+    tsr_set_batch_invariant(h, !trial->is_baseline);
     int status = call_routine(trial, at, repetitions);
-    tsr_set_batch_invariant(NULL, before);
+    tsr_set_batch_invariant(h, before);
     return status;
 }
 

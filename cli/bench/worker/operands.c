@@ -4,15 +4,19 @@
 #include "worker.h"
 
 #include <assert.h>
+#include <malloc.h>
 #include <math.h>
 #include <string.h>
 
 /* As the driver aligns an allocation. */
 enum { DEVICE_ALIGNMENT = 256 };
+/* A GPU repeats so much of a uniform array much sooner than the host could send the rest. */
+enum { SEED_BYTES = 1 << 20 };
 /* L2 does not always evict its oldest line, so merely filling it would leave much behind. */
 enum { CACHES_TO_FILL = 4, MOST_COPIES = 4096 };
-/* Twice what a case takes: two sets of operands on the host and on a GPU, or a batch's groups. */
-enum { MAX_BLOCKS = 64 };
+/* A case takes at most 16 for each library, as for a batch's groups, and two sets of operands on
+ * the host and on a GPU. */
+enum { MAX_BLOCKS = 16 * (MAX_PEERS + 1) + 4 * MAX_ARRAYS };
 
 static struct block {
     void *memory;
@@ -49,6 +53,13 @@ void release_memory(void) {
     }
 }
 
+void keep_freed_memory(void) {
+#ifdef M_MMAP_MAX
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
 struct array new_input(size_t bytes, size_t host_bytes) {
     assert(host_bytes > 0 && host_bytes <= bytes);
     return (struct array){.bytes = bytes, .host_bytes = host_bytes, .host = allocate(host_bytes)};
@@ -58,6 +69,12 @@ struct array new_output(size_t bytes) {
     struct array array = new_input(bytes, bytes);
     array.is_output = true;
     return array;
+}
+
+struct array new_list(const struct array *listed, size_t members) {
+    struct array list = new_input(members * sizeof(char *), members * sizeof(char *));
+    list.listed = listed;
+    return list;
 }
 
 typedef void copier(void *to, const void *from, size_t bytes);
@@ -91,23 +108,41 @@ static size_t count_copies(const struct cost *cost) {
     return (size_t)fmax(1, fmin(wanted, fmin(affordable, MOST_COPIES)));
 }
 
-void make_copies(struct operands *operands) {
-    operands->copies = has_device() ? count_copies(&operands->problem.cost) : 1;
-    if (!has_device()) return;
-    for (int i = 0; i < MAX_ARRAYS; i++) {
-        struct array *array = &operands->arrays[i];
-        if (!array->host) continue;
-        size_t pitch = pitch_of(array);
-        array->device = allocate_on_device(operands->copies * pitch);
-        if (array->is_output) continue;
-        require_success(tsr_upload(device.handle, array->device, array->host, array->host_bytes));
-        repeat_by(copy_on_device, array->device, array->host_bytes, pitch);
-        repeat_by(copy_on_device, array->device, pitch, operands->copies * pitch);
-    }
-}
-
 static char *address_of(const struct array *array, size_t copy) {
     return array->device ? array->device + copy * pitch_of(array) : array->host;
+}
+
+/* Sends the start of an array to one of its copies on the device, and repeats it there. */
+static void upload(const struct array *array, size_t start_bytes, size_t copy) {
+    require_success(tsr_upload(device.handle, address_of(array, copy), array->host, start_bytes));
+    repeat_by(copy_on_device, address_of(array, copy), start_bytes, pitch_of(array));
+}
+
+static void fill_list(const struct array *list, size_t copy) {
+    size_t members = list->bytes / sizeof(char *);
+    char **starts = (char **)list->host;
+    for (size_t i = 0; i < members; i++)
+        starts[i] = address_of(list->listed, copy) + i * (list->listed->bytes / members);
+    if (has_device()) upload(list, list->bytes, copy);
+}
+
+static void send_to_device(struct array *array, size_t copies) {
+    size_t pitch = pitch_of(array);
+    array->device = allocate_on_device(copies * pitch);
+    if (array->is_output || array->listed) return;
+    upload(array, array->host_bytes, 0);
+    repeat_by(copy_on_device, array->device, pitch, copies * pitch);
+}
+
+/* A list comes after the array that it points into. */
+void make_copies(struct operands *operands) {
+    operands->copies = has_device() ? count_copies(&operands->problem.cost) : 1;
+    for (int i = 0; i < MAX_ARRAYS; i++) {
+        struct array *array = &operands->arrays[i];
+        if (array->host && has_device()) send_to_device(array, operands->copies);
+        for (size_t copy = 0; array->listed && copy < operands->copies; copy++)
+            fill_list(array, copy);
+    }
 }
 
 struct addresses host_addresses(const struct operands *operands) {
@@ -148,10 +183,9 @@ void set_up_outputs(struct operands *operands) {
     for (int i = 0; i < MAX_ARRAYS; i++) {
         const struct array *array = &operands->arrays[i];
         if (!array->is_output || array->initial) continue;
-        memset(array->host, 0xFF, array->bytes);
-        if (has_device())
-            require_success(tsr_upload(device.handle, address_of(array, operands->next),
-                                       array->host, array->bytes));
+        size_t bytes = has_device() && array->bytes > SEED_BYTES ? SEED_BYTES : array->bytes;
+        memset(array->host, 0xFF, bytes);
+        if (has_device()) upload(array, bytes, operands->next);
     }
 }
 

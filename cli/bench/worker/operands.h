@@ -23,6 +23,7 @@ struct array {
     char *host, *device;
     bool is_output;
     const struct array *initial; /* what an output holds before a call, if the call reads it */
+    const struct array *listed;  /* of a list of pointers, the array whose members they point at */
 };
 
 struct operands {
@@ -43,6 +44,8 @@ void *allocate(size_t bytes);
 /* These allocate on the host, and fill nothing. */
 struct array new_input(size_t bytes, size_t host_bytes);
 struct array new_output(size_t bytes);
+/* The addresses of an array's members, which lie end to end. Each copy lists its own. */
+struct array new_list(const struct array *listed, size_t members);
 /* Fills the rest of an array on the host with repetitions of its start. */
 void repeat_start(char *array, size_t start_bytes, size_t bytes);
 /* memcpy, between addresses that a call was given. */
@@ -63,3 +66,6 @@ void set_up_outputs(struct operands *operands);
 void fetch_outputs(const struct operands *operands);
 
 void release_memory(void);
+/* From now on, later cases reuse what is released. The first touch of fresh pages would take longer
+ * than all else that the host does for a large case on a GPU. */
+void keep_freed_memory(void);

@@ -73,7 +73,7 @@ struct product {
     bool flips_x, flips_y;
     const void *x, *y;
     void *c;
-    tsr_type type; /* of X and Y */
+    tsr_type type, c_type; /* The first is that of X and Y. */
 };
 
 /* A row-major C is the transpose of A B, so B then comes first. */
@@ -92,7 +92,8 @@ static struct product in_column_major(const tsr_tile tiles[TILE_COUNT]) {
                             .x = x->data,
                             .y = y->data,
                             .c = c->data,
-                            .type = x->type};
+                            .type = x->type,
+                            .c_type = c->type};
 }
 
 static const float one = 1;
@@ -124,15 +125,18 @@ static void multiply_on_host(const struct trial *trial, const struct product *p)
 
 /* The scalars have the type of the sums, and a zero has the same bits in both. */
 static int multiply_on_device(const struct trial *trial, const struct product *p) {
-    static const int types[] = {
-        [TSR_F32] = DATA_F32, [TSR_F16] = DATA_F16, [TSR_BF16] = DATA_BF16, [TSR_I8] = DATA_I8};
+    static const int types[] = {[TSR_F32] = DATA_F32,
+                                [TSR_F16] = DATA_F16,
+                                [TSR_BF16] = DATA_BF16,
+                                [TSR_I8] = DATA_I8,
+                                [TSR_I32] = DATA_I32};
     static const int integer_one = 1;
-    bool integers = p->type == TSR_I8;
+    bool integers = p->c_type == TSR_I32;
     return ((cublas_gemm_ex *)trial->routine)(
         trial->library->handle, p->flips_x ? TSR_TRANS : TSR_NO_TRANS,
         p->flips_y ? TSR_TRANS : TSR_NO_TRANS, p->m, p->n, p->k,
         integers ? (const void *)&integer_one : &one, p->x, types[p->type], p->ldx, p->y,
-        types[p->type], p->ldy, &zero, p->c, integers ? DATA_I32 : DATA_F32, p->m,
+        types[p->type], p->ldy, &zero, p->c, types[p->c_type], p->m,
         integers ? COMPUTE_I32 : COMPUTE_F32, DEFAULT_ALGORITHM);
 }
 

@@ -33,16 +33,15 @@ static uint32_t random_code(const struct problem *problem, tsr_type type, uint64
     case TSR_E8M0:
         return 120 + (bits >> 28); /* from 2^-7 to 2^8 */
     /* MKL takes one operand to be unsigned, and may saturate a sum of two larger products, so a
-     * rival's product gets numbers from 0 to 127. */
-    case TSR_I8: return bits >> (problem->is_plain && problem->k ? 25 : 24);
+     * rival's product on the CPU gets numbers from 0 to 127. */
+    case TSR_I8: return bits >> (problem->is_plain && problem->k && !problem->on_gpu ? 25 : 24);
     default:
         while (!isfinite(ref_value_of_code(type, bits >> 24))) bits = next_random(state);
         return bits >> 24;
     }
 }
 
-static void fill(const struct problem *problem, tsr_type type, const struct array *array,
-                 uint64_t seed) {
+static void fill(const struct problem *problem, tsr_type type, struct array *array, uint64_t seed) {
     size_t step = (size_t)(ref_formats[type].bits + 7) / 8;
     size_t done = 0;
     for (; done < array->bytes && done < PERIOD * step; done += step) {
@@ -50,6 +49,7 @@ static void fill(const struct problem *problem, tsr_type type, const struct arra
         memcpy(array->host + done, &code, step);
     }
     repeat_start(array->host, done, array->bytes);
+    if (problem->on_gpu) array->host_bytes = done; /* The rest is there only for the check. */
 }
 
 static void create_tiles(struct operands *operands) {

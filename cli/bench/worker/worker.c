@@ -141,6 +141,7 @@ static void start(const struct role *role, struct reply *reply) {
     if (role->python) {
         snprintf(reply->text, sizeof reply->text, "%s", start_python(role->python).text);
     } else if (role->on_gpu) {
+        keep_freed_memory();
         open_device(role->gpu_number);
         snprintf(reply->text, sizeof reply->text, "%s", device.name.text);
         reply->gpu_memory = (double)device.memory_bytes;

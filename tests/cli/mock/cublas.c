@@ -90,10 +90,12 @@ cublas_gemm_ex cublasGemmEx;
 int cublasGemmEx(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const void *alpha,
                  const void *a, int a_type, int lda, const void *b, int b_type, int ldb,
                  const void *beta, void *c, int c_type, int ldc, int compute, int algorithm) {
-    bool integers = a_type == DATA_I8;
-    if (a_type != b_type || compute != (integers ? COMPUTE_I32 : COMPUTE_F32) ||
-        c_type != (integers ? DATA_I32 : DATA_F32) || algorithm != DEFAULT_ALGORITHM)
+    bool integers = c_type == DATA_I32;
+    bool gives_c = c_type == DATA_F32 || c_type == (a_type == DATA_I8 ? DATA_I32 : a_type);
+    if (a_type != b_type || !gives_c || compute != (integers ? COMPUTE_I32 : COMPUTE_F32) ||
+        algorithm != DEFAULT_ALGORITHM)
         return EXECUTION_FAILED;
+    if (getenv("MOCK_CHATTERS")) fprintf(stderr, "cuBLAS gives type %d from %d\n", c_type, a_type);
     tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
     options.alpha = integers ? (float)*(const int *)alpha : *(const float *)alpha;
     options.beta = integers ? (float)*(const int *)beta : *(const float *)beta;
@@ -137,6 +139,31 @@ int cublasSgemv_v2(void *h, tsr_op op, int m, int n, const float *alpha, const f
 int cublasDger_v2(void *h, int m, int n, const double *alpha, const double *x, int incx,
                   const double *y, int incy, double *a, int lda) {
     return finish(__func__, h, x, a, tsr_dger(begin(), m, n, alpha, x, incx, y, incy, a, lda));
+}
+
+int cublasDtrmm_v2(void *h, tsr_side side, tsr_uplo uplo, tsr_op op, tsr_diag diag, int m, int n,
+                   const double *alpha, const double *a, int lda, const double *b, int ldb,
+                   double *c, int ldc) {
+    return finish(__func__, h, a, c,
+                  tsr_dtrmm(begin(), side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, c, ldc));
+}
+
+/* Its A is the first member's, which shows whether each copy has a list of its own. */
+int cublasSgemmBatched(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k, const float *alpha,
+                       const float *const *a, int lda, const float *const *b, int ldb,
+                       const float *beta, float *const *c, int ldc, int count) {
+    tsr_status status =
+        tsr_sgemm_batched(begin(), op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
+    return finish(__func__, h, a[0], c[0], status);
+}
+
+int cublasZgemmStridedBatched(void *h, tsr_op op_a, tsr_op op_b, int m, int n, int k,
+                              const void *alpha, const void *a, int lda, long long stride_a,
+                              const void *b, int ldb, long long stride_b, const void *beta, void *c,
+                              int ldc, long long stride_c, int count) {
+    return finish(__func__, h, a, c,
+                  tsr_zgemm_strided_batched(begin(), op_a, op_b, m, n, k, alpha, a, lda, stride_a,
+                                            b, ldb, stride_b, beta, c, ldc, stride_c, count));
 }
 
 #define GEAM(name, ours)                                                                           \

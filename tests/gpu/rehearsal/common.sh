@@ -44,7 +44,7 @@ for name in cublas_routines cublas_example; do
 done
 
 # The check's `tessera` runs on the stand-in too, with a few small cases in place of each suite.
-printf '%s\n' 'ssymv L 70' 'sgemm NN 9 9 9' 'dtrmv LNN 40' >gpu.cases
+printf '%s\n' 'ssymv L 70' '[Products]' 'sgemm NN 9 9 9' 'dtrmv LNN 40' >gpu.cases
 printf '%s\n' 'copy f16 f32 9 9' 'matmul f32 f32 bf16:NZ 1 35 70' >tiles.cases
 tessera=$BUILD/tests/cli/mock/mock_tessera
 script build/bin/tessera <<END

@@ -15,12 +15,15 @@ done
 matches out '^speed +ok '
 holds out "gpu: Fastest peer's time over ours: geometric mean 0.10"
 matches out '^    peer 1: .*/site-packages/nvidia/cu13/lib/libcublas\.so\.13$'
+holds out '    [Products] 2 cases, ratio 0.10 (0.10 to 0.10), share '
 holds out 'gpu-check: 7 ok, 2 skipped'
 
 # The tables go to the logs alone, and those are few enough to collect.
 lacks out microseconds
 matches named/speed.log '^\[gpu\] ssymv L 70 +1000\.000 +100\.000 '
-[ "$(find named -type f | wc -l)" -le 7 ] || fail 'there are too many logs'
+[ "$(find named -type f | wc -l)" -le 9 ] || fail 'there are too many logs'
+holds named/gpu.json '"section": "Products"'
+holds named/tiles.json '"routine": "matmul"'
 holds named/conformance.log 'cuda_conformance --pooled --shard=2/2 --percent=7'
 matches named/conformance.log '^\[conformance 1/2\] [0-9]{1,2} pooled blocks served [0-9]{3,} '
 lacks named/sanitizer.log pooled

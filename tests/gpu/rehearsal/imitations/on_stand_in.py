@@ -1,4 +1,4 @@
-"""Devices, memory, arrays, streams and graphs on the preloaded stand-in driver, for torch.py and cupy.py."""
+"""What torch.py and cupy.py share: devices, memory, arrays, streams and graphs on the stand-in."""
 
 from __future__ import annotations
 
@@ -174,7 +174,9 @@ class Array:
         if self.data.device != current_device():
             raise BufferError("the array is not on the current device")
         address = self.data.ptr + self.offset
-        exports.append(producer.Producer(self.on_host, (1, 0), 0, self.__dlpack_device__(), address))
+        exports.append(
+            producer.Producer(self.on_host, (1, 0), 0, self.__dlpack_device__(), address)
+        )
         return exports[-1].__dlpack__(**options)
 
     def _like(self: ArrayKind, part: NDArray[Any]) -> ArrayKind:
