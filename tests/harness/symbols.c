@@ -26,7 +26,8 @@
     REAL(f, EVERY, ger) COMPLEX(f, EVERY, geru) COMPLEX(f, EVERY, gerc) \
     REAL(f, EVERY, syr) COMPLEX(f, NATIVE, syr) COMPLEX(f, EVERY, her) \
     REAL(f, EVERY, spr) COMPLEX(f, NATIVE, spr) COMPLEX(f, EVERY, hpr) \
-    REAL(f, EVERY, syr2) COMPLEX(f, EVERY, her2) REAL(f, EVERY, spr2) COMPLEX(f, EVERY, hpr2) \
+    REAL(f, EVERY, syr2) COMPLEX(f, NATIVE, syr2) COMPLEX(f, EVERY, her2) \
+    REAL(f, EVERY, spr2) COMPLEX(f, EVERY, hpr2) \
     ANY(f, EVERY, gemm) ANY(f, EVERY, gemmtr) ANY(f, EVERY, gemmt) \
     ANY(f, EVERY, symm) COMPLEX(f, EVERY, hemm) \
     ANY(f, EVERY, syrk) COMPLEX(f, EVERY, herk) ANY(f, EVERY, syr2k) COMPLEX(f, EVERY, her2k) \

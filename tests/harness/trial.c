@@ -18,11 +18,11 @@ static int64_t placements_of(const struct target *target, const struct test_case
 }
 
 /* Operands that must not be read are null, but for y in half of the cases, where it is NaN.
- * Scalars on the device allow no null operand. */
+ * With scalars on the device, all of them are NaN in a third of the cases. */
 static bool is_passed(const struct test_case *c, enum role role) {
     if (role == ROLE_OUT) return true;
     if (!is_separate_input(c, role)) return false;
-    if (c->device_scalars) return true;
+    if (c->device_scalars && c->seed % 3 == 0) return true;
     if (role == ROLE_Y) return !is_zero(beta_value(c)) || c->seed % 2 == 0;
     return has_product(c);
 }

@@ -51,11 +51,11 @@ static void refusals(enum routine routine, enum type type) {
         REFUSED_WITH(incy, INT64_MIN, "y", "overflows");
     }
     static const char *const other_names[ROUTINES] = {
-        [ROT] = "c", [ROTM] = "param", [SDSDOT] = "sb"};
+        [ROT] = "c", [ROT_BY_COMPLEX] = "c", [ROTM] = "param", [SDSDOT] = "sb"};
     const char *first = other_names[routine] ? other_names[routine] : "alpha";
     if (strpbrk(routines[routine].arguments, "aAp")) REFUSED_WITH(alpha, NULL, first, "null");
     if (strpbrk(routines[routine].arguments, "bB"))
-        REFUSED_WITH(beta, NULL, routine == ROT ? "s" : "beta", "null");
+        REFUSED_WITH(beta, NULL, routine == AXPBY ? "beta" : "s", "null");
     if (has_result(routine)) REFUSED_WITH(result, NULL, "result", "null");
 }
 

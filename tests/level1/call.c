@@ -13,6 +13,7 @@ const struct routine_traits routines[ROUTINES] = {
     [AXPY] = {"naxXyY", {"saxpy", "daxpy", "caxpy", "zaxpy"}},
     [AXPBY] = {"naxXbyY", {"saxpby", "daxpby", "caxpby", "zaxpby"}},
     [ROT] = {"nxXyYAB", {"srot", "drot", "csrot", "zdrot"}},
+    [ROT_BY_COMPLEX] = {"nxXyYAb", {NULL, NULL, "crot", "zrot"}},
     [ROTM] = {"nxXyYp", {"srotm", "drotm"}},
     [DOT] = {"nxXyY", {"sdot", "ddot", "cdotu", "zdotu"}},
     [DOTC] = {"nxXyY", {NULL, NULL, "cdotc", "zdotc"}},
@@ -26,6 +27,10 @@ const struct routine_traits routines[ROUTINES] = {
 
 bool takes(enum routine routine, char argument) {
     return strchr(routines[routine].arguments, argument);
+}
+
+enum type factor_type(enum routine routine, enum type type, int which) {
+    return takes(routine, 'A') && (which == 0 || !takes(routine, 'b')) ? real_type(type) : type;
 }
 
 enum type result_type(enum routine routine, enum type type) {

@@ -15,6 +15,7 @@ enum routine {
     AXPY,
     AXPBY,
     ROT,
+    ROT_BY_COMPLEX,
     ROTM,
     DOT,
     DOTC,
@@ -40,6 +41,8 @@ struct routine_traits {
 extern const struct routine_traits routines[ROUTINES];
 
 bool takes(enum routine routine, char argument);
+/* Of alpha if `which` is 0, and otherwise of beta. */
+enum type factor_type(enum routine routine, enum type type, int which);
 enum type result_type(enum routine routine, enum type type);
 
 struct call {

@@ -35,8 +35,8 @@ static size_t result_bytes(const struct test_case *c) {
     return gives_index(c->routine) ? 8 : element_bytes(result_type(c->routine, c->type));
 }
 
-static size_t factor_bytes(const struct test_case *c) {
-    return takes(c->routine, 'A') ? real_bytes(c->type) : element_bytes(c->type);
+static size_t factor_bytes(const struct test_case *c, int which) {
+    return element_bytes(factor_type(c->routine, c->type, which));
 }
 
 /* Fresh, and no larger than the query says. */
@@ -62,12 +62,15 @@ tsr_status call_on_gpu(const struct test_case *c, const struct call *call, struc
     made.x = on_device(&mirrors[0], call->x);
     if (!c->shared) mirrors[count++] = mirror_of_array(c, 1, y);
     made.y = on_device(&mirrors[count - 1], call->y);
+    const struct number alpha = factor_of(c, ALPHA);
+    const bool may_lack_x = c->routine == AXPY || c->routine == AXPBY;
+    if (may_lack_x && alpha.re == 0 && alpha.im == 0 && c->placement == ASKEW) made.x = NULL;
     if (c->device_scalars) {
-        const size_t each = factor_bytes(c);
+        const size_t each = factor_bytes(c, ALPHA);
         mirrors[count] =
             mirror_of(h, call->alpha, c->routine == ROTM ? FACTORS * each : each, each);
         made.alpha = mirrors[count++].device;
-        mirrors[count] = mirror_of(h, call->beta, each, each);
+        mirrors[count] = mirror_of(h, call->beta, factor_bytes(c, BETA), factor_bytes(c, BETA));
         made.beta = mirrors[count++].device;
         mirrors[count] = mirror_of(h, call->result, result_bytes(c), result_bytes(c));
         made.result = mirrors[count++].device;

@@ -143,7 +143,8 @@ struct number factor_of(const struct test_case *c, int which) {
     const uint64_t bits = hash_pair(c->seed, 2 + which);
     if (c->routine == ROTM && which == 0) return (struct number){(int)(bits % 4) - 2, 0};
     if (bits % 4 == 0) return (struct number){(int)(bits / 4 % 2), 0};
-    const bool has_imaginary = is_complex(c->type) && !takes(c->routine, 'A') && bits >> 20 & 3;
+    const bool has_imaginary =
+        is_complex(factor_type(c->routine, c->type, which)) && bits >> 20 & 3;
     if (c->data == INTEGERS)
         return (struct number){(int)(bits / 4 % 3) - 1, has_imaginary * ((int)(bits / 12 % 3) - 1)};
     return (struct number){draw_real(c->type, bits),

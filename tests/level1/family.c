@@ -73,10 +73,11 @@ enum { SETUPS = 2 * ROUTINES };
 
 static const char *suite_name(int64_t suite) {
 #define BOTH(stem) #stem "_short", #stem "_long"
-    static const char *const names[] = {
-        BOTH(copy), BOTH(swap), BOTH(scal),  BOTH(scal_by_real), BOTH(axpy),  BOTH(axpby),
-        BOTH(rot),  BOTH(rotm), BOTH(dot),   BOTH(dotc),         BOTH(dsdot), BOTH(sdsdot),
-        BOTH(asum), BOTH(nrm2), BOTH(iamax), BOTH(iamin),        "setups",    NULL};
+    static const char *const names[] = {BOTH(copy),   BOTH(swap),  BOTH(scal), BOTH(scal_by_real),
+                                        BOTH(axpy),   BOTH(axpby), BOTH(rot),  BOTH(rot_by_complex),
+                                        BOTH(rotm),   BOTH(dot),   BOTH(dotc), BOTH(dsdot),
+                                        BOTH(sdsdot), BOTH(asum),  BOTH(nrm2), BOTH(iamax),
+                                        BOTH(iamin),  "setups",    NULL};
     _Static_assert(COUNT(names) == SETUPS + 2, "two names for each routine, in their order");
     return names[suite];
 }
@@ -86,6 +87,12 @@ struct counts {
     int64_t short_cases, long_cases;
 };
 
+/* The recorded digests fix each routine's random stream, and ROT_BY_COMPLEX has the last. */
+static uint64_t stream_of(enum routine routine) {
+    if (routine == ROT_BY_COMPLEX) return ROUTINES - 1;
+    return routine < ROT_BY_COMPLEX ? routine : routine - 1;
+}
+
 static void run_routine(struct run *run, int64_t suite, struct counts counts, vector_judge *judge) {
     const enum routine routine = suite / 2;
     const bool is_long = suite % 2;
@@ -94,7 +101,7 @@ static void run_routine(struct run *run, int64_t suite, struct counts counts, ve
         for (enum type type = 0; type < TYPES; type++) {
             if (!routines[routine].names[type]) continue;
             const uint64_t stream =
-                ((uint64_t)run->selection.seed * ROUTINES + routine) * TYPES + type;
+                ((uint64_t)run->selection.seed * ROUTINES + stream_of(routine)) * TYPES + type;
             const uint64_t seed = hash_pair(stream, is_long ? -1 - draw : draw) >> 32;
             struct test_case c = draw_case(routine, type, seed, is_long);
             if (!begin_case(run, c.n)) continue;

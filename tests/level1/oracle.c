@@ -61,6 +61,15 @@ static void rotate(const struct test_case *c, struct cell *x, struct cell *y) {
     *x = new_x;
 }
 
+static void rotate_by_complex(const struct test_case *c, struct cell *x, struct cell *y) {
+    const struct ref_value cosine = value_of(factor_of(c, ALPHA));
+    const struct ref_value sine = value_of(factor_of(c, BETA));
+    const struct ref_value minus_conjugate = {-sine.re, sine.im};
+    const struct cell new_x = plus(c, times(c, cosine, *x), times(c, sine, *y));
+    *y = plus(c, times(c, minus_conjugate, *x), times(c, cosine, *y));
+    *x = new_x;
+}
+
 static void combine(const struct test_case *c, const struct cell *x, struct cell *y) {
     const struct ref_value alpha = value_of(factor_of(c, ALPHA));
     struct ref_value beta = {1, 0};
@@ -83,6 +92,8 @@ static void update(const struct test_case *c, struct cell *x, struct cell *y) {
         if (c->incx > 0 && !equals(alpha, 1)) *x = times(c, alpha, *x);
     } else if (c->routine == ROT || c->routine == ROTM) {
         rotate(c, x, y);
+    } else if (c->routine == ROT_BY_COMPLEX) {
+        rotate_by_complex(c, x, y);
     } else {
         combine(c, x, y);
     }

@@ -21,7 +21,7 @@
     FOUR(f, EVERY, , copy) FOUR(f, EVERY, , swap) FOUR(f, EVERY, , axpy) FOUR(f, EVERY, , axpby) \
     FOUR(f, EVERY, , scal) EVERY(f, csscal) EVERY(f, zdscal) \
     EVERY(f, srot) EVERY(f, drot) EVERY(f, csrot) EVERY(f, zdrot) FOUR(f, EVERY, , rotg) \
-    EVERY(f, srotm) EVERY(f, drotm) EVERY(f, srotmg) EVERY(f, drotmg) \
+    f(tsr_crot) f(tsr_zrot) EVERY(f, srotm) EVERY(f, drotm) EVERY(f, srotmg) EVERY(f, drotmg) \
     FUNCTION(f, sdot) FUNCTION(f, ddot) FUNCTION(f, dsdot) FUNCTION(f, sdsdot) \
     COMPLEX_FUNCTION(f, cdotu) COMPLEX_FUNCTION(f, zdotu) \
     COMPLEX_FUNCTION(f, cdotc) COMPLEX_FUNCTION(f, zdotc) \

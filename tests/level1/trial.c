@@ -61,10 +61,10 @@ static void fill_operands(const struct test_case *c, const struct call *call) {
 static void fill_factors(const struct test_case *c, double alpha[FACTORS], double beta[2]) {
     fill_with_nans(c->type, SIGNALLING, alpha, FACTORS * sizeof *alpha);
     fill_with_nans(c->type, SIGNALLING, beta, 2 * sizeof *beta);
-    const enum type type = takes(c->routine, 'A') ? real_type(c->type) : c->type;
+    const enum type type = factor_type(c->routine, c->type, ALPHA);
     const long double flag = factor_of(c, ALPHA).re;
     number_store(type, factor_of(c, ALPHA), alpha);
-    number_store(type, factor_of(c, BETA), beta);
+    number_store(factor_type(c->routine, c->type, BETA), factor_of(c, BETA), beta);
     for (int entry = 1; c->routine == ROTM && entry < FACTORS; entry++)
         if (flag == -1 || flag == (entry == 1 || entry == 4))
             number_store(type, factor_of(c, entry), (char *)alpha + entry * real_bytes(type));
