@@ -139,7 +139,8 @@ void make_copies(struct operands *operands) {
     operands->copies = has_device() ? count_copies(&operands->problem.cost) : 1;
     for (int i = 0; i < MAX_ARRAYS; i++) {
         struct array *array = &operands->arrays[i];
-        if (array->host && has_device()) send_to_device(array, operands->copies);
+        if (!array->host) continue;
+        if (has_device()) send_to_device(array, operands->copies);
         for (size_t copy = 0; array->listed && copy < operands->copies; copy++)
             fill_list(array, copy);
     }
