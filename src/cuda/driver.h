@@ -25,6 +25,7 @@ enum {
     CU_MULTIPROCESSOR_COUNT = 16,
     CU_COMPUTE_CAPABILITY_MAJOR = 75,
     CU_COMPUTE_CAPABILITY_MINOR = 76,
+    CU_SLOWNESS_OF_DOUBLES = 87,
     CU_MAX_SHARED_BYTES = 97,
 
     /* Attributes of a kernel, and of a launch */

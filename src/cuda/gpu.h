@@ -62,6 +62,9 @@ typedef struct gpu {
     int most_shared_bytes; /* of a block: 227 KiB on an H100, but only 99 on some GPUs */
     /* Its compute capability is 9.0, so it runs the code for sm_90a. No other GPU does. */
     bool is_hopper;
+    /* Doubles take at most twice as long as floats. On some GPUs they take 32 or 64 times as long.
+     */
+    bool has_fast_doubles;
     /* A kernel may be set up while the one before it ends; see instructions/launches.cuh. */
     bool overlaps_launches;
     cu_context context;

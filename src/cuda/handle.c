@@ -25,17 +25,20 @@ static void find_device(visit *v, int number) {
 
     int major = 0;
     int minor = 0;
+    int slowness = 0;
     const char *asking = "ask about the device";
     TRY(v, asking, cuDeviceGetAttribute, &g->multiprocessors, CU_MULTIPROCESSOR_COUNT, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &g->most_blocks, CU_MAX_GRID_DIM_X, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &g->most_shared_bytes, CU_MAX_SHARED_BYTES, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &major, CU_COMPUTE_CAPABILITY_MAJOR, g->device);
     TRY(v, asking, cuDeviceGetAttribute, &minor, CU_COMPUTE_CAPABILITY_MINOR, g->device);
+    TRY(v, asking, cuDeviceGetAttribute, &slowness, CU_SLOWNESS_OF_DOUBLES, g->device);
     if (major < OLDEST_MAJOR)
         FAIL(v, TSR_DEVICE_TOO_OLD,
              "device %d has compute capability %d.%d, must have %d.0 or later", number, major,
              minor, OLDEST_MAJOR);
     g->is_hopper = major == HOPPER_MAJOR && minor == 0;
+    g->has_fast_doubles = slowness <= 2;
     g->overlaps_launches = g->is_hopper && g->driver_version >= OLDEST_OVERLAPPING_DRIVER;
 }
 

@@ -10,9 +10,9 @@ enum { REPORTED_MEMORY_BYTES = 64 << 20, REPORTED_L2_BYTES = 4096 };
 #define USUAL_MACHINE                                                                              \
     {                                                                                              \
         .driver_version = 12040, .device_count = MOST_DEVICES,                                     \
-        .devices = {{132, INT_MAX, 9, 0, 227 << 10},                                               \
-                    {1, INT_MAX, 8, 0, 163 << 10},                                                 \
-                    {2, 3, 8, 6, 99 << 10}},                                                       \
+        .devices = {{132, INT_MAX, 9, 0, 227 << 10, 2},                                            \
+                    {1, INT_MAX, 8, 0, 163 << 10, 2},                                              \
+                    {2, 3, 8, 6, 99 << 10, 64}},                                                   \
         .largest_allocation = (size_t)1 << 40                                                      \
     }
 
@@ -93,6 +93,7 @@ CUresult cuDeviceGetAttribute(int *value, int attribute, int device) {
         L2_CACHE_SIZE = 38,
         MAJOR = 75,
         MINOR = 76,
+        SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87,
         MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97
     };
     RETURN_IF_FAILED(begin_call(__func__));
@@ -104,6 +105,7 @@ CUresult cuDeviceGetAttribute(int *value, int attribute, int device) {
     case L2_CACHE_SIZE: *value = REPORTED_L2_BYTES; break;
     case MAJOR: *value = limits->major; break;
     case MINOR: *value = limits->minor; break;
+    case SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO: *value = limits->slowness_of_doubles; break;
     case MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = limits->most_shared_bytes; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }

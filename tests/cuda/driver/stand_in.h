@@ -24,7 +24,7 @@
 enum { MOST_DEVICES = 3 };
 
 struct device {
-    int multiprocessors, most_blocks, major, minor, most_shared_bytes;
+    int multiprocessors, most_blocks, major, minor, most_shared_bytes, slowness_of_doubles;
 };
 
 /* In which the blocks of a grid, the warps of a block and the lanes of a warp take their turns. */
@@ -39,7 +39,7 @@ struct machine {
 
 /* Device 0 has an H100's limits. Device 1 has one multiprocessor, so that small problems are cut
  * as large ones are, and an A100's shared memory. Device 2 has two multiprocessors, the least
- * shared memory of any GPU, and grids of at most three blocks. */
+ * shared memory of any GPU, slow doubles, and grids of at most three blocks. */
 struct machine *stand_in_machine(void);
 /* Restores that machine, cancels a failure and forgets the calls so far. */
 void stand_in_reset(void);
