@@ -1,197 +1,103 @@
-/* Products with a narrow band in BLAS band storage, by rows.
+/* Products with a narrow band in BLAS band storage.
  *
- * An item is a range of rows, which go to the threads in turn. A thread sums each of its rows as
- * one chain. In band storage a row's elements are far apart, so the block first copies the stored
- * columns that it needs into shared memory, in the order of their addresses. It does so in passes,
- * each for some of the diagonals. With three rows r and three terms t, a pass copies:
+ * An item is a range of z. Its block walks along the stored columns that reach that range, a stage
+ * at a time, while the next stages are on their way into shared memory (band_stages.cuh). With
+ * four columns c of three places u, a stage has six rows r = c + u:
  *
- *                 op(A) = A                                     op(A) = A^T
- *     column    c = 0     1     2     3     4               c = 0     1     2
- *     u = 0         .     .   r0 t2 r1 t2 r2 t2               r0 t0 r1 t0 r2 t0
- *     u = 1         .   r0 t1 r1 t1 r2 t1   .                 r0 t1 r1 t1 r2 t1
- *     u = 2       r0 t0 r1 t0 r2 t0   .     .                 r0 t2 r1 t2 r2 t2
+ *              c = 0   1   2   3
+ *     r = 0       u0                  These two rows go on with the sums that the stage before
+ *     r = 1       u1  u0              has carried over.
+ *     r = 2       u2  u1  u0
+ *     r = 3           u2  u1  u0      Down to here the rows are complete.
+ *     r = 4               u2  u1      These two are carried over to the next stage.
+ *     r = 5                   u2
  *
- * A symmetric or Hermitian band is read in both ways, the second time from the cache.
+ * For A x, a thread follows a row, or several at once in a thin band. Each row is one chain from
+ * left to right, wherever the stages end. For the transpose, a thread goes down a column, or
+ * COLUMN_SHARERS lanes do if it is long. A symmetric or Hermitian band is summed in both ways from
+ * the same stage, and so is read once. These sums are in band_sums.cuh.
  *
- * A block also copies the window of x that its rows reach. In place, a neighbouring block may have
- * overwritten the border of that window, so an earlier launch saves all borders in the workspace.
- */
+ * In place, a block walks in the direction in which it overwrites only what it has done with. Its
+ * neighbour may overwrite the border of the x that it needs, so an earlier launch saves all borders
+ * in the workspace. */
 #pragma once
 
-#include "cuda/kernels/matvec/common.cuh"
+#include "cuda/instructions/prefetches.cuh"
+#include "cuda/kernels/matvec/band_sums.cuh"
 
-enum {
-    /* The most diagonals in a pass. With THREADS rows they take about 36 KiB of shared memory. */
-    PASS_TERMS = BANK_SWEEP_BYTES / SCALAR_BYTES,
-    LOADS_IN_FLIGHT = SCALAR_BYTES == 16 ? 4 : 8,
-    NOT_HELD = -1,
-};
-static_assert((int)WIDEST_THIN_BAND <= (int)PASS_TERMS, "a thin band needs no second pass");
-static_assert(WIDEST_THIN_BAND % 2 == 1, "a pitch, which is odd, is no greater than it");
-
-/* ---- x ---- */
-
-/* Where the border of the item whose first row is `top` begins in x. It is `reach` elements long,
- * and lies before the item's own elements or after them, as the triangle does. */
-DEVICE int64_t border_start(const matvec_arguments *p, int64_t top) {
-    return p->first_term < 0 ? top - p->reach : top + p->rows_per_item;
-}
-
-/* The workspace gets one border after another. A thread copies one element. */
-KERNEL(save_borders, matvec_arguments, 4) {
-    EACH_ITEM (p) {
-        int64_t part = 0;
-        matvec_arguments own = member_for(&p, item, &part);
-        int64_t at = part * THREADS + threadIdx.x;
-        int64_t border = at / p.reach;
-        int64_t j = border_start(&p, border * p.rows_per_item) + at % p.reach;
-        if (at < p.member_workspace && j >= 0 && j < p.n) own.workspace[at] = own.x[j * p.incx];
-    }
-}
-
-/* Sets window[w] to the old x[top + first_term + w], where there is such an element. */
-DEVICE void load_window(const matvec_arguments *p, int64_t part, int rows, number *window) {
-    int64_t top = part * p->rows_per_item;
-    for (int w = threadIdx.x; w < rows + p->terms - 1; w += THREADS) {
-        int64_t j = top + p->first_term + w;
-        if (j < 0 || j >= p->inputs) continue;
-        bool saved = p->workspace && (j < top || j >= top + rows);
-        window[w] =
-            saved ? p->workspace[part * p->reach + j - border_start(p, top)] : p->x[j * p->incx];
-    }
-}
-
-/* ---- Passes ---- */
-
-/* Term t of row r is element (top + r, first_column + r + t) of op(A). */
-typedef struct {
-    int64_t top, first_column;
-    int rows, terms;
-    int pitch; /* from one column to the next in shared memory; odd, to use all banks */
-    bool transposed, conjugated;
-} pass;
-
-/* Sets up the pass that starts after `done` terms. The passes are about equally long, and none
- * crosses from the stored half of a symmetric band to its mirror image. */
-DEVICE void choose_pass(const matvec_arguments *p, int done, pass *s) {
-    int end = (int)p->terms;
-    bool mirror = false;
-    if (p->adds && p->dots) {
-        /* The diagonal goes with the stored half, which in a lower band is the first. */
-        int second_half = (int)p->reach + (p->a.lower ? 1 : 0);
-        mirror = (done >= second_half) == p->a.lower;
-        if (done < second_half) end = second_half;
-    }
-    int passes = (end - done + PASS_TERMS - 1) / PASS_TERMS;
-    s->first_column = s->top + p->first_term + done;
-    s->terms = (end - done + passes - 1) / passes;
-    s->pitch = s->terms | 1;
-    s->transposed = p->a.transposed || mirror;
-    s->conjugated = p->a.conjugated != (mirror && p->a.structure == HERMITIAN);
-}
-
-/* Copies element u of each column c, as drawn above, to columns[c*pitch + u]. The threads take the
- * elements in turn, and each keeps track of its c and u without dividing again. */
-DEVICE void load_columns(const matvec_arguments *p, const pass *s, number *columns) {
-    int64_t lda = p->a.step + 1;
-    const number *corner =
-        s->transposed ? first_of(p->a) + s->first_column + s->top * p->a.step
-                      : first_of(p->a) + (s->top - (s->terms - 1)) + s->first_column * p->a.step;
-    int count = s->transposed ? s->rows : s->rows + s->terms - 1;
-    /* The range of r + t that lies inside the matrix. */
-    int begin = (int)least(most(-s->first_column, 0), count + s->terms);
-    int end = (int)most(least(p->inputs - s->first_column, count + s->terms), 0);
-
-    int c = (int)threadIdx.x / s->terms;
-    int u = (int)threadIdx.x % s->terms;
-    while (c < count) {
-        number loaded[LOADS_IN_FLIGHT];
-        int places[LOADS_IN_FLIGHT];
-        UNROLLED (turn, LOADS_IN_FLIGHT) {
-            int r = s->transposed ? c : c - (s->terms - 1 - u);
-            int r_plus_t = s->transposed ? c + u : c;
-            bool held = r >= 0 && r < s->rows && r_plus_t >= begin && r_plus_t < end;
-            loaded[turn] = held ? corner[c * lda + u] : zero();
-            places[turn] = held ? c * s->pitch + u : NOT_HELD;
-            c += THREADS / s->terms;
-            u += THREADS % s->terms;
-            if (u >= s->terms) {
-                u -= s->terms;
-                c++;
+/* In each turn a block sums the stage in one room, and then starts to fill that room again. The
+ * first BAND_STAGES turns find their rooms empty. */
+DEVICE void walk_band(int form, const band_arguments *p) {
+    band_factors f = factors_of(p);
+    int ahead = BAND_STAGES * p->stage_columns;
+    EACH_ITEM (*p) {
+        band_item it = find_item(p, f, item);
+        int columns = columns_of(form, p, &it);
+        unsigned turn = 0;
+        for (int done = -ahead; done < columns; done += p->stage_columns) {
+            int room = turn % BAND_STAGES;
+            if (done >= 0) {
+                band_stage s = find_stage(form, p, &it, done, room);
+                await_copies(BAND_STAGES - 1);
+                __syncthreads();
+                sum_stage(form, p, &it, &s, f, turn % 2);
+                __syncthreads();
             }
-        }
-        UNROLLED (turn, LOADS_IN_FLIGHT)
-            if (places[turn] >= 0) columns[places[turn]] = loaded[turn];
-    }
-}
-
-/* Goes on with row r's chain, through those of the pass's terms that are inside the matrix. */
-DEVICE number add_terms(const matvec_arguments *p, const pass *s, const number *columns,
-                        const number *x, int r, number sum) {
-    /* Term t is at columns[start + t*stride]. */
-    int start = s->transposed ? r * s->pitch : r * s->pitch + s->terms - 1;
-    int stride = s->transposed ? 1 : s->pitch - 1;
-    int end = (int)most(least(p->inputs - (s->first_column + r), s->terms), 0);
-    /* Of a Hermitian diagonal, only the real part counts. */
-    int real_term = p->a.structure == HERMITIAN ? (int)(s->top - s->first_column) : -1;
-    int begin = (int)least(most(-(s->first_column + r), 0), end);
-    for (int t = begin; t < end; t++) {
-        number a = conjugated_if(s->conjugated, columns[start + t * stride]);
-        sum = multiply_add(t == real_term ? real_part(a) : a, x[r + t], sum);
-    }
-    return sum;
-}
-
-/* ---- The kernels ---- */
-
-DEVICE void multiply_rows(int rows_per_thread, const matvec_arguments *all, number *columns,
-                          number *window) {
-    bool multiplies = reads_a(all);
-    EACH_ITEM (*all) {
-        int64_t part = 0;
-        matvec_arguments p = member_for(all, item, &part);
-        pass s;
-        s.top = part * p.rows_per_item;
-        s.rows = (int)least(p.outputs - s.top, p.rows_per_item);
-        if (multiplies) load_window(&p, part, s.rows, window);
-
-        number sums[PACK];
-        UNROLLED (k, rows_per_thread) sums[k] = zero();
-        for (int done = 0; multiplies && done < p.terms; done += s.terms) {
-            choose_pass(&p, done, &s);
-            load_columns(&p, &s, columns);
-            __syncthreads();
-            UNROLLED (k, rows_per_thread) {
-                int r = threadIdx.x + k * THREADS;
-                if (r < s.rows) sums[k] = add_terms(&p, &s, columns, window + done, r, sums[k]);
+            if (done + ahead < columns) {
+                band_stage s = find_stage(form, p, &it, done + ahead, room);
+                start_stage(form, p, &it, &s);
             }
-            __syncthreads();
-        }
-
-        /* Finding the member again saves keeping its y and z in registers all along. */
-        p = member_for(all, item, &part);
-        int64_t first = s.top + threadIdx.x;
-        UNROLLED (k, rows_per_thread) {
-            int64_t i = first + k * THREADS;
-            if (i < p.outputs) sums[k] = result_of(&p, i, sums[k]);
-        }
-        UNROLLED (k, rows_per_thread) {
-            int64_t i = first + k * THREADS;
-            if (i < p.outputs) p.z[i * p.incz] = sums[k];
+            commit_copies();
+            turn++;
         }
     }
 }
 
-/* A thread has one row. */
-KERNEL(multiply_band, matvec_arguments, SCALAR_BYTES == 4 ? 4 : 3) {
-    __shared__ number columns[(THREADS + PASS_TERMS) * (PASS_TERMS + 1)];
-    __shared__ number window[THREADS + WIDEST_BAND];
-    multiply_rows(1, &p, columns, window);
+SHAPED_KERNEL(multiply_band, band_arguments, BAND_THREADS, BAND_BLOCKS) { walk_band(ADDS, &p); }
+
+SHAPED_KERNEL(multiply_transposed_band, band_arguments, BAND_THREADS, BAND_BLOCKS) {
+    walk_band(DOTS, &p);
 }
 
-/* With so few diagonals, it takes PACK rows for each thread to keep enough loads in flight. */
-KERNEL(multiply_thin_band, matvec_arguments, 3) {
-    __shared__ number columns[(PACK * THREADS + WIDEST_THIN_BAND) * WIDEST_THIN_BAND];
-    __shared__ number window[PACK * THREADS + WIDEST_THIN_BAND];
-    multiply_rows(PACK, &p, columns, window);
+SHAPED_KERNEL(multiply_mirrored_band, band_arguments, BAND_THREADS, BAND_BLOCKS) {
+    walk_band(ADDS | DOTS, &p);
+}
+
+/* ---- The launch before, for a product in place ---- */
+
+/* Asks for the first of A that an item will need, so that memory is not idle between the launches.
+ * For a wave of items, that is as much as memory delivers in a few microseconds. */
+DEVICE void prefetch_start(const band_arguments *p, const band_item *it) {
+    enum { AHEAD = 16 * 1024 / SCALAR_BYTES };
+    int64_t length = it->outputs.end * p->lda;
+    const number *begin = it->a + (p->walks_back ? most(length - AHEAD, 0) : 0);
+    const number *end = begin + least(length, AHEAD);
+    if (begin < it->a_begin) begin = it->a_begin;
+    if (end > it->a_end) end = it->a_end;
+    int to_pack = (PACK - shift_of(begin)) % PACK;
+    int packs = (int)(end - begin - to_pack) / PACK;
+    if (packs > 0) prefetch_stretch(begin + to_pack, packs * ACCESS_BYTES);
+}
+
+/* The workspace gets the border of one item after another. A warp copies each. */
+KERNEL(save_borders, band_arguments, 4) {
+    enum { AT_ONCE = 4 };
+    int lane = threadIdx.x % WARP;
+    int64_t first = (int64_t)blockIdx.x * WARPS + threadIdx.x / WARP;
+    for (int64_t item = first; item < p.items; item += (int64_t)gridDim.x * WARPS) {
+        band_item it = find_item(&p, factors_of(&p), item);
+        places border = border_of(&p, &it);
+        places held = places_within(it.columns, border.begin, p.width - 1);
+        ROLLED (int w = held.begin + lane; w < held.end; w += AT_ONCE * WARP) {
+            number x[AT_ONCE];
+            UNROLLED (k, AT_ONCE) {
+                int at = w + k * WARP;
+                x[k] = at < held.end ? it.x[(border.begin + at) * p.incx] : zero();
+            }
+            UNROLLED (k, AT_ONCE)
+                if (w + k * WARP < held.end) it.border[w + k * WARP] = x[k];
+        }
+        bool is_mostly_band = p.lda < p.width + p.width / 2;
+        if (lane == 0 && is_mostly_band) prefetch_start(&p, &it);
+    }
 }

@@ -1,7 +1,8 @@
 /* Products with a triangular band that is stored by diagonals.
  *
- * An item is DIAGONAL_ITEM_ROWS rows, which go to the threads in turn. The block takes one diagonal
- * after another, so neighbouring threads read neighbouring elements of it, and of x:
+ * An item is ROWS_ALONG_DIAGONALS rows for each thread, which go to the threads in turn. The block
+ * takes a few diagonals at a time, so neighbouring threads read neighbouring elements of each, and
+ * of x:
  *
  *     row, from the item's top    0      1     ...  255    256    257   ...
  *     thread                      0      1          255     0      1
@@ -11,35 +12,65 @@
 #pragma once
 
 #include "cuda/kernels/operands.cuh"
-#include "cuda/matvec/arguments.h"
+#include "cuda/matvec/band_arguments.h"
 
-KERNEL(multiply_diagonals, matvec_arguments, 2) {
-    /* Element (i, i + d) of op(A) is i + d*step from the first. */
-    int64_t step = p.a.transposed ? p.a.step : 1 - p.a.step;
-    EACH_ITEM (p) {
-        int64_t top = item * DIAGONAL_ITEM_ROWS;
-        /* The diagonals that are inside the matrix in any of these rows. */
-        int64_t end = least(p.first_term + p.terms, p.n - top);
-        int64_t begin = most(p.first_term, 1 - top - DIAGONAL_ITEM_ROWS);
+enum {
+    DIAGONAL_ITEM = ROWS_ALONG_DIAGONALS * THREADS,
+    /* This gives a thread 64 bytes of A in flight, and as many of x. */
+    DIAGONALS_AT_ONCE = 64 / (ROWS_ALONG_DIAGONALS * SCALAR_BYTES),
+};
 
-        number sums[DIAGONAL_THREAD_ROWS];
-        UNROLLED (k, DIAGONAL_THREAD_ROWS) sums[k] = zero();
-        for (int64_t d = begin; d < end; d++) {
+/* Adds `count` diagonals, from diagonal d on, to the sums of row i and of the thread's other rows.
+ * All their loads are in flight together. The first two arguments are constants. */
+DEVICE void add_diagonals(int count, bool at_edge, const diagonal_arguments *p, int64_t i,
+                          int64_t d, number *sums) {
+    number a[DIAGONALS_AT_ONCE][ROWS_ALONG_DIAGONALS];
+    number x[DIAGONALS_AT_ONCE][ROWS_ALONG_DIAGONALS];
+    UNROLLED (t, count) {
+        UNROLLED (k, ROWS_ALONG_DIAGONALS) {
+            int64_t row = i + k * THREADS;
+            int64_t column = row + d + t;
             /* Where a diagonal has ended, both factors are 0, so an Inf cannot spread. */
-            number a[DIAGONAL_THREAD_ROWS];
-            number x[DIAGONAL_THREAD_ROWS];
-            UNROLLED (k, DIAGONAL_THREAD_ROWS) {
-                int64_t i = top + threadIdx.x + k * THREADS;
-                bool held = i < p.n && i + d >= 0 && i + d < p.n;
-                a[k] = held ? first_of(p.a)[i + d * step] : zero();
-                x[k] = held ? p.x[(i + d) * p.incx] : zero();
-            }
-            UNROLLED (k, DIAGONAL_THREAD_ROWS)
-                sums[k] = multiply_add(conjugated_if(p.a.conjugated, a[k]), x[k], sums[k]);
+            bool held = !at_edge || (row < p->n && column >= 0 && column < p->n);
+            a[t][k] = held ? p->a[row + (d + t) * p->step] : zero();
+            x[t][k] = held ? p->x[column * p->incx] : zero();
         }
-        UNROLLED (k, DIAGONAL_THREAD_ROWS) {
-            int64_t i = top + threadIdx.x + k * THREADS;
-            if (i < p.n) p.z[i * p.incz] = p.a.unit ? add(sums[k], p.x[i * p.incx]) : sums[k];
+    }
+    UNROLLED (t, count) {
+        UNROLLED (k, ROWS_ALONG_DIAGONALS)
+            sums[k] = multiply_add(conjugated_if(p->conjugated, a[t][k]), x[t][k], sums[k]);
+    }
+}
+
+KERNEL(multiply_diagonals, diagonal_arguments, 4) {
+    EACH_ITEM (p) {
+        int64_t top = item * DIAGONAL_ITEM;
+        int64_t i = top + threadIdx.x;
+        /* The diagonals that are inside the matrix in any of these rows. */
+        int64_t d = most(p.begin, 1 - top - DIAGONAL_ITEM);
+        int64_t end = least(p.end, p.n - top);
+        bool at_edge = top + d < 0 || top + DIAGONAL_ITEM + most(end - 1, 0) > p.n;
+
+        number sums[ROWS_ALONG_DIAGONALS];
+        UNROLLED (k, ROWS_ALONG_DIAGONALS) sums[k] = zero();
+        if (at_edge) {
+            ROLLED (; d < end; d++) add_diagonals(1, true, &p, i, d, sums);
+        }
+        ROLLED (; d + DIAGONALS_AT_ONCE <= end; d += DIAGONALS_AT_ONCE)
+            add_diagonals(DIAGONALS_AT_ONCE, false, &p, i, d, sums);
+        if (DIAGONALS_AT_ONCE > 2 && d + 2 <= end) {
+            add_diagonals(2, false, &p, i, d, sums);
+            d += 2;
+        }
+        if (d < end) add_diagonals(1, false, &p, i, d, sums);
+
+        UNROLLED (k, ROWS_ALONG_DIAGONALS) {
+            int64_t row = i + k * THREADS;
+            if (p.unit && row < p.n) sums[k] = add(sums[k], p.x[row * p.incx]);
+        }
+        UNROLLED (k, ROWS_ALONG_DIAGONALS) {
+            int64_t row = i + k * THREADS;
+            if (row < p.n) p.z[row * p.incz] = sums[k];
         }
     }
 }
