@@ -1,6 +1,6 @@
-/* Batches of small products, whose C would leave most of a region empty.
+/* Batches of products that are too small to repay staging, or that have a symmetric factor.
  *
- * Each thread sums a register block of SMALL_SIDE by SMALL_SIDE, straight from global memory, and
+ * Each thread sums a register block of DIRECT_SIDE by DIRECT_SIDE, straight from global memory, and
  * the threads share the factors through the L1 cache. A member's threads take its rows and columns
  * in turn, and a block goes on from one member into the next. A real C of 8 by 8 has four threads:
  *
@@ -13,58 +13,83 @@
 #pragma once
 
 #include "cuda/kernels/matmul/factors.cuh"
-#include "cuda/kernels/matmul/results.cuh"
+#include "cuda/kernels/matmul/members.cuh"
+
+/* A thread's rows, or columns. */
+typedef struct {
+    int first, gap;
+} comb;
+
+typedef number direct_sums[DIRECT_SIDE][DIRECT_SIDE]; /* by column and then row */
 
 /* Loads the thread's rows of one term. Rows beyond the factor repeat its last one, and their sums
  * are dropped. The constant `general` spares such a factor the tests for a diagonal. */
-DEVICE void load_term(bool general, const matmul_factor *f, const number *base, share s,
+DEVICE void load_term(bool general, const matmul_factor *f, const number *base, comb rows,
                       int64_t term, number *own) {
-    UNROLLED (k, SMALL_SIDE) {
-        int row = position_of(s, k) < (int)f->rows ? position_of(s, k) : (int)f->rows - 1;
+    UNROLLED (k, DIRECT_SIDE) {
+        int row = rows.first + k * rows.gap;
+        if (row >= (int)f->rows) row = (int)f->rows - 1;
         int64_t at = row * (f->transposed ? f->step : 1) + term * (f->transposed ? 1 : f->step);
         own[k] = general ? conjugated_if(f->conjugated, base[at]) : element_of(f, base, row, term);
     }
 }
 
-DEVICE void sum_register_block(bool general, const matmul_arguments *p, int64_t member, share down,
-                               share across, register_block sums) {
-    const number *left = member_at(&p->left.at, member);
-    const number *right = member_at(&p->right.at, member);
-    ROLLED (int64_t term = 0; term < p->terms; term++) {
-        number a[SMALL_SIDE];
-        number b[SMALL_SIDE];
-        load_term(general, &p->left, left, down, term, a);
-        load_term(general, &p->right, right, across, term, b);
-        EACH_SUM (down, across) sums[j][i] = multiply_add(a[i], b[j], sums[j][i]);
+DEVICE void sum_directly(bool general, const member_product *m, int64_t member, comb rows,
+                         comb columns, direct_sums sums) {
+    const number *left = member_at(&m->left.at, member);
+    const number *right = member_at(&m->right.at, member);
+    ROLLED (int64_t term = 0; term < m->terms; term++) {
+        number a[DIRECT_SIDE];
+        number b[DIRECT_SIDE];
+        load_term(general, &m->left, left, rows, term, a);
+        load_term(general, &m->right, right, columns, term, b);
+        UNROLLED (j, DIRECT_SIDE)
+            UNROLLED (i, DIRECT_SIDE) sums[j][i] = multiply_add(a[i], b[j], sums[j][i]);
     }
 }
 
-DEVICE share small_share(int threads, int thread) {
-    return (share){.threads = threads, .own = SMALL_SIDE, .run = 1, .thread = thread};
+DEVICE void store_directly(const member_product *m, int64_t member, comb rows, comb columns,
+                           direct_sums sums) {
+    number alpha = gated_alpha(m);
+    number beta = value_of(m->beta);
+    number *c = (number *)member_at(&m->c, member);
+    UNROLLED (j, DIRECT_SIDE) {
+        int column = columns.first + j * columns.gap;
+        if (column >= (int)m->right.rows) return;
+        number *top = c + column * m->c_step;
+        number old[DIRECT_SIDE];
+        UNROLLED (i, DIRECT_SIDE) {
+            int row = rows.first + i * rows.gap;
+            old[i] = row < (int)m->left.rows && !equals(beta, 0) ? top[row] : zero();
+        }
+        UNROLLED (i, DIRECT_SIDE) {
+            int row = rows.first + i * rows.gap;
+            if (row < (int)m->left.rows) top[row] = new_element(alpha, sums[j][i], beta, old[i]);
+        }
+    }
 }
 
-KERNEL(multiply_small_members, matmul_arguments, REAL_BYTES == 4 ? 3 : 2) {
-    if (leaves_c_alone(&p)) return;
-    int threads_down = (int)p.parts_down;
-    int threads_across = (int)p.parts_across;
-    int member_threads = threads_down * threads_across;
+KERNEL(multiply_small_members, direct_arguments, REAL_BYTES == 4 ? 3 : 2) {
+    const member_product *m = &p.product;
+    if (changes_nothing(m)) return;
+    int member_threads = p.threads_down * p.threads_across;
     EACH_ITEM (p) {
         int64_t in_batch = item * THREADS + threadIdx.x;
         int64_t member = in_batch / member_threads;
         int in_member = (int)(in_batch % member_threads);
-        if (member >= p.members) continue;
-        share down = small_share(threads_down, in_member % threads_down);
-        share across = small_share(threads_across, in_member / threads_down);
+        if (member >= m->members) continue;
+        comb rows = {in_member % p.threads_down, p.threads_down};
+        comb columns = {in_member / p.threads_down, p.threads_across};
 
-        register_block sums;
-        EACH_SUM (down, across) sums[j][i] = zero();
-        if (!equals(alpha_of(&p), 0)) {
-            if (p.left.shape == GENERAL && p.right.shape == GENERAL)
-                sum_register_block(true, &p, member, down, across, sums);
+        direct_sums sums;
+        UNROLLED (j, DIRECT_SIDE)
+            UNROLLED (i, DIRECT_SIDE) sums[j][i] = zero();
+        if (!equals(gated_alpha(m), 0)) {
+            if (m->left.shape == GENERAL && m->right.shape == GENERAL)
+                sum_directly(true, m, member, rows, columns, sums);
             else
-                sum_register_block(false, &p, member, down, across, sums);
+                sum_directly(false, m, member, rows, columns, sums);
         }
-        destination d = c_of(&p, member);
-        store_sums(&p, &d, down, across, 0, 0, sums);
+        store_directly(m, member, rows, columns, sums);
     }
 }
