@@ -25,8 +25,8 @@ static size_t workspace_for(const struct call *call) {
 
 /* In each, several launches write the output, and some of the products split their terms. */
 static void for_each_chain(void (*visit)(tsr_handle h, struct test_case c)) {
-    const struct test_case chains[] = {sized(TRSM, TYPE_S, 260, 2, 0),
-                                       sized(TRMM, TYPE_D, 260, 1, 0),
+    const struct test_case chains[] = {sized(TRSM, TYPE_S, 520, 2, 0),
+                                       sized(TRMM, TYPE_D, 520, 1, 0),
                                        sized(HER2K, TYPE_C, 5, 5, 130)};
     for (int i = 0; i < COUNT(chains); i++) {
         tsr_handle h = new_handle(0);

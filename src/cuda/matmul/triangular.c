@@ -11,8 +11,18 @@
  *
  * In an upper triangle, the early rows are the last ones. */
 #include "cuda/matmul/matmul.h"
+#include "cuda/matmul/triangle_arguments.h"
 
-KERNELS_OF(triangles) = {"apply_triangle", NULL};
+KERNELS_OF(triangles) = {"solve_wide_panels",      "solve_narrow_panels",  "multiply_wide_panels",
+                         "multiply_narrow_panels", "apply_tiny_triangles", NULL};
+
+/* A whole call. The columns of B and C are the right-hand sides. */
+typedef struct {
+    multiplier alpha;
+    stepped_matrix t, b, c;
+    int64_t sides, members;
+    bool solves, lower, unit, conjugated, in_batch;
+} triangle_call;
 
 static const multiplier one = {.value = 1};
 static const multiplier minus_one = {.value = -1};
@@ -31,46 +41,81 @@ static stepped_matrix from_corner(stepped_matrix m, int64_t i, int64_t j) {
 
 /* ---- Leaves ---- */
 
-static int crews_per_block(const triangle_arguments *t) { return THREADS / t->crew_threads; }
+/* With so many multiprocessors for each block of a leaf, the next kernel may be set up beside it.
+ * With fewer, that kernel's blocks would crowd into the few that are free. */
+enum { MULTIPROCESSORS_TO_SPARE = 8 };
 
-/* Twice as many crews must each have a thread for every side, room, and a panel to take. */
-static bool crews_can_halve(const triangle_arguments *t) {
-    return t->crew_threads / 2 >= t->panel_sides &&
-           2 * crews_per_block(t) * t->crew_room <= TRIANGLE_ROOM &&
-           crews_per_block(t) < t->panels * t->members;
+static int warps_with_room(const gpu *g, int panel_sides) {
+    return (int)min(g->most_shared_bytes / (WARP_ROOM(panel_sides) * SCALAR_BYTES), LEAF_WARPS);
 }
 
-/* As many sides as fit share one copy of the triangle, and as many crews as fit share a block. */
-static void form_crews(triangle_arguments *t) {
-    int triangle = t->order * (t->order + 1) / 2;
-    int pitch = t->order | 1; /* as in the kernel's side_start */
-    t->panel_sides = (int)min(min(t->sides, THREADS), (TRIANGLE_ROOM - triangle) / pitch);
-    t->panels = divide_up(t->sides, t->panel_sides);
-    t->crew_room = triangle + t->panel_sides * pitch;
-    t->crew_threads = THREADS;
-    while (crews_can_halve(t)) t->crew_threads /= 2;
-    assert(t->panel_sides <= t->crew_threads);
-    assert(crews_per_block(t) * t->crew_room <= TRIANGLE_ROOM);
+/* It is a power of two, so that the rectangles are made of whole regions. */
+static int largest_leaf(const gpu *g) {
+    int warps = LEAF_WARPS;
+    while (warps > warps_with_room(g, WIDE_PANEL)) warps /= 2;
+    assert(warps > 0);
+    return warps * SQUARE;
+}
+
+/* Narrow panels are finished sooner, as long as all of them run at once. */
+static bool takes_narrow_panels(const gpu *g, const leaf_arguments *leaf) {
+    int64_t warps = divide_up(leaf->sides, NARROW_PANEL) * leaf->members * leaf->crew_warps.value;
+    return leaf->sides <= NARROW_PANEL || warps <= (int64_t)g->multiprocessors * LEAF_WARPS;
+}
+
+static const char *leaf_kernel(bool solves, bool narrow) {
+    if (solves) return narrow ? "solve_narrow_panels" : "solve_wide_panels";
+    return narrow ? "multiply_narrow_panels" : "multiply_wide_panels";
+}
+
+static void launch_panels(visit *v, leaf_arguments *leaf) {
+    const gpu *g = v->gpu;
+    leaf->crew_warps = small_divisor_of(divide_up(leaf->order, SQUARE));
+    bool narrow = takes_narrow_panels(g, leaf);
+    int panel_sides = narrow ? NARROW_PANEL : WIDE_PANEL;
+    leaf->panels = divide_up(leaf->sides, panel_sides);
+
+    /* Crews share a block only once every multiprocessor has one. */
+    int64_t all_crews = leaf->panels * leaf->members;
+    leaf->crews = (int)min(warps_with_room(g, panel_sides) / leaf->crew_warps.value,
+                           divide_up(all_crews, g->multiprocessors));
+    assert(leaf->crews > 0);
+    int warps = leaf->crews * leaf->crew_warps.value;
+    launch_shape shape = {.name = leaf_kernel(leaf->solves, narrow),
+                          .threads = LEAF_THREADS,
+                          .shared_bytes = warps * WARP_ROOM(panel_sides) * SCALAR_BYTES,
+                          .resident_blocks = 1};
+    int64_t items = divide_up(all_crews, leaf->crews);
+    leaf->admits_next = items * MULTIPROCESSORS_TO_SPARE <= g->multiprocessors;
+    LAUNCH_SHAPED(v, shape, items, leaf);
 }
 
 /* Here and below, `scales` says that alpha has yet to be applied to these rows. */
-static void queue_leaf(visit *v, triangle_arguments t, range rows, bool scales) {
-    assert(length_of(rows) > 0 && length_of(rows) <= LEAF_ORDER);
+static void queue_leaf(visit *v, const triangle_call *t, range rows, bool scales) {
+    assert(length_of(rows) > 0);
     /* An upper triangle is a lower one, counted from its end. */
-    int64_t first = t.lower ? rows.begin : rows.end - 1;
-    t.t = from_corner(t.t, first, first);
-    t.b = from_corner(t.b, first, 0);
-    t.c = from_corner(t.c, first, 0);
-    if (!t.lower) {
-        t.t.column_step *= -1;
-        t.t.row_step *= -1;
-        t.b.row_step *= -1;
-        t.c.row_step *= -1;
+    int64_t first = t->lower ? rows.begin : rows.end - 1;
+    leaf_arguments leaf = {.alpha = t->alpha,
+                           .t = from_corner(t->t, first, first),
+                           .b = from_corner(t->b, first, 0),
+                           .c = from_corner(t->c, first, 0),
+                           .sides = t->sides,
+                           .members = t->members,
+                           .order = (int)length_of(rows),
+                           .solves = t->solves,
+                           .unit = t->unit,
+                           .conjugated = t->conjugated,
+                           .scales = scales};
+    if (!t->lower) {
+        leaf.t.column_step *= -1;
+        leaf.t.row_step *= -1;
+        leaf.b.row_step *= -1;
+        leaf.c.row_step *= -1;
     }
-    t.order = (int)length_of(rows);
-    t.scales = scales;
-    form_crews(&t);
-    LAUNCH(v, "apply_triangle", divide_up(t.panels * t.members, crews_per_block(&t)), &t);
+    if (leaf.order <= TINY_ORDER)
+        LAUNCH(v, "apply_tiny_triangles", divide_up(leaf.members * leaf.sides, THREADS), &leaf);
+    else
+        launch_panels(v, &leaf);
     v->has_written = true;
 }
 
@@ -85,7 +130,7 @@ static matmul_factor factor_of(stepped_matrix m, int64_t rows, bool on_right) {
 }
 
 /* C(to) = alpha T(to, from) B(from) + beta C(to) */
-static void queue_rectangle(visit *v, const triangle_arguments *t, range from, range to,
+static void queue_rectangle(visit *v, const triangle_call *t, range from, range to,
                             multiplier alpha, multiplier beta) {
     matmul_arguments m = {
         .alpha = alpha,
@@ -103,12 +148,13 @@ static void queue_rectangle(visit *v, const triangle_arguments *t, range from, r
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the rows */
-static void queue_halves(visit *v, const triangle_arguments *t, range rows, bool scales) {
-    if (length_of(rows) <= LEAF_ORDER) {
-        queue_leaf(v, *t, rows, scales);
+static void queue_halves(visit *v, const triangle_call *t, range rows, bool scales) {
+    int leaf_order = largest_leaf(v->gpu);
+    if (length_of(rows) <= leaf_order) {
+        queue_leaf(v, t, rows, scales);
         return;
     }
-    int64_t middle = rows.begin + round_up(length_of(rows) / 2, LEAF_ORDER);
+    int64_t middle = rows.begin + round_up(length_of(rows) / 2, leaf_order);
     range upper_rows = {rows.begin, middle};
     range lower_rows = {middle, rows.end};
     range early = t->lower ? upper_rows : lower_rows;
@@ -126,7 +172,7 @@ static void queue_halves(visit *v, const triangle_arguments *t, range rows, bool
 }
 
 /* A visit must ask for its largest workspace first, so a query finds that of the rectangles. */
-static void reserve_workspace(visit *v, const triangle_arguments *t, range rows) {
+static void reserve_workspace(visit *v, const triangle_call *t, range rows) {
     size_t bytes = 0;
     visit query = *v;
     query.most_needed = &bytes;
@@ -140,14 +186,14 @@ static tsr_status apply(tsr_handle h, const triangular_matmul *p, const solve_me
                         bool solves) {
     visit v = typed_visit(h, p->routine);
     bool transposed = p->a.transposed != p->from_right;
-    triangle_arguments t = {.alpha = multiplier_of(&v, "alpha", p->alpha, false),
-                            .sides = p->from_right ? p->m : p->n,
-                            .members = max(members->count, 1),
-                            .solves = solves,
-                            .unit = p->a.unit,
-                            .conjugated = p->a.conjugated,
-                            .in_batch = members->count > 0,
-                            .lower = p->a.lower != transposed};
+    triangle_call t = {.alpha = multiplier_of(&v, "alpha", p->alpha, false),
+                       .sides = p->from_right ? p->m : p->n,
+                       .members = max(members->count, 1),
+                       .solves = solves,
+                       .unit = p->a.unit,
+                       .conjugated = p->a.conjugated,
+                       .in_batch = members->count > 0,
+                       .lower = p->a.lower != transposed};
     range all = {0, p->from_right ? p->n : p->m};
 
     /* Only what is read is checked. */

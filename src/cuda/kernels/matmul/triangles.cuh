@@ -1,165 +1,293 @@
 /* The leaves of trmm and trsm: C = alpha T B, or the same with the inverse of T, for a lower
- * triangle of order up to LEAF_ORDER.
+ * triangle with more than TINY_ORDER rows, and up to SQUARE for each warp of a block.
  *
- * A crew brings T and a panel of right-hand sides into shared memory. One thread then works out
- * each side there, in place, and the crew takes the panel out to C. Small triangles and panels
- * leave room for several crews in a block.
+ * A crew takes a panel of right-hand sides, and each of its warps one strip of that. The warp keeps
+ * the strip in shared memory, and streams its own rows of T past it, a square at a time:
  *
- *          T                 a panel of B             a crew's room in shared memory
- *        |\               +---+---+---+ -
- *        | \              |   |   |   |               | T, row by row | side 0 | side 1 | ...
- *        |__\             +---+---+---+ -
- *                 thread    0   1   2
+ *                    T              a panel
+ *     warp 0     | \               | 0 |       A warp multiplies each square below the diagonal by
+ *     warp 1     | 0 | \           | 1 |       the strip of that number, and sums in registers.
+ *     warp 2     | 0 | 1 | \       | 2 |       Then it applies its square on the diagonal.
  *
- * The threads of a crew read the same element of T at the same time, which is a broadcast. No
- * element outside the triangle is touched, and a solve divides by the diagonal itself. */
+ * In a solve, strip s is ready at the crew's barrier number s. So one warp substitutes while the
+ * later ones are still multiplying. A product needs the strips as they were, and waits only at its
+ * start and end. Small triangles leave room for several crews, which never wait for each other.
+ *
+ * With a conjugated T, the panel is conjugated instead, on its way in and out. */
 #pragma once
 
-#include "cuda/kernels/core.cuh"
-#include "cuda/kernels/operands.cuh"
-#include "cuda/matmul/arguments.h"
+#include "cuda/instructions/copies.cuh"
+#include "cuda/instructions/waits.cuh"
+#include "cuda/kernels/matmul/leaves.cuh"
+#include "cuda/kernels/matmul/squares.cuh"
 
-enum {
-    COPIES_IN_FLIGHT = 4,
-    /* A thread sums this many rows together, so that their chains hide each other's latency. */
-    ROWS_AT_ONCE = 4,
-};
-
-/* A crew's work, as one of its threads sees it. */
+/* One lane's elements of a square, between global and shared memory. */
 typedef struct {
+    number *in_matrix, *in_room; /* the first */
+    int64_t turn_bytes;          /* from each to the next, in global memory */
+    int turn_pitch;              /* and in shared memory */
+    unsigned lines;              /* has bit k if the lane has an element k lines after its first */
+} square_walk;
+
+/* One warp's work. */
+typedef struct {
+    int crew;        /* within the block */
+    int strip;       /* the warp's number within the crew */
+    int rows, sides; /* of the strip, as far as they are inside B */
     int64_t member, first_side;
-    int sides;  /* none in a crew beyond the last member */
-    int thread; /* within the crew */
-    number *t;  /* in shared memory */
-    number *x;  /* likewise: the panel */
-} crew_work;
+    number *room; /* in shared memory. It starts with the strip. */
 
-/* Where a row of T, and a side, start. An odd pitch spreads the sides over the banks. */
-DEVICE int row_start(int i) { return i * (i + 1) / 2; }
-DEVICE int side_start(const triangle_arguments *p, int side) { return side * (p->order | 1); }
+    square_walk next_square; /* of T, as if it went to the room of square 0 */
+    unsigned triangle_lines; /* those of its lines that the square on the diagonal keeps */
+} strip_work;
 
-/* ---- To and from shared memory ---- */
-
-/* Where one element lies at each end of its way. */
-typedef struct {
-    int64_t in_matrix;
-    int in_shared; /* negative if there is no such element */
-} passage;
-
-/* That of element number `at` of the panel, or with the constant `of_t`, of the whole matrix that T
- * is half of. Elements are counted the way that m's memory runs. */
-DEVICE passage passage_of(bool of_t, const triangle_arguments *p, const stepped_matrix *m,
-                          const crew_work *w, int at) {
-    int length = m->by_rows && !of_t ? p->panel_sides : p->order; /* of a row, or of a column */
-    int i = m->by_rows ? at / length : at % length;
-    int j = m->by_rows ? at % length : at / length;
-    int nearest = p->unit ? 1 : 0; /* a unit diagonal is not read */
-    bool exists = i < p->order && (of_t ? j + nearest <= i : j < w->sides);
-    passage way = {.in_matrix = i * m->row_step + (of_t ? j : w->first_side + j) * m->column_step,
-                   .in_shared = of_t ? row_start(i) + j : side_start(p, j) + i};
-    if (!exists) way.in_shared = -1;
-    return way;
+DEVICE number *room_of_square(int width, const strip_work *w, int square) {
+    return w->room + SQUARE * strip_pitch(width) + (square & 1) * SQUARE_ROOM;
 }
 
-DEVICE void bring_in(bool of_t, const triangle_arguments *p, const crew_work *w) {
-    const stepped_matrix *m = of_t ? &p->t : &p->b;
-    const number *from = member_at(&m->first, w->member);
-    number *to = of_t ? w->t : w->x;
-    int count = p->order * (of_t ? p->order : p->panel_sides);
-    ROLLED (int at = w->thread; at < count; at += COPIES_IN_FLIGHT * p->crew_threads) {
-        number loaded[COPIES_IN_FLIGHT];
-        int places[COPIES_IN_FLIGHT];
-        UNROLLED (turn, COPIES_IN_FLIGHT) {
-            passage way = passage_of(of_t, p, m, w, at + turn * p->crew_threads);
-            places[turn] = way.in_shared;
-            loaded[turn] = way.in_shared >= 0 ? from[way.in_matrix] : zero();
-        }
-        UNROLLED (turn, COPIES_IN_FLIGHT) {
-            if (places[turn] >= 0)
-                to[places[turn]] = conjugated_if(of_t && p->conjugated, loaded[turn]);
-        }
+DEVICE number *room_of_reciprocals(int width, const strip_work *w) {
+    return w->room + WARP_ROOM(width) - SQUARE;
+}
+
+DEVICE void meet_crew(const leaf_arguments *p, const strip_work *w) {
+    if (p->crew_warps.value == 1)
+        __syncwarp();
+    else
+        sync_crew(1 + w->crew, p->crew_warps.value * WARP);
+}
+
+/* The first element of the warp's rows of a matrix. */
+DEVICE const number *own_rows_of(const stepped_matrix *m, const strip_work *w) {
+    return member_at(&m->first, opaque_64(w->member)) + w->strip * SQUARE * m->row_step;
+}
+
+/* ---- To and from shared memory ----
+ *
+ * Each half of a warp lies along a line of a square, whichever way the matrix's memory runs. */
+
+enum { LINES_AT_ONCE = WARP / SQUARE, SQUARE_TURNS = SQUARE / LINES_AT_ONCE };
+
+/* `line` may be outside the square. */
+DEVICE unsigned lines_before(int line) {
+    return line > 0 ? (1U << (line < SQUARE ? line : SQUARE)) - 1 : 0;
+}
+
+/* For so many rows and columns from `corner` on, which have these pitches in the room. */
+DEVICE square_walk walk_of(const stepped_matrix *m, const number *corner, int rows, int columns,
+                           number *room, int row_pitch, int column_pitch) {
+    unsigned lane = opaque_32(own_lane());
+    int along = (int)(lane % SQUARE);
+    int line = (int)(lane / SQUARE);
+    int64_t line_step = m->by_rows ? m->row_step : m->column_step;
+    int element_step = (int)(m->by_rows ? m->column_step : m->row_step); /* 1 or -1 */
+    int line_pitch = m->by_rows ? row_pitch : column_pitch;
+    int element_pitch = m->by_rows ? column_pitch : row_pitch;
+    bool is_inside = along < (m->by_rows ? columns : rows);
+    unsigned lines = is_inside ? lines_before(m->by_rows ? rows : columns) : 0;
+    return (square_walk){
+        .in_matrix =
+            bytes_on(corner, ((line ? line_step : 0) + along * element_step) * SCALAR_BYTES),
+        .in_room = kept_in_register(room + line * line_pitch + along * element_pitch),
+        .turn_bytes = line_step * (LINES_AT_ONCE * SCALAR_BYTES),
+        .turn_pitch = LINES_AT_ONCE * line_pitch,
+        .lines = opaque_32(lines >> line)};
+}
+
+DEVICE bool has_turn(const square_walk *walk, int turn) {
+    return walk->lines & 1U << turn * LINES_AT_ONCE;
+}
+
+/* The lines in which a lane's element is below the diagonal, or on it if that is read. */
+DEVICE unsigned lines_in_triangle(const leaf_arguments *p) {
+    unsigned lane = opaque_32(own_lane());
+    int along = (int)(lane % SQUARE);
+    int unread = p->unit ? 1 : 0;
+    unsigned lines =
+        p->t.by_rows ? ~lines_before(along + unread) : lines_before(along + 1 - unread);
+    return lines >> lane / SQUARE;
+}
+
+DEVICE void copy_square(square_walk walk) {
+    UNROLLED (turn, SQUARE_TURNS) {
+        if (has_turn(&walk, turn)) copy_async(SCALAR_BYTES, walk.in_room, walk.in_matrix);
+        walk.in_room += walk.turn_pitch;
+        walk.in_matrix = bytes_on(walk.in_matrix, walk.turn_bytes);
     }
 }
 
-/* Stores the panel, or zeros if it `vanishes`. A thread takes out the same places that it brings
- * in, so no barrier is needed before the next panel. */
-DEVICE void take_out(const triangle_arguments *p, const crew_work *w, bool vanishes) {
-    number *to = (number *)member_at(&p->c.first, w->member);
-    ROLLED (int at = w->thread; at < p->order * p->panel_sides; at += p->crew_threads) {
-        passage way = passage_of(false, p, &p->c, w, at);
-        if (way.in_shared >= 0) to[way.in_matrix] = vanishes ? zero() : w->x[way.in_shared];
+/* Starts the next square of T on its way, if the warp has one of that number, and commits the
+ * copies. */
+DEVICE void request_square(const leaf_arguments *p, strip_work *w, int square) {
+    if (square <= w->strip) {
+        square_walk walk = w->next_square;
+        walk.in_room += (square & 1) * SQUARE_ROOM;
+        if (square == w->strip) walk.lines &= w->triangle_lines;
+        copy_square(walk);
+        w->next_square.in_matrix += SQUARE * p->t.column_step;
     }
+    commit_copies();
 }
 
-/* ---- One side ---- */
+/* A strip of B or C moves as one square or two, which are its `parts`. */
+DEVICE int parts_of_strip(int width) { return (width + SQUARE - 1) / SQUARE; }
 
-/* The new x of row i, from the old one and the sum of the terms before the diagonal:
- * alpha (t(i, i) x + sum) in a product, and (alpha x - sum) / t(i, i) in a solve. */
-DEVICE number finish_row(const triangle_arguments *p, number alpha, const number *t, int i,
-                         number x, number sum) {
-    const number *diagonal = t + row_start(i) + i;
-    if (!p->solves) return scaled(alpha, p->unit ? add(x, sum) : multiply_add(*diagonal, x, sum));
-    number rest = multiply_add_real(-1, sum, scaled(alpha, x));
-    return p->unit ? rest : quotient(rest, *diagonal);
+DEVICE square_walk walk_of_part(int width, const stepped_matrix *m, const number *own_rows,
+                                const strip_work *w, int part) {
+    const number *corner = own_rows + (w->first_side + part * SQUARE) * m->column_step;
+    return walk_of(m, corner, w->rows, w->sides - part * SQUARE, w->room + part * SQUARE,
+                   strip_pitch(width), 1);
 }
 
-/* A solve needs the new x of the rows above, so it goes down, ROWS_AT_ONCE rows at a time. A
- * product needs their old x, so it goes up. */
-DEVICE void work_out_side(const triangle_arguments *p, number alpha, const number *t, number *x) {
-    int last_top = (p->order - 1) / ROWS_AT_ONCE * ROWS_AT_ONCE;
-    ROLLED (int done = 0; done <= last_top; done += ROWS_AT_ONCE) {
-        int top = p->solves ? done : last_top - done;
-        const number *rows[ROWS_AT_ONCE];
-        number sums[ROWS_AT_ONCE];
-        UNROLLED (r, ROWS_AT_ONCE) {
-            /* A row beyond the triangle repeats the top one, and its sum is dropped. */
-            rows[r] = t + row_start(top + r < p->order ? top + r : top);
-            sums[r] = zero();
-        }
+/* Starts the strip and the first two squares. The second square is a group of its own. */
+DEVICE void request_strip(int width, const leaf_arguments *p, strip_work *w, const number *t) {
+    const number *b = own_rows_of(&p->b, w);
+    UNROLLED (part, parts_of_strip(width)) copy_square(walk_of_part(width, &p->b, b, w, part));
+    number *room = room_of_square(width, w, 0);
+    w->next_square = walk_of(&p->t, t, w->rows, SQUARE, room, 1, SQUARE_PITCH);
+    w->triangle_lines = lines_in_triangle(p);
+    ROLLED (int square = 0; square < 2; square++) request_square(p, w, square);
+}
 
-        /* First come the terms that all these rows have, and then the small triangle among them. */
-        ROLLED (int j = 0; j < top; j += ROWS_AT_ONCE) {
-            UNROLLED (e, ROWS_AT_ONCE)
-                UNROLLED (r, ROWS_AT_ONCE)
-                    sums[r] = multiply_add(rows[r][j + e], x[j + e], sums[r]);
+/* Awaits the strip, and multiplies it by a factor. A factor of 1 is real, and so exact. */
+DEVICE void receive_strip(int width, const leaf_arguments *p, const strip_work *w, number factor) {
+    await_copies(1);
+    __syncwarp();
+    if (equals(factor, 1) && !(IS_COMPLEX && p->conjugated)) return;
+    ROLLED (int at = own_lane(); at < SQUARE * strip_pitch(width); at += WARP)
+        w->room[at] = conjugated_if(p->conjugated, scaled(factor, w->room[at]));
+    __syncwarp();
+}
+
+/* With the constant `scales`, stores the strip times a factor. */
+DEVICE void store_strip(bool scales, int width, const leaf_arguments *p, const strip_work *w,
+                        number factor) {
+    const number *c = own_rows_of(&p->c, w);
+    UNROLLED (part, parts_of_strip(width)) {
+        square_walk walk = walk_of_part(width, &p->c, c, w, part);
+        number x[SQUARE_TURNS];
+        UNROLLED (turn, SQUARE_TURNS) {
+            x[turn] = has_turn(&walk, turn) ? *walk.in_room : zero();
+            walk.in_room += walk.turn_pitch;
         }
-        UNROLLED (r, ROWS_AT_ONCE) {
-            int i = top + r;
-            if (i >= p->order) continue;
-            number old = x[i];
-            x[i] = finish_row(p, alpha, t, i, old, sums[r]);
-            UNROLLED (later, ROWS_AT_ONCE) {
-                if (later > r && top + later < p->order)
-                    sums[later] = multiply_add(rows[later][i], p->solves ? x[i] : old, sums[later]);
+        UNROLLED (turn, SQUARE_TURNS) {
+            if (has_turn(&walk, turn)) {
+                number result = conjugated_if(p->conjugated, x[turn]);
+                *walk.in_matrix = scales ? scaled(factor, result) : result;
             }
+            walk.in_matrix = bytes_on(walk.in_matrix, walk.turn_bytes);
         }
     }
+    __syncwarp();
+}
+
+DEVICE void store_zeros(const leaf_arguments *p, const strip_work *w) {
+    if (own_lane() >= w->sides) return;
+    number *side = (number *)own_rows_of(&p->c, w) +
+                   (w->first_side + opaque_32(own_lane())) * p->c.column_step;
+    ROLLED (int i = 0; i < w->rows; i++) side[i * p->c.row_step] = zero();
+}
+
+/* ---- One strip ---- */
+
+/* Multiplies the warp's squares below the diagonal by the earlier strips, and awaits the square on
+ * the diagonal. With the constant `solves`, each strip takes a barrier to be ready. */
+DEVICE void sum_earlier_strips(bool solves, int width, const leaf_arguments *p, strip_work *w,
+                               strip_sums sums) {
+    UNROLLED (k, strip_sums_in_lane(width)) sums[k] = zero();
+    ROLLED (int square = 0; square < w->strip; square++) {
+        if (solves) meet_crew(p, w);
+        const number *earlier = w->room - (w->strip - square) * WARP_ROOM(width);
+        multiply_square(width, sums, room_of_square(width, w, square), earlier);
+        __syncwarp();
+        request_square(p, w, square + 2);
+        await_copies(1);
+        __syncwarp();
+    }
+}
+
+/* Stores the reciprocals of the warp's part of the diagonal, and returns whether all are safe. */
+DEVICE bool invert_diagonal(int width, const leaf_arguments *p, const strip_work *w,
+                            const number *t) {
+    int i = (int)opaque_32(own_lane());
+    real_pair d = {1, 0};
+    if (!p->unit && i < w->rows)
+        d = pair_of(t[i * p->t.row_step + (w->strip * SQUARE + i) * p->t.column_step]);
+    if (i < SQUARE) room_of_reciprocals(width, w)[i] = number_of(pair_reciprocal(d));
+    return __all_sync(ALL_LANES, is_safe_divisor(d));
+}
+
+/* Nobody reads the last strip, so a strip is free again after the last barrier. */
+DEVICE void solve_strip(int width, const leaf_arguments *p, strip_work *w) {
+    const number *t = own_rows_of(&p->t, w);
+    request_strip(width, p, w, t);
+    bool is_safe = invert_diagonal(width, p, w, t);
+    receive_strip(width, p, w, alpha_of_leaf(p));
+    strip_sums sums;
+    sum_earlier_strips(true, width, p, w, sums);
+    if (w->strip > 0) add_sums_to_strip(width, -1, w->room, sums);
+    __syncwarp();
+
+    const number *square = room_of_square(width, w, w->strip);
+    number *side = w->room + own_lane();
+    if (own_lane() < w->sides) {
+        if (is_safe)
+            solve_side(width, p->unit, square, room_of_reciprocals(width, w), side);
+        else
+            solve_side_by_dividing(width, w->rows, square, side);
+    }
+    __syncwarp();
+    meet_crew(p, w);
+    store_strip(false, width, p, w, zero());
+    ROLLED (int later = w->strip + 1; later < p->crew_warps.value; later++) meet_crew(p, w);
+}
+
+DEVICE void multiply_strip(int width, const leaf_arguments *p, strip_work *w) {
+    request_strip(width, p, w, own_rows_of(&p->t, w));
+    receive_strip(width, p, w, from_real(1));
+    meet_crew(p, w);
+    strip_sums sums;
+    sum_earlier_strips(false, width, p, w, sums);
+    meet_crew(p, w);
+
+    if (own_lane() < w->sides)
+        multiply_side(width, p->unit, room_of_square(width, w, w->strip), w->room + own_lane());
+    __syncwarp();
+    if (w->strip > 0) add_sums_to_strip(width, 1, w->room, sums);
+    __syncwarp();
+    store_strip(true, width, p, w, alpha_of_leaf(p));
 }
 
 /* Crews are numbered through the panels of a member, and then through the members. */
-KERNEL(apply_triangle, triangle_arguments, 2) {
-    __shared__ number room[TRIANGLE_ROOM];
-    bool vanishes = equals(value_of(p.alpha), 0); /* then neither T nor B is read */
-    number alpha = p.scales ? value_of(p.alpha) : from_real(1);
-    crew_work w;
-    w.thread = (int)threadIdx.x % p.crew_threads;
-    int crew_in_block = (int)threadIdx.x / p.crew_threads;
-    w.t = room + crew_in_block * p.crew_room;
-    w.x = w.t + row_start(p.order);
-    EACH_ITEM (p) {
-        int64_t crew = item * (THREADS / p.crew_threads) + crew_in_block;
-        w.member = crew / p.panels;
-        w.first_side = crew % p.panels * p.panel_sides;
-        w.sides = w.member < p.members ? (int)least(p.sides - w.first_side, p.panel_sides) : 0;
-        if (w.sides && !vanishes) {
-            /* A unit triangle of order 1 has no element to read, and may have no location. */
-            if (p.order > (p.unit ? 1 : 0)) bring_in(true, &p, &w);
-            bring_in(false, &p, &w);
+DEVICE void apply_leaf(bool solves, int width, const leaf_arguments *p) {
+    if (p->admits_next) admit_next_kernel();
+    EACH_ITEM (*p) {
+        /* The shuffle shows nvcc that the lanes agree, and take the same branches. */
+        int warp = __shfl_sync(ALL_LANES, (int)(opaque_32(threadIdx.x) / WARP), 0);
+        strip_work w;
+        w.crew = small_quotient(warp, p->crew_warps);
+        if (w.crew >= p->crews) return;
+        w.strip = warp - w.crew * p->crew_warps.value;
+        w.rows = (int)least(p->order - w.strip * SQUARE, SQUARE);
+        w.room = shared_room(warp * WARP_ROOM(width));
+        int64_t crew = item * p->crews + w.crew;
+        w.member = crew < p->panels ? 0 : crew / p->panels;
+        if (w.member >= p->members) return;
+        w.first_side = (crew - w.member * p->panels) * width;
+        w.sides = (int)least(p->sides - w.first_side, width);
+        if (leaf_vanishes(p)) {
+            store_zeros(p, &w);
+            continue;
         }
-        __syncthreads();
-        if (w.thread < w.sides && !vanishes)
-            work_out_side(&p, alpha, w.t, w.x + side_start(&p, w.thread));
-        __syncthreads();
-        if (w.sides) take_out(&p, &w, vanishes);
+        if (solves)
+            solve_strip(width, p, &w);
+        else
+            multiply_strip(width, p, &w);
     }
 }
+
+#define LEAF_KERNEL(name) SHAPED_KERNEL(name, leaf_arguments, LEAF_THREADS, 1)
+
+LEAF_KERNEL(solve_wide_panels) { apply_leaf(true, WIDE_PANEL, &p); }
+LEAF_KERNEL(solve_narrow_panels) { apply_leaf(true, NARROW_PANEL, &p); }
+LEAF_KERNEL(multiply_wide_panels) { apply_leaf(false, WIDE_PANEL, &p); }
+LEAF_KERNEL(multiply_narrow_panels) { apply_leaf(false, NARROW_PANEL, &p); }
