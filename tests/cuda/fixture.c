@@ -163,7 +163,7 @@ void for_each_sample(void (*visit)(struct test_case c)) {
         {GERC, TYPE_C, .m = 9, .n = 7},
         {HER2, TYPE_Z, .n = 9},
         {TRMV_INTO, TYPE_Z, .n = 20},
-        {TBMV, TYPE_Z, .n = 300, .k = 2},
+        {TBMV, TYPE_Z, .n = 1100, .k = 2},
         {TBMV, TYPE_S, .n = 300, .k = 9},
         {TBMV_INTO, TYPE_C, .n = 40, .k = 9},
         {TBMV_DIA, TYPE_D, .n = 40, .k = 3},

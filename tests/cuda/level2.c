@@ -1,4 +1,4 @@
-/* Each way through the kernels of level 2, which a sample of the suites might not meet. */
+/* Each way through the dense kernels of level 2, which a sample of the suites might not meet. */
 #include "fixture.h"
 #include "harness/draw.h"
 
@@ -16,6 +16,7 @@ struct shape_to_try {
 static void check(const struct shape_to_try *s, enum type type, int turn) {
     struct test_case c = plain_case(s->routine, type, s->n);
     if (c.routine == SBMV && is_complex(type)) c.routine = HBMV;
+    if (c.routine == SPMV && is_complex(type)) c.routine = HPMV;
     if (c.routine == SYR2 && is_complex(type)) c.routine = HER2;
     if (c.routine == GER && is_complex(type)) c.routine = GERC;
     uint64_t random = c.seed = (int64_t)(hash_pair(s->n, turn) % 1000);
@@ -25,7 +26,7 @@ static void check(const struct shape_to_try *s, enum type type, int turn) {
     c.k = s->k;
     c.kl = s->k / 3;
     c.ku = s->k - c.kl;
-    c.data = is_solve(&c) ? DATA_REALS : DATA_INTEGERS;
+    c.data = DATA_INTEGERS;
     c.device_scalars = takes(&c, 'a') && turn % 2;
     if (turn % 2) draw_strides(&c, &random);
 
@@ -50,44 +51,41 @@ static void check_all(const struct shape_to_try *shapes, int count) {
 
 TEST(general_products_take_one_launch_or_two_if_they_have_few_outputs) {
     static const struct shape_to_try shapes[] = {
-        {GEMV, AS_AN_H100, 3, 9000, 0, TSR_NO_TRANS, "multiply_patches", 2},
-        {GEMV, AS_AN_H100, 9000, 3, 0, TSR_CONJ_TRANS, "multiply_patches", 2},
-        {GEMV, THREE_BLOCKS, 2100, 7, 0, TSR_NO_TRANS, "multiply_patches", 1},
-        {GEMV, THREE_BLOCKS, 2, 2100, 0, TSR_TRANS, "multiply_patches", 1},
-        {GEMV, THREE_BLOCKS, 601, 70, 0, TSR_NO_TRANS, "multiply_patches", 1},
-        {GEMV, THREE_BLOCKS, 132, 300, 0, TSR_TRANS, "multiply_patches", 1},
-        {GBMV, AS_AN_H100, 610, 700, 520, TSR_NO_TRANS, "multiply_patches", 2},
-        {GBMV, THREE_BLOCKS, 300, 400, 40, TSR_TRANS, "multiply_patches", 1},
+        {GEMV, AS_AN_H100, 3, 9000, 0, TSR_NO_TRANS, "multiply_general", 2},
+        {GEMV, AS_AN_H100, 9000, 3, 0, TSR_CONJ_TRANS, "multiply_transposed", 2},
+        {GEMV, THREE_BLOCKS, 2100, 7, 0, TSR_NO_TRANS, "multiply_general", 1},
+        {GEMV, THREE_BLOCKS, 2, 2100, 0, TSR_TRANS, "multiply_transposed", 1},
+        {GEMV, THREE_BLOCKS, 601, 70, 0, TSR_NO_TRANS, "multiply_general", 1},
+        {GEMV, THREE_BLOCKS, 132, 301, 0, TSR_TRANS, "multiply_transposed", 1},
+        {GEMV, ONE_MULTIPROCESSOR, 70, 803, 0, TSR_TRANS, "multiply_transposed", 1},
     };
     check_all(shapes, COUNT(shapes));
 }
 
-/* Its six teams would fill a wave of blocks as they are. */
+TEST(wide_general_bands_go_by_crews) {
+    static const struct shape_to_try shapes[] = {
+        {GBMV, AS_AN_H100, 610, 700, 520, TSR_NO_TRANS, "multiply_general", 1},
+        {GBMV, AS_AN_H100, 300, 400, 40, TSR_TRANS, "multiply_transposed", 1},
+        {GBMV, AS_AN_H100, 3, 400, 9, TSR_CONJ_TRANS, "multiply_transposed", 1},
+        {GBMV, AS_AN_H100, 20, 9000, 13000, TSR_NO_TRANS, "multiply_general", 2},
+        {GBMV, AS_AN_H100, 9000, 11, 26000, TSR_TRANS, "multiply_transposed", 2},
+    };
+    check_all(shapes, COUNT(shapes));
+}
+
+/* Its three crews would fill a wave of blocks as they are. */
 TEST(long_products_are_split_into_several_waves) {
-    const struct shape_to_try s = {GEMV,         THREE_BLOCKS,    190, 2100, 0,
-                                   TSR_NO_TRANS, "finish_matvec", 2};
+    const struct shape_to_try s = {GEMV,         ONE_MULTIPROCESSOR, 40, 2100, 0,
+                                   TSR_NO_TRANS, "finish_matvec",    2};
     check(&s, TYPE_Z, 0);
 }
 
-TEST(narrow_bands_take_one_launch) {
+TEST(triangles_and_symmetric_matrices_take_two_launches) {
     static const struct shape_to_try shapes[] = {
-        {GBMV, THREE_BLOCKS, 3300, 3200, 5, TSR_NO_TRANS, "multiply_thin_band", 1},
-        {GBMV, ONE_MULTIPROCESSOR, 300, 520, 70, TSR_TRANS, "multiply_band", 1},
-        {SBMV, THREE_BLOCKS, 0, 3100, 3, 0, "multiply_thin_band", 1},
-        {SBMV, THREE_BLOCKS, 0, 800, 4, 0, "multiply_band", 1},
-        {SBMV, ONE_MULTIPROCESSOR, 0, 300, 128, 0, "multiply_band", 1},
-        {SBMV, ONE_MULTIPROCESSOR, 0, 300, 129, 0, "multiply_cells", 2},
-    };
-    check_all(shapes, COUNT(shapes));
-}
-
-/* The widest band that one block solves reaches from 224 to 248 rows, by the type. */
-TEST(solves_take_one_launch_or_two_for_each_panel) {
-    static const struct shape_to_try shapes[] = {
-        {TRSV, AS_AN_H100, 0, 256, 0, 0, "solve_panel", 1},
-        {TBSV, AS_AN_H100, 0, 600, 224, 0, "solve_panel", 1},
-        {TBSV, AS_AN_H100, 0, 600, 249, 0, "solve_panel", 5},
-        {TPSV, THREE_BLOCKS, 0, 513, 0, 0, "solve_panel", 5},
+        {SPMV, THREE_BLOCKS, 0, 270, 0, 0, "multiply_cells", 2},
+        {TPMV, AS_AN_H100, 0, 270, 0, 0, "multiply_cells", 2},
+        {TBMV, AS_AN_H100, 0, 700, 130, 0, "multiply_cells", 2},
+        {SBMV, AS_AN_H100, 0, 4300, 70, 0, "multiply_cells", 2},
     };
     check_all(shapes, COUNT(shapes));
 }
@@ -105,9 +103,9 @@ TEST(rank_updates_take_one_launch) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(general_products_take_one_launch_or_two_if_they_have_few_outputs),
+        CUDA_TEST(wide_general_bands_go_by_crews),
         CUDA_TEST(long_products_are_split_into_several_waves),
-        CUDA_TEST(narrow_bands_take_one_launch),
-        CUDA_TEST(solves_take_one_launch_or_two_for_each_panel),
+        CUDA_TEST(triangles_and_symmetric_matrices_take_two_launches),
         CUDA_TEST(rank_updates_take_one_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

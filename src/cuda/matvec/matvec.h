@@ -10,10 +10,20 @@ void queue_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(queue
 /* Launches a product with a triangle, a symmetric matrix or a wide band of either. */
 void queue_cells(visit *v, matvec_arguments *m, bool reads_a) PER_TYPE(queue_cells);
 
+/* Launches the addition of a product's partial sums. An output has at most so many. */
+void queue_finish(visit *v, matvec_arguments *m, int64_t slots) PER_TYPE(queue_finish);
+
 /* Narrow bands in BLAS band storage, and triangular ones that are stored by diagonals. */
 bool goes_by_rows(const matvec_arguments *m, int multiprocessors) PER_TYPE(goes_by_rows);
 void queue_rows(visit *v, matvec_arguments *m, bool in_place) PER_TYPE(queue_rows);
 void queue_diagonals(visit *v, matvec_arguments *m) PER_TYPE(queue_diagonals);
+
+/* Of the threads that cover a length with so much each, up to a whole block. */
+INLINE int threads_log2_for(int64_t length, int each) {
+    int log2 = 0;
+    while (log2 < THREADS_LOG2 && (each << log2) < length) log2++;
+    return log2;
+}
 
 INLINE void take_workspace(visit *v, int64_t member_numbers, matvec_arguments *m) {
     m->member_workspace = member_numbers;

@@ -4,139 +4,181 @@
  * once, and leaves in the workspace its sums along the rows, down the columns, or both.
  * finish_matvec then adds those in a fixed order, so there are no atomics and runs repeat.
  *
- *     A lower half, with each           One cell. The block takes WARP_ROWS rows at a time.
- *     cell's distance from the
- *     diagonal                                    warp 0   warp 1        warp 7   warp 0
- *                                                +--------+--------+ - -+--------+--------+ - -
- *     +---+                             lane 0   | patch  |        |    |        |        |
- *     | 0 |                             lane 1   | patch  |        |    |        |        |
- *     +---+---+                          ...     :        :        :    :        :        :
- *     | 1 | 0 |                         lane 31  | patch  |        |    |        |        |
- *     +---+---+---+                              +--------+--------+ - -+--------+--------+ - -
- *     | 2 | 1 | 0 |                               a panel
- *     +---+---+---+
+ *     A lower half, with each           One cell that is two panels tall. A warp loads a panel at
+ *     cell's distance from the          a time, a patch for each lane, and moves to the right.
+ *     diagonal
+ *                                       +--------+--------+--------+--------+--------+ - -
+ *     +---+                             | warp 0 | warp 2 | warp 4 | warp 6 | warp 0 |
+ *     | 0 |                             |        |        |        |        |        |
+ *     +---+---+                         +--------+--------+--------+--------+--------+ - -
+ *     | 1 | 0 |                         | warp 1 | warp 3 | warp 5 | warp 7 | warp 1 |
+ *     +---+---+---+                     |        |        |        |        |        |
+ *     | 2 | 1 | 0 |                     +--------+--------+--------+--------+--------+ - -
+ *     +---+---+---+                      a panel
  *
- * Sums along rows stay in registers until the warps add theirs, at the cell's right edge. Sums down
- * columns are added across the warp by shuffles, and then to the cell's own in shared memory.
+ * Sums along rows stay in registers up to the cell's right edge. Sums down a panel's columns are
+ * added across the warp by shuffles. Both then go to shared memory, so the warps meet only once.
  *
- * The workspace is in slots of n numbers. Cells at the same distance have no row or column in
- * common, so they share a slot. The slots for sums along rows come first, if there are any, and
- * then those for sums down columns. */
+ * The workspace is in slots of n numbers. The cells in one row of op(A), with those of a mirror
+ * image, take one slot each, from left to right. */
 #pragma once
 
+#include "cuda/kernels/matvec/folds.cuh"
 #include "cuda/kernels/matvec/patch.cuh"
 
-enum {
-    PANEL_COLUMNS_LOG2 = 3,
-    LANES_PER_COLUMN = WARP / PANEL_COLUMNS,
-};
-static_assert(1 << PANEL_COLUMNS_LOG2 == PANEL_COLUMNS, "the logarithm follows the width");
-static_assert(LANES_PER_COLUMN == 4, "fold_dots ends by adding four lanes");
-static_assert(SMALLEST_CELL_SIDE % WARP_ROWS == 0 && SMALLEST_CELL_SIDE % BLOCK_COLUMNS == 0,
-              "the warps cover a cell exactly");
+/* Its place among the cells. */
+typedef struct {
+    int row, column;
+} cell;
 
-/* Returns to each lane the warp's total of dots[lane / LANES_PER_COLUMN]. In each round a lane
- * keeps half of its columns, and trades the other half with a partner that keeps those. So the
- * eight totals take 4 + 2 + 1 + 2 shuffles, and not five each. */
-DEVICE number fold_dots(number *dots, int lane) {
-    UNROLLED (round, PANEL_COLUMNS_LOG2) {
-        int kept = (PANEL_COLUMNS / 2) >> round;
-        int partner_bit = (WARP / 2) >> round;
-        bool keeps_later = (lane & partner_bit) != 0;
-        UNROLLED (c, PANEL_COLUMNS / 2) {
-            if (c >= kept) continue;
-            number earlier = dots[c];
-            number later = dots[c + kept];
-            dots[c] = add(keeps_later ? later : earlier,
-                          from_lane_xor(keeps_later ? earlier : later, partner_bit));
-        }
-    }
-    number pair = add(dots[0], from_lane_xor(dots[0], 2));
-    return add(pair, from_lane_xor(pair, 1));
+/* The first cell that op(A) has in a row of cells, and how many it has there. */
+
+DEVICE int first_cell_in(const matvec_arguments *p, int row) {
+    return row > p->cells_before ? row - p->cells_before : 0;
 }
 
-/* Goes across the cell whose first column is `left`, in the WARP_ROWS rows from `top` on. It sets
- * this thread's `row_sums`, and adds to the block's `column_sums`. The same lane always adds to the
- * same one of those, so that takes no barrier. */
-DEVICE void cross_cell(const matvec_arguments *p, int64_t top, int64_t left, number *row_sums,
-                       number *column_sums) {
+DEVICE int cells_in(const matvec_arguments *p, int row) {
+    return (int)least(row + p->cells_after + 1, p->cells) - first_cell_in(p, row);
+}
+
+/* Where the cell of op(A) at this row and column of cells leaves its sum for output i. */
+DEVICE number *slot_of(const matvec_arguments *p, int row, int column, int64_t i) {
+    return p->workspace + (column - first_cell_in(p, row)) * p->n + i;
+}
+
+/* Items go down a long column of cells, and then down the short one that is as far from the other
+ * edge. In a full triangle all such pairs are equally long, so hardly an item lacks a cell. Returns
+ * whether this one has one. */
+DEVICE bool find_cell(const matvec_arguments *p, int64_t item, cell *found) {
+    int pair_items = (int)least(p->cells + 1, 2 * p->distances);
+    int column = (int)(item / pair_items);
+    int distance = (int)(item - (int64_t)column * pair_items);
+    int long_length = (int)least(p->cells - column, p->distances);
+    if (distance >= long_length) {
+        distance -= long_length;
+        int partner = p->cells - 1 - column;
+        if (partner == column || distance > column || distance >= p->distances) return false;
+        column = partner;
+    }
+    /* An upper half is a lower one turned about its centre. */
+    found->column = p->a.lower ? column : p->cells - 1 - column;
+    found->row = p->a.lower ? found->column + distance : found->column - distance;
+    return true;
+}
+
+DEVICE number x_or_zero(const matvec_arguments *p, int64_t i) {
+    return i < p->n ? p->x[i * p->incx] : zero();
+}
+
+/* Takes the panel at (top, j). Adds its products along the rows to `row_sums`, and returns its sum
+ * down column j + lane % PATCH_COLUMNS. A panel that is `whole`, a constant, needs no masks; it
+ * never touches the diagonal. An element that is not held is left out, because a zero in its place
+ * would turn an infinite x into NaN. */
+DEVICE number multiply_panel(bool whole, const matvec_arguments *p, int64_t top, int64_t j,
+                             const number *row_x, number *row_sums) {
     int lane = threadIdx.x % WARP;
-    number row_x[PACK];
-    UNROLLED (e, PACK) {
-        row_sums[e] = zero();
-        row_x[e] = zero();
+    patch s = patch_at(top + lane, j, WARP);
+    if (!whole) s.held = mask_of_held(p, &s);
+    load_patch(p, &s);
+    number column_x = p->adds ? x_or_zero(p, j + lane % PATCH_COLUMNS) : zero();
+    unsigned diagonal = whole ? 0 : settle_diagonal(p, &s);
+
+    if (p->adds) {
+        if (!whole) s.held = opaque_32(s.held);
+        UNROLLED (c, PATCH_COLUMNS) {
+            number x = broadcast_lane(column_x, c);
+            UNROLLED (e, PATCH_ROWS) {
+                number a = conjugated_if(p->a.conjugated, s.a[c][e]);
+                if (has_bit(s.held, e, c)) row_sums[e] = multiply_add(a, x, row_sums[e]);
+            }
+        }
+        s.held &= ~diagonal; /* which has no mirror image */
     }
-    if (p->dots) load_vector(PACK, PACK, p->x, p->incx, top + lane * PACK, p->n, row_x);
+    if (!p->dots) return zero();
 
-    int first_panel = threadIdx.x / WARP * PANEL_COLUMNS;
-    for (int panel = first_panel; panel < p->cell_side; panel += BLOCK_COLUMNS) {
-        if (holds_none_of(p, top, WARP_ROWS, left + panel, PANEL_COLUMNS)) continue;
-        patch own = patch_at(top + lane * PACK, left + panel, 1);
-        number x[PANEL_COLUMNS];
-        load_patch(PANEL_COLUMNS, p, &own);
-        if (p->adds) load_vector(PANEL_COLUMNS, PACK, p->x, p->incx, own.j, p->n, x);
-        unsigned diagonal = settle_diagonal(PANEL_COLUMNS, p, &own);
-        if (p->adds) multiply_patch(PANEL_COLUMNS, false, p->a.conjugated, &own, x, row_sums);
-        if (!p->dots) continue;
-
-        if (p->adds) own.held &= ~diagonal; /* it has no mirror image, and has been used */
-        number dots[PANEL_COLUMNS];
-        UNROLLED (c, PANEL_COLUMNS) dots[c] = zero();
-        bool conjugated = p->a.conjugated != (p->a.structure == HERMITIAN);
-        multiply_patch(PANEL_COLUMNS, true, conjugated, &own, row_x, dots);
-        number sum = fold_dots(dots, lane);
-        if (lane % LANES_PER_COLUMN == 0) {
-            int column = panel + lane / LANES_PER_COLUMN;
-            column_sums[column] = add(column_sums[column], sum);
+    if (!whole) s.held = opaque_32(s.held);
+    number dots[PATCH_COLUMNS];
+    UNROLLED (c, PATCH_COLUMNS) {
+        dots[c] = zero();
+        UNROLLED (e, PATCH_ROWS) {
+            number a = conjugated_if(dots_conjugates(p), s.a[c][e]);
+            if (has_bit(s.held, e, c)) dots[c] = multiply_add(a, row_x[e], dots[c]);
         }
     }
+    return fold_lanes(trade_sums(PATCH_COLUMNS, dots), PATCH_COLUMNS, WARP);
 }
 
-/* How many stored cells lie in the same column, or row, as the diagonal's cell number `cell`. */
+/* The warps' sums, in layers as long as the cell's side: one for each warp that shares a row, and
+ * one for each that shares a column. */
+typedef struct {
+    number along_rows[WARPS * PANEL_ROWS];
+    number down_columns[MOST_PANELS_DOWN * MOST_PANELS_DOWN * PANEL_ROWS];
+} cell_sums;
 
-DEVICE int64_t cells_in_column(const matvec_arguments *p, int64_t cell) {
-    return least(p->a.lower ? p->cells - cell : cell + 1, p->distances);
+DEVICE int panels_down(const matvec_arguments *p) { return (1 << p->side_log2) / PANEL_ROWS; }
+DEVICE int panels_across(const matvec_arguments *p) { return WARPS * PANEL_ROWS >> p->side_log2; }
+
+/* Takes this warp's panels of a cell. */
+DEVICE void cross_cell(const matvec_arguments *p, cell at, cell_sums *sums) {
+    int side = 1 << p->side_log2;
+    int lane = threadIdx.x % WARP;
+    int rows_before = threadIdx.x / WARP * PANEL_ROWS; /* of the warps before this one */
+    int down = (rows_before & (side - 1)) / PANEL_ROWS;
+    int across = rows_before >> p->side_log2;
+    int64_t top = (int64_t)at.row * side + down * PANEL_ROWS;
+    int64_t left = (int64_t)at.column * side;
+
+    number row_x[PATCH_ROWS];
+    number row_sums[PATCH_ROWS];
+    UNROLLED (e, PATCH_ROWS) {
+        row_x[e] = p->dots ? x_or_zero(p, top + lane + e * WARP) : zero();
+        row_sums[e] = zero();
+    }
+    ROLLED (int c = across * PATCH_COLUMNS; c < side; c += panels_across(p) * PATCH_COLUMNS) {
+        number dot = zero();
+        if (holds_all_of(p, top, PANEL_ROWS, left + c))
+            dot = multiply_panel(true, p, top, left + c, row_x, row_sums);
+        else if (!holds_none_of(p, top, PANEL_ROWS, left + c))
+            dot = multiply_panel(false, p, top, left + c, row_x, row_sums);
+        if (lane < PATCH_COLUMNS) sums->down_columns[down * side + c + lane] = dot;
+    }
+    UNROLLED (e, PATCH_ROWS) sums->along_rows[rows_before + lane + e * WARP] = row_sums[e];
 }
 
-DEVICE int64_t cells_in_row(const matvec_arguments *p, int64_t cell) {
-    return least(p->a.lower ? cell + 1 : p->cells - cell, p->distances);
+DEVICE number add_layers(const number *first, int layers, int side) {
+    number sum = *first;
+    UNROLLED (layer, WARPS)
+        if (layer > 0 && layer < layers) sum = add(sum, first[layer * side]);
+    return sum;
 }
 
-DEVICE int64_t first_slot_of_columns(const matvec_arguments *p) {
-    return p->adds ? p->distances : 0;
+/* A cell on the diagonal is its own mirror image, so its two sums share a slot. */
+DEVICE void store_sums(const matvec_arguments *p, cell at, const cell_sums *sums) {
+    int side = 1 << p->side_log2;
+    bool on_diagonal = at.row == at.column;
+    ROLLED (int k = threadIdx.x; k < side; k += THREADS) {
+        number of_row = add_layers(sums->along_rows + k, panels_across(p), side);
+        number of_column = add_layers(sums->down_columns + k, panels_down(p), side);
+        int64_t i = (int64_t)at.row * side + k;
+        int64_t j = (int64_t)at.column * side + k;
+        if (on_diagonal) of_row = add(of_row, of_column);
+        if ((p->adds || on_diagonal) && i < p->n) *slot_of(p, at.row, at.column, i) = of_row;
+        if (p->dots && !on_diagonal && j < p->n) *slot_of(p, at.column, at.row, j) = of_column;
+    }
 }
 
-/* Each column of cells has `distances` items, of which those beyond the matrix do nothing. */
-KERNEL(multiply_cells, matvec_arguments, 2) {
-    __shared__ number handed_over[PACK][THREADS];
-    __shared__ number column_sums[LARGEST_CELL_SIDE];
+KERNEL(multiply_cells, matvec_arguments, CELL_BLOCKS) {
+    __shared__ cell_sums sums;
+    admit_next_kernel();
     if (!reads_a(&p)) return;
-    int thread = threadIdx.x;
     EACH_ITEM (p) {
         int64_t part = 0;
         matvec_arguments own = member_for(&p, item, &part);
-        int64_t distance = part % p.distances;
-        int64_t cell = part / p.distances;
-        if (distance >= cells_in_column(&own, cell)) continue;
-        int64_t left = cell * p.cell_side;
-        int64_t top = (p.a.lower ? cell + distance : cell - distance) * p.cell_side;
-        for (int c = thread; c < p.cell_side; c += THREADS) column_sums[c] = zero();
+        cell at;
+        if (!find_cell(&p, part, &at)) continue;
+        cross_cell(&own, at, &sums);
         __syncthreads();
-
-        for (int64_t row = top; row < least(top + p.cell_side, p.n); row += WARP_ROWS) {
-            number sums[PACK];
-            cross_cell(&own, row, left, sums, column_sums);
-            if (!p.adds) continue;
-            fold_sums(PACK, sums, thread / WARP, WARPS, WARP, handed_over);
-            int64_t i = row + thread * PACK;
-            UNROLLED (e, PACK)
-                if (thread < WARP && i + e < p.n) own.workspace[distance * p.n + i + e] = sums[e];
-        }
-
-        /* Every warp must be done with column_sums. Otherwise fold_sums has seen to that. */
-        if (!p.adds) __syncthreads();
-        int64_t slot = first_slot_of_columns(&p) + distance;
-        for (int c = thread; p.dots && c < p.cell_side && left + c < p.n; c += THREADS)
-            own.workspace[slot * p.n + left + c] = column_sums[c];
+        store_sums(&own, at, &sums);
+        __syncthreads();
     }
 }

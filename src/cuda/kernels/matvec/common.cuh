@@ -4,15 +4,50 @@
 #include "cuda/kernels/operands.cuh"
 #include "cuda/matvec/arguments.h"
 
-/* The offset of element (0, j + c), by the address formula of core/view.h:
- *
- *     (j + c) step + curve (j + c)(j + c - 1)/2
- *
- * It is multiplied out for a constant c, so that adjacent columns share the work on j. */
-DEVICE int64_t column_offset(const matvec_arguments *p, int64_t j, int c) {
-    int64_t bend = p->a.curve * j;
-    int64_t of_column_j = j * p->a.step + bend * (j - 1) / 2;
-    return of_column_j + c * (p->a.step + bend) + p->a.curve * (c * (c - 1) / 2);
+/* An element, and the way on from it along a vector or a row of A. In packed storage each move is
+ * longer than the one before by `bend`. */
+typedef struct {
+    number *element;
+    int64_t move;
+    int bend;
+} cursor;
+
+/* At element (i, j) of A, to move so many columns at a time. */
+DEVICE cursor cursor_at(const matvec_arguments *p, int64_t i, int64_t j, int columns) {
+    int curve = p->a.curve;
+    int64_t to_next = p->a.step + curve * j;
+    /* This is the address formula of core/view.h. */
+    return (cursor){.element = first_of(p->a) + (i + j * p->a.step + curve * j * (j - 1) / 2),
+                    .move = columns * to_next + curve * columns * (columns - 1) / 2,
+                    .bend = curve * columns * columns};
+}
+
+DEVICE void advance(cursor *at) {
+    at->element += at->move;
+    at->move += at->bend;
+}
+
+/* Cuts a distance down to 32 bits, in which arithmetic is cheaper. The limit is far beyond what a
+ * block has in its registers at once, so no comparison with a distance within that changes. */
+DEVICE int narrowed(int64_t distance) {
+    enum { FAR = 1 << 20 };
+    return (int)most(least(distance, FAR), -FAR);
+}
+
+/* Masks of up to `width` bits, a constant below 32. The limits may lie outside it. */
+
+DEVICE unsigned bits_before(int end, int width) {
+    int count = end < 0 ? 0 : end;
+    return (1U << (count < width ? count : width)) - 1;
+}
+
+DEVICE unsigned bits_between(int begin, int end, int width) {
+    return bits_before(end, width) & ~bits_before(begin, width);
+}
+
+/* Whether the elements that a product dots with x are conjugated. A mirror image's may differ. */
+DEVICE bool dots_conjugates(const matvec_arguments *p) {
+    return p->a.conjugated != (p->a.structure == HERMITIAN);
 }
 
 /* An alpha of 0 leaves A and x unread. A triangular product has no alpha. */
@@ -25,6 +60,17 @@ DEVICE const number *member_or_null(const location *l, int64_t member) {
     return l->base || l->list ? member_at(l, member) : l->base;
 }
 
+/* Returns the pointer, and tells nvcc that it is to global memory. It cannot see that of a choice
+ * between a single call's operand and a member's, and would use generic loads. */
+DEVICE number *in_global_memory(const void *pointer) {
+#ifdef __CUDACC__
+    size_t address = __cvta_generic_to_global(pointer);
+    asm("" : "+l"(address));
+    pointer = __cvta_global_to_generic(address);
+#endif
+    return (number *)pointer;
+}
+
 /* Returns the arguments of the member that an item belongs to, as if that were a single call, and
  * sets *part to the item's number within that member. */
 DEVICE matvec_arguments member_for(const matvec_arguments *all, int64_t item, int64_t *part) {
@@ -32,38 +78,26 @@ DEVICE matvec_arguments member_for(const matvec_arguments *all, int64_t item, in
     int64_t member = p.members == 1 ? 0 : item / p.member_items; /* a division is slow */
     *part = item - member * p.member_items;
     bool is_single_call = p.z != NULL;
-    if (is_single_call) return p;
-
-    p.a.base = (const scalar *)member_or_null(&all->a_members, member);
-    p.x = member_or_null(&all->x_members, member);
-    p.z = (number *)member_at(&all->z_members, member);
-    p.y = p.z;
-    if (p.workspace) p.workspace += member * p.member_workspace;
+    if (!is_single_call) {
+        p.a.base = (const scalar *)member_or_null(&all->a_members, member);
+        p.x = member_or_null(&all->x_members, member);
+        p.z = (number *)member_at(&all->z_members, member);
+        p.y = p.z;
+        if (p.workspace) p.workspace += member * p.member_workspace;
+    }
+    p.a.base = (const scalar *)in_global_memory(p.a.base);
+    p.x = in_global_memory(p.x);
     return p;
 }
 
-/* Adds up, by halves, the sums of `sharers` threads that are `stride` apart. Each has `outputs`
- * sums, and this thread is number `rank` among them. The one of rank 0 gets the totals. `sharers`
- * is a power of two, and the same in the whole block. */
-DEVICE void fold_sums(int outputs, number *sums, int rank, int sharers, int stride,
-                      number (*handed_over)[THREADS]) {
-    for (int half = sharers / 2; half > 0; half /= 2) {
-        if (rank >= half && rank < 2 * half) {
-            UNROLLED (k, outputs) handed_over[k][threadIdx.x] = sums[k];
-        }
-        __syncthreads();
-        if (rank < half) {
-            UNROLLED (k, outputs)
-                sums[k] = add(sums[k], handed_over[k][threadIdx.x + half * stride]);
-        }
-    }
-    /* A barrier must part the reading of a place from the next call's writing there. With several
-     * rounds, that of another round does. */
-    if (sharers == 2) __syncthreads();
+/* The result z[i] is made of row i of op(A) x and of one more number: y[i], or x[i] if a unit
+ * diagonal is left out of that sum. A kernel can load this early, so as not to wait for it. */
+DEVICE number addend_of(const matvec_arguments *p, int64_t i) {
+    if (p->a.structure == TRIANGULAR) return p->a.unit ? p->x[i * p->incx] : zero();
+    return equals(value_of(p->beta), 0) ? zero() : p->y[i * p->incy];
 }
 
-/* The new z[i], from row i of op(A) x. That sum leaves out a unit diagonal. */
-DEVICE number result_of(const matvec_arguments *p, int64_t i, number sum) {
-    if (p->a.structure == TRIANGULAR) return p->a.unit ? add(sum, p->x[i * p->incx]) : sum;
-    return updated(value_of(p->alpha), sum, value_of(p->beta), p->y, i * p->incy);
+DEVICE number result_from(const matvec_arguments *p, number sum, number addend) {
+    if (p->a.structure == TRIANGULAR) return p->a.unit ? add(sum, addend) : sum;
+    return updated(value_of(p->alpha), sum, value_of(p->beta), &addend, 0);
 }

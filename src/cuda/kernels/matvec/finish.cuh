@@ -1,8 +1,9 @@
-/* The second launch of a product by cells, or by patches with splits. It adds the partial sums in
- * the workspace and stores z. If a product by cells reads nothing of A, this is its only launch,
- * and scales y or copies x.
+/* The second launch of a product by cells, or of one whose terms are split among crews. It adds the
+ * partial sums in the workspace and stores z. If a product by cells reads nothing of A, this is its
+ * only launch, and scales y or copies x.
  *
- * An item is WARP rows. The warps take the slots in turn, and then add their sums by halves:
+ * An item is 2^down_log2 outputs, and the threads that share one take its slots in turn. They are
+ * enough to load all slots at once, as far as a block allows. With 32 outputs:
  *
  *               slot 0   slot 1   ...   slot 7   slot 8   ...
  *     lane 0    warp 0   warp 1         warp 7   warp 0            -> z[i]
@@ -13,32 +14,34 @@
 
 #include "cuda/kernels/matvec/cells.cuh"
 
-/* Adds to `sum` what this warp's share of `count` slots, from `first` on, holds for row i. */
-DEVICE number add_slots(const matvec_arguments *p, int64_t first, int64_t count, int64_t i,
-                        number sum) {
-    for (int64_t slot = first + threadIdx.x / WARP; slot < first + count; slot += WARPS)
-        sum = add(sum, p->workspace[slot * p->outputs + i]);
+/* The sum of every `gap`th slot of output i, from `first` on. */
+DEVICE number add_slots(const matvec_arguments *p, int64_t i, int first, int gap) {
+    int slots = p->a.structure == GENERAL ? (int)p->splits : cells_in(p, (int)(i >> p->side_log2));
+    number sum = zero();
+    ROLLED (int slot = first; slot < slots; slot += SLOTS_AT_ONCE * gap) {
+        const number *from = p->workspace + (slot * p->outputs + i);
+        number parts[SLOTS_AT_ONCE];
+        UNROLLED (k, SLOTS_AT_ONCE)
+            parts[k] = slot + k * gap < slots ? from[k * (gap * p->outputs)] : zero();
+        UNROLLED (k, SLOTS_AT_ONCE) sum = add(sum, parts[k]);
+    }
     return sum;
 }
 
-KERNEL(finish_matvec, matvec_arguments, SCALAR_BYTES == 16 ? 3 : 4) {
-    __shared__ number handed_over[1][THREADS];
-    bool multiplied = reads_a(&p);
+KERNEL(finish_matvec, matvec_arguments, 3) {
+    admit_next_kernel();
+    int down = 1 << p.down_log2;
+    bool has_sums = p.workspace && reads_a(&p);
     EACH_ITEM (p) {
         int64_t part = 0;
         matvec_arguments own = member_for(&p, item, &part);
-        int64_t i = part * WARP + threadIdx.x % WARP;
+        int64_t i = part * down + (threadIdx.x & (down - 1));
+        bool stores = i < p.outputs && leads(down, THREADS);
+        number addend = stores ? addend_of(&own, i) : zero();
         number sum = zero();
-        bool has_sums = multiplied && i < p.outputs;
-        if (has_sums && p.a.structure == GENERAL) {
-            sum = add_slots(&own, 0, p.splits, i, sum);
-        } else if (has_sums) {
-            int64_t cell = part * WARP / p.cell_side;
-            if (p.adds) sum = add_slots(&own, 0, cells_in_row(&p, cell), i, sum);
-            if (p.dots)
-                sum = add_slots(&own, first_slot_of_columns(&p), cells_in_column(&p, cell), i, sum);
-        }
-        fold_sums(1, &sum, threadIdx.x / WARP, WARPS, WARP, handed_over);
-        if (threadIdx.x < WARP && i < p.outputs) own.z[i * p.incz] = result_of(&own, i, sum);
+        if (has_sums && i < p.outputs)
+            sum = add_slots(&own, i, threadIdx.x >> p.down_log2, THREADS >> p.down_log2);
+        sum = fold_threads(sum, down, THREADS);
+        if (stores) own.z[i * p.incz] = result_from(&own, sum, addend);
     }
 }

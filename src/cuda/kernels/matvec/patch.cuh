@@ -1,125 +1,97 @@
-/* A patch is the part of a level-2 matrix that one thread has in registers at once: PACK rows in a
- * few adjacent columns. It may lie across an edge of the matrix, of its band or of its stored half,
- * so a mask tells which of its elements A holds. With four numbers in a pack:
+/* A patch is the part of a level-2 matrix that one thread has in registers at once: PATCH_ROWS
+ * rows, `gap` apart, in PATCH_COLUMNS adjacent columns. The rows between belong to the next
+ * threads. So a warp's access is contiguous although each lane moves a single number, and nothing
+ * depends on how the columns are aligned.
  *
- *                    j  j+1 j+2 j+3
- *         i          0   4   8  12          the bit of each element
- *         i + gap    1   5   9  13
- *         i + 2 gap  2   6  10  14
- *         i + 3 gap  3   7  11  15
+ * A patch may lie across an edge of the matrix, of its band or of its stored half, so a mask tells
+ * which of its elements A holds:
  *
- * Throughout, `columns` is a constant. */
+ *                    j  j+1 ... j+7
+ *         i          0   1  ...  7          the bit of each element
+ *         i + gap    8   9  ... 15
+ *          ...
+ *
+ * Where a kernel gives the constant WHOLE_PATCH as the mask, no test of it is left in the code. */
 #pragma once
 
 #include "cuda/kernels/matvec/common.cuh"
 
 typedef struct {
     int64_t i, j;
-    int gap;       /* 1 wherever the columns are aligned */
+    int gap;
     unsigned held; /* the mask */
-    bool in_packs; /* all elements are held, and each column can be moved in one access */
-    pack a[PANEL_COLUMNS];
+    number a[PATCH_COLUMNS][PATCH_ROWS];
 } patch;
-static_assert(PANEL_COLUMNS * PACK <= 32, "the mask has a bit for each element");
-static_assert((int)PATCH_COLUMNS <= (int)PANEL_COLUMNS, "a panel is the widest patch");
+static_assert(PATCH_COLUMNS * PATCH_ROWS <= 32, "the mask has a bit for each element");
 
-DEVICE patch patch_at(int64_t i, int64_t j, int gap) { return (patch){.i = i, .j = j, .gap = gap}; }
+#define WHOLE_PATCH 0xffffffffU
 
-DEVICE int64_t last_row_of(const patch *s) { return s->i + (PACK - 1) * s->gap; }
+DEVICE patch patch_at(int64_t i, int64_t j, int gap) {
+    return (patch){.i = i, .j = j, .gap = gap, .held = WHOLE_PATCH};
+}
 
 /* Here and below, e is a row of the patch and c a column. */
-DEVICE bool has_bit(unsigned mask, int e, int c) { return (mask >> (c * PACK + e)) & 1; }
+DEVICE bool has_bit(unsigned mask, int e, int c) { return (mask >> (e * PATCH_COLUMNS + c)) & 1; }
 
-DEVICE number *address_in(const matvec_arguments *p, const patch *s, int e, int c) {
-    return first_of(p->a) + (s->i + e * s->gap + column_offset(p, s->j, c));
+/* These two are about so many rows from i on, in the PATCH_COLUMNS columns from j on. */
+
+DEVICE bool holds_none_of(const matvec_arguments *p, int64_t i, int rows, int64_t j) {
+    return i >= p->m || j >= p->n || i - j - (PATCH_COLUMNS - 1) > p->a.below ||
+           j - i - (rows - 1) > p->a.above;
 }
 
-/* Whether every column starts on a pack. In packed storage they do only if a pack is one number. */
-DEVICE bool columns_are_aligned(const matvec_arguments *p) {
-    return packs_are_aligned(first_of(p->a), p->a.step) && (PACK == 1 || !p->a.curve);
-}
-
-/* Whether A holds nothing of the rectangle whose corner is (i, j). */
-DEVICE bool holds_none_of(const matvec_arguments *p, int64_t i, int rows, int64_t j, int columns) {
-    return i >= p->m || j >= p->n || i - (j + columns - 1) > p->a.below ||
-           j - (i + rows - 1) > p->a.above;
-}
-
-/* Cuts a distance down to 32 bits, in which comparisons are cheaper. The limits are beyond any
- * distance within a patch, so no comparison with one of those changes. */
-DEVICE int clamped_to_patch(int64_t distance) {
-    return (int)most(least(distance, PACK * THREADS), -THREADS);
+DEVICE bool holds_all_of(const matvec_arguments *p, int64_t i, int rows, int64_t j) {
+    return i + rows <= p->m && j + PATCH_COLUMNS <= p->n && i - j + (rows - 1) <= p->a.below &&
+           j - i + (PATCH_COLUMNS - 1) <= p->a.above;
 }
 
 /* The mask of the elements that are inside the matrix, and at most `below` rows under its diagonal
  * and `above` rows over it. */
-DEVICE unsigned mask_of_band(int columns, const matvec_arguments *p, const patch *s, int64_t below,
+DEVICE unsigned mask_of_band(const matvec_arguments *p, const patch *s, int64_t below,
                              int64_t above) {
-    int rows_inside = clamped_to_patch(p->m - s->i);
-    int columns_inside = clamped_to_patch(p->n - s->j);
-    /* The band's limits on r - c, for the element r rows and c columns from the patch's corner. */
-    int highest = clamped_to_patch(s->j - s->i + below);
-    int lowest = clamped_to_patch(s->j - s->i - above);
+    int rows = narrowed(p->m - s->i);
+    unsigned inside = bits_before(narrowed(p->n - s->j), PATCH_COLUMNS);
+    /* The band's columns in the patch's first row. */
+    int begin = narrowed(s->i - s->j - below);
+    int end = narrowed(s->i - s->j + above + 1);
     unsigned mask = 0;
-    UNROLLED (bit, columns * PACK) {
-        int r = bit % PACK * s->gap;
-        int c = bit / PACK;
-        if (r < rows_inside && c < columns_inside && r - c <= highest && r - c >= lowest)
-            mask |= 1U << bit;
+    UNROLLED (e, PATCH_ROWS) {
+        int r = e * s->gap;
+        unsigned in_band = bits_between(begin + r, end + r, PATCH_COLUMNS);
+        if (r < rows) mask |= (in_band & inside) << (e * PATCH_COLUMNS);
     }
-    return mask;
+    return opaque_32(mask); /* or nvcc would keep a predicate for each bit */
 }
 
-/* Sets the patch's mask and loads the elements that it names. The others become 0. */
-DEVICE void load_patch(int columns, const matvec_arguments *p, patch *s) {
-    int64_t bottom = last_row_of(s);
-    int64_t right = s->j + columns - 1;
-    bool whole =
-        bottom < p->m && right < p->n && bottom - s->j <= p->a.below && right - s->i <= p->a.above;
-    s->held = whole ? ~0U : mask_of_band(columns, p, s, p->a.below, p->a.above);
-    s->in_packs = whole && columns_are_aligned(p);
-    if (s->in_packs) {
-        UNROLLED (c, columns) s->a[c] = *(const pack *)address_in(p, s, 0, c);
-    } else {
-        UNROLLED (c, columns)
-            UNROLLED (e, PACK)
-                s->a[c].e[e] = has_bit(s->held, e, c) ? *address_in(p, s, e, c) : zero();
+DEVICE unsigned mask_of_held(const matvec_arguments *p, const patch *s) {
+    return mask_of_band(p, s, p->a.below, p->a.above);
+}
+
+/* Elements that are not held become 0. */
+DEVICE void load_patch(const matvec_arguments *p, patch *s) {
+    cursor at = cursor_at(p, s->i, s->j, 1);
+    UNROLLED (c, PATCH_COLUMNS) {
+        UNROLLED (e, PATCH_ROWS)
+            s->a[c][e] = has_bit(s->held, e, c) ? at.element[e * s->gap] : zero();
+        advance(&at);
     }
 }
 
-DEVICE void store_patch(int columns, const matvec_arguments *p, const patch *s) {
-    if (s->in_packs) {
-        UNROLLED (c, columns) *(pack *)address_in(p, s, 0, c) = s->a[c];
-    } else {
-        UNROLLED (c, columns)
-            UNROLLED (e, PACK)
-                if (has_bit(s->held, e, c)) *address_in(p, s, e, c) = s->a[c].e[e];
+DEVICE void store_patch(const matvec_arguments *p, const patch *s) {
+    cursor at = cursor_at(p, s->i, s->j, 1);
+    UNROLLED (c, PATCH_COLUMNS) {
+        UNROLLED (e, PATCH_ROWS)
+            if (has_bit(s->held, e, c)) at.element[e * s->gap] = s->a[c][e];
+        advance(&at);
     }
 }
 
 /* Returns the mask of the elements on A's diagonal, and makes them real if A is Hermitian. */
-DEVICE unsigned settle_diagonal(int columns, const matvec_arguments *p, patch *s) {
-    bool misses_diagonal = s->i >= s->j + columns || s->j > last_row_of(s);
-    if (misses_diagonal) return 0;
-    unsigned diagonal = mask_of_band(columns, p, s, 0, 0);
-    UNROLLED (c, columns) {
-        UNROLLED (e, PACK) {
-            if (p->a.structure == HERMITIAN && has_bit(diagonal, e, c))
-                s->a[c].e[e] = real_part(s->a[c].e[e]);
-        }
-    }
+DEVICE unsigned settle_diagonal(const matvec_arguments *p, patch *s) {
+    unsigned diagonal = mask_of_band(p, s, 0, 0);
+    unsigned real_ones = p->a.structure == HERMITIAN ? diagonal : 0;
+    UNROLLED (c, PATCH_COLUMNS)
+        UNROLLED (e, PATCH_ROWS)
+            if (has_bit(real_ones, e, c)) s->a[c][e] = real_part(s->a[c][e]);
     return diagonal;
-}
-
-/* sums[e] += a(e, c) x[c], or if it `dots`, sums[c] += a(e, c) x[e]. An element that is not held is
- * left out, because a zero in its place would turn an infinite x into NaN. */
-DEVICE void multiply_patch(int columns, bool dots, bool conjugated, const patch *s, const number *x,
-                           number *sums) {
-    UNROLLED (c, columns) {
-        UNROLLED (e, PACK) {
-            number *sum = &sums[dots ? c : e];
-            number a = conjugated_if(conjugated, s->a[c].e[e]);
-            if (has_bit(s->held, e, c)) *sum = multiply_add(a, x[dots ? e : c], *sum);
-        }
-    }
 }
