@@ -1,4 +1,4 @@
-/* How far a matrix product splits its terms. Level 3 and tiles follow the same rule. */
+/* How far a product of tiles splits its terms. */
 #pragma once
 
 #include "cuda/gpu.h"

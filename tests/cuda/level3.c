@@ -62,9 +62,6 @@ static void refuse_each_launch(tsr_handle h, struct test_case c) {
 
 TEST(a_launch_refused_after_the_output_was_written_is_a_device_error) {
     for_each_chain(refuse_each_launch);
-    tsr_handle h = new_handle(0);
-    refuse_each_launch(h, plain_case(TRSV, TYPE_S, 260));
-    assert_ok(tsr_destroy(h));
 }
 
 static void capture_chain(tsr_handle h, struct test_case c) {
@@ -181,8 +178,8 @@ static uint64_t digest_on(const struct target *target, const struct test_case *c
     return verdict.digest;
 }
 
-/* A device with many multiprocessors splits these terms, and one with a single one does not. Only
- * the first is a Hopper. The default mode must differ, or the case would prove nothing. */
+/* A device with many multiprocessors splits these terms, and one with a single one does not. The
+ * default mode must differ, or the case would prove nothing. */
 static void check_bits_of_cpu(int device, struct test_case c) {
     tsr_handle h = new_handle(device);
     const struct target target = device_target(h);
@@ -193,7 +190,7 @@ static void check_bits_of_cpu(int device, struct test_case c) {
     stand_in_forget_calls();
     assert_true(digest_on(&target, &c) == of_cpu);
     if (device < 2) assert_int_equal(stand_in_calls("finish_matmul"), device == 0);
-    assert_int_equal(stand_in_calls("mma") > 0, c.type == TYPE_D && device == 0);
+    assert_int_equal(stand_in_calls("mma"), 0);
     assert_ok(tsr_destroy(h));
 }
 

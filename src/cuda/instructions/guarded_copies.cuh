@@ -4,16 +4,16 @@
 
 #include "cuda/instructions/copies.cuh"
 
+#define COPY_ASYNC_IF(bytes)                                                                       \
+    asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %2, 0;"                                 \
+                 "  @wanted cp.async.ca.shared.global.L2::128B [%0], [%1], " #bytes "; }"          \
+                 :                                                                                 \
+                 : "r"(shared_address(to)), "l"(from), "r"((int)wanted)                            \
+                 : "memory")
+
 /* As copy_async, but it goes through the L1 cache whatever its size. */
 DEVICE void copy_async_if(bool wanted, int bytes, void *to, const void *from) {
-#define COPY_ASYNC_IF(size)                                                                        \
-    if (bytes == (size))                                                                           \
-    asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %2, 0; "                                \
-                 "@wanted cp.async.ca.shared.global.L2::128B [%0], [%1], " #size "; }" ::"r"(      \
-                     shared_address(to)),                                                          \
-                 "l"(from), "r"((int)wanted)                                                       \
-                 : "memory")
-    COPY_ASYNC_IF(4);
-    COPY_ASYNC_IF(8);
-    COPY_ASYNC_IF(16);
+    if (bytes == 16) COPY_ASYNC_IF(16);
+    if (bytes == 8) COPY_ASYNC_IF(8);
+    if (bytes == 4) COPY_ASYNC_IF(4);
 }

@@ -9,73 +9,28 @@ typedef struct {
     int terms;         /* of a slice */
     int stages;        /* the pairs of slices that shared memory has room for */
     int warps_down, warps_across;
+    int threads;
     int blocks; /* that a multiprocessor has the registers for */
     bool by_tensor_cores;
 } region_shape;
 
 #define BY_TYPE(s, d, c, z) BY_DOMAIN(BY_PRECISION(s, d), BY_PRECISION(c, z))
 
-#if VARIANT == 1
-#define W_TERMS BY_TYPE(8, 16, 8, 8)
-#define W_STAGES 4
-#define BURSTS BY_PRECISION(2, 4)
-#define ORDER (IS_COMPLEX ? 2 : 1)
-#define MMA_K 8
-#elif VARIANT == 2
-#define W_ROWS BY_TYPE(256, 128, 128, 128)
-#define W_DOWN BY_TYPE(4, 2, 4, 2)
-#define W_BLOCKS BY_TYPE(1, 1, 2, 1)
-#define W_TERMS BY_TYPE(16, 32, 8, 16)
-#define W_STAGES 3
-#elif VARIANT == 3
-#define W_ACROSS 4
-#define W_DOWN BY_PRECISION(2, 4)
-#define W_BLOCKS BY_TYPE(2, 1, 1, 1)
-#define W_ROWS BY_TYPE(128, 128, 256, 128)
-#if IS_COMPLEX && REAL_BYTES == 4
-#undef W_DOWN
-#undef W_ACROSS
-#define W_DOWN 4
-#define W_ACROSS 2
-#define W_STAGES 3
-#endif
-#elif VARIANT == 4
-#define ROLL 1
-#define PATCH BY_TYPE(8, 16, 8, 8)
-#define SWATH BY_PRECISION(16, 8)
-#elif VARIANT == 5
-#define NO_COPIES
-#endif
-#ifndef W_ROWS
-#define W_ROWS 128
-#endif
-#ifndef W_TERMS
-#define W_TERMS BY_TYPE(16, 16, 8, 8)
-#endif
-#ifndef W_STAGES
-#define W_STAGES BY_TYPE(3, 4, 4, 4)
-#endif
-#ifndef W_DOWN
-#define W_DOWN 2
-#endif
-#ifndef W_ACROSS
-#define W_ACROSS BY_PRECISION(2, 4)
-#endif
-#ifndef W_BLOCKS
-#define W_BLOCKS BY_PRECISION(2, 1)
-#endif
-
+/* The stages of a shape hold several thousand cycles of work, or of a memory-bound one some tens of
+ * KiB for each multiprocessor. Either covers the latency of memory. */
 enum {
-    /* A thread's sums fill half of its registers, so it loads least for each multiply-add. */
-    WIDE_ROWS = W_ROWS,
+    /* A thread's sums fill half of its registers, so it loads least for each multiply-add. With
+     * floats two blocks share a multiprocessor, and one sums while the other stores. */
+    WIDE_ROWS = 128,
     WIDE_COLUMNS = 128 / PARTS,
-    WIDE_TERMS = W_TERMS,
-    WIDE_STAGES = W_STAGES,
-    WIDE_WARPS_DOWN = W_DOWN,
-    WIDE_WARPS_ACROSS = W_ACROSS,
-    WIDE_BLOCKS = W_BLOCKS,
+    WIDE_TERMS = 16 / PARTS,
+    WIDE_STAGES = BY_TYPE(3, 4, 4, 4),
+    WIDE_WARPS_DOWN = 2,
+    WIDE_WARPS_ACROSS = BY_PRECISION(2, 4),
+    WIDE_BLOCKS = BY_PRECISION(2, 1),
 
-    /* Half of that, for a C that has too few wide regions to go round. */
+    /* Half of that, for a C that has too few wide regions to go round, and for a GPU that lacks
+     * the shared memory for wide regions of doubles. */
     MIDDLE_ROWS = 128 / PARTS,
     MIDDLE_COLUMNS = 64,
     MIDDLE_TERMS = 16 / PARTS,
@@ -103,6 +58,7 @@ enum {
     NARROW_BLOCKS = 4,
 };
 
+/* NAME is the first word of the constants above. */
 #define THREADS_OF(NAME) (NAME##_WARPS_DOWN * NAME##_WARPS_ACROSS * WARP)
 #define SHAPE_WITH(NAME, tensor_cores)                                                             \
     ((region_shape){.rows = NAME##_ROWS,                                                           \
@@ -111,22 +67,30 @@ enum {
                     .stages = NAME##_STAGES,                                                       \
                     .warps_down = NAME##_WARPS_DOWN,                                               \
                     .warps_across = NAME##_WARPS_ACROSS,                                           \
+                    .threads = THREADS_OF(NAME),                                                   \
                     .blocks = NAME##_BLOCKS,                                                       \
                     .by_tensor_cores = (tensor_cores)})
+/* Doubles go to the tensor cores. */
 #define SHAPE_OF(NAME) SHAPE_WITH(NAME, REAL_BYTES == 8)
+
+/* In batch-invariant mode a real product has the CPU's bits. NVIDIA does not say in which order the
+ * tensor cores add their terms, so for that mode d has kernels that do without them. */
+#define HAS_PORTABLE_KERNELS BY_TYPE(0, 1, 0, 0)
 
 /* ---- Shared memory, counted in numbers. slices.cuh draws it. ---- */
 
 enum {
     /* The packs in a sweep of the banks. So many terms in a row start in different ones. */
     SWEEP_PACKS = BANK_SWEEP_BYTES / ACCESS_BYTES,
-    /* The tensor cores load so many terms at once, which start evenly spaced around the banks. */
+    /* So many of those are evenly spaced around the banks, since one load of the tensor cores'
+     * operands has as many terms. The next ones lie between them. */
     SPACED_TERMS = BY_PRECISION(SWEEP_PACKS, 4 / PARTS),
 };
 
 /* These are macros because both the host and the device need them. */
 #define TERM_AT(rows, term)                                                                        \
-    ((term) * ((rows) + SWEEP_PACKS / SPACED_TERMS * PACK) + (SPACED_TERMS < SWEEP_PACKS ? (term) / SPACED_TERMS * PACK : 0))
+    ((term) * ((rows) + SWEEP_PACKS / SPACED_TERMS * PACK) +                                       \
+     BY_PRECISION(0, (term) / SPACED_TERMS * PACK))
 #define STAGE_SIZE(shape)                                                                          \
     (TERM_AT((shape).rows, (shape).terms) + TERM_AT((shape).columns, (shape).terms))
 /* In the end the stages make way for the region's sums, whose columns are so far apart. */

@@ -9,7 +9,8 @@
  *                 | whole | whole | split |
  *
  * Each shape is tried with each number of splits that fills the multiprocessors evenly, and the
- * shortest estimate wins. It follows from the sizes and the model of GPU, and so the bits do too. */
+ * shortest estimate wins. It follows from the sizes and the model of GPU, and so the bits do too.
+ */
 #include "core/bits.h"
 #include "cuda/matmul/matmul.h"
 #include "cuda/matmul/region_arguments.h"
@@ -17,13 +18,12 @@
 #include <math.h>
 
 KERNELS_OF(regions) = {"multiply_wide_regions",
-#ifndef ONLY_WIDE
                        "multiply_middle_regions",
                        "multiply_little_regions",
                        "multiply_narrow_regions",
-#if REAL_BYTES == 8
-                       "multiply_without_tensor_cores",
-#endif
+#if HAS_PORTABLE_KERNELS
+                       "multiply_middle_portably",
+                       "multiply_little_portably",
 #endif
                        "finish_matmul",
                        NULL};
@@ -31,22 +31,24 @@ KERNELS_OF(regions) = {"multiply_wide_regions",
 typedef struct {
     const char *name;
     region_shape shape;
-    /* The shares of a multiprocessor's peak that several blocks reach together, and one alone. */
+    /* The shares of a multiprocessor's peak that several blocks reach together, and one alone. They
+     * are reasoned from the instructions of each main loop, and have not been timed. */
     double busy_share, lone_share;
 } region_kernel;
 
+/* In each list a kernel without a name is the end. */
 static const region_kernel usual_kernels[] = {
-    {"multiply_wide_regions", SHAPE_OF(WIDE), .busy_share = 0.82, BY_PRECISION(0.68, 0.82)},
-#ifndef ONLY_WIDE
-    {"multiply_middle_regions", SHAPE_OF(MIDDLE), .busy_share = 0.74, .lone_share = 0.58},
-    {"multiply_little_regions", SHAPE_OF(LITTLE), .busy_share = 0.5, .lone_share = 0.35},
-    {"multiply_narrow_regions", SHAPE_OF(NARROW), .busy_share = 0.42, .lone_share = 0.28},
-#endif
-};
-static const region_kernel kernel_without_tensor_cores = {
-    "multiply_without_tensor_cores", SHAPE_WITH(LITTLE, false), .busy_share = 0.3, 0.2};
+    {"multiply_wide_regions", SHAPE_OF(WIDE), 0.82, BY_PRECISION(0.68, 0.82)},
+    {"multiply_middle_regions", SHAPE_OF(MIDDLE), 0.74, 0.58},
+    {"multiply_little_regions", SHAPE_OF(LITTLE), 0.5, 0.35},
+    {"multiply_narrow_regions", SHAPE_OF(NARROW), 0.42, 0.28},
+    {0}};
+static const region_kernel portable_kernels[] = {
+    {"multiply_middle_portably", SHAPE_WITH(MIDDLE, false), 0.43, 0.36},
+    {"multiply_little_portably", SHAPE_WITH(LITTLE, false), 0.33, 0.25},
+    {0}};
 
-/* Times are in cycles of an H100. */
+/* Times are in cycles, and are estimates for an H100. */
 enum {
     PEAK_MULTIPLY_ADDS = 128, /* of reals, in a multiprocessor's cycle */
     /* A block waits so long for its first slices and for C, and moves C at this rate. */
@@ -89,20 +91,23 @@ static int chain_terms_of(const visit *v) {
     return is_batch_invariant(v->handle) ? DEPTH : LONGEST_CHAIN;
 }
 
+/* The time of a region's multiply-adds, at a multiprocessor's peak. */
+static double cycles_at_peak(region_shape s, int64_t terms) {
+    return (double)round_up(terms, s.terms) * region_size(s) * PARTS * PARTS / PEAK_MULTIPLY_ADDS;
+}
+
 /* The time of so many items with so many terms each. The blocks of a multiprocessor share its
  * arithmetic, but wait at the same time. */
 static double cycles_of(const visit *v, const region_kernel *k, int64_t items, int64_t terms) {
-    region_shape s = k->shape;
-    int resident = resident_blocks(v->gpu, s);
+    if (items == 0) return 0;
+    int resident = resident_blocks(v->gpu, k->shape);
     int64_t blocks = divide_up(items, v->gpu->multiprocessors);
-    double at_peak =
-        (double)round_up(terms, s.terms) * region_size(s) * PARTS * PARTS / PEAK_MULTIPLY_ADDS;
-    bool ends_alone = blocks % resident == 1;
-    double summing = (double)(blocks - ends_alone) * at_peak / k->busy_share +
-                     (ends_alone ? at_peak / k->lone_share : 0);
-    int waiting = CHAIN_CYCLES + region_size(s) * SCALAR_BYTES / DELIVERED_BYTES_PER_CYCLE;
-    return summing +
-           (double)divide_up(blocks, resident) * (double)divide_up(terms, chain_terms_of(v)) * waiting;
+    int64_t alone = blocks % resident == 1 ? 1 : 0;
+    double slowness = (double)(blocks - alone) / k->busy_share + (double)alone / k->lone_share;
+    double waits =
+        (double)divide_up(blocks, resident) * (double)divide_up(terms, chain_terms_of(v));
+    int wait = CHAIN_CYCLES + region_size(k->shape) * SCALAR_BYTES / DELIVERED_BYTES_PER_CYCLE;
+    return slowness * cycles_at_peak(k->shape, terms) + waits * wait;
 }
 
 /* A half of C is folded into a rectangle, as places.cuh shows. */
@@ -125,6 +130,12 @@ static int64_t workspace_bytes_of(const region_plan *p) {
     return p->splits * p->split_regions * region_size(p->kernel->shape) * SCALAR_BYTES;
 }
 
+/* What a plan pays for having splits. */
+static double cycles_to_finish(const gpu *g, const region_plan *p) {
+    return FINISH_CYCLES + (double)p->splits * FINISH_CYCLES_PER_SPLIT +
+           (double)workspace_bytes_of(p) / g->multiprocessors / SPLIT_BYTES_PER_CYCLE;
+}
+
 /* The same plan with its last regions split. One that needs too much workspace takes for ever. */
 static region_plan split_plan(const visit *v, region_plan p, int64_t regions, int64_t terms,
                               int64_t split_terms) {
@@ -132,58 +143,53 @@ static region_plan split_plan(const visit *v, region_plan p, int64_t regions, in
     p.split_regions = regions;
     p.split_terms = split_terms;
     p.splits = divide_up(terms, split_terms);
-    p.cycles = INFINITY;
-    if (p.splits > MOST_WORKSPACE_BYTES || workspace_bytes_of(&p) > MOST_WORKSPACE_BYTES) return p;
-    p.cycles = cycles_of(v, p.kernel, p.whole_regions, terms) +
-               cycles_of(v, p.kernel, p.splits * regions, split_terms) + FINISH_CYCLES +
-               (double)p.splits * FINISH_CYCLES_PER_SPLIT +
-               (double)workspace_bytes_of(&p) / v->gpu->multiprocessors / SPLIT_BYTES_PER_CYCLE;
+    /* The first test keeps the second from overflowing. */
+    bool fits = p.splits <= MOST_WORKSPACE_BYTES && workspace_bytes_of(&p) <= MOST_WORKSPACE_BYTES;
+    p.cycles = !fits ? INFINITY
+                     : cycles_of(v, p.kernel, p.whole_regions, terms) +
+                           cycles_of(v, p.kernel, p.splits * regions, split_terms) +
+                           cycles_to_finish(v->gpu, &p);
     return p;
 }
 
 static region_plan faster_of(region_plan a, region_plan b) { return b.cycles < a.cycles ? b : a; }
 
-/* A batch is never split, so it needs no workspace. */
-static region_plan best_plan_with(const visit *v, const matmul_arguments *m,
-                                  const region_kernel *k) {
+/* Returns the best of `best` and the plans with this kernel. The search must be brief beside a
+ * launch, so it ends once even a perfectly balanced plan could not win. */
+static region_plan improved_by(const visit *v, const matmul_arguments *m, const region_kernel *k,
+                               region_plan best) {
+    const gpu *g = v->gpu;
+    int64_t resident = resident_blocks(g, k->shape);
+    if (resident == 0) return best;
     region_plan unsplit = unsplit_plan(v, m, k);
-    int resident = resident_blocks(v->gpu, k->shape);
-    int64_t last_wave = unsplit.whole_regions % ((int64_t)resident * v->gpu->multiprocessors);
-    if (m->in_batch || last_wave == 0) return unsplit;
-    if (is_batch_invariant(v->handle))
-        return faster_of(unsplit, split_plan(v, unsplit, last_wave, m->terms, DEPTH));
+    best = faster_of(best, unsplit);
 
-    region_plan best = unsplit;
+    int64_t last_wave = unsplit.whole_regions % (resident * g->multiprocessors);
+    double if_balanced = CHAIN_CYCLES + (double)unsplit.whole_regions / g->multiprocessors *
+                                            cycles_at_peak(k->shape, m->terms) / k->busy_share;
+    /* A batch is never split, so it needs no workspace. */
+    if (m->in_batch || last_wave == 0 || if_balanced + FINISH_CYCLES >= best.cycles) return best;
+    if (is_batch_invariant(v->handle))
+        return faster_of(best, split_plan(v, unsplit, last_wave, m->terms, DEPTH));
+
     for (int64_t blocks = 1; blocks <= MOST_SPLIT_WAVES * resident; blocks++) {
-        int64_t splits = blocks * v->gpu->multiprocessors / last_wave;
+        int64_t splits = blocks * g->multiprocessors / last_wave;
         if (splits < 2) continue;
-        int64_t split_terms = round_up(divide_up(m->terms, splits), k->shape.terms);
-        split_terms = min(split_terms, LONGEST_CHAIN);
-        best = faster_of(best, split_plan(v, unsplit, last_wave, m->terms, split_terms));
-        if (split_terms == k->shape.terms) break;
+        int64_t terms = min(round_up(divide_up(m->terms, splits), k->shape.terms), LONGEST_CHAIN);
+        region_plan split = split_plan(v, unsplit, last_wave, m->terms, terms);
+        best = faster_of(best, split);
+        if (split.cycles == INFINITY || terms == k->shape.terms) break;
+        if (if_balanced + cycles_to_finish(g, &split) >= best.cycles) break;
     }
     return best;
 }
 
-/* Batch-invariant mode needs tensor cores that round as a chain of multiply-adds does. Hopper's are
- * the only ones of which that has been checked. */
 static region_plan best_plan(const visit *v, const matmul_arguments *m) {
-    if (REAL_BYTES == 8 && is_batch_invariant(v->handle) && !v->gpu->is_hopper)
-        return best_plan_with(v, m, &kernel_without_tensor_cores);
+    bool is_portable = HAS_PORTABLE_KERNELS && is_batch_invariant(v->handle);
     region_plan best = {.cycles = INFINITY};
-#ifdef TUNING
-    int code = (int)__real__ m->beta.value;
-    if (code >= 2) {
-        const region_kernel *k = &usual_kernels[code % 10 - 2];
-        region_plan u = unsplit_plan(v, m, k);
-        if (code < 10) return best_plan_with(v, m, k);
-        if (code < 20) return u;
-        return split_plan(v, u, u.whole_regions % (resident_blocks(v->gpu, k->shape) * v->gpu->multiprocessors), m->terms, round_up(divide_up(m->terms, code / 10), k->shape.terms));
-    }
-#endif
-    for (size_t k = 0; k < sizeof usual_kernels / sizeof *usual_kernels; k++)
-        if (resident_blocks(v->gpu, usual_kernels[k].shape) > 0)
-            best = faster_of(best, best_plan_with(v, m, &usual_kernels[k]));
+    for (const region_kernel *k = is_portable ? portable_kernels : usual_kernels; k->name; k++)
+        best = improved_by(v, m, k, best);
+    assert(best.kernel);
     return best;
 }
 
@@ -212,9 +218,8 @@ void queue_regions(visit *v, const matmul_arguments *m) {
     region_shape s = p.kernel->shape;
     region_arguments a = arguments_of(v, m, p);
     if (p.split_regions > 0) a.workspace = tsri_workspace(v, workspace_bytes_of(&p));
-    launch_shape launch = {.name = p.kernel->name,
-                           .threads = s.warps_down * s.warps_across * WARP,
-                           .shared_bytes = shared_bytes_of(s)};
+    launch_shape launch = {
+        .name = p.kernel->name, .threads = s.threads, .shared_bytes = shared_bytes_of(s)};
     LAUNCH_SHAPED(v, launch, p.whole_regions + p.splits * p.split_regions, &a);
     if (p.whole_regions > 0) v->has_written = true;
     if (p.split_regions > 0) queue_finish(v, &a);
@@ -222,7 +227,8 @@ void queue_regions(visit *v, const matmul_arguments *m) {
 
 /* Every region counts as split, into no splits at all. */
 void queue_scaling(visit *v, const matmul_arguments *m) {
-    region_arguments a = arguments_of(v, m, unsplit_plan(v, m, &kernel_without_tensor_cores));
+    static const region_kernel little = {NULL, SHAPE_OF(LITTLE), 1, 1};
+    region_arguments a = arguments_of(v, m, unsplit_plan(v, m, &little));
     a.product.alpha = (multiplier){.value = 0};
     SWAP(a.whole_regions, a.split_regions);
     queue_finish(v, &a);

@@ -25,6 +25,11 @@ static bool check_with(const char *kernel, tsr_handle h, struct test_case c) {
     return stand_in_calls("finish_matmul") > 0;
 }
 
+static void check_invariant_case(tsr_handle h, struct test_case c) {
+    c.batch_invariant = true;
+    check_case(h, c);
+}
+
 TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
     tsr_handle h = new_handle_of_one_block(ONE_MULTIPROCESSOR);
     for (enum type type = 0; type < TYPES; type++) {
@@ -35,9 +40,8 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
                                        {GEMM, .m = 250, .n = 20, .k = 0}};
         stand_in_forget_calls();
         check_shapes(h, type, shapes, COUNT(shapes));
-        struct test_case invariant = sized(GEMM, type, 70, 5, 300);
-        invariant.batch_invariant = true;
-        check_case(h, invariant);
+        check_invariant_case(h, sized(GEMM, type, 70, 5, 300));
+        if (type == TYPE_D) check_invariant_case(h, sized(GEMM, type, 250, 60, 300));
         assert_module_has_run("regions", type);
     }
     assert_ok(tsr_destroy(h));

@@ -6,18 +6,28 @@
 #pragma once
 
 #include "cuda/kernels/matmul/places.cuh"
-#include "cuda/kernels/matmul/results.cuh"
+#include "cuda/kernels/matmul/register_block.cuh"
 
-/* Stores the thread's sums of the first `columns` columns. Their runs are packs. */
-DEVICE void lay_out_sums(share down, share across, register_block sums, int columns, number *to,
+DEVICE number alpha_of(const matmul_arguments *p) {
+    if (p->gate && equals(*p->gate, 0)) return zero();
+    return conjugated_if(p->alpha_conjugated, value_of(p->alpha));
+}
+
+/* If this is so, not even a Hermitian diagonal is made real. */
+DEVICE bool leaves_c_alone(const matmul_arguments *p) {
+    return equals(alpha_of(p), 0) && equals(value_of(p->beta), 1);
+}
+
+/* Stores the thread's sums of the first `columns` columns. The pitch counts packs. */
+DEVICE void lay_out_sums(share down, share across, register_block sums, int columns, pack *to,
                          int pitch) {
+    to += position_of(across, 0) * pitch + down.thread;
     UNROLLED (j, across.own) {
-        number *column = to + position_of(across, j) * pitch;
-        if (position_of(across, j) >= columns) continue;
+        int further = position_of(across, j) - position_of(across, 0);
         UNROLLED (k, down.own / PACK) {
             pack run;
             UNROLLED (e, PACK) run.e[e] = sums[j][k * PACK + e];
-            *(pack *)(column + position_of(down, k * PACK)) = run;
+            if (position_of(across, j) < columns) to[further * pitch + k * down.threads] = run;
         }
     }
 }
@@ -54,15 +64,29 @@ DEVICE target target_of(int rows, int columns, const matmul_arguments *p, region
                                 rows_inside % PACK == 0 && !meets_diagonal};
 }
 
-/* Here and below, `by_packs` is a constant, and may be true only if the target's is. */
-DEVICE bool has_element(bool by_packs, const target *t, int i, int j) {
-    return i < t->rows && j < t->columns &&
-           (by_packs || (i - j >= t->lowest && i - j <= t->highest));
+/* The elements that C has on a way down or across the region, by their distance from its start. */
+typedef struct {
+    int begin, length;
+    int real_at; /* where the way crosses a Hermitian diagonal, if it does */
+} stretch;
+
+DEVICE stretch stretch_of(const target *t, bool downwards, int i, int j) {
+    int begin = downwards ? t->lowest - (i - j) : i - j - t->highest;
+    int end = downwards ? (int)least(t->highest - (i - j) + 1, t->rows - i)
+                        : (int)least(i - j - t->lowest + 1, t->columns - j);
+    bool is_inside = i < t->rows && j < t->columns && begin < end;
+    return (stretch){.begin = begin,
+                     .length = is_inside ? end - begin : 0,
+                     .real_at = downwards ? t->real_diagonal - (i - j) : i - j - t->real_diagonal};
+}
+
+DEVICE bool has_place(stretch s, int distance) {
+    return (unsigned)(distance - s.begin) < (unsigned)s.length;
 }
 
 /* A Hermitian diagonal has no imaginary part, neither going in nor coming out. */
-DEVICE number as_stored(bool by_packs, const target *t, int i, int j, number x) {
-    return !by_packs && i - j == t->real_diagonal ? real_part(x) : x;
+DEVICE number as_stored(stretch s, int distance, number x) {
+    return distance == s.real_at ? real_part(x) : x;
 }
 
 /* These two are the CPU's steps, down to the sign of a zero. With a beta of 0, `old` may be any. */
@@ -75,7 +99,7 @@ DEVICE number with_sum_entered(const target *t, number sum, number c) {
     return equals(t->alpha, 0) ? c : add_scaled(t->alpha, sum, c);
 }
 
-/* These two move a pack, or only its first number. */
+/* These two move a pack, or only its first number. Here and below, `by_packs` is a constant. */
 
 DEVICE pack load_run(bool by_packs, const number *from) {
     if (by_packs) return *(const pack *)from;
@@ -90,39 +114,43 @@ DEVICE void store_run(bool by_packs, number *to, pack run) {
         *to = run.e[0];
 }
 
-/* In each turn the block takes a few whole columns, or rows if C's memory runs along those. */
+/* In each turn the block takes a few whole columns, so a thread goes across the region. If C's
+ * memory runs along the rows, it takes rows, and a thread goes down. */
 DEVICE void deliver_runs(bool by_packs, region_shape s, const target *t, bool by_rows,
                          const number *sums) {
-    enum { IN_FLIGHT = 8 };
+    enum { IN_FLIGHT = 8 * PACK }; /* numbers of C, for each thread */
     int run = by_packs ? PACK : 1;
-    int turn_numbers = s.warps_down * s.warps_across * WARP * run;
-    int turns = s.rows * s.columns / turn_numbers;
-    int together = turns < IN_FLIGHT ? turns : IN_FLIGHT;
+    int turns = s.rows * s.columns / (s.threads * run);
+    int together = turns < IN_FLIGHT / run ? turns : IN_FLIGHT / run;
     unsigned at = opaque_32(threadIdx.x) * run;
     int i = (int)(by_rows ? at / s.columns : at % s.rows);
     int j = (int)(by_rows ? at % s.columns : at / s.rows);
-    int down = by_rows ? turn_numbers / s.columns : 0;
-    int across = by_rows ? 0 : turn_numbers / s.rows;
-    number *c = t->corner + i * t->row_step + j * t->column_step;
-    int64_t stride = down * t->row_step + across * t->column_step;
+    stretch held = stretch_of(t, by_rows, i, j);
+    int gap = s.threads * run / (by_rows ? s.columns : s.rows); /* between two turns' places */
+    int64_t c_bytes = gap * (by_rows ? t->row_step : t->column_step) * SCALAR_BYTES;
+    int sums_gap = gap * (by_rows ? 1 : SUMS_PITCH(s));
+    const char *from = (const char *)(t->corner + i * t->row_step + j * t->column_step);
+    char *to = (char *)from;
+    sums += i + j * SUMS_PITCH(s);
 
-    ROLLED (int done = 0; done < turns && i < t->rows && j < t->columns; done += together) {
+    ROLLED (int done = 0; done < turns * gap; done += together * gap) {
         pack old[IN_FLIGHT];
         UNROLLED (turn, together) {
             UNROLLED (e, run) old[turn].e[e] = zero();
-            if (!equals(t->beta, 0) && has_element(by_packs, t, i + turn * down, j + turn * across))
-                old[turn] = load_run(by_packs, c + turn * stride);
+            if (!equals(t->beta, 0) & has_place(held, done + turn * gap))
+                old[turn] = load_run(by_packs, (const number *)from);
+            from += opaque_64(c_bytes);
         }
         UNROLLED (turn, together) {
-            pack result = load_run(by_packs, sums + i + j * SUMS_PITCH(s));
+            int distance = done + turn * gap;
+            pack c = load_run(by_packs, sums);
             UNROLLED (e, run) {
-                number start = beta_times(t, as_stored(by_packs, t, i, j, old[turn].e[e]));
-                result.e[e] = as_stored(by_packs, t, i, j, with_sum_entered(t, result.e[e], start));
+                number start = beta_times(t, as_stored(held, distance, old[turn].e[e]));
+                c.e[e] = as_stored(held, distance, with_sum_entered(t, c.e[e], start));
             }
-            if (has_element(by_packs, t, i, j)) store_run(by_packs, c, result);
-            i += down;
-            j += across;
-            c += stride;
+            if (has_place(held, distance)) store_run(by_packs, (number *)to, c);
+            to += opaque_64(c_bytes);
+            sums += sums_gap;
         }
     }
 }

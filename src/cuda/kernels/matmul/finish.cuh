@@ -34,26 +34,24 @@ DEVICE pack with_splits_entered(const region_arguments *p, const target *t, cons
 }
 
 /* Updates the pack of rows from `i` on in column j. `sums_at` is its place in the workspace. */
-DEVICE void finish_pack(bool by_packs, const region_arguments *p, const target *t, int i, int j,
-                        int64_t sums_at) {
+DEVICE void finish_pack(const region_arguments *p, const target *t, int i, int j, int64_t sums_at) {
     number *first = t->corner + i * t->row_step + j * t->column_step;
+    stretch held = stretch_of(t, true, i, j);
     pack c;
     UNROLLED (e, PACK) c.e[e] = zero();
     if (!equals(t->beta, 0)) {
-        if (by_packs) c = *(const pack *)first;
+        if (t->by_packs) c = *(const pack *)first;
         UNROLLED (e, PACK)
-            if (!by_packs && has_element(false, t, i + e, j)) c.e[e] = first[e * t->row_step];
+            if (!t->by_packs && has_place(held, e)) c.e[e] = first[e * t->row_step];
     }
-    UNROLLED (e, PACK) c.e[e] = beta_times(t, as_stored(by_packs, t, i + e, j, c.e[e]));
+    UNROLLED (e, PACK) c.e[e] = beta_times(t, as_stored(held, e, c.e[e]));
     if (!equals(t->alpha, 0)) c = with_splits_entered(p, t, p->workspace + sums_at, c);
-    if (by_packs) *(pack *)first = c;
+    if (t->by_packs) *(pack *)first = c;
     UNROLLED (e, PACK)
-        if (!by_packs && has_element(false, t, i + e, j))
-            first[e * t->row_step] = as_stored(false, t, i + e, j, c.e[e]);
+        if (!t->by_packs && has_place(held, e)) first[e * t->row_step] = as_stored(held, e, c.e[e]);
 }
 
 KERNEL(finish_matmul, region_arguments, 3) {
-    admit_next_kernel();
     if (leaves_c_alone(&p.product)) return;
     int region_size = p.region_rows * p.region_columns;
     int region_items = region_size / (THREADS * PACK);
@@ -64,7 +62,6 @@ KERNEL(finish_matmul, region_arguments, 3) {
         int j = at / p.region_rows;
         region r = region_of(p.region_rows, p.region_columns, &p, p.whole_regions + index);
         target t = target_of(p.region_rows, p.region_columns, &p.product, r);
-        if (i < t.rows && j < t.columns)
-            finish_pack(t.by_packs, &p, &t, i, j, index * region_size + at);
+        if (i < t.rows && j < t.columns) finish_pack(&p, &t, i, j, index * region_size + at);
     }
 }

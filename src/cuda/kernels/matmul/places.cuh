@@ -18,10 +18,8 @@
 #include "cuda/kernels/operands.cuh"
 #include "cuda/matmul/region_arguments.h"
 
-#ifndef SWATH
-#define SWATH 16
-#endif
-enum { SWATH_REGIONS = SWATH };
+/* About the root of the regions in a wave. */
+enum { SWATH_REGIONS = 16 };
 
 typedef struct {
     int64_t member;

@@ -9,6 +9,9 @@
  * step before. So the one barrier of a slice stands before its last step, when the block has loaded
  * all that it needs of that stage.
  *
+ * An element is summed in chains, each from +0 over ascending terms. As a rule an item is one
+ * chain. In batch-invariant mode the chains are the CPU's, and enter C in turn as they do there.
+ *
  *     places.cuh      which region an item has
  *     slices.cuh      from the factors to shared memory
  *     steps.cuh       from there to the sums
@@ -21,27 +24,28 @@
 #include "cuda/kernels/matmul/slices.cuh"
 #include "cuda/kernels/matmul/steps.cuh"
 
-#ifndef BURSTS
-#define BURSTS 4
-#endif
+/* The copies of a slice come in at most so many bursts. Fewer would hold up the loads from shared
+ * memory for longer, and each costs three idle instructions that nvcc puts before it. */
+enum { MOST_BURSTS = 4 };
+
 /* How both factors come in. */
 typedef struct {
-    panel left, right;
+    source left, right;
     reader left_reader, right_reader;
     int aimed_until; /* the term at which the readers must be aimed again */
 } feed;
 
 DEVICE feed feed_of(region_shape s, const matmul_arguments *p, region r, int64_t first, int terms) {
-    panel left = {.rows = s.rows,
-                  .slice_terms = s.terms,
-                  .threads = s.warps_down * s.warps_across * WARP,
-                  .factor = &p->left,
-                  .member = r.member,
-                  .top = r.top,
-                  .first = first,
-                  .terms = terms,
-                  .padding = 0};
-    panel right = left;
+    source left = {.rows = s.rows,
+                   .slice_terms = s.terms,
+                   .threads = s.threads,
+                   .factor = &p->left,
+                   .member = r.member,
+                   .top = r.top,
+                   .first = first,
+                   .terms = terms,
+                   .padding = 0};
+    source right = left;
     right.rows = s.columns;
     right.factor = &p->right;
     right.top = r.left;
@@ -65,7 +69,6 @@ DEVICE void open_slices(feed *f, int term, number *stage) {
 DEVICE void copy_part(int part, int parts, feed *f, number *stage) {
     int left_turns = turns_of(f->left);
     int turns = left_turns + turns_of(f->right);
-#ifndef NO_COPIES
     UNROLLED (turn, turns) {
         if (turn * parts / turns != part) continue;
         if (turn < left_turns)
@@ -73,7 +76,6 @@ DEVICE void copy_part(int part, int parts, feed *f, number *stage) {
         else
             take_turn(f->right, turn - left_turns, &f->right_reader, right_slice(f, stage));
     }
-#endif
     if (part == parts - 1) commit_copies();
 }
 
@@ -88,6 +90,9 @@ DEVICE void await_slices(region_shape s, const feed *f, int term, number *stage)
 /* Adds the feed's terms to the sums. It ends with no copy in flight. */
 DEVICE void sum_chain(region_shape s, seat own, feed f, number *shared, register_block sums) {
     int steps = s.terms / step_terms(s);
+    /* The last step has no copies, since they must be committed before its barrier. */
+    int bursts = steps > MOST_BURSTS ? MOST_BURSTS : steps - 1;
+    int spacing = steps / bursts;
     int last_stage = (s.stages - 1) * STAGE_SIZE(s);
     ROLLED (int stage = 0; stage < s.stages - 1; stage++) {
         open_slices(&f, stage * s.terms, shared + stage * STAGE_SIZE(s));
@@ -101,31 +106,6 @@ DEVICE void sum_chain(region_shape s, seat own, feed f, number *shared, register
     int writing = last_stage;
     ROLLED (int term = 0; term < f.left.terms; term += s.terms) {
         open_slices(&f, term + (s.stages - 1) * s.terms, shared + writing);
-#ifdef ROLL
-        if (!s.by_tensor_cores) {
-            /* steps-2 steps in rolled loops, then two more */
-            UNROLLED (part, ROLL) {
-                copy_part(part, ROLL + 1, &f, shared + writing);
-                int pairs = (steps - 2) / 2;
-                const number *at = shared + reading;
-                ROLLED (int pair = part * pairs / ROLL; pair < (part + 1) * pairs / ROLL; pair++) {
-                    load_step(s, 2 * pair + 1, own, at, &held[1]);
-                    multiply_step(s, own, &held[0], sums);
-                    load_step(s, 2 * pair + 2, own, at, &held[0]);
-                    multiply_step(s, own, &held[1], sums);
-                }
-            }
-            load_step(s, steps - 1, own, shared + reading, &held[1]);
-            copy_part(ROLL, ROLL + 1, &f, shared + writing);
-            multiply_step(s, own, &held[0], sums);
-            writing = reading;
-            reading = reading == last_stage ? 0 : reading + STAGE_SIZE(s);
-            await_slices(s, &f, term + s.terms, shared + reading);
-            load_step(s, 0, own, shared + reading, &held[0]);
-            multiply_step(s, own, &held[1], sums);
-            continue;
-        }
-#endif
         UNROLLED (step, steps) {
             if (step == steps - 1) {
                 writing = reading;
@@ -133,8 +113,6 @@ DEVICE void sum_chain(region_shape s, seat own, feed f, number *shared, register
                 await_slices(s, &f, term + s.terms, shared + reading);
             }
             load_step(s, (step + 1) % steps, own, shared + reading, &held[(step + 1) % 2]);
-            int spacing = steps > BURSTS ? steps / BURSTS : 1;
-            int bursts = steps > BURSTS ? BURSTS : steps - 1;
             if (step % spacing == 0 && step < steps - 1)
                 copy_part(step / spacing, bursts, &f, shared + writing);
             multiply_step(s, own, &held[step % 2], sums);
@@ -168,17 +146,17 @@ DEVICE void multiply_item(region_shape s, const region_arguments *p, int64_t ite
         register_block sums;
         EACH_SUM (own.down, own.across) sums[j][i] = zero();
         int terms = (int)least(end - first, p->chain_terms);
-        __syncthreads();
-        sum_chain(s, own, feed_of(s, product, r, first, terms), shared, sums);
+        __syncthreads(); /* the sums before these have left shared memory */
+        if (terms > 0) sum_chain(s, own, feed_of(s, product, r, first, terms), shared, sums);
         if (!s.by_tensor_cores) set_free(own, p, sums);
         if (is_split) {
             int columns = (int)least(product->right.rows - r.left, s.columns);
             number *to = p->workspace + slot * s.rows * s.columns;
-            lay_out_sums(own.down, own.across, sums, columns, to, s.rows);
+            lay_out_sums(own.down, own.across, sums, columns, (pack *)to, s.rows / PACK);
             return;
         }
         __syncthreads();
-        lay_out_sums(own.down, own.across, sums, s.columns, shared, SUMS_PITCH(s));
+        lay_out_sums(own.down, own.across, sums, s.columns, (pack *)shared, SUMS_PITCH(s) / PACK);
         __syncthreads();
         target t = target_of(s.rows, s.columns, product, r);
         if (first > 0) t.beta = from_real(1);
@@ -187,18 +165,20 @@ DEVICE void multiply_item(region_shape s, const region_arguments *p, int64_t ite
     } while (first < end);
 }
 
+/* Only finish_matmul is let in early. Blocks of another product would crowd onto the
+ * multiprocessors that have room first, and leave others without any. */
 #define REGION_KERNEL(name, NAME, shape)                                                           \
     SHAPED_KERNEL(name, region_arguments, THREADS_OF(NAME), NAME##_BLOCKS) {                       \
         if (leaves_c_alone(&p.product)) return;                                                    \
+        if (p.splits > 0) admit_next_kernel();                                                     \
         EACH_ITEM (p) multiply_item(shape, &p, item);                                              \
     }
 
 REGION_KERNEL(multiply_wide_regions, WIDE, SHAPE_OF(WIDE))
-#ifndef ONLY_WIDE
 REGION_KERNEL(multiply_middle_regions, MIDDLE, SHAPE_OF(MIDDLE))
 REGION_KERNEL(multiply_little_regions, LITTLE, SHAPE_OF(LITTLE))
 REGION_KERNEL(multiply_narrow_regions, NARROW, SHAPE_OF(NARROW))
-#if REAL_BYTES == 8
-REGION_KERNEL(multiply_without_tensor_cores, LITTLE, SHAPE_WITH(LITTLE, false))
-#endif
+#if HAS_PORTABLE_KERNELS
+REGION_KERNEL(multiply_middle_portably, MIDDLE, SHAPE_WITH(MIDDLE, false))
+REGION_KERNEL(multiply_little_portably, LITTLE, SHAPE_WITH(LITTLE, false))
 #endif

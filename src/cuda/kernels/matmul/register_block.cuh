@@ -1,5 +1,5 @@
 /* The sums that one thread holds of a level-3 product. Its rows and columns need not be adjacent:
- * they come in runs, which go to the threads in turn. With 3 threads that own 4 rows in runs of 2:
+ * they come in packs, which go to the threads in turn. With 3 threads that own 2 packs of 2 rows:
  *
  *     row         0  1  2  3  4  5  6  7  8  9 10 11
  *     thread      0  0  1  1  2  2  0  0  1  1  2  2
@@ -12,18 +12,17 @@
 /* The most rows, or columns, that a thread has. */
 enum { MOST_OWN = 16 };
 
-/* One thread's share of the rows, or of the columns. `own` and `run` are constants. */
+/* One thread's share of the rows, or of the columns. `threads` and `own` are constants. */
 typedef struct {
     int threads; /* that share them */
-    int own;     /* how many each has */
-    int run;
-    int thread; /* which of those threads this is */
+    int own;     /* how many each has, in whole packs */
+    int thread;  /* which of those threads this is */
 } share;
 
 /* Which of all the rows, or columns, is the thread's number k. */
 DEVICE int position_of(share s, int k) {
-    int runs_before = k / s.run * s.threads + s.thread;
-    return runs_before * s.run + k % s.run;
+    int packs_before = k / PACK * s.threads + s.thread;
+    return packs_before * PACK + k % PACK;
 }
 
 /* By column j and then row i. Only those sums that the shares name take up registers. */

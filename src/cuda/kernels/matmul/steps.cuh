@@ -18,7 +18,7 @@
  *     | re c  im c |  +=  | re a  im a |  |  re b  im b |
  *                                         | -im b  re b |
  *
- * Either way, an element is summed as multiply_add would, over ascending terms. */
+ * Either way, an element takes its terms in ascending order, whatever the shape of the region. */
 #pragma once
 
 #include "cuda/instructions/fragments.cuh"
@@ -26,16 +26,12 @@
 #include "cuda/kernels/operands.cuh"
 #include "cuda/matmul/region_arguments.h"
 
-#ifndef MMA_K
-#define MMA_K 4
-#endif
-
 enum {
     LANES_DOWN = 8,
     LANES_ACROSS = WARP / LANES_DOWN,
-    /* The real terms of one instruction of the tensor cores, and those that a lane has of them. */
-    FRAGMENT_TERMS = MMA_K,
-    LANE_TERMS = FRAGMENT_TERMS / LANES_ACROSS,
+    /* The real terms of one instruction of the tensor cores: one for each lane across. With twice
+     * as many, the operands of two steps would not fit in the registers. */
+    FRAGMENT_TERMS = LANES_ACROSS,
 };
 
 /* A thread's part in the block's work. */
@@ -48,16 +44,13 @@ typedef struct {
 /* What a thread holds of the factors for one step. */
 typedef struct {
     number left[MOST_OWN], right[MOST_OWN];
-    double left_fragments[LANE_TERMS][MOST_OWN], right_fragments[LANE_TERMS][MOST_OWN];
+    double left_fragments[MOST_OWN], right_fragments[MOST_OWN];
 } step_operands;
 
 DEVICE int step_terms(region_shape s) { return s.by_tensor_cores ? FRAGMENT_TERMS / PARTS : 1; }
 
-/* A run is as long as one load from shared memory allows. */
 DEVICE share share_of(int length, int threads, int thread) {
-    int own = length / threads;
-    return (share){
-        .threads = threads, .own = own, .run = own < PACK ? own : PACK, .thread = thread};
+    return (share){.threads = threads, .own = length / threads, .thread = thread};
 }
 
 DEVICE seat seat_of(region_shape s) {
@@ -76,31 +69,28 @@ DEVICE seat seat_of(region_shape s) {
         own.right_at += position_of(own.across, 0) * PARTS;
         return own;
     }
-    /* A lane has real term lane_across of both fragments, and real column lane_down of the right. */
+    /* A lane has real term lane_across of both fragments, and real column lane_down of the right.
+     */
     int term = lane_across / PARTS;
     int part = lane_across % PARTS;
     own.left_at += TERM_AT(s.rows, term) * PARTS + part;
-    own.right_at += TERM_AT(s.columns, term) * PARTS + warp_across * LANES_DOWN + (lane_down ^ part);
+    own.right_at +=
+        TERM_AT(s.columns, term) * PARTS + warp_across * LANES_DOWN + (lane_down ^ part);
     own.right_sign = (uint64_t)(part == 1 && lane_down % 2 == 0) << 63;
     return own;
 }
 
 /* Loads a thread's share of one term of a slice. `from` points at the first number of that. */
 DEVICE void load_share(share s, const number *from, number *own) {
-    UNROLLED (k, s.own / s.run) {
-        const number *run = from + k * s.threads * s.run;
-        if (s.run == PACK) {
-            pack loaded = *(const pack *)run;
-            UNROLLED (e, PACK) own[k * PACK + e] = loaded.e[e];
-        } else {
-            UNROLLED (e, s.run) own[k * s.run + e] = run[e];
-        }
+    UNROLLED (k, s.own / PACK) {
+        pack loaded = *(const pack *)(from + k * s.threads * PACK);
+        UNROLLED (e, PACK) own[k * PACK + e] = loaded.e[e];
     }
 }
 
 /* ---- Tensor cores ---- */
 
-/* A negation would be an instruction of the unit that the tensor cores share. */
+/* Negates without an instruction on doubles, which would hold up the tensor cores. */
 DEVICE double with_bits_flipped(double x, uint64_t flipped) {
     union {
         double value;
@@ -112,37 +102,65 @@ DEVICE double with_bits_flipped(double x, uint64_t flipped) {
 
 DEVICE int fragments_across(seat own) { return own.across.own * PARTS / 2; }
 
-DEVICE void load_fragments(seat own, const real *left, const real *right, double *left_fragments,
-                           double *right_fragments) {
+DEVICE void load_fragments(seat own, const real *left, const real *right, step_operands *held) {
     if (IS_COMPLEX) {
-        UNROLLED (i, own.down.own) left_fragments[i] = left[i * own.down.threads * PARTS];
+        UNROLLED (i, own.down.own) held->left_fragments[i] = left[i * own.down.threads * PARTS];
     } else {
-        number rows[MOST_OWN];
-        load_share(own.down, (const number *)left, rows);
-        UNROLLED (i, own.down.own) left_fragments[i] = re_of(rows[i]);
+        load_share(own.down, (const number *)left, held->left);
+        UNROLLED (i, own.down.own) held->left_fragments[i] = re_of(held->left[i]);
     }
-    UNROLLED (j, fragments_across(own)) right_fragments[j] = right[j * 2 * own.across.threads];
+    UNROLLED (j, fragments_across(own))
+        held->right_fragments[j] = right[j * 2 * own.across.threads];
 }
 
-DEVICE void multiply_fragments_of(seat own, const step_operands *held, register_block sums) {
+/* Fragment j across has one complex column of the thread's, or two real ones. */
+DEVICE void add_fragment_products(seat own, const step_operands *held, register_block sums) {
     UNROLLED (j, fragments_across(own)) {
-        double right[LANE_TERMS];
-        UNROLLED (k, LANE_TERMS)
-            right[k] = with_bits_flipped(held->right_fragments[k][j], own.right_sign);
+        double right = with_bits_flipped(held->right_fragments[j], own.right_sign);
+        number *first = sums[2 * j / PARTS];
+        number *second = sums[(2 * j + 1) / PARTS];
         UNROLLED (pair, own.down.own / 2) {
-            double left[2 * LANE_TERMS];
             double four[4];
             UNROLLED (e, 2) {
                 int i = 2 * pair + e;
-                UNROLLED (k, LANE_TERMS) left[2 * k + e] = held->left_fragments[k][i];
-                four[2 * e] = re_of(sums[2 * j / PARTS][i]);
-                four[2 * e + 1] = IS_COMPLEX ? im_of(sums[j][i]) : re_of(sums[2 * j + 1][i]);
+                four[2 * e] = re_of(first[i]);
+                four[2 * e + 1] = IS_COMPLEX ? im_of(first[i]) : re_of(second[i]);
             }
-            multiply_f64(FRAGMENT_TERMS, four, left, right);
+            multiply_f64(FRAGMENT_TERMS, four, &held->left_fragments[2 * pair], &right);
             UNROLLED (e, 2) {
                 int i = 2 * pair + e;
-                sums[2 * j / PARTS][i] = make_number((real)four[2 * e], (real)four[2 * e + 1]);
-                if (!IS_COMPLEX) sums[2 * j + 1][i] = from_real((real)four[2 * e + 1]);
+                first[i] = make_number((real)four[2 * e], (real)four[2 * e + 1]);
+                if (!IS_COMPLEX) second[i] = from_real((real)four[2 * e + 1]);
+            }
+        }
+    }
+}
+
+/* ---- Multiply-adds ----
+ *
+ * These go back and forth, so that each shares an operand with the one before it. That one then
+ * needs no second read from the registers, whose two banks could not supply three in a cycle. */
+
+DEVICE int back_and_forth(int pass, int k, int count) { return pass % 2 ? count - 1 - k : k; }
+
+DEVICE void add_real_products(seat own, const step_operands *held, register_block sums) {
+    UNROLLED (j, own.across.own) {
+        UNROLLED (k, own.down.own) {
+            int i = back_and_forth(j, k, own.down.own);
+            sums[j][i] = multiply_add(held->left[i], held->right[j], sums[j][i]);
+        }
+    }
+}
+
+/* All real parts of the left go first, so that no multiply-add waits for the one before it. */
+DEVICE void add_complex_products(seat own, const step_operands *held, register_block sums) {
+    UNROLLED (part, PARTS) {
+        UNROLLED (i, own.down.own) {
+            UNROLLED (k, own.across.own) {
+                int j = back_and_forth(i, k, own.across.own);
+                number a = held->left[i];
+                sums[j][i] = part == 0 ? multiply_add_real(re_of(a), held->right[j], sums[j][i])
+                                       : multiply_add_imaginary(a, held->right[j], sums[j][i]);
             }
         }
     }
@@ -153,48 +171,23 @@ DEVICE void multiply_fragments_of(seat own, const step_operands *held, register_
 /* `step` is a constant. */
 DEVICE void load_step(region_shape s, int step, seat own, const number *stage,
                       step_operands *held) {
-    UNROLLED (k, s.by_tensor_cores ? LANE_TERMS : 1) {
-        int term = step * step_terms(s) + k * LANES_ACROSS / PARTS;
-        const real *left = (const real *)(stage + TERM_AT(s.rows, term)) + own.left_at;
-        const real *right = (const real *)(stage + TERM_AT(s.columns, term)) + own.right_at;
-        if (s.by_tensor_cores) {
-            load_fragments(own, left, right, held->left_fragments[k], held->right_fragments[k]);
-        } else {
-            load_share(own.down, (const number *)left, held->left);
-            load_share(own.across, (const number *)right, held->right);
-        }
+    int term = step * step_terms(s);
+    const real *left = (const real *)(stage + TERM_AT(s.rows, term)) + own.left_at;
+    const real *right = (const real *)(stage + TERM_AT(s.columns, term)) + own.right_at;
+    if (s.by_tensor_cores) {
+        load_fragments(own, left, right, held);
+    } else {
+        load_share(own.down, (const number *)left, held->left);
+        load_share(own.across, (const number *)right, held->right);
     }
 }
 
-#ifndef ORDER
-#define ORDER (IS_COMPLEX ? 3 : 1)
-#endif
 DEVICE void multiply_step(region_shape s, seat own, const step_operands *held,
                           register_block sums) {
-    if (s.by_tensor_cores) {
-        multiply_fragments_of(own, held, sums);
-        return;
-    }
-#if ORDER == 3
-    UNROLLED (part, PARTS)
-    UNROLLED (i, own.down.own) UNROLLED (k, own.across.own) {
-        int j = i % 2 ? own.across.own - 1 - k : k;
-        sums[j][i] = part ? multiply_add_imaginary(held->left[i], held->right[j], sums[j][i]) : multiply_add_real(re_of(held->left[i]), held->right[j], sums[j][i]);
-    }
-#elif ORDER == 4
-    UNROLLED (j, own.across.own) UNROLLED (part, PARTS) UNROLLED (k, own.down.own) {
-        int i = part ? own.down.own - 1 - k : k;
-        sums[j][i] = part ? multiply_add_imaginary(held->left[i], held->right[j], sums[j][i]) : multiply_add_real(re_of(held->left[i]), held->right[j], sums[j][i]);
-    }
-#elif ORDER == 2
-    UNROLLED (i, own.down.own) UNROLLED (k, own.across.own) {
-        int j = i % 2 ? own.across.own - 1 - k : k;
-        sums[j][i] = multiply_add(held->left[i], held->right[j], sums[j][i]);
-    }
-#else
-    UNROLLED (j, own.across.own) UNROLLED (k, own.down.own) {
-        int i = ORDER && j % 2 ? own.down.own - 1 - k : k;
-        sums[j][i] = multiply_add(held->left[i], held->right[j], sums[j][i]);
-    }
-#endif
+    if (s.by_tensor_cores)
+        add_fragment_products(own, held, sums);
+    else if (IS_COMPLEX)
+        add_complex_products(own, held, sums);
+    else
+        add_real_products(own, held, sums);
 }
