@@ -1,0 +1,100 @@
+/* From an item's totals to its results. This is the feeders' last task.
+ *
+ * The quick way is exact in every product, as long as all is finite. But a piece of 0 turns an Inf
+ * into NaN, and lifting may overflow. So a total that is not finite is worked out again the careful
+ * way: by one warp, from global memory, in f32. So are those of a column that has lost a weight. */
+#pragma once
+
+#include "cuda/kernels/tile/epilogue.cuh"
+#include "cuda/kernels/tile/weights/items.cuh"
+
+DEVICE word code_of_factor(const factor_by_rows *f, int member, int row, int term) {
+    tile_view elements = f->elements;
+    elements.data += member * f->stride;
+    return load_code(bits_of(elements.type), &elements, index_of(&elements, row, term));
+}
+
+/* The whole warp calls this for one sum. Once that is NaN, no later term can change it. */
+DEVICE float careful_total(const weight_arguments *p, const weight_item *item, int row,
+                           int column) {
+    int first = item->first_slice << p->slice_terms_log2;
+    int end = first + at_most(item->slices << p->slice_terms_log2, p->terms - first);
+    float sum = 0;
+    ROLLED (; first < end && !__any_sync(ALL_LANES, is_nan(as_word(sum))); first += WARP) {
+        int term = first + (int)(threadIdx.x % WARP);
+        if (term >= end) continue;
+        word x = code_of_factor(&p->rows, item->member, row, term);
+        word w = code_of_factor(&p->weights, item->member, column, term);
+        sum = fmaf(value_of_factor(&p->rows, row, term, x),
+                   value_of_factor(&p->weights, column, term, w), sum);
+    }
+    UNROLLED (level, 5) sum += __shfl_xor_sync(ALL_LANES, sum, 1 << level);
+    return sum;
+}
+
+DEVICE void mend_totals(const weight_arguments *p, const weight_item *item, int columns,
+                        char *shared) {
+    const weight_staging *s = &p->shared;
+    ROLLED (int column = (int)(threadIdx.x / WARP); column < columns; column += FEEDING_WARPS) {
+        ROLLED (int row = 0; row < item->rows; row++) {
+            word *total = (word *)(shared + s->totals) + row * s->total_row_step +
+                          column * s->total_column_step;
+            bool is_right =
+                magnitude_of(*total) < F32_INF && !troubles_in(p, shared)->is_lost[column];
+            if (is_right) continue;
+            float sum = careful_total(p, item, item->top + row, item->left + column);
+            if (threadIdx.x % WARP == 0) *total = as_word(sum);
+        }
+    }
+}
+
+/* Where a feeder's quads lie in C, `apart` lines from each other. If they cannot be stored whole,
+ * the first is null. */
+DEVICE quad_places places_in_c(const product_results *r, int matrix, position first, int apart) {
+    tile_view c = matrix_of(r, matrix);
+    int bytes = bits_of(c.type) / 8;
+    bool is_aligned = ((uintptr_t)c.data & (QUAD * bytes - 1)) == 0;
+    bool are_whole = r->takes_quads && is_aligned && first.j + QUAD <= r->c.length;
+    return (quad_places){.first =
+                             are_whole ? c.data + index_of(&c, first.i, first.j) * bytes : NULL,
+                         .step = c.down.step * apart * bytes,
+                         .inside = 1};
+}
+
+/* A feeder has the same quad of several lines. It waits for the totals only once it has done all
+ * that it can without them, since nothing hides this part of a launch. */
+DEVICE void deliver_totals(const weight_arguments *p, const weight_item *item, char *shared) {
+    const weight_staging *s = &p->shared;
+    int columns = at_most(region_columns(p), p->weights.rows - item->left);
+    /* In a line of the totals, which has the most rows of a region, or its columns. */
+    int quads_log2 = p->by_columns ? 2 : 3 + p->across_log2;
+    static_assert(QUAD << 2 == MOST_REGION_ROWS && QUAD << 3 == SHARE_COLUMNS, "as just said");
+    int line = (int)threadIdx.x >> quads_log2;
+    int place = ((int)threadIdx.x - (line << quads_log2)) * QUAD;
+    int apart = FEEDERS >> quads_log2;
+    int lines = p->by_columns ? columns : item->rows;
+    if (place >= (p->by_columns ? item->rows : columns)) lines = 0;
+    int pitch = p->by_columns ? s->total_column_step : s->total_row_step;
+    int top = p->by_columns ? item->left : item->top;
+    int left = (p->by_columns ? item->top : item->left) + place;
+    scalar_words scalars = scalars_of(&p->results);
+    quad_places places =
+        places_in_c(&p->results, item->matrix, (position){top + line, left}, apart);
+
+    meet_all_warps();
+    if (troubles_in(p, shared)->are_any) {
+        mend_totals(afresh(p, item->left), item, columns, shared);
+        sync_crew(FEEDING_CREW, FEEDERS);
+    }
+    ROLLED (; line < lines; line += apart) {
+        quad sums = *(const quad *)((const word *)(shared + s->totals) + line * pitch + place);
+        const product_results *r = &afresh(p, line)->results;
+        position at = {top + line, (int)opaque_32(left)};
+        if (places.first) {
+            deliver_whole_quads(1, r, scalars, at, 1, places, &sums);
+            places.first += places.step;
+        } else {
+            deliver_singly(1, r, scalars, item->matrix, at, 1, 1, &sums);
+        }
+    }
+}
