@@ -70,7 +70,8 @@ class Gpu:
 @pytest.fixture(scope="module")
 def device():
     device = Gpu()
-    tessera.symv(device.send(A), device.send(X))  # the package keeps a handle and its workspace
+    # The package keeps a handle and its workspace, which a matrix of this order needs.
+    tessera.symv(*(device.send(np.ones(shape, np.float32)) for shape in ((200, 200), 200)))
     return device
 
 

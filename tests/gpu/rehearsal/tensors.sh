@@ -28,7 +28,7 @@ done
 
 export STAND_IN_VICE=drops_kernels
 check 1 --prebuilt torch
-holds out 'torch: gemv of float32: AssertionError: '
+holds out 'torch: graph of new results: AssertionError: '
 matches out '^torch +FAILED .*  1 cases passed' # which only counts the allocator's bytes
 
 export STAND_IN_VICE=ignores_streams
