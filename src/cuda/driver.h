@@ -33,6 +33,14 @@ enum {
     CU_MAX_DYNAMIC_SHARED_BYTES = 8,
     CU_LAUNCH_MAY_OVERLAP = 6,
 
+    /* Properties of a tensor map */
+    CU_MAP_OF_BYTES = 0,
+    CU_MAP_NOT_INTERLEAVED = 0,
+    CU_MAP_SWIZZLES_32_BYTES = 1,
+    CU_MAP_SWIZZLES_128_BYTES = 3,
+    CU_MAP_FETCHES_128_BYTES = 2,
+    CU_MAP_PADS_WITH_ZEROS = 0,
+
     CU_EVENT_WITHOUT_TIMING = 2,
     CU_PER_THREAD_STREAM = 2, /* this one handle stands for a different stream in each thread */
     CU_CAPTURE_IS_ACTIVE = 1,
@@ -72,6 +80,9 @@ typedef struct {
     X(cuFuncSetAttribute, cu_function function, int attribute, int value)                          \
     X(cuLaunchKernelEx, const cu_launch *launch, cu_function function, void **parameters,          \
       void **extra)                                                                                \
+    X(cuTensorMapEncodeTiled, void *map, int type, uint32_t rank, void *data,                      \
+      const uint64_t *sizes, const uint64_t *steps, const uint32_t *box, const uint32_t *spacings, \
+      int interleave, int swizzle, int fetch, int padding)                                         \
     X(cuMemAlloc_v2, void **memory, size_t bytes)                                                  \
     X(cuMemFree_v2, void *memory)                                                                  \
     X(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t bytes, cu_stream stream)            \

@@ -42,7 +42,7 @@ file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
 add_library(stand_in SHARED ${driver_sources})
 target_link_libraries(stand_in PRIVATE ${CMAKE_DL_LIBS} m)
 # Switching threads is most of the time that a test takes.
-set_source_files_properties(driver/block.c driver/fiber.c driver/fragments.c driver/shuffles.c
+set_source_files_properties(driver/block.c driver/fiber.c driver/groups.c driver/shuffles.c
                             driver/tensor_cores.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 add_library(hollow_driver SHARED hollow_driver.c)
 set_target_properties(stand_in hollow_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
@@ -201,7 +201,7 @@ foreach(topic failures handles level2 level3 memory offsets operands streams str
   emulated_program(cuda_${topic} ${topic}.c fixture)
   tessera_test(cuda_${topic} cuda cuda_${topic})
 endforeach()
-foreach(topic conduct grids)
+foreach(topic conduct grids invariance)
   emulated_program(cuda_tile_${topic} tile_${topic}.c fixture)
   tessera_test(tile_cuda_${topic} "tile;cuda" cuda_tile_${topic})
 endforeach()
@@ -222,8 +222,15 @@ tessera_test(cuda_extensions cuda cuda_extensions)
 emulated_program(cuda_mixed_conduct mixed_conduct.c fixture)
 tessera_test(mixed_cuda_conduct "mixed;cuda;batched" cuda_mixed_conduct)
 kernel_module(faulty_module faulty_kernels.cu)
-target_compile_definitions(cuda_strictness PRIVATE FAULTY_MODULE="$<TARGET_FILE:faulty_module>")
-add_dependencies(cuda_strictness faulty_module)
+kernel_module(faulty_instructions faulty_instructions.cu)
+target_compile_definitions(cuda_strictness PRIVATE FAULTY_MODULE="$<TARGET_FILE:faulty_module>"
+                           FAULTY_INSTRUCTIONS="$<TARGET_FILE:faulty_instructions>")
+add_dependencies(cuda_strictness faulty_module faulty_instructions)
+
+# gcc remarks on any parameter that is aligned as a tensor map is.
+foreach(module module_tile_groups faulty_instructions)
+  target_compile_options(${module} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-psabi>)
+endforeach()
 
 emulated_program(emulated_example ${PROJECT_SOURCE_DIR}/examples/symv_gpu.c)
 tessera_test(cuda_example cuda emulated_example)

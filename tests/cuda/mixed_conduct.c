@@ -2,15 +2,17 @@
 #include "fixture.h"
 
 enum { ONE = 0x3c00, TWO = 0x4000 }; /* in f16 */
-enum { N = 5000, MEMBERS = 5, DEPTH = 1000 /* so that each member is split */ };
+enum { MEMBERS = 5, SIDE = 17, DEPTH = 1000 /* so that each member is split */ };
+/* A member's factors start one line after those of the member before. */
+enum { N = (MEMBERS + SIDE) * DEPTH, AREA = SIDE * SIDE, AMPLE = 1 << 16 };
 enum sample { DOT, BATCH, AXPY, SAMPLES };
 static const char *const routines[SAMPLES] = {"tsr_dot_ex", "tsr_gemm_strided_batched_ex",
                                               "tsr_axpy_ex"};
 static const int launches[SAMPLES] = {2, 2, 1};
 
 static struct memory {
-    float alpha, beta, results[MEMBERS];
-    uint16_t x[N], y[N];
+    float alpha, beta, results[MEMBERS * AREA];
+    _Alignas(16) uint16_t x[N], y[N];
 } on_host, *on_device;
 
 static tsr_handle h;
@@ -48,16 +50,17 @@ static tsr_status call(enum sample sample) {
     if (sample == AXPY)
         return tsr_axpy_ex(h, N, &scalars->alpha, TSR_F32, m->x, TSR_F16, 1, m->y, TSR_F16, 1,
                            TSR_F32);
-    return tsr_gemm_strided_batched_ex(h, TSR_NO_TRANS, TSR_NO_TRANS, 1, 1, DEPTH, &scalars->alpha,
-                                       m->x, TSR_F16, 1, DEPTH, m->y, TSR_F16, DEPTH, DEPTH,
-                                       &scalars->beta, m->results, TSR_F32, 1, 1, MEMBERS, TSR_F32);
+    return tsr_gemm_strided_batched_ex(h, TSR_TRANS, TSR_NO_TRANS, SIDE, SIDE, DEPTH,
+                                       &scalars->alpha, m->x, TSR_F16, DEPTH, DEPTH, m->y, TSR_F16,
+                                       DEPTH, DEPTH, &scalars->beta, m->results, TSR_F32, SIDE,
+                                       AREA, MEMBERS, TSR_F32);
 }
 
 /* For an alpha of 1 or 0. */
 static void assert_results(enum sample sample, int alpha) {
     assert_ok(tsr_download(h, &on_host, on_device, sizeof on_host));
     if (sample == DOT) assert_int_equal(on_host.results[0], N);
-    if (sample == BATCH) assert_int_equal(on_host.results[MEMBERS - 1], alpha * DEPTH);
+    if (sample == BATCH) assert_int_equal(on_host.results[MEMBERS * AREA - 1], alpha * DEPTH);
     if (sample == AXPY) assert_int_equal(on_host.y[N - 1], alpha ? TWO : ONE);
 }
 
@@ -85,8 +88,8 @@ TEST(a_single_block_steps_through_all_items) {
 TEST(a_graph_reads_its_factors_when_it_runs) {
     for (enum sample sample = 0; sample < SAMPLES; sample++) {
         begin_sample(TSR_POINTER_MODE_DEVICE);
-        void *workspace = new_memory(h, 4096);
-        assert_ok(tsr_set_workspace(h, workspace, 4096));
+        void *workspace = new_memory(h, AMPLE);
+        assert_ok(tsr_set_workspace(h, workspace, AMPLE));
         stand_in_begin_capture(stream);
         assert_ok(call(sample));
         assert_int_equal(stand_in_end_capture(), CUDA_SUCCESS);

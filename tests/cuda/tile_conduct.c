@@ -4,20 +4,21 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Each way in which a call can use the driver. The first needs a workspace for its splits, and the
- * second because its result's lines share bytes. */
+/* Each way in which a call can use the driver. The first three need a workspace: for splits, for a
+ * widened factor, and because the result's lines share bytes. */
 static const struct tile_case samples[] = {
-    {"finish_product", TILE_MATMUL, 1, 9, 520, .b = {TSR_E2M1, TSR_NZ}, .scaled = true},
+    {"finish_product", TILE_MATMUL, 17, 17, 520, .b = {TSR_E2M1, TSR_NZ}, .scaled = true},
+    {"widen_factors", TILE_MATMUL, 17, 65, 8, .b = {TSR_E4M3, TSR_NZ}, .a = {TSR_F16, TSR_ND}},
     {"finish_product", TILE_MATMUL, 3, 5, 7, .c = {TSR_E2M1, TSR_ND}},
     {"finish_product", TILE_MATMUL, 3, 5, 0, .c = {TSR_F16, TSR_DN}},
-    {"multiply_narrow_floats", TILE_MATMUL, 2, 9, 7, .b = {TSR_F16, TSR_ND},
-     .a = {TSR_F16, TSR_ND}},
+    {"multiply_by_warps", TILE_MATMUL, 17, 24, 8, .b = {TSR_F16, TSR_ND}, .a = {TSR_F16, TSR_ND}},
+    {"multiply_by_groups", TILE_MATMUL, 17, 72, 8, .b = {TSR_F16, TSR_ND}, .a = {TSR_F16, TSR_ND}},
     {"move_runs", TILE_COPY, 9, 20, .c = {TSR_E4M3, TSR_NZ}},
     {"move_units", TILE_FILL, 9, 16, .c = {TSR_BF16, TSR_NZ}},
     {"move_bytes", TILE_QUANTIZE, 40, 9, .c = {TSR_E2M1, TSR_ND}},
     {"move_staged", TILE_DEQUANTIZE, 40, 9, .b = {TSR_E5M2, TSR_NZ}},
 };
-enum { SAMPLES_WITH_WORKSPACE = 2, AMPLE = 1 << 20 };
+enum { SAMPLES_WITH_WORKSPACE = 3, AMPLE = 1 << 20 };
 
 static tsr_handle h;
 static CUstream stream;

@@ -7,7 +7,7 @@
 static tsr_status call_with(tsr_handle h, const struct tile_case *c, const tsr_tile *tiles) {
     const tsr_tile *to = &tiles[TILE_C], *from = &tiles[TILE_B], *scales = &tiles[TILE_SCALES];
     tsr_matmul_options options = TSR_MATMUL_DEFAULTS;
-    options.beta = -1;
+    options.beta = c->overwrites ? 0 : -1;
     options.b_scales = c->scaled ? scales : NULL;
     switch (c->job) {
     case TILE_COPY: return tsr_tile_copy(h, to, from, TSR_OVERFLOW_SATURATE);

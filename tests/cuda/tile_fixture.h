@@ -16,8 +16,9 @@ struct tile_case {
         tsr_type type;
         tsr_layout layout;
     } c, b, a;
-    bool scaled;
     int padding;
+    bool scaled;
+    bool overwrites; /* a product's beta is 0, and not -1 */
 };
 
 struct tile_work {

@@ -1,3 +1,2 @@
-/* Products of tiles. */
-#include "cuda/kernels/tile/finish.cuh"
-#include "cuda/kernels/tile/product.cuh"
+/* Products of tiles by multiply-adds in f32. */
+#include "cuda/kernels/tile/in_f32.cuh"

@@ -69,6 +69,7 @@ typedef struct {
     scalar_pair factors; /* alpha and beta */
     bool in_integers, rectifies, saturates;
     bool takes_quads; /* a whole quad is one access, provided that c's data is aligned to one */
+    bool in_chains;   /* each split is one chain, and they enter C as on the CPU */
     bool keeps_sums;  /* c is in the workspace, and gets the sums as they are */
 } product_results;
 
@@ -79,44 +80,8 @@ typedef struct {
     product_results results;
     const uint32_t *sums;
     int64_t items, member_items, splits;
-    bool by_bytes;
+    bool by_elements;
 } finish_arguments;
-
-/* ---- Products ---- */
-
-/* A region has REGION_COLUMNS columns, and one of these three numbers of rows. */
-enum {
-    REGION_COLUMNS = 128,
-    SKINNY_ROWS = 4,  /* a thread has a run of sums for each */
-    NARROW_ROWS = 16, /* the height of one fragment of the tensor cores */
-    WIDE_ROWS = 128,  /* a thread has 64 sums */
-    /* The most terms that any kernel takes at a time. What the others take divides it. */
-    MOST_SLICE_TERMS = 128,
-};
-
-/* The blocks of each kernel that a multiprocessor has the registers for. */
-enum { WIDE_BLOCKS = 1, NARROW_BLOCKS = 2, SKINNY_BLOCKS = 2, SKINNY_32_BLOCKS = 1 };
-
-/* A factor of a product, with the terms as its columns. So the right one is B transposed. */
-typedef struct {
-    operand elements;
-    tile_view scales;      /* with null data if there are none */
-    tile_axis along_terms; /* whichever axis of the elements counts the terms */
-    int64_t rows, terms;
-    int64_t stride; /* in bytes, between the members of a batch */
-    bool aligned;   /* every line falls into aligned units */
-} tile_factor;
-
-/* Sum (i, j) is that over k of left(i, k) right(j, k). */
-typedef struct {
-    tile_factor left, right;
-    product_results results;
-    int64_t items;
-    int64_t regions, regions_across; /* of one member's C */
-    int64_t splits, split_terms;
-    tsr_type held;   /* what left and right are widened to: i8, f16, bf16 or f32 */
-    bool by_columns; /* C's lines are the columns of the sums */
-} product_arguments;
 
 /* ---- Level 1 on f16 and bf16 ---- */
 

@@ -1,36 +1,40 @@
-/* Products of tiles on the GPU: the choice of kernel, and how the work is cut. */
+/* Products of tiles on the GPU: the choice of method, and products by multiply-adds in f32. */
+#include "cuda/tile/products.h"
 #include "cuda/splits.h"
-#include "cuda/tile/tiles.h"
 
-KERNELS_OF(tile_products) = {"multiply_narrow_floats", "multiply_narrow_integers",
-                             "multiply_wide_floats",   "multiply_wide_integers",
-                             "finish_product",         NULL};
+KERNELS_OF(tile_products) = {"multiply_in_f32_narrow", "multiply_in_f32_wide", NULL};
 
 enum {
-    /* In f32 the other kernels have no tensor cores to offer, so two skinny regions are allowed. */
-    MOST_SKINNY_ROWS_IN_F32 = 2 * SKINNY_ROWS,
     /* Up to here, a wide region would be at least three quarters empty. */
     MOST_NARROW_ROWS = 2 * NARROW_ROWS,
-    /* The terms that repay a split. A wide region has more sums to store. */
-    FEWEST_SPLIT_TERMS = 2 * MOST_SLICE_TERMS,
-    FEWEST_WIDE_SPLIT_TERMS = 4 * MOST_SLICE_TERMS,
+    /* A split for each chain makes the workspace grow with the terms. Beyond this it is not done.
+     */
+    MOST_BYTES_OF_CHAINS = 64 << 20,
 };
 
-static tile_factor factor_of(tile_view elements, tile_view scales, int64_t rows, int64_t terms,
-                             int64_t stride) {
-    operand o = operand_of(elements, rows, terms);
-    return (tile_factor){.elements = o,
+static tile_factor factor_of(tile_view elements, tile_view scales, spacing members, int64_t rows,
+                             int64_t terms) {
+    return (tile_factor){.elements = operand_of(elements, rows, terms),
+                         .members = members,
                          .scales = scales,
-                         .along_terms = elements.across,
                          .rows = rows,
-                         .terms = terms,
-                         .stride = stride,
-                         .aligned = is_aligned(&o) && stride % ACCESS_BYTES == 0};
+                         .terms = terms};
+}
+
+/* With A as the left factor, or if `transposed`, with B. */
+static product_plan plan_of(const tile_product *p, const member_strides *members, bool transposed) {
+    tile_factor a =
+        factor_of(p->a, p->a_scales, (spacing){members->a_list, members->a}, p->m, p->k);
+    tile_factor b = factor_of(view_transposed(p->b), p->b_scales,
+                              (spacing){members->b_list, members->b}, p->n, p->k);
+    return (product_plan){.results = tsri_results_of(p, members),
+                          .left = transposed ? b : a,
+                          .right = transposed ? a : b};
 }
 
 /* The narrowest type that holds both factors exactly. f16 has too little range for e8m0, as
- * elements or as scales. bf16 holds a scaled number unless that is subnormal, which the kernel
- * finds out for itself. */
+ * elements or as scales. bf16 holds a scaled number unless that is subnormal, which the kernels
+ * find out for themselves. */
 static tsr_type held_type(const tile_product *p) {
     if (p->in_integers) return TSR_I8;
     if (bits_of(p->a.type) == 32 || bits_of(p->b.type) == 32) return TSR_F32;
@@ -41,77 +45,73 @@ static tsr_type held_type(const tile_product *p) {
     return fits_f16 ? TSR_F16 : TSR_F32;
 }
 
+static product_kernel f32_kernel_for(int64_t rows) {
+    if (rows <= MOST_NARROW_ROWS)
+        return (product_kernel){"multiply_in_f32_narrow", NARROW_ROWS, NARROW_BLOCKS, CHAIN_TERMS};
+    return (product_kernel){"multiply_in_f32_wide", WIDE_ROWS, WIDE_BLOCKS, CHAIN_TERMS};
+}
+
+/* To keep the CPU's bits, the terms are either not split at all or split into single chains. */
+static void split_in_chains(product_plan *plan, int64_t members) {
+    split_terms(plan, divide_up(plan->left.terms, CHAIN_TERMS), CHAIN_TERMS);
+    if (tsri_bytes_of_splits(&plan->results, members, plan->splits) > MOST_BYTES_OF_CHAINS)
+        split_terms(plan, 1, CHAIN_TERMS);
+}
+
 /* Regions can have few rows but not few columns, so a C with few columns goes as its transpose. */
-static product_arguments arguments_for(const tile_product *p, const member_strides *members) {
-    tile_factor a = factor_of(p->a, p->a_scales, p->m, p->k, members->a);
-    tile_factor b = factor_of(view_transposed(p->b), p->b_scales, p->n, p->k, members->b);
-    product_arguments m = {.left = a, .right = b, .held = held_type(p)};
-    m.results = tsri_results_of(p, members);
-    m.by_columns = m.results.c.transposed;
-    if (p->n < p->m && p->n < WIDE_ROWS) {
-        m.left = b;
-        m.right = a;
-        m.by_columns = !m.by_columns;
-    }
-    return m;
+static void multiply_in_f32(visit *v, const tile_product *p, const member_strides *members,
+                            bool keeps_bits) {
+    bool transposed = p->n < p->m && p->n < WIDE_ROWS;
+    product_plan plan = plan_of(p, members, transposed);
+    product_kernel kernel = f32_kernel_for(plan.left.rows);
+    int64_t regions = members->count * cover_sums(&plan, kernel.width, F32_COLUMNS);
+    split_terms(&plan, splits_for(v->gpu, kernel, regions, p->k), CHAIN_TERMS);
+    if (keeps_bits && plan.splits > 1) split_in_chains(&plan, members->count);
+
+    product_results results = plan.results;
+    results.in_chains = plan.split_terms == CHAIN_TERMS;
+    void *sums = tsri_workspace(v, tsri_bytes_of_splits(&results, members->count, plan.splits));
+    plan.results = tsri_results_of_splits(&results, plan.splits, sums);
+    plan.items = regions * plan.splits;
+    f32_arguments arguments = {.plan = plan, .by_columns = results.c.transposed != transposed};
+    launch_shape shape = plain_shape(kernel.name);
+    shape.shared_bytes = bytes_of_totals(kernel.width);
+    tsri_launch_shaped(v, shape, plan.items, &arguments);
+    tsri_add_splits(v, &results, members->count, plan.splits, sums);
 }
 
-/* With a few rows, widening the right factor into shared memory could not keep up with reading it.
- * So those go to a skinny kernel, unless that factor can go to the tensor cores as it is. */
-static bool is_skinny(const product_arguments *m) {
-    if (m->held == TSR_F32) return m->left.rows <= MOST_SKINNY_ROWS_IN_F32;
-    bool needs_widening = m->right.elements.view.type != m->held || m->right.scales.data;
-    return needs_widening && m->left.rows <= SKINNY_ROWS;
+static void multiply_on_tensor_cores(visit *v, const tile_product *p, const member_strides *members,
+                                     tsr_type held) {
+    bool transposed = operand_of(p->c, p->m, p->n).transposed;
+    held_product product = {
+        .plan = plan_of(p, members, transposed), .members = members->count, .held = held};
+    if (tsri_suits_groups(v->gpu, &product))
+        tsri_multiply_by_groups(v, &product);
+    else
+        tsri_multiply_by_warps(v, &product);
+    tsri_add_splits(v, &product.plan.results, members->count, product.plan.splits, product.sums);
 }
 
-static const char *skinny_kernel_name(int bits) {
-    switch (bits) {
-    case 4: return "multiply_skinny_4";
-    case 8: return "multiply_skinny_8";
-    case 16: return "multiply_skinny_16";
-    default: return "multiply_skinny_32";
+/* Sums of integers are exact, so batch-invariant mode has no bearing on them. For floats it rules
+ * out the tensor cores, whose rounding no manual promises. */
+static void queue_product(visit *v, const tile_product *p, const member_strides *members) {
+    if (p->k == 0) {
+        product_results results = tsri_results_of(p, members);
+        tsri_add_splits(v, &results, members->count, 0, NULL);
+        return;
     }
-}
-
-static product_kernel kernel_for(const product_arguments *m) {
-    if (is_skinny(m)) {
-        int bits = bits_of(m->right.elements.view.type);
-        return (product_kernel){.name = skinny_kernel_name(bits),
-                                .width = SKINNY_ROWS,
-                                .busy_blocks = bits == 32 ? SKINNY_32_BLOCKS : SKINNY_BLOCKS,
-                                .fewest_terms = FEWEST_SPLIT_TERMS};
-    }
-    bool in_integers = m->held == TSR_I8;
-    if (m->left.rows <= MOST_NARROW_ROWS)
-        return (product_kernel){.name = in_integers ? "multiply_narrow_integers"
-                                                    : "multiply_narrow_floats",
-                                .width = NARROW_ROWS,
-                                .busy_blocks = NARROW_BLOCKS,
-                                .fewest_terms = FEWEST_SPLIT_TERMS};
-    return (product_kernel){.name = in_integers ? "multiply_wide_integers" : "multiply_wide_floats",
-                            .width = WIDE_ROWS,
-                            .busy_blocks = WIDE_BLOCKS,
-                            .fewest_terms = FEWEST_WIDE_SPLIT_TERMS};
+    bool keeps_bits = is_batch_invariant(v->handle) && !p->in_integers;
+    if (!keeps_bits && !members->c_list && tsri_queue_weights(v, p, members)) return;
+    tsr_type held = keeps_bits ? TSR_F32 : held_type(p);
+    if (held == TSR_F32)
+        multiply_in_f32(v, p, members, keeps_bits);
+    else
+        multiply_on_tensor_cores(v, p, members, held);
 }
 
 tsr_status tsri_cuda_multiply(execution *e, const tile_product *p, const member_strides *members) {
     assert(p->m > 0 && p->n > 0 && members->count > 0);
     visit v = tsri_visit(e->handle, p->routine, TILE_KERNELS);
-    if (tsri_queue_weights(&v, p, members)) return tsri_leave(&v);
-    product_arguments m = arguments_for(p, members);
-    product_kernel kernel = kernel_for(&m);
-    m.regions_across = divide_up(m.right.rows, REGION_COLUMNS);
-    m.regions = divide_up(m.left.rows, kernel.width) * m.regions_across;
-
-    /* A split is a whole number of slices, whichever the kernel. */
-    int64_t wanted = splits_for(v.gpu, kernel, m.regions * members->count, p->k);
-    m.split_terms = divide_up(p->k, wanted * MOST_SLICE_TERMS) * MOST_SLICE_TERMS;
-    m.splits = p->k > 0 ? divide_up(p->k, m.split_terms) : 0;
-
-    product_results results = m.results;
-    void *sums = tsri_workspace(&v, tsri_bytes_of_splits(&results, members->count, m.splits));
-    m.results = tsri_results_of_splits(&results, m.splits, sums);
-    if (p->k > 0) LAUNCH(&v, kernel.name, members->count * m.splits * m.regions, &m);
-    tsri_add_splits(&v, &results, members->count, m.splits, sums);
+    queue_product(&v, p, members);
     return tsri_leave(&v);
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+KERNELS_OF(tile_splits) = {"finish_product", NULL};
+
 /* The kernels take alpha and beta from the pair alone, whatever their type. */
 static scalar_pair scalars_for(const tile_product *p) {
     scalar_pair scalars = p->factors;
@@ -23,7 +25,7 @@ static bool takes_quads(const operand *c, bool in_integers) {
 product_results tsri_results_of(const tile_product *p, const member_strides *members) {
     operand c = operand_of(p->c, p->m, p->n);
     return (product_results){.c = c,
-                             .members = {.stride = members->c},
+                             .members = {.list = members->c_list, .stride = members->c},
                              .column_scales = p->column_scales,
                              .bias = p->bias,
                              .factors = scalars_for(p),
@@ -63,9 +65,9 @@ product_results tsri_results_of_splits(const product_results *r, int64_t splits,
 void tsri_add_splits(visit *v, const product_results *r, int64_t members, int64_t splits,
                      const void *workspace) {
     if (!needs_finish(r, splits)) return;
-    finish_arguments f = {
-        .results = *r, .sums = workspace, .splits = splits, .by_bytes = would_share_bytes(&r->c)};
+    finish_arguments f = {.results = *r, .sums = workspace, .splits = splits};
+    f.by_elements = would_share_bytes(&r->c) || r->in_chains;
     int64_t quads = r->c.lines * pitch_of_splits(&r->c) / QUAD;
-    f.member_items = f.by_bytes ? items_by_element(&r->c) : divide_up(quads, THREADS);
+    f.member_items = f.by_elements ? items_by_element(&r->c) : divide_up(quads, THREADS);
     LAUNCH(v, "finish_product", members * f.member_items, &f);
 }

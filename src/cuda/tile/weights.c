@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-KERNELS_OF(tile_weights) = {"multiply_skinny_4", "multiply_skinny_8", "multiply_skinny_16",
-                            "multiply_skinny_32", NULL};
 KERNELS_OF(tile_weights_light) = {"multiply_weights_light", NULL};
 KERNELS_OF(tile_weights_heavy) = {"multiply_weights_heavy", NULL};
 

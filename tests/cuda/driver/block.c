@@ -1,12 +1,14 @@
-/* One block, with a fiber for each thread. A lane runs on until it must wait, and a warp until all
- * its lanes must, before another has a turn. Threads thus drift as far apart as the GPU lets them,
- * and a missing barrier changes the result in one order or another. */
+/* One block, or one pair, with a fiber for each thread. A lane runs on until it must wait, and a
+ * warp until all its lanes must, before another has a turn. Threads thus drift as far apart as the
+ * GPU lets them, and a missing barrier changes the result in one order or another. */
 #include "fiber.h"
 #include "internal.h"
 
 #include <string.h>
 
 enum { MOST_WARPS = MOST_THREADS / LANES, BARRIERS = 16 };
+/* The second block of a pair numbers its barriers on from the first one's. One more is for both. */
+enum { PAIR_BARRIER = 2 * BARRIERS };
 static const uint32_t WHOLE_WARP = 0xffffffff;
 
 struct coordinate threadIdx, blockIdx, blockDim, gridDim;
@@ -42,11 +44,13 @@ static struct {
     const void *parameter;
     struct warp warps[MOST_WARPS]; /* in the order of their turns */
     unsigned warp_count, ended_warps;
+    unsigned number;           /* of the block, or of the first in the pair */
+    unsigned running_warps[2]; /* of each block */
+    unsigned thread;           /* whose turn it is, counted through both blocks */
     unsigned lane_at[LANES];
     struct warp *warp; /* whose turn it is */
     uint32_t lane;     /* its bit */
-    struct barrier barriers[BARRIERS];
-    unsigned round;
+    struct barrier barriers[PAIR_BARRIER + 1];
 } block;
 
 unsigned whose_turn(unsigned turn, unsigned count) {
@@ -56,6 +60,13 @@ unsigned whose_turn(unsigned turn, unsigned count) {
     case DESCENDING: return count - 1 - turn;
     default: return (turn * prime + count / 2) % count;
     }
+}
+
+unsigned thread_in_pair(void) { return block.thread; }
+int block_in_pair(void) { return block.thread >= blockDim.x; }
+
+bool is_block_running(int number) {
+    return (number == 0 || number == 1) && block.running_warps[number] > 0;
 }
 
 /* ---- Taking turns ---- */
@@ -75,7 +86,7 @@ static bool can_run(struct warp *warp) {
 }
 
 static _Noreturn void report_standstill(void) {
-    for (unsigned t = 0; t < blockDim.x; t++)
+    for (unsigned t = 0; t < block.warp_count * LANES; t++)
         if (t == 0 || strcmp(threads[t].place, threads[t - 1].place) != 0)
             fprintf(stderr, "thread %u is at %s\n", t, threads[t].place);
     device_fault("threads diverge in block %u, or wait for what never comes", blockIdx.x);
@@ -92,8 +103,10 @@ static void hand_over(struct fiber *from) {
     }
     block.lane = block.warp->runnable & -block.warp->runnable;
     block.warp->runnable ^= block.lane;
-    threadIdx.x = first_thread_in(block.warp, block.lane);
-    struct fiber *to = &threads[threadIdx.x].fiber;
+    block.thread = first_thread_in(block.warp, block.lane);
+    threadIdx.x = block.thread - block_in_pair() * blockDim.x;
+    blockIdx.x = block.number + block_in_pair();
+    struct fiber *to = &threads[block.thread].fiber;
     if (to != from) fiber_switch(from, to);
 }
 
@@ -107,7 +120,7 @@ static void meet(const char **meeting, bool first, const char *place) {
 /* Returns whether this is the last lane of its warp to come. */
 static bool arrive(const char *place) {
     struct warp *warp = block.warp;
-    threads[threadIdx.x].place = place;
+    threads[block.thread].place = place;
     meet(&warp->place, warp->arrived == 0, place);
     warp->arrived |= block.lane;
     if (warp->arrived != WHOLE_WARP) return false;
@@ -118,18 +131,16 @@ static bool arrive(const char *place) {
 /* ---- Waits ---- */
 
 void warp_instruction(void (*run)(void *const *operands), void *own, const char *place) {
-    struct thread *self = &threads[threadIdx.x];
+    struct thread *self = &threads[block.thread];
     block.warp->operands[threadIdx.x % LANES] = own;
     if (arrive(place)) {
         if (run) run(block.warp->operands);
         block.warp->runnable = WHOLE_WARP;
-        block.round++;
     }
     hand_over(&self->fiber);
 }
 
 void warp_meet(const char *place) { warp_instruction(NULL, NULL, place); }
-unsigned warp_round(void) { return block.round; }
 
 static void open_barrier(int number) {
     struct barrier *barrier = &block.barriers[number];
@@ -142,10 +153,10 @@ static void open_barrier(int number) {
     block.warp = block.warps;
 }
 
-/* All of a block's threads must come to barrier 0 from the same place. */
+/* All of a block's threads must come to barrier 0, or to the pair's, from the same place. */
 static void bring_warp_to(int number, unsigned expected, const char *place) {
     struct barrier *barrier = &block.barriers[number];
-    if (number == 0) meet(&barrier->place, barrier->arrived == 0, place);
+    if (number % BARRIERS == 0) meet(&barrier->place, barrier->arrived == 0, place);
     if (barrier->arrived > 0 && barrier->expected != expected)
         device_fault("the threads at %s disagree on how many the barrier is for", place);
     barrier->expected = expected;
@@ -155,24 +166,32 @@ static void bring_warp_to(int number, unsigned expected, const char *place) {
 }
 
 bool block_barrier(bool vote, const char *place) {
-    struct thread *self = &threads[threadIdx.x];
-    block.barriers[0].vote |= vote;
-    if (arrive(place)) bring_warp_to(0, blockDim.x, place);
+    struct thread *self = &threads[block.thread];
+    const int number = block_in_pair() * BARRIERS;
+    block.barriers[number].vote |= vote;
+    if (arrive(place)) bring_warp_to(number, blockDim.x, place);
     hand_over(&self->fiber);
-    return block.barriers[0].outcome;
+    return block.barriers[number].outcome;
+}
+
+void pair_barrier(const char *place) {
+    if (!block.kernel->in_pairs) device_fault("the barrier at %s needs a pair of blocks", place);
+    struct thread *self = &threads[block.thread];
+    if (arrive(place)) bring_warp_to(PAIR_BARRIER, 2 * blockDim.x, place);
+    hand_over(&self->fiber);
 }
 
 void crew_barrier(int number, int expected, const char *place) {
     if (number < 1 || number >= BARRIERS || expected < LANES || expected % LANES)
         device_fault("the barrier at %s must be one of 1 to 15, for whole warps", place);
-    struct thread *self = &threads[threadIdx.x];
-    if (arrive(place)) bring_warp_to(number, expected, place);
+    struct thread *self = &threads[block.thread];
+    if (arrive(place)) bring_warp_to(block_in_pair() * BARRIERS + number, expected, place);
     hand_over(&self->fiber);
 }
 
 void wait_until(bool (*is_ready)(const void *data), const void *data, const char *place) {
     if (is_ready(data)) return;
-    struct thread *self = &threads[threadIdx.x];
+    struct thread *self = &threads[block.thread];
     self->place = place;
     self->is_ready = is_ready;
     self->data = data;
@@ -183,22 +202,29 @@ void wait_until(bool (*is_ready)(const void *data), const void *data, const char
 /* ---- A block's start and end ---- */
 
 static void run_thread(void) {
-    struct thread *self = &threads[threadIdx.x];
+    struct thread *self = &threads[block.thread];
     for (;;) {
         block.kernel->run(block.parameter);
         abandon_copies();
-        if (arrive("the kernel's end")) block.ended_warps++;
+        if (arrive("the kernel's end")) {
+            abandon_products();
+            block.running_warps[block_in_pair()]--;
+            block.ended_warps++;
+        }
         hand_over(&self->fiber);
     }
 }
 
-void run_block(const struct kernel *kernel, const void *parameter) {
+void run_block(const struct kernel *kernel, unsigned number, const void *parameter) {
     blockDim.x = kernel->threads;
-    for (unsigned t = 0; t < blockDim.x; t++)
+    block.number = number;
+    block.running_warps[0] = blockDim.x / LANES;
+    block.running_warps[1] = kernel->in_pairs ? blockDim.x / LANES : 0;
+    block.warp_count = block.running_warps[0] + block.running_warps[1];
+    for (unsigned t = 0; t < block.warp_count * LANES; t++)
         if (!threads[t].fiber.stack) fiber_create(&threads[t].fiber, run_thread);
     block.kernel = kernel;
     block.parameter = parameter;
-    block.warp_count = blockDim.x / LANES;
     block.ended_warps = 0;
     for (unsigned turn = 0; turn < LANES; turn++) block.lane_at[turn] = whose_turn(turn, LANES);
     for (unsigned turn = 0; turn < block.warp_count; turn++) {
@@ -209,4 +235,5 @@ void run_block(const struct kernel *kernel, const void *parameter) {
     }
     block.warp = block.warps;
     hand_over(&host);
+    abandon_boxes();
 }

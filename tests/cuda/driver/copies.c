@@ -25,7 +25,7 @@ void start_copy(int bytes, void *to, const void *from, int held, const char *pla
         device_fault("the copy at %s is misaligned, must be aligned to %d bytes", place, bytes);
     if (!is_shared(to) || is_shared(from))
         device_fault("the copy at %s must go from global to shared memory", place);
-    struct queue *queue = &queues[threadIdx.x];
+    struct queue *queue = &queues[thread_in_pair()];
     if (!queue->copies) queue->copies = must_allocate(MOST_COPIES, sizeof *queue->copies);
     if (queue->started - queue->landed == MOST_COPIES)
         device_fault("a thread has over %d copies in flight at %s", MOST_COPIES, place);
@@ -34,7 +34,7 @@ void start_copy(int bytes, void *to, const void *from, int held, const char *pla
     for (int at = 0; at < bytes; at += 4) *(volatile int32_t *)((char *)to + at) = -1;
 }
 
-void commit_copies(void) { queues[threadIdx.x].groups++; }
+void commit_copies(void) { queues[thread_in_pair()].groups++; }
 
 /* The accesses are volatile, since a call of memcpy would take ten times as long. */
 static void land(const struct copy *copy) {
@@ -48,7 +48,7 @@ static void land(const struct copy *copy) {
 void await_copies(int pending) {
     if (pending < 0 || pending > MOST_PENDING_GROUPS)
         device_fault("a wait leaves %d groups of copies, must leave 0 to 7", pending);
-    struct queue *queue = &queues[threadIdx.x];
+    struct queue *queue = &queues[thread_in_pair()];
     for (; queue->landed != queue->started; queue->landed++) {
         const struct copy *copy = &queue->copies[queue->landed % MOST_COPIES];
         if (queue->groups - copy->group <= (unsigned)pending) break;
@@ -57,6 +57,6 @@ void await_copies(int pending) {
 }
 
 void abandon_copies(void) {
-    const struct queue *queue = &queues[threadIdx.x];
+    const struct queue *queue = &queues[thread_in_pair()];
     if (queue->landed != queue->started) device_fault("a thread ends with copies in flight");
 }

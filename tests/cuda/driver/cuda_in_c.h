@@ -63,23 +63,3 @@ static inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t choice)
 #define __half_as_ushort(code) (code)
 #define __float2half_rn(x) encode(TSR_F16, as_word(x), false)
 #define CLAIM_BYTE claim_byte
-
-/* What src/cuda/kernels/tile/tensor_cores.cuh gives under nvcc. */
-typedef struct {
-    struct fragment left;
-} left_fragment;
-typedef struct {
-    struct fragment right;
-} right_fragment;
-typedef struct {
-    struct fragment sum;
-} sum_fragment;
-
-#define USE_OF(f) _Generic(f, left_fragment * : LEFT_FRAGMENT, right_fragment * : RIGHT_FRAGMENT)
-#define load_fragment(type, f, by_columns, from, pitch)                                            \
-    warp_load(type, USE_OF(f), (struct fragment *)(f), by_columns, from, pitch, PLACE_AT(__LINE__))
-#define clear_fragment(in_integers, c) warp_clear(in_integers, &(c)->sum, PLACE_AT(__LINE__))
-#define multiply_fragments(type, c, a, b)                                                          \
-    warp_multiply(type, &(c)->sum, &(a)->left, &(b)->right, PLACE_AT(__LINE__))
-#define store_fragment(in_integers, to, pitch, c)                                                  \
-    warp_store(in_integers, to, pitch, &(c)->sum, PLACE_AT(__LINE__))

@@ -51,19 +51,28 @@ void require_hopper(const char *place);
 enum { MOST_THREADS = 1024, LANES = 32 };
 /* Who, of count, has this turn. */
 unsigned whose_turn(unsigned turn, unsigned count);
-void run_block(const struct kernel *kernel, const void *parameter);
+/* Runs the block with this number, and if the kernel has pairs, the next one with it. */
+void run_block(const struct kernel *kernel, unsigned number, const void *parameter);
+/* The thread at work, counted through both blocks. */
+unsigned thread_in_pair(void);
+/* Whether there is such a block in the pair at work, and it has not ended. */
+bool is_block_running(int block);
 /* Waits for the rest of the warp. The last lane to come calls `run` with every lane's `own`. */
 void warp_instruction(void (*run)(void *const *operands), void *own, const char *place);
-/* It moves on once all lanes have come to an instruction. */
-unsigned warp_round(void);
 
 /* copies.c */
 /* At a thread's end, when none may be in flight. */
 void abandon_copies(void);
 
+/* boxes.c and groups.c have the same for the end of a block, and for that of a warp. */
+void abandon_boxes(void);
+void abandon_products(void);
+
 /* tensor_cores.c */
 /* Number `at` in an array of f16, bf16, i8 or f64. */
 double value_of_number(tsr_type type, const void *numbers, int at);
+/* Adds the products of so many terms to one sum, which is an f32, an i32 or an f64. */
+void add_products(tsr_type type, int terms, void *sum, const double *left, const double *right);
 
 /* claims.c */
 /* At the end of a launch. */
@@ -80,10 +89,14 @@ struct shared_memory {
     int count;
 };
 void find_shared_variables(struct shared_memory *shared, char *start, char *end);
-/* Gives the next launch a module's variables, and so many dynamic bytes. */
-void provide_shared_memory(const struct shared_memory *shared, size_t dynamic_bytes);
+/* Gives the next launch a module's variables, and so many dynamic bytes for each of the blocks
+ * that run together. */
+void provide_shared_memory(const struct shared_memory *shared, size_t dynamic_bytes, int blocks);
 void poison_shared_memory(void);
 bool is_shared(const void *address);
+const char *own_dynamic_memory(size_t *bytes);
+/* Takes bytes of this block's dynamic memory to the same ones in a block of its pair. */
+void *in_block_of_pair(const void *own, size_t bytes, int block, const char *place);
 /* The total size of the variables that have been written since. */
 size_t shared_memory_used(const struct shared_memory *shared);
 

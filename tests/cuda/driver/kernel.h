@@ -11,6 +11,7 @@ struct kernel {
     void (*run)(const void *parameter);
     size_t parameter_bytes;
     unsigned threads;
+    bool in_pairs; /* blocks 2 i and 2 i + 1 run together */
 };
 
 struct coordinate {
@@ -27,6 +28,10 @@ extern struct coordinate threadIdx, blockIdx, blockDim, gridDim;
 bool block_barrier(bool vote, const char *place);
 /* The warps of a crew may come from different places. */
 void crew_barrier(int number, int expected, const char *place);
+/* For all the threads of a pair of blocks. */
+void pair_barrier(const char *place);
+/* 0 or 1. It is 0 in a kernel without pairs. */
+int block_in_pair(void);
 /* Lets other threads run until a condition holds. */
 void wait_until(bool (*is_ready)(const void *data), const void *data, const char *place);
 
@@ -40,21 +45,3 @@ unsigned warp_ballot(unsigned lanes, bool vote, const char *place);
 void claim_byte(const void *byte);
 
 float float_of_f16(uint16_t code);
-
-/* A lane's share of a matrix of 16 by 16. Its members are the driver's. */
-enum { LANE_ELEMENTS = 8 };
-enum fragment_use { LEFT_FRAGMENT, RIGHT_FRAGMENT, SUM_FRAGMENT };
-struct fragment {
-    int mark;
-    union {
-        float real;
-        uint32_t integer;
-    } hidden[LANE_ELEMENTS];
-};
-
-void warp_load(tsr_type type, enum fragment_use use, struct fragment *f, bool by_columns,
-               const void *from, int pitch, const char *place);
-void warp_clear(bool in_integers, struct fragment *c, const char *place);
-void warp_multiply(tsr_type type, struct fragment *c, const struct fragment *a,
-                   const struct fragment *b, const char *place);
-void warp_store(bool in_integers, void *to, int pitch, const struct fragment *c, const char *place);

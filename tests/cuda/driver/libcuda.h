@@ -75,6 +75,11 @@ typedef struct {
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
                           void **extra);
 
+CUresult cuTensorMapEncodeTiled(void *map, int type, uint32_t rank, void *data,
+                                const uint64_t *sizes, const uint64_t *steps, const uint32_t *box,
+                                const uint32_t *spacings, int interleave, int swizzle,
+                                int promotion, int fill);
+
 CUresult cuMemAlloc_v2(void **memory, size_t bytes);
 CUresult cuMemFree_v2(void *memory);
 CUresult cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, CUstream stream);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 enum { MOST_FUNCTIONS = 64, MOST_PARAMETER_BYTES = 4096, MOST_DECLARED_BYTES = 48 << 10 };
+enum { PARAMETER_ALIGNMENT = 64 };
 enum { DECLARED_SHARED_BYTES = 1, MOST_DYNAMIC_SHARED_BYTES = 8 }; /* attributes of a function */
 enum { PROGRAMMATIC_STREAM_SERIALIZATION = 6 };                    /* of a launch */
 
@@ -28,7 +29,7 @@ struct launch {
     unsigned blocks;
     size_t dynamic_bytes;
     const struct device *device;
-    _Alignas(16) char parameter[MOST_PARAMETER_BYTES];
+    char parameter[MOST_PARAMETER_BYTES];
 };
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
@@ -100,15 +101,20 @@ static void run_grid(const void *data) {
     }
     open_device_memory(true);
     device_at_work = launch->device;
-    provide_shared_memory(shared, launch->dynamic_bytes);
+    const struct kernel *kernel = &launch->function->kernel;
+    const int together = kernel->in_pairs ? 2 : 1;
+    provide_shared_memory(shared, launch->dynamic_bytes, together);
+    static _Alignas(PARAMETER_ALIGNMENT) char parameter[MOST_PARAMETER_BYTES];
+    memcpy(parameter, launch->parameter, kernel->parameter_bytes);
     gridDim.x = launch->blocks;
-    for (unsigned turn = 0; turn < launch->blocks; turn++) {
-        blockIdx.x = whose_turn(turn, launch->blocks);
+    for (unsigned turn = 0; turn < launch->blocks / together; turn++) {
         poison_shared_memory();
-        run_block(&launch->function->kernel, launch->parameter);
+        run_block(kernel, whose_turn(turn, launch->blocks / together) * together, parameter);
     }
     settle_claims();
     const size_t used = shared_memory_used(shared);
+    if (used && kernel->in_pairs)
+        device_fault("blocks in pairs declare shared memory, of which there is only one copy here");
     const size_t room = launch->device->most_shared_bytes - launch->dynamic_bytes;
     const size_t most = room < MOST_DECLARED_BYTES ? room : MOST_DECLARED_BYTES;
     if (used > most)
@@ -126,6 +132,13 @@ static bool has_valid_shape(const CUlaunchConfig *config, CUfunction function) {
            config->sharedMemBytes <= (unsigned)function->most_dynamic_bytes;
 }
 
+/* Only Hopper has pairs, and here the two blocks share one block's fibers. */
+static bool has_valid_pairs(const CUlaunchConfig *config, CUfunction function) {
+    return !function->kernel.in_pairs ||
+           (current_device()->major == 9 && config->gridDimX % 2 == 0 &&
+            2 * config->blockDimX <= MOST_THREADS);
+}
+
 /* Only Hopper's code waits for the kernels before it, so no other may overlap with them. */
 static bool has_valid_attributes(const CUlaunchConfig *config) {
     if (config->numAttrs == 0) return true;
@@ -138,8 +151,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
     RETURN_IF_FAILED(begin_call(__func__));
     RETURN_IF_FAILED(require_owner(function->module->context));
     const size_t bytes = function->kernel.parameter_bytes;
-    if (!has_valid_shape(config, function) || !has_valid_attributes(config) || !parameters ||
-        extra || bytes > MOST_PARAMETER_BYTES)
+    if (!has_valid_shape(config, function) || !has_valid_pairs(config, function) ||
+        !has_valid_attributes(config) || !parameters || extra || bytes > MOST_PARAMETER_BYTES)
         return CUDA_ERROR_INVALID_VALUE;
     count_call(function->kernel.name);
     CUstream stream = config->hStream;

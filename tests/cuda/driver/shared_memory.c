@@ -8,11 +8,12 @@
 
 enum { GUARD_BYTES = 1024 };
 
-static _Alignas(GUARD_BYTES) char dynamic_room[GUARD_BYTES + MOST_SHARED_BYTES + GUARD_BYTES];
+static _Alignas(GUARD_BYTES) char dynamic_room[2][GUARD_BYTES + MOST_SHARED_BYTES + GUARD_BYTES];
 
 static struct {
     const struct shared_memory *declared;
     size_t dynamic_bytes;
+    int blocks;
 } provided;
 
 void find_shared_variables(struct shared_memory *shared, char *start, char *end) {
@@ -28,13 +29,34 @@ void find_shared_variables(struct shared_memory *shared, char *start, char *end)
     }
 }
 
-void *dynamic_shared_memory(void) { return dynamic_room + GUARD_BYTES; }
+static char *dynamic_memory_of(int block) { return dynamic_room[block] + GUARD_BYTES; }
 
-void provide_shared_memory(const struct shared_memory *shared, size_t dynamic_bytes) {
+void *dynamic_shared_memory(void) { return dynamic_memory_of(block_in_pair()); }
+
+unsigned shared_address(const void *pointer) {
+    return (uintptr_t)pointer - (uintptr_t)dynamic_shared_memory();
+}
+
+const char *own_dynamic_memory(size_t *bytes) {
+    *bytes = provided.dynamic_bytes;
+    return dynamic_shared_memory();
+}
+
+void *in_block_of_pair(const void *own, size_t bytes, int block, const char *place) {
+    if (!is_shared(own) || shared_address(own) + bytes > provided.dynamic_bytes)
+        device_fault("the instruction at %s reaches outside dynamic shared memory", place);
+    if (!is_block_running(block))
+        device_fault("the instruction at %s reaches a block that is not running", place);
+    return dynamic_memory_of(block) + shared_address(own);
+}
+
+void provide_shared_memory(const struct shared_memory *shared, size_t dynamic_bytes, int blocks) {
     provided.declared = shared;
     provided.dynamic_bytes = dynamic_bytes;
+    provided.blocks = blocks;
     __asan_poison_memory_region(dynamic_room, sizeof dynamic_room);
-    __asan_unpoison_memory_region(dynamic_shared_memory(), dynamic_bytes);
+    for (int block = 0; block < blocks; block++)
+        __asan_unpoison_memory_region(dynamic_memory_of(block), dynamic_bytes);
 }
 
 bool is_shared(const void *address) {
@@ -45,7 +67,8 @@ bool is_shared(const void *address) {
 
 void poison_shared_memory(void) {
     const struct shared_memory *shared = provided.declared;
-    memset(dynamic_shared_memory(), POISON, provided.dynamic_bytes);
+    for (int block = 0; block < provided.blocks; block++)
+        memset(dynamic_memory_of(block), POISON, provided.dynamic_bytes);
     for (int i = 0; i < shared->count; i++)
         memset(shared->variables[i].start, POISON, shared->variables[i].bytes);
 }

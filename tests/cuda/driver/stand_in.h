@@ -53,7 +53,8 @@ const char *stand_in_end_failure(void);
 void stand_in_fault(void);
 
 /* The number of calls, or launches of kernels, whose names start with prefix. "mma" counts
- * the products of fragments in each block's first warp. */
+ * the tensor cores' products in the first warp of each block or group, and "store of a box" those
+ * of the copy engine. */
 int stand_in_calls(const char *prefix);
 void stand_in_forget_calls(void);
 

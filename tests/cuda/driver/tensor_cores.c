@@ -21,8 +21,10 @@ struct load {
 static void load(void *const *operands) {
     const struct load *first = operands[0];
     const uint16_t *rows[LANES];
-    for (int lane = 0; lane < first->count * MATRIX_ROWS; lane++) {
+    for (int lane = 0; lane < LANES; lane++)
         rows[lane] = ((const struct load *)operands[lane])->row;
+    const int count = first->count == 2 ? 2 : 4;
+    for (int lane = 0; lane < count * MATRIX_ROWS; lane++) {
         if ((uintptr_t)rows[lane] % ROW_BYTES)
             device_fault("a row at %s is misaligned, must be aligned to 16 bytes", first->place);
         if (!is_shared(rows[lane]) || __asan_region_is_poisoned((void *)rows[lane], ROW_BYTES))
@@ -32,7 +34,7 @@ static void load(void *const *operands) {
         const struct cell low = cell_of_loaded(lane, 0, first->transposed);
         const struct cell high = cell_of_loaded(lane, 1, first->transposed);
         uint32_t *to = ((struct load *)operands[lane])->to;
-        for (int q = 0; q < first->count; q++) {
+        for (int q = 0; q < count; q++) {
             const uint16_t *const *matrix = rows + q * MATRIX_ROWS;
             to[q] = matrix[low.row][low.column] | (uint32_t)matrix[high.row][high.column] << 16;
         }
@@ -53,6 +55,15 @@ struct product {
     const void *left, *right;
 };
 
+float float_of_f16(uint16_t code) {
+    const int exponent = code >> 10 & 0x1f;
+    const int mantissa = code & 0x3ff;
+    float size = (float)mantissa * 0x1p-24F;
+    if (exponent > 0) size = (float)(mantissa + 0x400) * 0x1p-25F * (float)(1U << exponent);
+    if (exponent == 0x1f) size = mantissa ? NAN : INFINITY;
+    return code >> 15 ? -size : size;
+}
+
 double value_of_number(tsr_type type, const void *numbers, int at) {
     if (type == TSR_F64) return ((const double *)numbers)[at];
     if (type == TSR_I8) return ((const int8_t *)numbers)[at];
@@ -65,18 +76,21 @@ double value_of_number(tsr_type type, const void *numbers, int at) {
     return value;
 }
 
-static void add_products(const struct product *p, int at, const double *left, const double *right) {
-    if (p->type == TSR_F64) {
-        double *sum = (double *)p->sums + at;
-        for (int k = 0; k < p->terms; k++) *sum = fma(left[k], right[k], *sum);
+void add_products(tsr_type type, int terms, void *sum, const double *left, const double *right) {
+    if (type == TSR_F64) {
+        for (int k = 0; k < terms; k++) *(double *)sum = fma(left[k], right[k], *(double *)sum);
         return;
     }
     double total = 0;
-    for (int k = 0; k < p->terms; k++) total += left[k] * right[k];
-    if (p->type == TSR_I8)
-        ((uint32_t *)p->sums)[at] += (int32_t)total;
-    else
-        ((float *)p->sums)[at] = (float)(total + ((float *)p->sums)[at]);
+    for (int k = 0; k < terms; k++) total += left[k] * right[k];
+    if (type == TSR_I8) {
+        *(uint32_t *)sum += (int32_t)total;
+        return;
+    }
+    float real = 0;
+    memcpy(&real, sum, sizeof real);
+    real = (float)(total + real);
+    memcpy(sum, &real, sizeof real);
 }
 
 static void multiply(void *const *operands) {
@@ -96,9 +110,11 @@ static void multiply(void *const *operands) {
         }
     }
     for (int lane = 0; lane < LANES; lane++) {
+        const struct product *p = operands[lane];
         for (int e = 0; e < LANE_SUMS; e++) {
             const struct cell at = cell_of_sum(lane, e);
-            add_products(operands[lane], e, left[at.row], right[at.column]);
+            void *sum = (char *)p->sums + e * (p->type == TSR_F64 ? sizeof(double) : sizeof(float));
+            add_products(p->type, p->terms, sum, left[at.row], right[at.column]);
         }
     }
 }

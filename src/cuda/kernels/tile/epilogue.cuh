@@ -18,11 +18,15 @@
 #endif
 
 typedef four_words quad;
-enum { MOST_QUADS = 8 }; /* that a thread delivers at once */
+enum { MOST_QUADS = 4 }; /* that a thread delivers at once */
 
 /* Where the data of one matrix of a batch starts. */
 DEVICE char *start_of_member(const spacing *members, char *first, int64_t member) {
-    return members->list ? members->list[member] : first + member * members->stride;
+    char *start = members->list ? members->list[member] : first + member * members->stride;
+#ifdef __CUDACC__
+    __builtin_assume(__isGlobal(start)); /* or nvcc would use generic loads and stores */
+#endif
+    return start;
 }
 
 /* ---- The formulas ---- */
@@ -30,10 +34,11 @@ DEVICE char *start_of_member(const spacing *members, char *first, int64_t member
 /* The bits of two f32, or of two i32 if that is the type of the product's scalars. */
 typedef struct {
     word alpha, beta;
+    float zero; /* what stands for beta C if beta is 0 */
 } scalar_words;
 
 DEVICE scalar_words scalars_of(const product_results *r) {
-    return (scalar_words){scalar_bits(&r->factors, 0), scalar_bits(&r->factors, 1)};
+    return (scalar_words){scalar_bits(&r->factors, 0), scalar_bits(&r->factors, 1), 0};
 }
 
 DEVICE bool reads_c(const product_results *r, scalar_words s) {
@@ -69,15 +74,12 @@ DEVICE word integer_result(const product_results *r, scalar_words s, column_opti
 DEVICE word float_result(const product_results *r, scalar_words s, column_options column, word sum,
                          word old) {
     float alpha = as_floats(s.alpha);
-    float x = reads_c(r, s) ? as_floats(s.beta) * as_floats(old) : 0;
-    if (alpha != 0) x = fmaf(alpha, as_floats(sum) * column.scale, x);
+    float x = reads_c(r, s) ? as_floats(s.beta) * as_floats(old) : s.zero;
+    float first = r->column_scales ? alpha : 1;
+    float second = r->column_scales ? column.scale : alpha;
+    if (alpha != 0) x = fmaf(first * as_floats(sum), second, x);
     x += column.bias;
     return r->rectifies && x <= 0 ? 0 : as_word(x);
-}
-
-/* Whether the formula is only alpha times the sum. */
-DEVICE bool only_scales(const product_results *r, scalar_words s) {
-    return !reads_c(r, s) && !r->column_scales && !r->bias && !r->rectifies;
 }
 
 /* ---- One element ---- */
@@ -110,6 +112,24 @@ DEVICE void deliver_sum(const product_results *r, scalar_words s, int64_t matrix
         if (!has_integer_results(r)) x = encode(c.type, x, r->saturates);
     }
     store_code(bits_of(c.type), &c, index, x);
+}
+
+/* ---- Sums in the CPU's order ----
+ *
+ * There a total starts as beta C, and each chain enters it as fma(alpha, chain, total). With column
+ * scales it starts as 0, and beta C comes at the end. */
+
+DEVICE float start_of_total(const product_results *r, scalar_words s, int64_t matrix, position at) {
+    if (r->column_scales || !reads_c(r, s)) return 0;
+    tile_view c = matrix_of(r, matrix);
+    word old = decode(c.type, load_code(bits_of(c.type), &c, index_of(&c, at.i, at.j)));
+    return as_floats(s.beta) * as_floats(old);
+}
+
+/* What is left of the formula for such a total. */
+DEVICE scalar_words scalars_after_chains(const product_results *r, scalar_words s) {
+    if (r->column_scales) return (scalar_words){as_word(1), s.beta, 0};
+    return (scalar_words){as_word(1), 0, -0.0F};
 }
 
 /* ---- Quads. `count` is a constant, and quad q is `step` lines after quad q - 1. ---- */
@@ -196,31 +216,50 @@ DEVICE void apply_options(int count, bool in_integers, const product_results *r,
     }
 }
 
+/* Whether all that a sum needs is to be multiplied by alpha, or in an integer type nothing. */
+DEVICE bool is_plain(const product_results *r, scalar_words s) {
+    if (r->keeps_sums) return true;
+    if (reads_c(r, s) || r->column_scales || r->bias || r->rectifies) return false;
+    if (!r->in_integers) return as_floats(s.alpha) != 0 && !r->saturates;
+    return has_integer_results(r) && s.alpha == (r->factors.type == TSR_I32 ? 1 : as_word(1));
+}
+
+DEVICE word plain_result(tsr_type type, scalar_words s, word sum) {
+    return type == TSR_I32 ? sum : as_word(fmaf(as_floats(s.alpha), as_floats(sum), s.zero));
+}
+
+DEVICE void store_in_type(int count, tsr_type type, quad_places to, const quad *x) {
+    if (type == TSR_F16)
+        store_quads(count, TSR_F16, to, x);
+    else if (type == TSR_BF16)
+        store_quads(count, TSR_BF16, to, x);
+    else
+        store_quads(count, TSR_F32, to, x);
+}
+
 DEVICE void deliver_whole_quads(int count, const product_results *r, scalar_words s, position at,
                                 int step, quad_places places, quad *x) {
     tsr_type type = r->c.view.type;
-    word one = r->factors.type == TSR_I32 ? 1 : as_word(1);
-    bool is_plain = only_scales(r, s);
-    if (r->keeps_sums || (has_integer_results(r) && is_plain && s.alpha == one)) {
-        store_quads(count, TSR_I32, places, x);
-        return;
+    if (!r->keeps_sums && !(has_integer_results(r) && is_plain(r, s))) {
+        if (r->in_integers)
+            apply_options(count, true, r, s, at, step, places, x);
+        else
+            apply_options(count, false, r, s, at, step, places, x);
+        if (r->saturates && type != TSR_I32) saturate_quads(count, type, x);
     }
-    if (r->in_integers) {
-        apply_options(count, true, r, s, at, step, places, x);
-    } else if (is_plain && as_floats(s.alpha) != 0) {
-        UNROLLED (q, count)
-            UNROLLED (e, QUAD)
-                x[q].words[e] = as_word(fmaf(as_floats(s.alpha), as_floats(x[q].words[e]), 0));
-    } else {
-        apply_options(count, false, r, s, at, step, places, x);
-    }
-    if (r->saturates && type != TSR_I32) saturate_quads(count, type, x);
-    if (type == TSR_F16)
-        store_quads(count, TSR_F16, places, x);
-    else if (type == TSR_BF16)
-        store_quads(count, TSR_BF16, places, x);
-    else
-        store_quads(count, TSR_F32, places, x);
+    store_in_type(count, type, places, x);
+}
+
+/* Whether the quads of a matrix that lie inside it take one access each. */
+DEVICE bool has_whole_quads(const product_results *r, const tile_view *c) {
+    return r->takes_quads && ((uintptr_t)c->data & (QUAD * bits_of(c->type) / 8 - 1)) == 0;
+}
+
+/* For such a matrix, whose lines are evenly spaced. */
+DEVICE quad_places places_of(const tile_view *c, position at, int step, int inside) {
+    int bytes = bits_of(c->type) / 8;
+    int64_t index = (c->down.first + at.i) * c->down.step + index_along(&c->across, at.j);
+    return (quad_places){c->data + index * bytes, c->down.step * step * bytes, inside};
 }
 
 /* A rolled loop cannot index registers, so each quad and each sum in turn moves up to be first. */
@@ -242,15 +281,9 @@ DEVICE void deliver_quads(int count, const product_results *r, scalar_words s, i
                           position at, int step, quad *sums) {
     if (at.i >= r->c.lines || at.j >= r->c.length) return;
     int inside = ((int)least(r->c.lines - at.i, count * step) + step - 1) / step;
-    if (r->takes_quads && at.j + QUAD <= r->c.length) {
-        tile_view c = matrix_of(r, matrix);
-        int bytes = bits_of(c.type) / 8;
-        int64_t index = (c.down.first + at.i) * c.down.step + index_along(&c.across, at.j);
-        quad_places places = {c.data + index * bytes, c.down.step * step * bytes, inside};
-        if (((uintptr_t)c.data & (QUAD * bytes - 1)) == 0) {
-            deliver_whole_quads(count, r, s, at, step, places, sums);
-            return;
-        }
-    }
-    deliver_singly(count, r, s, matrix, at, step, inside, sums);
+    tile_view c = matrix_of(r, matrix);
+    if (has_whole_quads(r, &c) && at.j + QUAD <= r->c.length)
+        deliver_whole_quads(count, r, s, at, step, places_of(&c, at, step, inside), sums);
+    else
+        deliver_singly(count, r, s, matrix, at, step, inside, sums);
 }

@@ -1,0 +1,2 @@
+/* Products of tiles with wgmma. */
+#include "cuda/kernels/tile/by_groups.cuh"

@@ -1,0 +1,2 @@
+/* Adding the splits of a product of tiles. */
+#include "cuda/kernels/tile/finish.cuh"

@@ -1,0 +1,2 @@
+/* Products of tiles with mma.sync. */
+#include "cuda/kernels/tile/by_warps.cuh"
