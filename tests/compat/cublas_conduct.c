@@ -175,7 +175,8 @@ TEST(products_of_halves) {
         THREE = 0x4200,
         FOUR = 0x4400,
         SIX = 0x4600,
-        EIGHT = 0x4800
+        EIGHT = 0x4800,
+        SIXTEEN = 0x4c00
     };
     const uint16_t alpha = ONE, beta = 0;
     uint16_t *a = (uint16_t *)x, *c = (uint16_t *)(x + 8);
@@ -184,6 +185,15 @@ TEST(products_of_halves) {
     ok(cublasHgemmStridedBatched(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &alpha, a, 1, 0, a, 1,
                                  2, &beta, c + 2, 1, 1, 2));
     assert_product((uint16_t[]){FOUR, SIX, FOUR, EIGHT}, 8);
+
+    /* The factors' list, and then that of the results, which it takes in another order. */
+    uint16_t **lists = new_memory(TSR_CUBLAS_NATIVE(handle), 4 * sizeof *lists);
+    ok(cublasSetVector(4, sizeof *lists, (uint16_t *[]){a, a + 2, c + 1, c}, 1, lists, 1));
+    const uint16_t *const *factors = (const uint16_t *const *)lists;
+    ok(cublasHgemmBatched(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &alpha, factors, 1, factors, 1,
+                          &beta, lists + 2, 1, 2));
+    assert_product((uint16_t[]){SIXTEEN, FOUR, FOUR, EIGHT}, 8);
+    assert_ok(tsr_free(TSR_CUBLAS_NATIVE(handle), lists));
 }
 
 #define WITH_HANDLE(name) cmocka_unit_test_setup_teardown(name, begin, end)

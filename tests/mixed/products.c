@@ -171,6 +171,4 @@ static void try_products(struct trial *t, enum ex_routine routine) {
 }
 
 void try_mixed_gemm(struct trial *t) { try_products(t, EX_GEMM); }
-void try_mixed_batch(struct trial *t) {
-    try_products(t, t->index % 2 && t->target->is_cpu ? EX_LISTED : EX_BATCH);
-}
+void try_mixed_batch(struct trial *t) { try_products(t, t->index % 2 ? EX_LISTED : EX_BATCH); }
