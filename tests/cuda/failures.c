@@ -40,7 +40,7 @@ static bool fail_product(struct test_case c, bool after_another, int turn) {
     CUstream stream = stand_in_new_stream();
     struct product p;
     if (after_another) {
-        product_init(&p, h, plain_case(SYMV, TYPE_S, 40));
+        product_init(&p, h, plain_case(TRMV, TYPE_S, 40));
         assert_ok(call_library(&p.call));
         product_free(&p);
     }
@@ -129,11 +129,11 @@ TEST(each_kind_has_its_status_and_message) {
     product_init(&p, h, workspace_case());
     stand_in_machine()->largest_allocation = 8;
     assert_status(call_library(&p.call), TSR_OUT_OF_MEMORY,
-                  "tsr_dsymv: cannot allocate the workspace: out of memory (CUDA error 2)");
+                  "tsr_dtrmv: cannot allocate the workspace: out of memory (CUDA error 2)");
     stand_in_reset();
     stand_in_fail("cuLaunchKernel", 0, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
     assert_status(call_library(&p.call), TSR_LAUNCH_FAILED,
-                  "tsr_dsymv: cannot launch a kernel: too many resources (CUDA error 701)");
+                  "tsr_dtrmv: cannot launch a kernel: too many resources (CUDA error 701)");
     stand_in_fail("cuStreamSynchronize", 0, CUDA_ERROR_ILLEGAL_ADDRESS);
     assert_status(tsr_synchronize(h), TSR_DEVICE_ERROR,
                   "tsr_synchronize: cannot wait for the stream: illegal address (CUDA error 700)");

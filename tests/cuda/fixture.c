@@ -183,5 +183,5 @@ void for_each_sample(void (*visit)(struct test_case c)) {
 }
 
 struct test_case workspace_case(void) {
-    return plain_case(SYMV, TYPE_D, 70);
+    return plain_case(TRMV, TYPE_D, 70);
 }

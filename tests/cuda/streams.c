@@ -206,7 +206,7 @@ TEST(the_handles_own_workspace_serves_a_capture_but_does_not_grow_in_one) {
     begin_pair(false);
     stand_in_begin_capture(pair.streams[0]);
     assert_status(call_on(0, pair.streams[0]), TSR_WORKSPACE_TOO_SMALL,
-                  "tsr_dsymv: the workspace is 0 bytes, must be at least ...");
+                  "tsr_dtrmv: the workspace is 0 bytes, must be at least ...");
     assert_int_equal(stand_in_end_capture(), CUDA_SUCCESS);
     assert_ok(call_on(0, pair.streams[0]));
     stand_in_begin_capture(pair.streams[0]);

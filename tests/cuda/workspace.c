@@ -46,8 +46,8 @@ TEST(the_queried_size_is_needed_and_suffices) { for_each_sample(check_exact_size
 TEST(a_query_gives_the_most_that_its_calls_need) {
     tsr_handle h = new_handle(0);
     struct product large, small;
-    product_init(&large, h, plain_case(SYMV, TYPE_Z, 90));
-    product_init(&small, h, plain_case(SYMV, TYPE_S, 40));
+    product_init(&large, h, plain_case(TRMV, TYPE_Z, 90));
+    product_init(&small, h, plain_case(TRMV, TYPE_S, 40));
     const size_t most = needed_by(&large.call);
     assert_in_range(needed_by(&small.call), 1, most - 1);
 
@@ -56,7 +56,7 @@ TEST(a_query_gives_the_most_that_its_calls_need) {
     assert_ok(call_library(&large.call));
     assert_ok(call_library(&small.call));
     small.call.n = -1;
-    assert_status(call_library(&small.call), TSR_INVALID_ARGUMENT, "tsr_ssymv: n is -1...");
+    assert_status(call_library(&small.call), TSR_INVALID_ARGUMENT, "tsr_strmv: n is -1...");
     assert_ok(tsr_end_workspace_query(h, &bytes));
     assert_int_equal(bytes, most);
     product_free(&large);
@@ -69,7 +69,7 @@ TEST(the_handles_own_is_reused_and_grows_without_waiting) {
     struct product small, again, large;
     product_init(&small, h, workspace_case());
     product_init(&again, h, workspace_case());
-    product_init(&large, h, plain_case(SYMV, TYPE_Z, 1500));
+    product_init(&large, h, plain_case(TRMV, TYPE_Z, 2100));
     stand_in_forget_calls();
     assert_ok(call_library(&small.call));
     assert_ok(call_library(&again.call));

@@ -18,7 +18,7 @@ from tensor_libraries import Library
 reference: Any = importlib.import_module("reference")
 tessera: Any = importlib.import_module("tessera")
 
-# Large enough for symv to need the workspace.
+# Large enough for symv to take several blocks.
 ORDER = 200
 
 

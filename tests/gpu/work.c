@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* The order is past a solve's first panel, and gives symv several cells to add up. */
+/* The order is past a solve's first panel, and gives trmv several cells to add up. */
 enum { ORDER = 260, ELEMENTS = ORDER * ORDER, FEW = 4 };
 
 struct large_contents {
@@ -56,8 +56,8 @@ static int large_tile_matmul(const struct operands *p) {
     return tsr_tile_matmul(p->h, &c, &a, &b, NULL);
 }
 
-static const struct routine large_routines[] = {{"large_symv", large_symv},
-                                                {"large_trmv", large_trmv},
+static const struct routine large_routines[] = {{"large_trmv", large_trmv},
+                                                {"large_symv", large_symv},
                                                 {"large_trsv", large_trsv},
                                                 {"large_gemm", large_gemm},
                                                 {"large_trsm", large_trsm},
