@@ -90,6 +90,15 @@ TEST(triangles_and_symmetric_matrices_take_two_launches) {
     check_all(shapes, COUNT(shapes));
 }
 
+TEST(small_symmetric_matrices_take_one_launch) {
+    static const struct shape_to_try shapes[] = {
+        {SYMV, AS_AN_H100, 0, 531, 0, 0, "multiply_strips", 1},
+        {SPMV, AS_AN_H100, 0, 75, 0, 0, "multiply_strips", 1},
+        {SBMV, AS_AN_H100, 0, 150, 41, 0, "multiply_strips", 1},
+    };
+    check_all(shapes, COUNT(shapes));
+}
+
 TEST(rank_updates_take_one_launch) {
     static const struct shape_to_try shapes[] = {
         {GER, THREE_BLOCKS, 3100, 3, 0, 0, "update_patches", 1},
@@ -106,6 +115,7 @@ int main(void) {
         CUDA_TEST(wide_general_bands_go_by_crews),
         CUDA_TEST(long_products_are_split_into_several_waves),
         CUDA_TEST(triangles_and_symmetric_matrices_take_two_launches),
+        CUDA_TEST(small_symmetric_matrices_take_one_launch),
         CUDA_TEST(rank_updates_take_one_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,9 @@ enum {
     DOTTING_BLOCKS = SCALAR_BYTES == 16 ? 2 : 3,
 };
 
+/* By strips */
+enum { STRIP_ROWS = DOTTED_OUTPUTS };
+
 /* By patches, which take 32 registers. */
 enum {
     PATCH_ROWS = SCALAR_BYTES == 4 ? 4 : 2,

@@ -44,10 +44,10 @@ void queue_cells(visit *v, matvec_arguments *m, bool reads_a) {
     cut_cells(m, threads_log2_for(PANEL_ROWS, 1));
     while (cells_can_double(m, v->gpu->multiprocessors)) cut_cells(m, m->side_log2 + 1);
 
-    int slots = reads_a ? m->cells_before + 1 + m->cells_after : 0;
+    int slots = reads_a ? (int)min(m->cells_before + 1 + m->cells_after, m->cells) : 0;
     take_workspace(v, slots * m->n, m);
     /* See find_cell. */
     int64_t items = divide_up(m->cells, 2) * min(m->cells + 1, 2 * m->distances);
     if (reads_a) launch_members(v, "multiply_cells", items, m);
-    queue_finish(v, m, min(slots, m->cells));
+    queue_finish(v, m, slots);
 }

@@ -36,6 +36,8 @@ tsr_status cuda_matvec_batch(execution *e, const matvec *p, const matvec_members
         queue_rows(&v, &m, in_place);
     else if (m.a.structure == GENERAL)
         queue_patches(&v, &m, reads_a);
+    else if (goes_by_strips(&m, v.gpu->multiprocessors))
+        queue_strips(&v, &m);
     else
         queue_cells(&v, &m, reads_a);
     return tsri_leave(&v);

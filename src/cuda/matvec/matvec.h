@@ -10,6 +10,10 @@ void queue_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(queue
 /* Launches a product with a triangle, a symmetric matrix or a wide band of either. */
 void queue_cells(visit *v, matvec_arguments *m, bool reads_a) PER_TYPE(queue_cells);
 
+/* Symmetric matrices that are so small that reading them twice costs less than a second launch. */
+bool goes_by_strips(const matvec_arguments *m, int multiprocessors) PER_TYPE(goes_by_strips);
+void queue_strips(visit *v, matvec_arguments *m) PER_TYPE(queue_strips);
+
 /* Launches the addition of a product's partial sums. An output has at most so many. */
 void queue_finish(visit *v, matvec_arguments *m, int64_t slots) PER_TYPE(queue_finish);
 

@@ -2,7 +2,8 @@
  * kernels/matvec/general.cuh. A move takes a crew on by as many terms as it loads at once. */
 #include "cuda/matvec/matvec.h"
 
-KERNELS_OF(patches) = {"multiply_general", "multiply_transposed", "update_patches", NULL};
+KERNELS_OF(patches) = {"multiply_general", "multiply_transposed", "multiply_strips",
+                       "update_patches", NULL};
 
 enum {
     /* A crew that goes along the rows reads this much of each column, for the memory's sake. */
@@ -10,6 +11,11 @@ enum {
     /* A matrix of up to this size is read in about the time of a second launch or two. To save that
      * launch, its crews read as little as a sector of each column. */
     SMALL_MATRIX_BYTES = 20 << 20,
+    /* A symmetric matrix with up to this much for each multiprocessor is read from the L2 cache
+     * again in less time than a second launch takes. */
+    STRIP_BYTES_PER_MULTIPROCESSOR = 80 << 10,
+    /* But a strip takes a block some microseconds however short it is, so they must be few. */
+    STRIPS_PER_MULTIPROCESSOR = 4,
     /* A thread takes about as many instructions to find its work as to make three moves. So where
      * there are outputs to spare, it is to make this many. */
     WORTHWHILE_MOVES = 4,
@@ -120,6 +126,18 @@ void queue_patches(visit *v, matvec_arguments *m, bool may_split) {
     const char *kernel = m->a.transposed ? "multiply_transposed" : "multiply_general";
     LAUNCH(v, kernel, blocks_for(m, crews_of(m) * m->splits), m);
     if (m->splits > 1) queue_finish(v, m, m->splits);
+}
+
+bool goes_by_strips(const matvec_arguments *m, int multiprocessors) {
+    int64_t stored = m->n * m->terms - m->reach * m->terms / 2;
+    int64_t blocks = m->members * divide_up(m->n, STRIP_ROWS);
+    return has_mirror(&m->a) && blocks <= STRIPS_PER_MULTIPROCESSOR * multiprocessors &&
+           m->members * stored <= STRIP_BYTES_PER_MULTIPROCESSOR / SCALAR_BYTES * multiprocessors;
+}
+
+void queue_strips(visit *v, matvec_arguments *m) {
+    m->across_log2 = THREADS_LOG2 - threads_log2_for(STRIP_ROWS, 1);
+    launch_members(v, "multiply_strips", divide_up(m->n, STRIP_ROWS), m);
 }
 
 tsr_status cuda_update_rank(execution *e, const rank_update *p) {

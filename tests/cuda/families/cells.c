@@ -1,4 +1,4 @@
-/* Products by cells and crews, and rank updates. */
+/* Products by cells, strips and crews, and rank updates. */
 #include "batched/trial.h"
 #include "cuda/family_checks.h"
 
@@ -6,6 +6,7 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
     static const struct sizes shapes[] = {
         {SYMV, .n = 270}, {TRMV, .n = 270}, {GEMV, .m = 1100, .n = 5}, {SYR, .n = 140}};
     tsr_handle h = new_handle_of_one_block(ONE_MULTIPROCESSOR);
+    tsr_handle wide = new_handle_of_one_block(LIKE_AN_H100);
     for (enum type type = 0; type < TYPES; type++) {
         stand_in_forget_calls();
         check_shapes(h, type, shapes, COUNT(shapes));
@@ -13,9 +14,11 @@ TEST(every_kernel_steps_through_more_items_than_the_grid_holds) {
         transposed.m = 5;
         transposed.trans = TSR_TRANS;
         check_case(h, transposed);
+        check_case(wide, plain_case(SYMV, type, 41)); /* by strips */
         assert_module_has_run("cells", type);
         assert_module_has_run("patches", type);
     }
+    assert_ok(tsr_destroy(wide));
     assert_ok(tsr_destroy(h));
 }
 
