@@ -392,7 +392,7 @@ static void describe_factors(weight_arguments *m) {
 /* A product with few columns goes as its transpose. The order of the sums follows the number of
  * rows, which batch-invariant mode forbids unless they are exact. */
 bool tsri_queue_weights(visit *v, const tile_product *p, const member_strides *members) {
-    if (members->c_list || (is_batch_invariant(v->handle) && !p->in_integers)) return false;
+    assert(!members->c_list && (p->in_integers || !is_batch_invariant(v->handle)));
     bool has_few_columns = p->n < p->m;
     int64_t columns = has_few_columns ? p->m : p->n;
     if (p->k > LONGEST_SIDE || columns > LONGEST_SIDE / members->count) return false;

@@ -329,7 +329,8 @@ TEST(sums_of_i8_stay_exact) {
     assert_ok(tsr_destroy(h));
 }
 
-/* An odd pitch has both factors gathered. The rows' elements are such that every sum is rounded. */
+/* An odd pitch has the weights shifted and the rows gathered. The rows' elements are such that
+ * every sum is rounded. */
 TEST(the_bits_do_not_depend_on_alignment) {
     static const tsr_type types[] = {TSR_E2M1, TSR_E4M3, TSR_F16};
     tsr_handle h = new_handle(LIKE_AN_H100);

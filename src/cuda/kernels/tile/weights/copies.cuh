@@ -69,51 +69,93 @@ DEVICE void copy_ragged_slice(const weight_arguments *p, position first, const w
     }
 }
 
-/* Takes `held` bits from any address, by shifting the five aligned words that cover a chunk. At the
- * two ends of the operand those may be outside it, so there the words are made up of bytes. */
-DEVICE void gather_chunk(const char *data, int64_t extent, int64_t first_bit, int held, word *to) {
-    enum { COVERING = ACCESS_BYTES / 4 + 1 };
-    int shift = (int)(((uintptr_t)data * 8 + first_bit) % WORD_BITS);
-    int64_t start = (first_bit - shift) >> 3;
-    word covering[COVERING] = {0};
-    if (start >= 0 && start + 4 * COVERING <= extent) {
-        UNROLLED (w, COVERING) covering[w] = ((const word *)(data + start))[w];
-    } else if (held > 0) {
-        ROLLED (int64_t at = start; at < start + 4 * COVERING; at++) {
-            word byte = at >= 0 && at < extent ? (uint8_t)data[at] : 0;
-            UNROLLED (w, COVERING)
-                covering[w] =
-                    __funnelshift_r(covering[w], w + 1 < COVERING ? covering[w + 1] : byte, 8);
-        }
-    }
-    word words[COVERING - 1];
-    UNROLLED (w, COVERING - 1) {
-        int kept = at_most(WORD_BITS, held - w * WORD_BITS);
-        word mask = (word)(((uint64_t)1 << kept) - 1);
+/* ---- Misaligned weights ----
+ *
+ * A chunk is shifted out of the five aligned words that cover it. Those loads are waited for at
+ * once, so the same chunk of the next slice is prefetched. */
+
+enum { CHUNK_WORDS = ACCESS_BYTES / 4, COVERING_WORDS = CHUNK_WORDS + 1 };
+
+/* Keeps the `held` bits from bit `shift` on. */
+DEVICE void store_shifted(const word *covering, int shift, int held, char *to) {
+    word words[CHUNK_WORDS];
+    UNROLLED (w, CHUNK_WORDS) {
+        word mask = (word)(((uint64_t)1 << at_most(WORD_BITS, held - w * WORD_BITS)) - 1);
         words[w] = __funnelshift_r(covering[w], covering[w + 1], shift) & mask;
     }
-    store_words(COVERING - 1, to, words);
+    store_words(CHUNK_WORDS, to, words);
 }
 
-/* For misaligned weights. These loads are waited for at once, so the next slice is prefetched. */
-DEVICE void gather_slice(const weight_arguments *p, int member, position first,
-                         const weight_cursor *c, char *stage) {
+/* For a feeder whose chunks are whole, and whose words are all inside the operand. The chunks start
+ * `skipped` bits into a byte. */
+DEVICE void shift_whole_chunks(const weight_copies *w, const weight_cursor *c, int skipped,
+                               bool prefetches, char *stage) {
+    enum { IN_FLIGHT = 4 };
+    ROLLED (int first = 0; first < OWN_CHUNKS; first += IN_FLIGHT) {
+        word covering[IN_FLIGHT][COVERING_WORDS];
+        int shifts[IN_FLIGHT];
+        UNROLLED (turn, IN_FLIGHT) {
+            const char *from = c->from + w->chunk_offsets[first + turn];
+            int before = (int)((uintptr_t)from % sizeof(word));
+            shifts[turn] = 8 * before + skipped;
+            UNROLLED (e, COVERING_WORDS) covering[turn][e] = ((const word *)(from - before))[e];
+            if (prefetches) prefetch_sector(from + w->slice_step);
+        }
+        UNROLLED (turn, IN_FLIGHT) {
+            char *to = room_for_chunk(c, stage + first * FEEDERS * ACCESS_BYTES, turn);
+            store_shifted(covering[turn], shifts[turn], ACCESS_BITS, to);
+        }
+    }
+}
+
+/* For any chunk. At the two ends of the operand, the words are made up of bytes. */
+DEVICE void shift_chunk(const char *data, int64_t extent, int64_t first_bit, int held, char *to) {
+    int shift = (int)(((uintptr_t)data * 8 + first_bit) % WORD_BITS);
+    int64_t start = (first_bit - shift) >> 3;
+    int64_t end = start + COVERING_WORDS * (int64_t)sizeof(word);
+    word covering[COVERING_WORDS] = {0};
+    if (held > 0 && start >= 0 && end <= extent) {
+        UNROLLED (w, COVERING_WORDS) covering[w] = ((const word *)(data + start))[w];
+    } else if (held > 0) {
+        ROLLED (int64_t at = start; at < end; at++) {
+            word byte = at >= 0 && at < extent ? (uint8_t)data[at] : 0;
+            UNROLLED (w, COVERING_WORDS) {
+                word later = w < CHUNK_WORDS ? covering[w + 1] : byte;
+                covering[w] = __funnelshift_r(covering[w], later, 8);
+            }
+        }
+    }
+    store_shifted(covering, shift, held, to);
+}
+
+DEVICE void shift_slice(const weight_arguments *p, int member, position first,
+                        const weight_cursor *c, char *stage) {
     const weight_copies *w = &p->of_weights;
     const operand *o = &w->elements;
     const char *data = o->view.data + member * p->weights.stride;
     int bits = weight_bits(p->format);
     int chunk_length = RUN << pairs_log2(p->format);
+    int skipped = bits == 4 ? (int)(first.i & o->view.down.step & 1) * 4 : 0;
+    /* The feeder's last chunk is its farthest in line, in place and in address. */
+    chunk_place last = w->chunk_places[OWN_CHUNKS - 1];
+    int64_t start = c->from - data;
+    int64_t end = start + w->chunk_offsets[OWN_CHUNKS - 1] + COVERING_WORDS * (int64_t)sizeof(word);
+    bool are_whole =
+        first.i + last.line < o->lines && first.j + (last.chunk + 1) * chunk_length <= o->length;
+    if (are_whole && start >= (int64_t)sizeof(word) && end <= w->extent) {
+        shift_whole_chunks(w, c, skipped, end + w->slice_step <= w->extent, stage);
+        return;
+    }
     ROLLED (int turn = 0; turn < OWN_CHUNKS; turn++) {
-        position at = {first.i + w->chunk_places[turn].line,
-                       first.j + w->chunk_places[turn].chunk * chunk_length};
-        int held = at.i < o->lines ? at_most(chunk_length, (int)(o->length - at.j)) : 0;
-        int64_t first_bit = (at.i * o->view.down.step + index_along(&o->view.across, at.j)) * bits;
-        int64_t ahead = (first_bit >> 3) + w->slice_step;
-        if (ahead < w->extent) prefetch_sector(data + ahead);
-        gather_chunk(data, w->extent, first_bit, held * bits,
-                     (word *)room_for_chunk(c, stage, turn));
+        chunk_place at = w->chunk_places[turn];
+        int remaining = (int)(o->length - first.j) - at.chunk * chunk_length;
+        int held = first.i + at.line < o->lines ? at_most(chunk_length, remaining) : 0;
+        shift_chunk(data, w->extent, (start + w->chunk_offsets[turn]) * 8 + skipped, held * bits,
+                    room_for_chunk(c, stage, turn));
     }
 }
+
+/* ---- Any weights ---- */
 
 /* Does nothing beyond the item's last slice. */
 DEVICE void copy_weights(const weight_arguments *p, const weight_item *item, int slice,
@@ -128,7 +170,7 @@ DEVICE void copy_weights(const weight_arguments *p, const weight_item *item, int
         if (w->is_aligned)
             copy_ragged_slice(p, first, c, stage);
         else
-            gather_slice(afresh(p, slice), item->member, first, c, stage);
+            shift_slice(afresh(p, slice), item->member, first, c, stage);
     }
     c->from += w->slice_step;
 }

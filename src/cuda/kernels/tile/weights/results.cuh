@@ -48,19 +48,6 @@ DEVICE void mend_totals(const weight_arguments *p, const weight_item *item, int 
     }
 }
 
-/* Where a feeder's quads lie in C, `apart` lines from each other. If they cannot be stored whole,
- * the first is null. */
-DEVICE quad_places places_in_c(const product_results *r, int matrix, position first, int apart) {
-    tile_view c = matrix_of(r, matrix);
-    int bytes = bits_of(c.type) / 8;
-    bool is_aligned = ((uintptr_t)c.data & (QUAD * bytes - 1)) == 0;
-    bool are_whole = r->takes_quads && is_aligned && first.j + QUAD <= r->c.length;
-    return (quad_places){.first =
-                             are_whole ? c.data + index_of(&c, first.i, first.j) * bytes : NULL,
-                         .step = c.down.step * apart * bytes,
-                         .inside = 1};
-}
-
 /* A feeder has the same quad of several lines. It waits for the totals only once it has done all
  * that it can without them, since nothing hides this part of a launch. */
 DEVICE void deliver_totals(const weight_arguments *p, const weight_item *item, char *shared) {
@@ -77,9 +64,12 @@ DEVICE void deliver_totals(const weight_arguments *p, const weight_item *item, c
     int pitch = p->by_columns ? s->total_column_step : s->total_row_step;
     int top = p->by_columns ? item->left : item->top;
     int left = (p->by_columns ? item->top : item->left) + place;
+    const word *totals = (const word *)(shared + s->totals) + place;
     scalar_words scalars = scalars_of(&p->results);
-    quad_places places =
-        places_in_c(&p->results, item->matrix, (position){top + line, left}, apart);
+    tile_view c = matrix_of(&p->results, item->matrix);
+    bool are_plain = is_plain(&p->results, scalars) && has_whole_quads(&p->results, &c) &&
+                     left + QUAD <= p->results.c.length;
+    quad_places to = places_of(&c, (position){top + line, left}, apart, 1);
 
     meet_all_warps();
     if (troubles_in(p, shared)->are_any) {
@@ -87,14 +77,14 @@ DEVICE void deliver_totals(const weight_arguments *p, const weight_item *item, c
         sync_crew(FEEDING_CREW, FEEDERS);
     }
     ROLLED (; line < lines; line += apart) {
-        quad sums = *(const quad *)((const word *)(shared + s->totals) + line * pitch + place);
-        const product_results *r = &afresh(p, line)->results;
-        position at = {top + line, (int)opaque_32(left)};
-        if (places.first) {
-            deliver_whole_quads(1, r, scalars, at, 1, places, &sums);
-            places.first += places.step;
+        quad x = *(const quad *)(totals + line * pitch);
+        if (IS_USUAL(are_plain)) {
+            UNROLLED (e, QUAD) x.words[e] = plain_result(c.type, scalars, x.words[e]);
+            store_in_type(1, c.type, to, &x);
+            to.first += to.step;
         } else {
-            deliver_singly(1, r, scalars, item->matrix, at, 1, 1, &sums);
+            position at = {top + line, (int)opaque_32(left)};
+            deliver_quads(1, &afresh(p, line)->results, scalars, item->matrix, at, 1, &x);
         }
     }
 }
