@@ -126,6 +126,8 @@ DEVICE void deliver_runs(bool by_packs, region_shape s, const target *t, bool by
     int i = (int)(by_rows ? at / s.columns : at % s.rows);
     int j = (int)(by_rows ? at % s.columns : at / s.rows);
     stretch held = stretch_of(t, by_rows, i, j);
+    stretch read = held;
+    if (equals(t->beta, 0)) read.length = 0;
     int gap = s.threads * run / (by_rows ? s.columns : s.rows); /* between two turns' places */
     int64_t c_bytes = gap * (by_rows ? t->row_step : t->column_step) * SCALAR_BYTES;
     int sums_gap = gap * (by_rows ? 1 : SUMS_PITCH(s));
@@ -137,7 +139,7 @@ DEVICE void deliver_runs(bool by_packs, region_shape s, const target *t, bool by
         pack old[IN_FLIGHT];
         UNROLLED (turn, together) {
             UNROLLED (e, run) old[turn].e[e] = zero();
-            if (!equals(t->beta, 0) & has_place(held, done + turn * gap))
+            if (has_place(read, done + turn * gap))
                 old[turn] = load_run(by_packs, (const number *)from);
             from += opaque_64(c_bytes);
         }
