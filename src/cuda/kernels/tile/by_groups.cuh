@@ -12,9 +12,9 @@
  *                    <----------    group 2   ---->  |     64 rows     |
  *                      emptied                       +-----------------+
  *
- * The L2 cache could not feed the tensor cores like that. So blocks work in pairs, on neighbouring
- * regions that have one factor's slices in common. Each fetches half of such a slice for both, and
- * a stage is refilled only when both have emptied it. */
+ * Each block would ask the L2 cache for nearly 50 bytes a cycle. So blocks work in pairs, on
+ * neighbouring regions that have one factor's slices in common. Each fetches half of such a slice
+ * for both, and a stage is refilled only when both have emptied it. */
 #pragma once
 
 #include "cuda/instructions/boxes.cuh"
@@ -49,9 +49,6 @@ DEVICE int slices_in(tsr_type held, const region *r) {
     unsigned bytes = (unsigned)bytes_of_terms(held, r->end_term - r->first_term);
     return (int)((bytes + SLICE_BYTES - 1) / SLICE_BYTES);
 }
-
-#define EACH_ITEM_OF_PAIR(plan)                                                                    \
-    for (int64_t item = blockIdx.x / PAIR; item < (plan).items; item += gridDim.x / PAIR)
 
 /* It may lie wholly outside C, and its block then multiplies zeros to keep the other company. */
 DEVICE region own_region(const group_arguments *p, int64_t item) {
@@ -129,7 +126,7 @@ DEVICE void copy_slices(const group_arguments *p, bool is_left, group_staging *s
     map_place to_next_slice =
         place_of_element(f, p->held, 0, SLICE_BYTES / (int)bytes_of_terms(p->held, 1));
     ring_place at = {0, 0};
-    EACH_ITEM_OF_PAIR(p->plan) {
+    for (int64_t item = blockIdx.x / PAIR; item < p->plan.items; item += gridDim.x / PAIR) {
         region r = own_region(p, item);
         map_place corner =
             place_of_element(f, p->held, (int)(is_left ? r.top : r.left), (int)r.first_term);
@@ -250,7 +247,7 @@ DEVICE void multiply_slices(const group_arguments *p, group_staging *shared, int
     const sheet_order order = {
         .most = MOST_SHEETS, .go_downwards = false, .quads_at_once = MOST_QUADS};
     bool stores_boxes = p->maps_results && is_plain(&p->plan.results, scalars);
-    EACH_ITEM_OF_PAIR(p->plan) {
+    for (int64_t item = blockIdx.x / PAIR; item < p->plan.items; item += gridDim.x / PAIR) {
         region r = next_region(&ring);
         word sums[MOST_SHEETS * SHEET_SUMS];
         sum_region(p, slices_in(p->held, &r), &ring, sums);

@@ -12,6 +12,7 @@
  */
 #pragma once
 
+#include "cuda/instructions/cache_hints.cuh"
 #include "cuda/kernels/tile/regions.cuh"
 
 enum {
@@ -131,9 +132,31 @@ DEVICE void deliver_sheet(int at_once, const product_plan *p, scalar_words scala
     }
 }
 
+DEVICE void go_to_next_sheet(sheet_order order, region *r) {
+    r->top += order.go_downwards ? SHEET_ROWS : 0;
+    r->left += order.go_downwards ? 0 : SHEET_COLUMNS;
+}
+
+/* A lane has room for only a few quads of the old C, so it would wait for memory many times over.
+ * After this it does so once. Two lanes share a row, and each asks for two quarters of it. */
+DEVICE void prefetch_old_c(sheet_order order, int count, const product_results *results, region r) {
+    tile_view c = matrix_of(results, r.matrix);
+    unsigned lane = opaque_32(threadIdx.x) % WARP;
+    ROLLED (int number = 0; number < count; number++) {
+        UNROLLED (quarter, 2) {
+            position at = {r.top + lane / 2,
+                           r.left + (lane % 2 * 2 + quarter) * (SHEET_COLUMNS / 4)};
+            if (at.i < results->c.lines && at.j < results->c.length)
+                prefetch_sector(c.data + bytes_in(bits_of(c.type), index_of(&c, at.i, at.j)));
+        }
+        go_to_next_sheet(order, &r);
+    }
+}
+
 /* The warp has `count` sheets, of which the first is at r's corner. */
 DEVICE void deliver_sheets(sheet_order order, int count, const product_plan *p,
                            scalar_words scalars, region r, const word *sums, word *room) {
+    if (reads_c(&p->results, scalars)) prefetch_old_c(order, count, &p->results, r);
     ROLLED (int number = 0; number < count; number++) {
         if (r.top >= p->left.rows || r.left >= p->right.rows) break;
         /* There are no registers to keep all that follows from the lane. */
@@ -144,8 +167,7 @@ DEVICE void deliver_sheets(sheet_order order, int count, const product_plan *p,
         __syncwarp();
         if (p->left.scales.data || p->right.scales.data) mend_sums(p, &r, sheet);
         deliver_sheet(order.quads_at_once, p, scalars, &r, sheet);
-        r.top += order.go_downwards ? SHEET_ROWS : 0;
-        r.left += order.go_downwards ? 0 : SHEET_COLUMNS;
+        go_to_next_sheet(order, &r);
     }
 }
 
