@@ -36,18 +36,9 @@ enum {
     GANG_TERMS = STAGES_FRAGMENTS ? 4 : 1,
 };
 
-/* As in matmul_arguments, but C is general and runs down its columns. */
+/* Both kernels take a product whose C is general, and runs down its columns. */
 typedef struct {
-    multiplier alpha, beta;
-    const number *gate;
-    matmul_factor left, right;
-    location c;
-    int64_t c_step;
-    int64_t terms, members;
-} member_product;
-
-typedef struct {
-    member_product product;
+    matmul_arguments product;
     int64_t items;
     int threads_down, threads_across; /* of one member */
 } direct_arguments;
@@ -65,7 +56,7 @@ typedef struct {
 } crew_cover;
 
 typedef struct {
-    member_product product;
+    matmul_arguments product;
     int64_t items;
     crew_cover left, right, c;
     /* From term to term of a slice in shared memory. The columns of the sums have the left one. */

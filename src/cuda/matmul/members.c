@@ -23,7 +23,7 @@ bool has_small_members(const matmul_arguments *m) {
            max(m->left.rows, m->right.rows) <= LARGEST_MEMBER;
 }
 
-static void queue_direct(visit *v, const member_product *m) {
+static void queue_direct(visit *v, const matmul_arguments *m) {
     direct_arguments direct = {.product = *m,
                                .threads_down = (int)divide_up(m->left.rows, DIRECT_SIDE),
                                .threads_across = (int)divide_up(m->right.rows, DIRECT_SIDE)};
@@ -45,14 +45,19 @@ static int room_for(const staged_arguments *s, int64_t staged_terms) {
     return (int)max(factors, s->product.right.rows * s->left_pitch);
 }
 
+static int room_with_slices_of(const staged_arguments *s, int slice_terms) {
+    int64_t terms = s->product.terms;
+    return room_for(s, terms > slice_terms ? 2 * slice_terms : terms);
+}
+
 /* A block has as many crews as it has threads and room for, once each multiprocessor has a block.
  * A crew needs all its gangs, and a thread for each element of a line. */
 static void form_crews(const gpu *g, staged_arguments *s) {
-    const member_product *m = &s->product;
+    const matmul_arguments *m = &s->product;
     int64_t longest_line = max(max(m->left.rows, m->right.rows), FEWEST_SLICE_TERMS);
     int64_t gangs = s->gangs_down.value * s->gangs_across;
     int64_t fewest_threads = max(gangs * GANG_THREADS, round_up(longest_line, GANG_THREADS));
-    int least_room = room_for(s, min(m->terms, 2 * FEWEST_SLICE_TERMS));
+    int least_room = room_with_slices_of(s, FEWEST_SLICE_TERMS);
     int64_t fitting = min(STAGED_THREADS / fewest_threads, STAGED_ROOM / least_room);
     s->crews = (int)min(fitting, divide_up(m->members, g->multiprocessors));
     assert(s->crews > 0);
@@ -69,10 +74,11 @@ static void cut_slices(staged_arguments *s) {
         s->slice_terms = (int)round_up(terms, GANG_TERMS);
     } else {
         s->slice_terms = FEWEST_SLICE_TERMS;
-        while (2 * s->slice_terms <= threads && room_for(s, 4 * s->slice_terms) <= room)
+        while (2 * s->slice_terms <= threads && room_with_slices_of(s, 2 * s->slice_terms) <= room)
             s->slice_terms *= 2;
     }
-    s->crew_room = room_for(s, terms > s->slice_terms ? 2 * s->slice_terms : terms);
+    s->crew_room = room_with_slices_of(s, s->slice_terms);
+    assert(s->crew_room <= room);
 }
 
 static crew_cover cover_of(const staged_arguments *s, int64_t line_length, int64_t step,
@@ -94,7 +100,7 @@ static crew_cover cover_of_slice(const staged_arguments *s, const matmul_factor 
     return cover_of(s, f->rows, f->step, 1, pitch);
 }
 
-static void queue_staged(visit *v, const member_product *m) {
+static void queue_staged(visit *v, const matmul_arguments *m) {
     staged_arguments s = {.product = *m,
                           .left_pitch = pitch_for(m->left.rows),
                           .right_pitch = pitch_for(m->right.rows),
@@ -104,7 +110,7 @@ static void queue_staged(visit *v, const member_product *m) {
     cut_slices(&s);
     s.left = cover_of_slice(&s, &m->left, s.left_pitch);
     s.right = cover_of_slice(&s, &m->right, s.right_pitch);
-    s.c = cover_of(&s, m->left.rows, m->c_step, 1, s.left_pitch);
+    s.c = cover_of(&s, m->left.rows, m->c.column_step, 1, s.left_pitch);
     launch_shape shape = {.name = "multiply_staged_members",
                           .threads = STAGED_THREADS,
                           .shared_bytes = s.crews * s.crew_room * SCALAR_BYTES};
@@ -113,17 +119,17 @@ static void queue_staged(visit *v, const member_product *m) {
 
 /* ---- Chains ---- */
 
-static bool is_general(const member_product *m) {
+static bool is_general(const matmul_arguments *m) {
     return m->left.shape == GENERAL && m->right.shape == GENERAL;
 }
 
-static bool repays_staging(const member_product *m) {
+static bool repays_staging(const matmul_arguments *m) {
     int64_t order = max(m->left.rows, m->right.rows);
     if (STAGES_FRAGMENTS) return order >= FEWEST_FRAGMENT_ROWS;
     return max(order, m->terms) > LARGEST_DIRECT_MEMBER;
 }
 
-static void queue_chain(visit *v, const member_product *m) {
+static void queue_chain(visit *v, const matmul_arguments *m) {
     if (is_general(m) && repays_staging(m))
         queue_staged(v, m);
     else
@@ -138,16 +144,8 @@ static void skip_terms(matmul_factor *f, int64_t terms) {
 /* A launch sums its terms as one chain. In batch-invariant mode the chains are the CPU's, which
  * enter C in turn. */
 void queue_small_members(visit *v, matmul_arguments *m) {
-    assert(m->c.row_step == 1 && m->terms > 0);
-    member_product product = {.alpha = m->alpha,
-                              .beta = m->beta,
-                              .gate = m->gate,
-                              .left = m->left,
-                              .right = m->right,
-                              .c = m->c.first,
-                              .c_step = m->c.column_step,
-                              .terms = m->terms,
-                              .members = m->members};
+    assert(m->c.row_step == 1 && m->c_shape == GENERAL && !m->alpha_conjugated && m->terms > 0);
+    matmul_arguments product = *m;
     bool has_short_chains = is_batch_invariant(v->handle) && is_general(&product);
     int64_t terms_left = m->terms;
     for (; has_short_chains && terms_left > DEPTH; terms_left -= DEPTH) {

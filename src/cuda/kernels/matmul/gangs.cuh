@@ -17,9 +17,9 @@
  */
 #pragma once
 
-#include "cuda/kernels/matmul/addresses.cuh"
 #include "cuda/kernels/matmul/members.cuh"
 #include "cuda/kernels/matmul/number_fragments.cuh"
+#include "cuda/kernels/matmul/rooms.cuh"
 
 typedef number staged_sums[STAGED_COLUMNS][STAGED_ROWS];
 
@@ -40,7 +40,7 @@ DEVICE seat seat_of(const staged_arguments *p, unsigned thread) {
 
 /* Where the run from a factor's `row` on lies in one term. */
 DEVICE const number *start_of_run(const matmul_factor *f, const number *term, int row) {
-    return kept_in_register((number *)term + (row < (int)f->rows ? row : 0));
+    return kept_in_register(term + (row < (int)f->rows ? row : 0));
 }
 
 /* Each of the two forms tells where a thread's row i and column j are in C, and adds a slice of so

@@ -4,11 +4,11 @@
 #include "cuda/kernels/operands.cuh"
 #include "cuda/matmul/member_arguments.h"
 
-DEVICE number gated_alpha(const member_product *m) {
+DEVICE number gated_alpha(const matmul_arguments *m) {
     return m->gate && equals(*m->gate, 0) ? zero() : value_of(m->alpha);
 }
 
-DEVICE bool changes_nothing(const member_product *m) {
+DEVICE bool changes_nothing(const matmul_arguments *m) {
     return equals(gated_alpha(m), 0) && equals(value_of(m->beta), 1);
 }
 

@@ -34,7 +34,7 @@ DEVICE void load_term(bool general, const matmul_factor *f, const number *base, 
     }
 }
 
-DEVICE void sum_directly(bool general, const member_product *m, int64_t member, comb rows,
+DEVICE void sum_directly(bool general, const matmul_arguments *m, int64_t member, comb rows,
                          comb columns, direct_sums sums) {
     const number *left = member_at(&m->left.at, member);
     const number *right = member_at(&m->right.at, member);
@@ -48,15 +48,15 @@ DEVICE void sum_directly(bool general, const member_product *m, int64_t member, 
     }
 }
 
-DEVICE void store_directly(const member_product *m, int64_t member, comb rows, comb columns,
+DEVICE void store_directly(const matmul_arguments *m, int64_t member, comb rows, comb columns,
                            direct_sums sums) {
     number alpha = gated_alpha(m);
     number beta = value_of(m->beta);
-    number *c = (number *)member_at(&m->c, member);
+    number *c = (number *)member_at(&m->c.first, member);
     UNROLLED (j, DIRECT_SIDE) {
         int column = columns.first + j * columns.gap;
         if (column >= (int)m->right.rows) return;
-        number *top = c + column * m->c_step;
+        number *top = c + column * m->c.column_step;
         number old[DIRECT_SIDE];
         UNROLLED (i, DIRECT_SIDE) {
             int row = rows.first + i * rows.gap;
@@ -70,7 +70,7 @@ DEVICE void store_directly(const member_product *m, int64_t member, comb rows, c
 }
 
 KERNEL(multiply_small_members, direct_arguments, REAL_BYTES == 4 ? 3 : 2) {
-    const member_product *m = &p.product;
+    const matmul_arguments *m = &p.product;
     if (changes_nothing(m)) return;
     int member_threads = p.threads_down * p.threads_across;
     EACH_ITEM (p) {

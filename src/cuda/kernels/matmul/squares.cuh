@@ -17,8 +17,8 @@
 #pragma once
 
 #include "cuda/kernels/core.cuh"
-#include "cuda/kernels/matmul/addresses.cuh"
 #include "cuda/kernels/matmul/number_fragments.cuh"
+#include "cuda/kernels/matmul/rooms.cuh"
 #include "cuda/matmul/triangle_arguments.h"
 
 typedef number strip_sums[SQUARE * WIDE_PANEL / WARP];

@@ -110,7 +110,7 @@ DEVICE number *right_slice(const staged_arguments *p, const member_work *w, int 
 /* Starts the slice from term `first` on, if there is one, and commits the copies. */
 DEVICE void request_slice(const staged_arguments *p, const member_work *w, int stage,
                           int64_t first) {
-    const member_product *m = &p->product;
+    const matmul_arguments *m = &p->product;
     if (w->is_present && first < m->terms) {
         int terms = (int)least(m->terms - first, p->slice_terms);
         request_terms(&m->left, &p->left, w, left_slice(p, w, stage), first, terms);
@@ -122,10 +122,10 @@ DEVICE void request_slice(const staged_arguments *p, const member_work *w, int s
 /* ---- C ---- */
 
 /* A thread takes a column. */
-DEVICE void prefetch_old(const member_product *m, const member_work *w) {
+DEVICE void prefetch_old(const matmul_arguments *m, const member_work *w) {
     if (!w->is_present || w->thread >= (int)m->right.rows || equals(value_of(m->beta), 0)) return;
     const number *column =
-        member_at(&m->c, opaque_64(w->member)) + opaque_32(w->thread) * m->c_step;
+        member_at(&m->c.first, opaque_64(w->member)) + opaque_32(w->thread) * m->c.column_step;
     ROLLED (int row = 0; row < (int)m->left.rows; row += SECTOR_NUMBERS)
         prefetch_sector(column + row);
 }
@@ -145,11 +145,11 @@ DEVICE void update_turns(int turns, const crew_cover *cover, member_walk *walk, 
 }
 
 DEVICE void update_member(const staged_arguments *p, const member_work *w) {
-    const member_product *m = &p->product;
+    const matmul_arguments *m = &p->product;
     number alpha = gated_alpha(m);
     number beta = value_of(m->beta);
-    member_walk walk = start_walk(&p->c, w, member_at(&m->c, opaque_64(w->member)), m->c_step,
-                                  w->room, (int)m->right.rows, (int)m->left.rows);
+    member_walk walk = start_walk(&p->c, w, member_at(&m->c.first, opaque_64(w->member)),
+                                  m->c.column_step, w->room, (int)m->right.rows, (int)m->left.rows);
     TAKE_ALL_TURNS(update_turns, &p->c, &walk, alpha, beta, m->left.conjugated);
 }
 
@@ -165,7 +165,7 @@ DEVICE bool has_sums(const staged_arguments *p, const member_work *w, seat s) {
  * Each turn of the loop multiplies one slice, and then requests the next but one in its place. The
  * first two turns only request. */
 DEVICE void sum_member(const staged_arguments *p, const member_work *w) {
-    const member_product *m = &p->product;
+    const matmul_arguments *m = &p->product;
     bool conjugates = IS_COMPLEX && m->left.conjugated != m->right.conjugated;
     staged_sums sums;
     UNROLLED (j, STAGED_COLUMNS)
@@ -195,7 +195,7 @@ DEVICE void sum_member(const staged_arguments *p, const member_work *w) {
 }
 
 SHAPED_KERNEL(multiply_staged_members, staged_arguments, STAGED_THREADS, STAGED_BLOCKS) {
-    const member_product *m = &p.product;
+    const matmul_arguments *m = &p.product;
     if (changes_nothing(m)) return;
     EACH_ITEM (p) {
         int thread = (int)opaque_32(threadIdx.x);
