@@ -4,8 +4,8 @@
 #include "cuda/matvec/arguments.h"
 #include "cuda/typed.h"
 
-/* Launches a general product. Unless it may split its terms, that takes no workspace. */
-void queue_patches(visit *v, matvec_arguments *m, bool may_split) PER_TYPE(queue_patches);
+/* Launches a general product. */
+void queue_patches(visit *v, matvec_arguments *m, bool reads_a) PER_TYPE(queue_patches);
 
 /* Launches a product with a triangle, a symmetric matrix or a wide band of either. */
 void queue_cells(visit *v, matvec_arguments *m, bool reads_a) PER_TYPE(queue_cells);

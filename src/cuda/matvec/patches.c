@@ -21,9 +21,12 @@ enum {
     WORTHWHILE_MOVES = 4,
 };
 
-/* A split costs a second launch, so it must be worth some moves. To fill one wave of blocks, a few
- * will do. Long splits make several waves, so that a last one that is half empty costs little. */
-enum { FEWEST_MOVES = 4, LONG_SPLIT_MOVES = 16, WAVES = 4 };
+/* Splits cost a second launch, so they must save a crew some moves. Short ones will do to fill one
+ * wave of blocks. Long ones make several waves, so that a last one that is half empty costs little.
+ */
+enum { MOVES_WORTH_SPLITTING = 8, SHORT_SPLIT_MOVES = 2, LONG_SPLIT_MOVES = 16, WAVES = 4 };
+
+/* ---- General products ---- */
 
 static int crew_outputs(const matvec_arguments *m) {
     return m->a.transposed ? DOTTED_OUTPUTS << m->across_log2 : 1 << m->down_log2;
@@ -62,8 +65,7 @@ static void shape_adding_crews(matvec_arguments *m, int64_t wave) {
     m->across_log2 = (int)min(across, THREADS_LOG2 - m->down_log2);
 }
 
-/* The crew is at least DOTTED_OUTPUTS tall, so that each of a thread's outputs has one to store it.
- */
+/* This crew is at least DOTTED_OUTPUTS tall, since a thread stores only one output. */
 static void shape_dotting_crews(matvec_arguments *m, int64_t wave) {
     int moves = m->members * m->outputs >= wave * THREADS ? WORTHWHILE_MOVES : 1;
     int down = threads_log2_for(min(m->terms, m->m), moves * DOTTED_TERMS);
@@ -84,7 +86,7 @@ static bool can_turn_to_terms(const matvec_arguments *m) {
 /* Crews are to fill most of a wave. Going down the columns they lose nothing by having fewer, so
  * long ones are to make several waves. */
 static bool wants_more_crews(const matvec_arguments *m, int64_t wave) {
-    bool is_long = m->a.transposed && terms_of_crew(m) / crew_terms(m) >= 2 * FEWEST_MOVES;
+    bool is_long = m->a.transposed && terms_of_crew(m) / crew_terms(m) >= 2 * WORTHWHILE_MOVES;
     return blocks_for(m, crews_of(m)) < (is_long ? WAVES * wave : wave * 3 / 4);
 }
 
@@ -98,12 +100,13 @@ static void turn_threads_to_terms(matvec_arguments *m, int64_t wave) {
 }
 
 static int64_t splits_wanted(int64_t blocks, int64_t moves, int64_t wave) {
-    int64_t short_splits = min(wave / blocks, moves / FEWEST_MOVES);
+    if (moves < MOVES_WORTH_SPLITTING) return 1;
+    int64_t short_splits = min(wave / blocks, moves / SHORT_SPLIT_MOVES);
     int64_t long_splits = min(WAVES * wave / blocks, moves / LONG_SPLIT_MOVES);
     return max(max(short_splits, long_splits), 1);
 }
 
-void queue_patches(visit *v, matvec_arguments *m, bool may_split) {
+void queue_patches(visit *v, matvec_arguments *m, bool reads_a) {
     assert(m->a.structure == GENERAL && !m->a.curve);
     int64_t wave = (m->a.transposed ? DOTTING_BLOCKS : ADDING_BLOCKS) * v->gpu->multiprocessors;
     if (m->a.transposed)
@@ -117,7 +120,7 @@ void queue_patches(visit *v, matvec_arguments *m, bool may_split) {
 
     int64_t terms = terms_of_crew(m);
     int64_t moves = terms / crew_terms(m);
-    int64_t wanted = may_split ? splits_wanted(blocks_for(m, crews_of(m)), moves, wave) : 1;
+    int64_t wanted = reads_a ? splits_wanted(blocks_for(m, crews_of(m)), moves, wave) : 1;
     m->split_terms = round_up(divide_up(terms, wanted), crew_terms(m));
     m->splits = divide_up(terms, m->split_terms);
     m->member_items = m->output_ranges * m->splits;
@@ -127,6 +130,8 @@ void queue_patches(visit *v, matvec_arguments *m, bool may_split) {
     LAUNCH(v, kernel, blocks_for(m, crews_of(m) * m->splits), m);
     if (m->splits > 1) queue_finish(v, m, m->splits);
 }
+
+/* ---- Small symmetric matrices ---- */
 
 bool goes_by_strips(const matvec_arguments *m, int multiprocessors) {
     int64_t stored = m->n * m->terms - m->reach * m->terms / 2;
@@ -139,6 +144,8 @@ void queue_strips(visit *v, matvec_arguments *m) {
     m->across_log2 = THREADS_LOG2 - threads_log2_for(STRIP_ROWS, 1);
     launch_members(v, "multiply_strips", divide_up(m->n, STRIP_ROWS), m);
 }
+
+/* ---- Rank updates ---- */
 
 tsr_status cuda_update_rank(execution *e, const rank_update *p) {
     assert(!p->a.transposed);

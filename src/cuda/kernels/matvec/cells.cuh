@@ -83,6 +83,7 @@ DEVICE number multiply_panel(bool whole, const matvec_arguments *p, int64_t top,
     number column_x = p->adds ? x_or_zero(p, j + lane % PATCH_COLUMNS) : zero();
     unsigned diagonal = whole ? 0 : settle_diagonal(p, &s);
 
+    /* Each use of the mask tests its bits anew, which costs less than keeping 32 predicates. */
     if (p->adds) {
         if (!whole) s.held = opaque_32(s.held);
         UNROLLED (c, PATCH_COLUMNS) {

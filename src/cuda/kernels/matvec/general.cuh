@@ -119,6 +119,7 @@ DEVICE void dot_whole_rows(const matvec_arguments *p, column_group columns, rang
         number x[DOTTED_TERMS];
         int row[DOTTED_TERMS];
         UNROLLED (t, DOTTED_TERMS) row[t] = t * gap < last ? t * gap : last;
+        /* Stepping from column to column anew saves the registers for all their addresses. */
         cursor at = columns.top;
         UNROLLED (c, DOTTED_OUTPUTS) {
             UNROLLED (t, DOTTED_TERMS) a[t][c] = at.element[row[t]];
