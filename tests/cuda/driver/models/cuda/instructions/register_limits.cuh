@@ -1,5 +1,4 @@
-/* The model of src/cuda/instructions/register_limits.cuh, which is in ../../../register_limits.c.
- */
+/* The model of src/cuda/instructions/register_limits.cuh. See ../../../register_limits.c. */
 #pragma once
 
 #include "launches.cuh"
