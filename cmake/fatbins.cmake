@@ -30,16 +30,15 @@ set(images)
 foreach(module ${cuda_modules})
   describe_module(${module})
   set(image ${CMAKE_CURRENT_BINARY_DIR}/${module}.fatbin)
-  # Before CMake 3.20, only Ninja can learn from nvcc which headers a module uses.
+  # Before CMake 3.20, a module depends on every header, and not only on those that nvcc names.
   set(dependencies ${headers} cuda/blocks.h ../include/tessera/tile.h)
-  if(CMAKE_GENERATOR MATCHES Ninja)
+  if(POLICY CMP0116)
+    cmake_policy(SET CMP0116 NEW)
     set(dependencies DEPFILE ${image}.d)
   endif()
-  file(RELATIVE_PATH target ${CMAKE_BINARY_DIR} ${image})
   add_custom_command(OUTPUT ${image}
     COMMAND ${TESSERA_NVCC} ${nvcc_options} -DTYPE_${module_type} -I${CMAKE_CURRENT_SOURCE_DIR}
-            -I${PROJECT_SOURCE_DIR}/include -MD -MF ${image}.d -MT ${target} ${module_source}
-            -o ${image}
+            -I${PROJECT_SOURCE_DIR}/include -MD -MF ${image}.d ${module_source} -o ${image}
     DEPENDS ${module_source} ${dependencies}
     VERBATIM)
   list(APPEND images ${image})
