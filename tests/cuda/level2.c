@@ -67,7 +67,6 @@ TEST(wide_general_bands_go_by_crews) {
         {GBMV, AS_AN_H100, 610, 700, 520, TSR_NO_TRANS, "multiply_general", 1},
         {GBMV, AS_AN_H100, 300, 400, 40, TSR_TRANS, "multiply_transposed", 1},
         {GBMV, AS_AN_H100, 3, 400, 9, TSR_CONJ_TRANS, "multiply_transposed", 1},
-        {GBMV, AS_AN_H100, 20, 9000, 13000, TSR_NO_TRANS, "multiply_general", 2},
         {GBMV, AS_AN_H100, 9000, 11, 26000, TSR_TRANS, "multiply_transposed", 2},
     };
     check_all(shapes, COUNT(shapes));
@@ -78,6 +77,9 @@ TEST(long_products_are_split_into_several_waves) {
     const struct shape_to_try s = {GEMV,         ONE_MULTIPROCESSOR, 40, 2100, 0,
                                    TSR_NO_TRANS, "finish_matvec",    2};
     check(&s, TYPE_Z, 0);
+    const struct shape_to_try band = {GBMV,         ONE_MULTIPROCESSOR, 40, 1100, 1600,
+                                      TSR_NO_TRANS, "finish_matvec",    2};
+    check(&band, TYPE_Z, 0);
 }
 
 TEST(triangles_and_symmetric_matrices_take_two_launches) {
