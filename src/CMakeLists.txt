@@ -46,7 +46,7 @@ list(REMOVE_ITEM kernel_sources ${tile_kernel_sources})
 file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/tile/*.c)
 list(FILTER cuda_sources EXCLUDE REGEX "/cuda/(backend|images)\\.c$")
 file(GLOB cuda_typed_sources CONFIGURE_DEPENDS
-     cuda/backend.c cuda/matmul/*.c cuda/matvec/*.c cuda/vector/*.c)
+     cuda/backend.c cuda/factor/*.c cuda/matmul/*.c cuda/matvec/*.c cuda/vector/*.c)
 
 # ---- Object libraries ----
 
@@ -114,7 +114,8 @@ endfunction()
 
 add_objects(untyped ${untyped_sources})
 foreach(type ${types})
-  add_objects(typed_${type} ${entrance_sources} api/batch/members.c ${cpu_sources})
+  add_objects(typed_${type} ${entrance_sources} api/batch/members.c api/lapack/factors.c
+              ${cpu_sources})
   target_compile_definitions(typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
   add_objects(wide_${type} ${entrance_sources})
   target_compile_definitions(wide_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type} WIDE_INTEGERS)

@@ -30,6 +30,7 @@ sample_sizes(cuda_level3         8/5M     8/5M     8/5M         3/1M     3/1M   
 sample_sizes(cuda_level1         10       10       10           5        5        3)
 sample_sizes(cuda_batches        20/1500K 20/1500K 20/1500K     10/1500K 10/1500K 6/500K)
 sample_sizes(cuda_extensions     8/40K    8/40K    8/40K        8/40K    8/40K    4/40K)
+sample_sizes(cuda_factors        100/12M  100/12M  100/12M      20/1M    20/1M    8/400K)
 sample_sizes(cuda_tiles          10/3M    10/3M    10/3M        4/3M     4/3M     3/1M)
 sample_sizes(cuda_tile_checks    20       20       20           10       10       6)
 sample_sizes(cuda_mixed          8/600K   8/600K   8/600K       8/600K   8/600K   4/600K)

@@ -15,6 +15,7 @@
 
 #include "cublas/batched.h"
 #include "cublas/copies.h"
+#include "cublas/factors.h"
 #include "cublas/level1.h"
 #include "cublas/level2.h"
 #include "cublas/level3.h"

@@ -24,6 +24,7 @@ SHARDS_PER_PROCESS = {
     "level1_conformance": 1 / 4,
     "extension_conformance": 1 / 4,
     "batch_conformance": 1 / 4,
+    "factor_conformance": 1 / 4,
 }
 
 # A few small cases of every routine. Tiles name their suites, since --percent spares the
@@ -34,6 +35,7 @@ SAMPLE = {
     "level1": ["level1_conformance", *SMALL],
     "batches": ["batch_conformance", *SMALL],
     "extensions": ["extension_conformance", *SMALL],
+    "factors": ["factor_conformance", *SMALL],
     "moves": ["tile_conformance", "--suite=move", *SMALL],
     "scales": ["tile_conformance", "--suite=scale", *SMALL],
     "products": ["tile_conformance", "--suite=product", *SMALL],

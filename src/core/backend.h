@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/batch.h"
+#include "core/factors.h"
 #include "core/vector.h"
 #include "runtime/execution.h"
 
@@ -26,6 +27,10 @@
     _(side, multiply_diagonal, const diagonal_product *)                                           \
     _(side, copy_triangle, const triangle_copy *)
 
+/* The same for those that the CPU lacks. Their entrances must ask before they RUN one. */
+#define EACH_OPTIONAL_OPERATION(_, side)                                                           \
+    _(side, factor_batch, const factor_problem *, const factor_members *)
+
 /* EACH_OPERATION(OPERATION_PROTOTYPE, cpu) declares cpu_matvec, cpu_matmul and the others. A back
  * end need only define those that it puts in its table. */
 #define OPERATION_PROTOTYPE(side, name, ...)                                                       \
@@ -36,6 +41,7 @@
 #define OPERATION_MEMBER(side, name, ...) tsr_status (*(name))(execution *, __VA_ARGS__);
 typedef struct PASTE(operations_, TYPE_LETTER, , ) {
     EACH_OPERATION(OPERATION_MEMBER, )
+    EACH_OPTIONAL_OPERATION(OPERATION_MEMBER, )
 } operations;
 
 extern __attribute__((visibility("hidden"))) const operations TYPED(cpu_operations);

@@ -1,5 +1,5 @@
 /* The operations that the GPU has in this type. A call of any other is not supported. */
-#include "cuda/typed.h"
+#include "cuda/factor/factor.h"
 
 const operations TYPED(cuda_operations) = {
     .update_vectors = cuda_update_vectors,
@@ -16,6 +16,7 @@ const operations TYPED(cuda_operations) = {
     .matmul_batch = cuda_matmul_batch,
     .solve_batch = cuda_solve_batch,
     .matmul_groups = cuda_matmul_groups,
+    .factor_batch = cuda_factor_batch,
     .add_matrices = cuda_add_matrices,
     .multiply_diagonal = cuda_multiply_diagonal,
     .copy_triangle = cuda_copy_triangle,

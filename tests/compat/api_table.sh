@@ -16,6 +16,7 @@ inside && /`/ {
     for (i = 2; i < names; i += 2)
         for (column = 4; column <= 5; column++)
             for (t = split($column, types, " "); t > 0; t--) {
+                if (types[t] == "no") continue
                 symbol = "tsr_" name[i]
                 type = sub(/\?/, types[t], symbol) ? "-" : types[t]
                 print symbol, type, column == 4 ? "CPU" : "CUDA"

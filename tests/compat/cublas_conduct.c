@@ -40,6 +40,49 @@ TEST(failures_have_cublas_statuses) {
     assert_string_equal(cublasGetStatusString(7), "invalid argument");
 }
 
+/* A = (1 3; 2 4) takes an exchange. Its inverse, and that times (5, 6), are exact. */
+TEST(pivots_pass_from_getrf_to_the_solves) {
+    float **lists = (float **)(x + 32), got[6];
+    const float *const *a = (const float *const *)lists;
+    int *pivots = (int *)(x + 16), *infos = pivots + 2, integers[3], info = 1;
+    ok(cublasSetVector(3, sizeof *lists, (float *[]){x, x + 4, x + 6}, 1, lists, 1));
+    ok(cublasSgetrfBatched(handle, 2, lists, 2, pivots, infos, 1));
+    ok(cublasSgetrsBatched(handle, CUBLAS_OP_N, 2, 1, a, 2, pivots, lists + 1, 2, &info, 1));
+    ok(cublasSgetriBatched(handle, 2, a, 2, pivots, lists + 2, 2, infos, 1));
+    ok(cublasGetVector(6, sizeof *x, x + 4, 1, got, 1));
+    ok(cublasGetVector(3, sizeof *pivots, pivots, 1, integers, 1));
+    assert_memory_equal(got, ((float[]){-1, 2, -2, 1, 1.5F, -0.5F}), sizeof got);
+    assert_memory_equal(integers, ((int[]){2, 2, 0}), sizeof integers);
+    assert_int_equal(info, 0);
+}
+
+#define expect_info(call, wanted)                                                                  \
+    do {                                                                                           \
+        expect(call, INVALID_VALUE);                                                               \
+        assert_int_equal(info, wanted);                                                            \
+    } while (0)
+
+/* Each call has one more good argument than the one before. */
+TEST(the_info_on_the_host_numbers_the_first_bad_argument) {
+    int info = 0;
+    expect_info(cublasSgetrsBatched(handle, 3, -1, -1, NULL, 1, NULL, NULL, 1, &info, 1), -1);
+    expect_info(cublasSgetrsBatched(handle, 0, -1, -1, NULL, 1, NULL, NULL, 1, &info, 1), -2);
+    expect_info(cublasSgetrsBatched(handle, 0, 2, -1, NULL, 1, NULL, NULL, 1, &info, 1), -3);
+    expect_info(cublasSgetrsBatched(handle, 0, 2, 1, NULL, 1, NULL, NULL, 1, &info, 1), -5);
+    expect_info(cublasSgetrsBatched(handle, 0, 2, 1, NULL, 2, NULL, NULL, 1, &info, 1), -8);
+    assert_string_equal(tsr_last_error(), "tsr_sgetrs_batched: ldb is 1, must be at least n = 2");
+    expect_info(cublasDgeqrfBatched(handle, -1, -1, NULL, 1, NULL, &info, 1), -1);
+    expect_info(cublasDgeqrfBatched(handle, 2, -1, NULL, 1, NULL, &info, 1), -2);
+    expect_info(cublasDgeqrfBatched(handle, 2, 1, NULL, 1, NULL, &info, 1), -4);
+    expect_info(cublasCgelsBatched(handle, 1, -1, -1, -1, NULL, 1, NULL, 2, &info, NULL, 1), -1);
+    expect_info(cublasCgelsBatched(handle, 0, -1, -1, -1, NULL, 1, NULL, 2, &info, NULL, 1), -2);
+    expect_info(cublasCgelsBatched(handle, 0, 2, -1, -1, NULL, 1, NULL, 2, &info, NULL, 1), -3);
+    expect_info(cublasCgelsBatched(handle, 0, 2, 3, -1, NULL, 1, NULL, 2, &info, NULL, 1), -4);
+    expect_info(cublasCgelsBatched(handle, 0, 2, 3, 1, NULL, 1, NULL, 2, &info, NULL, 1), -6);
+    expect_info(cublasCgelsBatched(handle, 0, 2, 3, 1, NULL, 2, NULL, 2, &info, NULL, 1), -8);
+    expect(cublasDgeqrfBatched(handle, 0, 0, NULL, 1, NULL, NULL, 1), INVALID_VALUE);
+}
+
 TEST(a_handle_is_for_the_current_device) {
     cublasHandle_t other = NULL;
     stand_in_fail("cuMemAlloc", 0, CUDA_ERROR_OUT_OF_MEMORY);
@@ -201,6 +244,8 @@ TEST(products_of_halves) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_HANDLE(failures_have_cublas_statuses),
+        WITH_HANDLE(pivots_pass_from_getrf_to_the_solves),
+        WITH_HANDLE(the_info_on_the_host_numbers_the_first_bad_argument),
         WITH_HANDLE(a_handle_is_for_the_current_device),
         WITH_HANDLE(copies_keep_to_their_elements),
         WITH_HANDLE(work_goes_to_the_stream),

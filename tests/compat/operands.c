@@ -26,7 +26,8 @@ struct operands new_operands(tsr_handle h) {
         .h = h, .uplo = TSR_UPPER, .transa = TSR_TRANS,
         .m = 5, .n = 4, .k = 3, .kl = 1, .ku = 2, .lda = 7, .ldb = 8, .ldc = 9,
         .incx = 6, .incy = 10, .incz = 11, .count = 2, .group_count = 2,
-        .stride_a = 60, .stride_b = 70, .stride_c = 80, .stride_x = 90, .stride_y = 100};
+        .stride_a = 60, .stride_b = 70, .stride_c = 80, .stride_x = 90, .stride_y = 100,
+        .stride_tau = 12, .stride_ipiv = 13};
     // clang-format on
     must(tsr_malloc(h, (void **)&p.memory, sizeof *p.memory));
     p.host = must_allocate(1, sizeof *p.host);
@@ -40,6 +41,11 @@ struct operands new_operands(tsr_handle h) {
         must(tsr_malloc(h, lists[i], sizeof members));
         must(tsr_upload(h, *lists[i], members, sizeof members));
     }
+
+    p.tau = p.x;
+    p.tau_list = p.x_list;
+    p.ipiv = p.z;
+    p.info = p.ap;
 
     void **scalars[SCALARS] = {&p.result, &p.alpha, &p.beta, &p.sb, &p.s,          &p.param,
                                &p.d1,     &p.d2,    &p.x1,   &p.y1, &p.rotation_a, &p.rotation_b};

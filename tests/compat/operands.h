@@ -16,9 +16,10 @@ struct operands {
     int side, uplo, trans, transa, transb, diag;
     int type, b_type, c_type, scalar_type, compute_type;
     int m, n, k, kl, ku, lda, ldb, ldc, incx, incy, incz, count, group_count;
-    int stride_a, stride_b, stride_c, stride_x, stride_y;
+    int stride_a, stride_b, stride_c, stride_x, stride_y, stride_tau, stride_ipiv;
     void *a, *b, *c, *x, *y, *z, *ap;
     void *a_list, *b_list, *c_list, *x_list, *y_list;
+    void *tau, *tau_list, *ipiv, *info, *no_info; /* other names for x, z, ap and null */
     void *result, *alpha, *beta, *sb, *s, *param, *d1, *d2, *x1, *y1;
     void *rotation_a, *rotation_b, *rotation_c;
     const void *transa_array, *transb_array, *m_array, *n_array, *k_array;

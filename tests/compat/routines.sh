@@ -5,7 +5,7 @@
 #   routines.sh CC INCLUDE_DIR OUTPUT
 set -eu
 source=$("$1" -E -P "$2/tessera/cublas_compat.h")
-routines=$(cd "$2/tessera" && cat batched.h extensions.h level?.h mixed.h)
+routines=$(cd "$2/tessera" && cat batched.h extensions.h factors.h level?.h mixed.h)
 
 {
     echo "$routines" | tr -d '\n' | grep -oE 'tsr_status tsr_\w+\([^)]*'
@@ -14,11 +14,21 @@ routines=$(cd "$2/tessera" && cat batched.h extensions.h level?.h mixed.h)
 function member(routine, parameter, name) {
     name = parameter
     sub(/.*[ *]/, "", name)
+    if (name == "nrhs") return "k"
+    if (routine ~ /getrf_batched/ && name == "m") return "n"
+    if (routine ~ /(getrs|geqrf)_batched/ && name == "info") return "no_info"
     if (parameter ~ /\*const/) return name "_list"
     if (routine ~ /grouped/ && parameter ~ /(int64_t|tsr_op) \*/) return name "_array"
     if (routine ~ /rot/ && name ~ /^[abc]$/) return "rotation_" name
     if (name ~ /^[axy]_type$/) return "type"
     return name ~ /^(alpha|cs|result)_type$/ ? "scalar_type" : name
+}
+# The getrf of cuBLAS has one size. Three others have an info on the host.
+function for_cublas(native, arguments) {
+    if (native ~ /getrf/) sub(/, p->n/, "", arguments)
+    if (native ~ /gels/) sub(/p->info/, "p->no_info, p->info", arguments)
+    sub(/p->no_info/, "\\&(int){0}", arguments)
+    return arguments (native ~ /^tsr_gemm/ ? ", CUBLAS_GEMM_DEFAULT" : "")
 }
 function define(name, arguments, native) {
     printf "static int call_%s(const struct operands *p) { return %s(%s); }\n", name, name, arguments
@@ -38,7 +48,7 @@ $1 == "cublasStatus_t" && $2 !~ /^cublas[SC]gemmEx/ {
     gsub(/_v2|_64|3m/, "", native)
     gsub(/Strided|Grouped|Batched|Ex/, "_&", native)
     native = "tsr_" tolower(native)
-    define($2, "p->handle" given[native] (native ~ /^tsr_gemm/ ? ", CUBLAS_GEMM_DEFAULT" : ""), native)
+    define($2, "p->handle" for_cublas(native, given[native]), native)
 }
 END {
     print "const struct routine routines[] = {"

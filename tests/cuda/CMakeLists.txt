@@ -237,4 +237,5 @@ tessera_test(cuda_example cuda emulated_example)
 set_property(TEST cuda_example PROPERTY PASS_REGULAR_EXPRESSION "^y = 16 22 32\n$")
 
 add_subdirectory(../compat compat)
+add_subdirectory(../factors factors)
 add_subdirectory(../gpu/rehearsal rehearsal)

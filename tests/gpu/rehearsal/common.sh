@@ -30,6 +30,8 @@ echo "exec '$emulated/emulated_gpu_batch_check' \"\$@\" $few" |
     script $programs/cuda_batch_conformance
 echo "exec '$emulated/emulated_extensions' \"\$@\" $few" |
     script $programs/cuda_extension_conformance
+echo "exec '$emulated/factors/emulated_gpu_factor_check' \"\$@\" $few" |
+    script $programs/cuda_factor_conformance
 echo "exec '$emulated/emulated_gpu_level1_check' \"\$@\" --percent=1" |
     script $programs/cuda_level1_conformance
 script $programs/cuda_tile_conformance <<END

@@ -6,7 +6,7 @@
 export STAND_IN_VICE=drops_kernels SANITIZER_SAYS='Invalid __global__ read of size 4 bytes'
 check 1 --prebuilt smoke speed conformance sanitizer streams graphs cublas-header
 holds out 'gpu-check: 7 FAILED'
-matches out '^conformance +FAILED .* [1-9][0-9]* failed; 6 of 6 jobs failed$'
+matches out '^conformance +FAILED .* [1-9][0-9]* failed; 7 of 7 jobs failed$'
 matches out '^ +.*emulated_gpu_check --case routine='
 holds out 'gpu: ssymv L 70: Tessera gave a wrong result'
 holds out 'memcheck blas: Invalid __global__ read of size 4 bytes'
