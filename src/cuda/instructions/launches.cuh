@@ -35,12 +35,18 @@ DEVICE void admit_next_kernel(void) {
  * for two, 80 for three and 64 for four. The build warns of a kernel that spills. */
 #define SHAPED_KERNEL(name, arguments, threads, blocks_per_multiprocessor)                         \
     DEVICE void name##_thread(const arguments &p);                                                 \
-    extern "C" __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)               \
-        name(const __grid_constant__ arguments p) {                                                \
+    KERNEL_WITH_HEAD_START(name, arguments, threads, blocks_per_multiprocessor) {                  \
         await_earlier_kernels();                                                                   \
         name##_thread(p);                                                                          \
     }                                                                                              \
     DEVICE void name##_thread(const arguments &p)
+
+/* The same, but it does not wait. A thread must call await_earlier_kernels() before it does
+ * anything to global memory but prefetch it. All stores go through the L2 cache, so what has been
+ * prefetched to that is never stale. */
+#define KERNEL_WITH_HEAD_START(name, arguments, threads, blocks_per_multiprocessor)                \
+    extern "C" __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)               \
+        name(const __grid_constant__ arguments p)
 
 /* The shared_bytes of the launch. They start on a sweep of the banks. */
 DEVICE void *dynamic_shared_memory(void) {

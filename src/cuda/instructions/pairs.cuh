@@ -37,3 +37,18 @@ DEVICE uint32_t merge_bits(uint32_t mask, uint32_t ones, uint32_t zeros) {
     asm("lop3.b32 %0, %1, %2, %3, 0xe4;" : "=r"(result) : "r"(ones), "r"(zeros), "r"(mask));
     return result;
 }
+
+/* These two round two f32 to 16 bits each. They go to the nearest, with ties to even, and what is
+ * too large becomes Inf. */
+
+DEVICE uint32_t round_to_f16_pair(float low, float high) {
+    uint32_t pair;
+    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+    return pair;
+}
+
+DEVICE uint32_t round_to_bf16_pair(float low, float high) {
+    uint32_t pair;
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+    return pair;
+}

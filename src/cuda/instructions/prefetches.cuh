@@ -10,3 +10,8 @@ DEVICE void prefetch_stretch(const void *from, int bytes) {
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from), "r"(bytes));
 #endif
 }
+
+/* Fetches at least the 32 bytes around an address, which must be inside an operand. */
+DEVICE void prefetch_sector(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}

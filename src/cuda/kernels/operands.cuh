@@ -1,6 +1,7 @@
 /* Finding a typed kernel's operands in the device's memory, and loading them by packs. */
 #pragma once
 
+#include "cuda/instructions/addresses.cuh"
 #include "cuda/kernels/numbers.cuh"
 
 DEVICE number value_of(multiplier m) {
@@ -14,14 +15,9 @@ DEVICE number *first_of(matrix a) { return (number *)a.base; }
 
 DEVICE const number *member_at(const location *l, int64_t member) {
     const number *first = (l->list ? l->list[member] : l->base + member * l->stride) + l->offset;
-#ifdef __CUDACC__
     /* nvcc cannot know that a pointer from a list is to global memory, and would use generic loads.
-     * The empty statement keeps it from cancelling the two conversions that tell it so. */
-    size_t address = __cvta_generic_to_global(first);
-    asm("" : "+l"(address));
-    first = (const number *)__cvta_global_to_generic(address);
-#endif
-    return first;
+     */
+    return (const number *)kept_global(first);
 }
 
 typedef struct __attribute__((aligned(ACCESS_BYTES), may_alias)) {

@@ -1,6 +1,6 @@
 /* Products of tiles on the GPU: the choice of method, and products by multiply-adds in f32. */
 #include "cuda/tile/products.h"
-#include "cuda/splits.h"
+#include "cuda/tile/splits.h"
 
 KERNELS_OF(tile_products) = {"multiply_in_f32_narrow", "multiply_in_f32_wide", NULL};
 

@@ -1,6 +1,6 @@
 /* Products of tiles with mma.sync: the size of region, and the splits. */
-#include "cuda/splits.h"
 #include "cuda/tile/products.h"
+#include "cuda/tile/splits.h"
 
 KERNELS_OF(tile_warps) = {"multiply_by_warps_small", "multiply_by_warps_large", NULL};
 

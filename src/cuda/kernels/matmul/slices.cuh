@@ -20,7 +20,7 @@
  * dropped. */
 #pragma once
 
-#include "cuda/instructions/guarded_copies.cuh"
+#include "cuda/instructions/copies.cuh"
 #include "cuda/kernels/matmul/factors.cuh"
 #include "cuda/matmul/region_arguments.h"
 

@@ -14,8 +14,8 @@
  * A crew's stages do not overlap. The other blocks of the multiprocessor fill the gaps. */
 #pragma once
 
-#include "cuda/instructions/cache_hints.cuh"
 #include "cuda/instructions/copies.cuh"
+#include "cuda/instructions/prefetches.cuh"
 #include "cuda/kernels/matmul/gangs.cuh"
 
 enum {

@@ -9,7 +9,7 @@
  * it takes one access. Any other goes element by element, by the same formulas. */
 #pragma once
 
-#include "cuda/instructions/roundings.cuh"
+#include "cuda/instructions/pairs.cuh"
 #include "cuda/kernels/tile/runs.cuh"
 #include "tile/doubles.h"
 

@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "cuda/instructions/cache_hints.cuh"
+#include "cuda/instructions/prefetches.cuh"
 #include "cuda/kernels/tile/regions.cuh"
 
 enum {

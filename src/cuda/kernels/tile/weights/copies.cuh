@@ -2,8 +2,8 @@
  * which are FEEDERS chunks apart. What lies outside the weights gets code 0. */
 #pragma once
 
-#include "cuda/instructions/cache_hints.cuh"
 #include "cuda/instructions/copies.cuh"
+#include "cuda/instructions/prefetches.cuh"
 #include "cuda/kernels/tile/weights/items.cuh"
 
 typedef struct {

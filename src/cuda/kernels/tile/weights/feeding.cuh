@@ -6,7 +6,6 @@
  */
 #pragma once
 
-#include "cuda/instructions/head_start.cuh"
 #include "cuda/kernels/tile/weights/copies.cuh"
 #include "cuda/kernels/tile/weights/rows.cuh"
 #include "cuda/kernels/tile/weights/scales.cuh"
@@ -84,7 +83,7 @@ DEVICE void feed_item(const weight_arguments *p, const weight_item *item, char *
     item_troubles *troubles = troubles_in(p, shared);
     if (threadIdx.x < sizeof *troubles / sizeof(word)) ((word *)troubles)[threadIdx.x] = 0;
     make_plain_multipliers(p, shared + s->multipliers);
-    end_head_start();
+    await_earlier_kernels();
     admit_next_kernel();
 
     int stage = s->first_stage;

@@ -6,8 +6,8 @@
  * of rows beyond the last are left as they are, since their sums are dropped. */
 #pragma once
 
-#include "cuda/instructions/cache_hints.cuh"
 #include "cuda/instructions/copies.cuh"
+#include "cuda/instructions/prefetches.cuh"
 #include "cuda/kernels/tile/weights/decode.cuh"
 #include "cuda/kernels/tile/weights/items.cuh"
 

@@ -21,6 +21,7 @@ DEVICE void admit_next_kernel(void) {}
 
 #define SHAPED_KERNEL(name, type, threads, blocks_per_multiprocessor)                              \
     KERNEL_OF_BLOCKS(name, type, threads, false)
+#define KERNEL_WITH_HEAD_START SHAPED_KERNEL
 
 void *dynamic_shared_memory(void);
 /* Only for dynamic shared memory, from whose start it counts. */

@@ -34,3 +34,9 @@ DEVICE uint32_t bytes_or_signs(uint32_t x, uint32_t choice) {
 DEVICE uint32_t merge_bits(uint32_t mask, uint32_t ones, uint32_t zeros) {
     return (ones & mask) | (zeros & ~mask);
 }
+
+DEVICE uint32_t round_to_pair(tsr_type type, float low, float high) {
+    return encode(type, as_word(low), false) | encode(type, as_word(high), false) << 16;
+}
+#define round_to_f16_pair(...) round_to_pair(TSR_F16, __VA_ARGS__)
+#define round_to_bf16_pair(...) round_to_pair(TSR_BF16, __VA_ARGS__)

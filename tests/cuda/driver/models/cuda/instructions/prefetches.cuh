@@ -1,5 +1,5 @@
-/* The model of src/cuda/instructions/prefetches.cuh. It reads both ends of the stretch, so that one
- * which is misaligned or leaves its operand is reported. */
+/* The model of src/cuda/instructions/prefetches.cuh. It reads the ends of what is asked for, so
+ * that an address which is misaligned or outside its operand is reported. */
 #pragma once
 
 #include "launches.cuh"
@@ -9,3 +9,5 @@ DEVICE void prefetch_stretch(const void *from, int bytes) {
     (void)*(const volatile unit *)from;
     (void)*(const volatile unit *)((const char *)from + bytes - sizeof(unit));
 }
+
+DEVICE void prefetch_sector(const void *address) { (void)*(const volatile char *)address; }
