@@ -62,14 +62,7 @@ DEVICE const number *member_or_null(const location *l, int64_t member) {
 
 /* Returns the pointer, and tells nvcc that it is to global memory. It cannot see that of a choice
  * between a single call's operand and a member's, and would use generic loads. */
-DEVICE number *in_global_memory(const void *pointer) {
-#ifdef __CUDACC__
-    size_t address = __cvta_generic_to_global(pointer);
-    asm("" : "+l"(address));
-    pointer = __cvta_global_to_generic(address);
-#endif
-    return (number *)pointer;
-}
+DEVICE number *in_global_memory(const void *pointer) { return (number *)kept_global(pointer); }
 
 /* Returns the arguments of the member that an item belongs to, as if that were a single call, and
  * sets *part to the item's number within that member. */
