@@ -143,6 +143,7 @@ static void load(void) {
     choose_isas();
     tsri_settings.log = read_switch("TESSERA_LOG");
     tsri_settings.batch_invariant = read_switch("TESSERA_BATCH_INVARIANT");
+    tsri_settings.allows_wgmma = read_switch("TESSERA_WGMMA");
     tsri_settings.loaded = true;
     errno = callers_errno;
 }

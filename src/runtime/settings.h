@@ -26,6 +26,8 @@ typedef struct {
     isa_set allowed_isas;  /* those that both the processor and TESSERA_ISA allow */
     isa_set narrower_isas; /* those of them up to the narrower relative of `isa` */
 
+    bool allows_wgmma; /* cuda/tile/groups.c says why that is not the default */
+
     /* Where `default_threads` and `isa` come from, in words for the user. */
     const char *default_threads_reason, *isa_reason;
 } settings;

@@ -72,9 +72,9 @@ int by_effort(int all, int sampled, int sampled_and_sanitized) {
 }
 
 void clear_settings(void) {
-    const char *const names[] = {"TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS",
-                                 "MKL_NUM_THREADS",     "OMP_NUM_THREADS",
-                                 "TESSERA_LOG",         "TESSERA_BATCH_INVARIANT"};
+    const char *const names[] = {
+        "TESSERA_NUM_THREADS", "OPENBLAS_NUM_THREADS",    "MKL_NUM_THREADS", "OMP_NUM_THREADS",
+        "TESSERA_LOG",         "TESSERA_BATCH_INVARIANT", "TESSERA_WGMMA"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) unsetenv(names[i]);
 }
 

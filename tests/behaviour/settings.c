@@ -81,6 +81,7 @@ TEST(nonsense_gets_one_warning_and_the_default) {
     }
     expect_warning_and_default(print_threads, "TESSERA_LOG", "perhaps");
     expect_warning_and_default(print_threads, "TESSERA_BATCH_INVARIANT", "2");
+    expect_warning_and_default(print_threads, "TESSERA_WGMMA", "yes");
     expect_warning_and_default(print_isa, "TESSERA_ISA", "avx3");
 }
 

@@ -176,6 +176,13 @@ foreach(device 0 1 2)
   endforeach()
   set_property(TEST mixed_cuda_narrow_batch_${device} APPEND PROPERTY LABELS batched)
 endforeach()
+sample_of(sample cuda_tiles)
+tile_test_on(tile_cuda_wgmma tile 0 --suite=product --seed=3 ${sample})
+sample_of(sample cuda_mixed)
+tile_test_on(mixed_cuda_wgmma_gemm mixed 0 --suite=mixed_narrow_gemm --seed=3 ${sample})
+tile_test_on(mixed_cuda_wgmma_batch mixed 0 --suite=mixed_narrow_batch --seed=3 ${sample})
+set_property(TEST tile_cuda_wgmma mixed_cuda_wgmma_gemm mixed_cuda_wgmma_batch
+             APPEND PROPERTY ENVIRONMENT TESSERA_WGMMA=1)
 
 # gpu_program_test(TEST LABELS PROGRAM SOURCE LIBRARY OPTION...): a program for a real GPU, as it
 # is. The stand-in is always there, so a skip would be a failure.

@@ -69,6 +69,8 @@ void assert_nothing_waited_or_copied(void) {
     assert_int_equal(stand_in_calls("cuMemcpy") + stand_in_calls("cuMemFree"), 0);
 }
 
+void allow_wgmma(void) { setenv("TESSERA_WGMMA", "1", 1); }
+
 tsr_handle new_handle(int device) {
     tsr_handle h = NULL;
     assert_ok(tsr_create_cuda(&h, device));

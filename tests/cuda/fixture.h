@@ -26,6 +26,9 @@ void assert_nothing_waited_or_copied(void);
 /* Every kernel of a module, such as "cells_s" or "tile_moves", since stand_in_forget_calls(). */
 void assert_kernels_have_run(const char *module);
 
+/* Must come before the first call of the library. */
+void allow_wgmma(void);
+
 tsr_handle new_handle(int device);
 void *new_memory(tsr_handle h, size_t bytes);
 

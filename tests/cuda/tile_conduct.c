@@ -130,6 +130,7 @@ TEST(each_driver_call_fails_in_turn) {
 }
 
 int main(void) {
+    allow_wgmma();
     const struct CMUnitTest tests[] = {
         CUDA_TEST(a_call_only_queues_kernels),
         CUDA_TEST(a_call_can_be_captured_and_replayed),

@@ -274,6 +274,7 @@ TEST(offsets_are_64_bit) {
 }
 
 int main(void) {
+    allow_wgmma();
     const struct CMUnitTest tests[] = {
         CUDA_TEST(every_kernel_steps_through_more_items_than_the_grid_holds),
         CUDA_TEST(wgmma_takes_every_form),

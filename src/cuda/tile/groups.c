@@ -1,6 +1,8 @@
 /* Products of tiles with wgmma: the cut of the work, and the copy engine's maps. */
 #include "cuda/tile/products.h"
 
+#include "runtime/settings.h"
+
 KERNELS_OF(tile_groups) = {"multiply_by_groups", NULL};
 
 enum {
@@ -12,9 +14,12 @@ static int64_t pairs_of(const gpu *g) {
     return (g->multiprocessors < g->most_blocks ? g->multiprocessors : g->most_blocks) / PAIR;
 }
 
-/* A result that fits one of the smallest regions would leave a block of each pair idle. */
+/* The kernel runs only on request, because no GPU has yet confirmed it. A misreading of the copy
+ * engine or the mbarriers, which their models would share, could hang the device.
+ *
+ * A result that fits one of the smallest regions would leave a block of each pair idle. */
 bool tsri_suits_groups(const gpu *g, const held_product *p) {
-    if (!g->is_hopper || pairs_of(g) == 0) return false;
+    if (!process_settings()->allows_wgmma || !g->is_hopper || pairs_of(g) == 0) return false;
     int64_t rows = p->plan.left.rows;
     int64_t columns = p->plan.right.rows;
     bool can_count = rows <= LARGEST_SIZE && columns <= LARGEST_SIZE &&
