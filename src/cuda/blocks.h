@@ -1,4 +1,5 @@
-/* The shape of every kernel's blocks, and the facts about a GPU that the other shapes follow from.
+/* The usual shape of a kernel's blocks, and the facts about a GPU that the other shapes follow
+ * from.
  *
  * In this folder CUDA's words keep their meanings: a grid has blocks of threads, a warp has 32
  * lanes, and shared memory has banks. These words are added to them:
@@ -7,11 +8,14 @@
  *            grid allows, and beyond that the blocks step through the items.
  *   region   the rectangle of a result that is one item. CUTLASS calls it a threadblock tile.
  *   slice    the part of a factor that a region needs for a few terms
+ *   stage    room in shared memory for one slice of each factor. Several take turns, in a ring.
  *   split    a range of the terms that is summed on its own. A second launch adds the splits.
  *   crew     those threads of a block that work together, where a block has room for several
  *   pack     16 bytes of numbers, which a thread moves in one access
  *   run      neighbouring elements that belong to one thread
  *   wave     as many blocks as the device holds at once
+ *
+ * A family defines the words that only it uses, at the top of its files.
  *
  * No size or threshold in this folder has been timed on a GPU. Each is reasoned from the facts
  * below and from the registers that nvcc gives the kernel. */

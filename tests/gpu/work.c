@@ -31,7 +31,7 @@ static int large_gemm(const struct operands *p) {
 }
 
 static int large_trsm(const struct operands *p) {
-    return tsr_strsm(p->h, TSR_LEFT, TSR_LOWER, TSR_NO_TRANS, TSR_NON_UNIT, ORDER / 2, FEW, &alpha,
+    return tsr_strsm(p->h, TSR_LEFT, TSR_LOWER, TSR_NO_TRANS, TSR_NON_UNIT, ORDER, FEW, &alpha,
                      p->a, ORDER, p->x, ORDER);
 }
 

@@ -75,6 +75,13 @@ DEVICE number updated(number alpha, number sum, number beta, const number *old, 
     return equals(alpha, 0) ? result : add_scaled(alpha, sum, result);
 }
 
+/* The x of one lane. The whole warp must call it. */
+DEVICE number from_lane(number x, int lane) {
+    real re = __shfl_sync(ALL_LANES, re_of(x), lane);
+    real im = IS_COMPLEX ? __shfl_sync(ALL_LANES, im_of(x), lane) : 0;
+    return make_number(re, im);
+}
+
 /* The x of the lane whose number is this one's xor `flipped_bits`. The whole warp must call it. */
 DEVICE number from_lane_xor(number x, int flipped_bits) {
     real re = __shfl_xor_sync(ALL_LANES, re_of(x), flipped_bits);

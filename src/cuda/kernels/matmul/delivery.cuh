@@ -5,18 +5,9 @@
  * many loads of C in flight. It goes by packs where C allows that, and otherwise by numbers. */
 #pragma once
 
+#include "cuda/kernels/matmul/factors.cuh"
 #include "cuda/kernels/matmul/places.cuh"
 #include "cuda/kernels/matmul/register_block.cuh"
-
-DEVICE number alpha_of(const matmul_arguments *p) {
-    if (p->gate && equals(*p->gate, 0)) return zero();
-    return conjugated_if(p->alpha_conjugated, value_of(p->alpha));
-}
-
-/* If this is so, not even a Hermitian diagonal is made real. */
-DEVICE bool leaves_c_alone(const matmul_arguments *p) {
-    return equals(alpha_of(p), 0) && equals(value_of(p->beta), 1);
-}
 
 /* Stores the thread's sums of the first `columns` columns. The pitch counts packs. */
 DEVICE void lay_out_sums(share down, share across, register_block sums, int columns, pack *to,

@@ -1,4 +1,4 @@
-/* Finding the elements of a level-3 factor.
+/* Finding the factors of a level-3 product: alpha, and the elements of a matrix.
  *
  * Element (row, term) is stored either at row + term*step, or "mirrored", at term + row*step. A
  * transposed factor is mirrored everywhere. A symmetric or Hermitian one is mirrored in the half
@@ -7,6 +7,16 @@
 
 #include "cuda/kernels/operands.cuh"
 #include "cuda/matmul/arguments.h"
+
+DEVICE number alpha_of(const matmul_arguments *p) {
+    if (p->gate && equals(*p->gate, 0)) return zero();
+    return conjugated_if(p->alpha_conjugated, value_of(p->alpha));
+}
+
+/* If this is so, not even a Hermitian diagonal is made real. */
+DEVICE bool leaves_c_alone(const matmul_arguments *p) {
+    return equals(alpha_of(p), 0) && equals(value_of(p->beta), 1);
+}
 
 DEVICE bool is_mirrored(const matmul_factor *f, int64_t row, int64_t term) {
     if (f->shape == GENERAL) return f->transposed;

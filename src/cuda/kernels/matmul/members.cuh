@@ -1,16 +1,8 @@
 /* What the kernels for batches of small products share. */
 #pragma once
 
-#include "cuda/kernels/operands.cuh"
+#include "cuda/kernels/matmul/factors.cuh"
 #include "cuda/matmul/member_arguments.h"
-
-DEVICE number gated_alpha(const matmul_arguments *m) {
-    return m->gate && equals(*m->gate, 0) ? zero() : value_of(m->alpha);
-}
-
-DEVICE bool changes_nothing(const matmul_arguments *m) {
-    return equals(gated_alpha(m), 0) && equals(value_of(m->beta), 1);
-}
 
 /* alpha sum + beta old, rounded as the CPU does, to the sign of a zero. If beta is 0, `old` must be
  * +0. If alpha is 0, the sum may be anything. */

@@ -50,7 +50,7 @@ DEVICE void sum_directly(bool general, const matmul_arguments *m, int64_t member
 
 DEVICE void store_directly(const matmul_arguments *m, int64_t member, comb rows, comb columns,
                            direct_sums sums) {
-    number alpha = gated_alpha(m);
+    number alpha = alpha_of(m);
     number beta = value_of(m->beta);
     number *c = (number *)member_at(&m->c.first, member);
     UNROLLED (j, DIRECT_SIDE) {
@@ -71,7 +71,7 @@ DEVICE void store_directly(const matmul_arguments *m, int64_t member, comb rows,
 
 KERNEL(multiply_small_members, direct_arguments, REAL_BYTES == 4 ? 3 : 2) {
     const matmul_arguments *m = &p.product;
-    if (changes_nothing(m)) return;
+    if (leaves_c_alone(m)) return;
     int member_threads = p.threads_down * p.threads_across;
     EACH_ITEM (p) {
         int64_t in_batch = item * THREADS + threadIdx.x;
@@ -84,7 +84,7 @@ KERNEL(multiply_small_members, direct_arguments, REAL_BYTES == 4 ? 3 : 2) {
         direct_sums sums;
         UNROLLED (j, DIRECT_SIDE)
             UNROLLED (i, DIRECT_SIDE) sums[j][i] = zero();
-        if (!equals(gated_alpha(m), 0)) {
+        if (!equals(alpha_of(m), 0)) {
             if (m->left.shape == GENERAL && m->right.shape == GENERAL)
                 sum_directly(true, m, member, rows, columns, sums);
             else

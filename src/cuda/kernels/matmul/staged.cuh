@@ -146,7 +146,7 @@ DEVICE void update_turns(int turns, const crew_cover *cover, member_walk *walk, 
 
 DEVICE void update_member(const staged_arguments *p, const member_work *w) {
     const matmul_arguments *m = &p->product;
-    number alpha = gated_alpha(m);
+    number alpha = alpha_of(m);
     number beta = value_of(m->beta);
     member_walk walk = start_walk(&p->c, w, member_at(&m->c.first, opaque_64(w->member)),
                                   m->c.column_step, w->room, (int)m->right.rows, (int)m->left.rows);
@@ -196,7 +196,7 @@ DEVICE void sum_member(const staged_arguments *p, const member_work *w) {
 
 SHAPED_KERNEL(multiply_staged_members, staged_arguments, STAGED_THREADS, STAGED_BLOCKS) {
     const matmul_arguments *m = &p.product;
-    if (changes_nothing(m)) return;
+    if (leaves_c_alone(m)) return;
     EACH_ITEM (p) {
         int thread = (int)opaque_32(threadIdx.x);
         int crew = small_quotient(thread, p.crew_threads);
@@ -205,7 +205,7 @@ SHAPED_KERNEL(multiply_staged_members, staged_arguments, STAGED_THREADS, STAGED_
                          .thread = thread - crew * p.crew_threads.value,
                          .room = shared_room(crew * p.crew_room)};
         /* With an alpha of 0, the factors are not read and the sums are not used. */
-        if (!equals(gated_alpha(m), 0)) sum_member(&p, &w);
+        if (!equals(alpha_of(m), 0)) sum_member(&p, &w);
         if (w.is_present) update_member(&p, &w);
         __syncthreads();
     }

@@ -87,7 +87,7 @@ DEVICE number multiply_panel(bool whole, const matvec_arguments *p, int64_t top,
     if (p->adds) {
         if (!whole) s.held = opaque_32(s.held);
         UNROLLED (c, PATCH_COLUMNS) {
-            number x = broadcast_lane(column_x, c);
+            number x = from_lane(column_x, c);
             UNROLLED (e, PATCH_ROWS) {
                 number a = conjugated_if(p->a.conjugated, s.a[c][e]);
                 if (has_bit(s.held, e, c)) row_sums[e] = multiply_add(a, x, row_sums[e]);

@@ -6,13 +6,6 @@
 enum { WARP_LOG2 = 5 };
 static_assert(1 << WARP_LOG2 == WARP, "the logarithm follows the width");
 
-/* The x of one lane. The whole warp must call it. */
-DEVICE number broadcast_lane(number x, int lane) {
-    real re = __shfl_sync(ALL_LANES, re_of(x), lane);
-    real im = IS_COMPLEX ? __shfl_sync(ALL_LANES, im_of(x), lane) : 0;
-    return make_number(re, im);
-}
-
 /* Each run of `count` lanes has sums for the same `count` outputs, which is a constant and a power
  * of two. Returns to a lane its run's total for output lane % count. In each round a lane keeps
  * half of its outputs, and trades the other half with a partner that keeps those. So eight totals

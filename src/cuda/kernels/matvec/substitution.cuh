@@ -202,12 +202,6 @@ DEVICE divisor take_divisor(const substitution_arguments *p, int64_t top, int r)
     return divisor_of(d);
 }
 
-DEVICE number from_lane(number x, int lane) {
-    real re = __shfl_sync(ALL_LANES, re_of(x), lane);
-    real im = IS_COMPLEX ? __shfl_sync(ALL_LANES, im_of(x), lane) : 0;
-    return make_number(re, im);
-}
-
 /* A piece is WARP of the triangle's unknowns, and a lane has one row in each. These two solve for a
  * piece, and subtract it from rests[q] for the later pieces q. They return the lane's unknown. */
 
