@@ -171,4 +171,5 @@ static void try_products(struct trial *t, enum ex_routine routine) {
 }
 
 void try_mixed_gemm(struct trial *t) { try_products(t, EX_GEMM); }
-void try_mixed_batch(struct trial *t) { try_products(t, t->index % 2 ? EX_LISTED : EX_BATCH); }
+void try_mixed_batch(struct trial *t) { try_products(t, EX_BATCH); }
+void try_mixed_list(struct trial *t) { try_products(t, EX_LISTED); }

@@ -7,6 +7,7 @@ void try_mixed_update(struct trial *t);
 void try_mixed_sum(struct trial *t);
 void try_mixed_gemm(struct trial *t);
 void try_mixed_batch(struct trial *t);
+void try_mixed_list(struct trial *t);
 void try_mixed_uniform(struct trial *t);
 
 /* Each of these is one case. */

@@ -54,6 +54,7 @@ static const struct suite {
     {"mixed_narrow_sum_large", try_mixed_sum, 24, LARGE, false},
     {"mixed_narrow_gemm", try_mixed_gemm, 300, SMALL, false},
     {"mixed_narrow_batch", try_mixed_batch, 300, SMALL, false},
+    {"mixed_narrow_batch_listed", try_mixed_list, 150, SMALL, false},
 };
 
 static const char *suite_name(int64_t suite) {
