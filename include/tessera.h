@@ -150,6 +150,7 @@ tsr_status tsr_synchronize(tsr_handle h);
 #include "tessera/batched.h"
 #include "tessera/extensions.h"
 #include "tessera/factors.h"
+#include "tessera/lapack.h"
 #include "tessera/level1.h"
 #include "tessera/level2.h"
 #include "tessera/level3.h"

@@ -35,8 +35,8 @@ set(TESSERA_ROLLED_UP "" CACHE STRING
 # ---- Sources ----
 
 file(GLOB untyped_sources CONFIGURE_DEPENDS api/*.c api/tile/*.c cpu/handle.c runtime/*.c)
-file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c)
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/backend.c cpu/*/*.c)
+file(GLOB entrance_sources CONFIGURE_DEPENDS api/level*/*.c api/lapack/*.c)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/backend.c cpu/*/*.c lapack/*.c lapack/*/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*/*.c)
 # Tiles compute in f32, so these are compiled for the type s alone.
 file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile*/*.c)
@@ -114,7 +114,7 @@ endfunction()
 
 add_objects(untyped ${untyped_sources})
 foreach(type ${types})
-  add_objects(typed_${type} ${entrance_sources} api/batch/members.c api/lapack/factors.c
+  add_objects(typed_${type} ${entrance_sources} api/batch/members.c api/batch/factors.c
               ${cpu_sources})
   target_compile_definitions(typed_${type} PRIVATE TYPE_${type} TYPE_LETTER=${type})
   add_objects(wide_${type} ${entrance_sources})
@@ -171,6 +171,7 @@ if(top_level OR TESSERA_TESTS)
   set_target_properties(blas PROPERTIES SOVERSION 3
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)
   list(APPEND shared_libraries blas)
+  include(../cmake/lapack.cmake)
 endif()
 
 foreach(library ${shared_libraries})

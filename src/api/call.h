@@ -21,6 +21,7 @@ typedef struct {
     const char *name; /* the symbol that was called */
     tsr_handle handle;
     batch_part *part; /* null unless a batch's members or groups are being checked */
+    int *refused;     /* null unless the position of a wrong argument is wanted, for an info */
 } call;
 
 /* Such as "cblas_dgemm_batch: group 2, member 17", which tsri_refuse takes for a routine. */

@@ -5,10 +5,15 @@
 #include "api/flags.h"
 #include "api/footprint.h"
 
+INLINE void keep_position(int *wanted, int position) {
+    if (wanted) *wanted = position;
+}
+
 /* Reports an argument by a printf format, and is false. It takes the call apart, so that the
  * entrance need not keep one in memory. */
 #define REFUSE(c, position, ...)                                                                   \
-    (tsri_refuse((c).entrance, (c).part ? tsri_name_with_part((c).name, (c).part) : (c).name,      \
+    (keep_position((c).refused, position),                                                         \
+     tsri_refuse((c).entrance, (c).part ? tsri_name_with_part((c).name, (c).part) : (c).name,      \
                  position, __VA_ARGS__),                                                           \
      false)
 

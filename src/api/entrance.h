@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-/* Each file in api/level?/ is compiled twice per type:
+/* Each file in api/level?/ and api/lapack/ is compiled twice per type:
  *
  *                          native              CBLAS            Fortran     blas_int
  *     plainly              tsr_dgemv           cblas_dgemv      dgemv_      32 bits

@@ -14,6 +14,7 @@
  *
  *     vocabulary      its operations                                  a set's own are in
  *     vectors.h       arithmetic, masks, loads and stores             OWN_VECTORS
+ *     permutes.h      moving lanes by indices known at run time       OWN_PERMUTES
  *     lanes.h         zipping bytes, to transpose narrow types        OWN_LANES
  *     words.h         comparing the bits of f32                       OWN_WORDS
  *     codes.h         converting narrow types, a vector at a time     OWN_CODES

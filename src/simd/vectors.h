@@ -39,6 +39,9 @@ INLINE vec v_fma(vec a, vec b, vec c);
  * v_settle_zero to hide which. */
 INLINE vec v_fma_masked(vec a, vec b, vec c, mask m);
 
+/* Correctly rounded, so that every instruction set agrees. */
+INLINE vec v_sqrt(vec v);
+
 /* These return their argument, and may hide where it came from. A compiler would otherwise load it
  * again for each use. */
 INLINE vec v_in_register(vec v);

@@ -64,6 +64,11 @@ INLINE vec v_fma_masked(vec a, vec b, vec c, mask m) {
 }
 #endif
 
+#ifndef v_sqrt
+#define ROOT_OF_LANE(lane) BY_PRECISION(sqrtf, sqrt)(v[lane])
+INLINE vec v_sqrt(vec v) { return (vec){EACH_LANE(ROOT_OF_LANE)}; }
+#endif
+
 #ifndef v_in_register
 INLINE vec v_in_register(vec v) { return v; }
 #endif

@@ -6,6 +6,7 @@
 #define MASK_TYPE ivec /* all ones or all zeros in each lane */
 
 #define OWN_VECTORS "simd/x86/avx2/vectors.h"
+#define OWN_PERMUTES "simd/x86/avx2/permutes.h"
 #define OWN_NARROW "simd/x86/avx/narrow.h"
 #define OWN_LANES "simd/x86/avx/lanes.h"
 #define OWN_WORDS "simd/x86/avx/words.h"

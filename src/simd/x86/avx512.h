@@ -8,6 +8,7 @@
 #define CONDITION_TYPE mask
 
 #define OWN_VECTORS "simd/x86/avx512/vectors.h"
+#define OWN_PERMUTES "simd/x86/avx512/permutes.h"
 #define OWN_NARROW "simd/x86/avx/narrow.h"
 #define OWN_LANES "simd/x86/avx/lanes.h"
 #define OWN_WORDS "simd/x86/avx512/words.h"
