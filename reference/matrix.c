@@ -21,6 +21,16 @@ struct ref_matrix ref_conjugated(struct ref_matrix m) {
     return m;
 }
 
+struct ref_matrix ref_reversed(struct ref_matrix m) {
+    const struct ref_layout old = m.layout;
+    m.layout.origin = ref_position(&old, old.rows - 1, old.columns - 1);
+    m.layout.row_step = -old.row_step;
+    m.layout.column_step = -old.column_step;
+    m.layout.above = old.below + old.columns - old.rows;
+    m.layout.below = old.above + old.rows - old.columns;
+    return m;
+}
+
 struct ref_matrix ref_op(tsr_op op, struct ref_matrix m) {
     if (op == TSR_NO_TRANS) return m;
     return ref_transposed(op == TSR_CONJ_TRANS ? ref_conjugated(m) : m);

@@ -27,6 +27,8 @@ struct ref_matrix ref_vector(enum ref_type type, const void *data, int64_t n, in
 
 struct ref_matrix ref_transposed(struct ref_matrix m);
 struct ref_matrix ref_conjugated(struct ref_matrix m);
+/* With the last row and the last column first. It must not be packed. */
+struct ref_matrix ref_reversed(struct ref_matrix m);
 /* The matrix, its transpose or its adjoint. */
 struct ref_matrix ref_op(tsr_op op, struct ref_matrix m);
 

@@ -8,7 +8,7 @@
  *   matrix.h    an operand: its layout, its type, and what is implied beside the stored elements
  *   products.h  levels 2 and 3, dot, axpy and geam
  *   vectors.h   the rest of level 1
- *   factors.h   LU, Cholesky and QR, as LAPACK stores them
+ *   factors.h   LU, Cholesky, L D L^T and reflectors, as LAPACK stores them
  *   formats.h   the narrow number formats
  *   tiles.h     the layouts of tiles, block scales and products of tiles
  *
