@@ -18,6 +18,9 @@ harness_part(level1_harness level1
              call.c device.c draw.c family.c oracle.c setups.c symbols.c trial.c)
 harness_part(batched_harness batched arguments.c call.c family.c suites.c trial.c)
 harness_part(extension_harness extensions arguments.c call.c family.c far_apart.c trial.c)
+harness_part(lapack_harness lapack
+             call.c case.c family.c judge.c judge_ldl.c judge_lu.c judge_qr.c numbers.c operands.c
+             pivots.c placing.c probe.c routines.c suites.c symbols.c trial.c)
 harness_part(tile_harness tile
              arguments.c conversions.c family.c matrix.c moves.c placement.c product_oracle.c
              products.c scaling.c tables.c trial.c ../mixed/arguments.c ../mixed/call.c

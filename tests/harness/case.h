@@ -1,6 +1,7 @@
 /* A test case: all that decides one call and its operands, and its form on a command line. */
 #pragma once
 
+#include "fields.h"
 #include "routine.h"
 #include "types.h"
 
@@ -77,7 +78,6 @@ static inline bool has_conj_no_trans(const struct test_case *c) {
 /* Whether the library has this routine in this type, through this entrance. */
 bool case_exists(const struct test_case *c);
 
-enum { CASE_TEXT_SIZE = 400 };
 /* Writes "routine=symv type=d ...". */
 void case_format(const struct test_case *c, char text[CASE_TEXT_SIZE]);
 /* Sets the field that a word such as "type=d" names; false if the word makes no sense. */

@@ -18,7 +18,7 @@ static const char usage[] =
     "  --threads=N    so many threads, in place of each case's own count\n"
     "  --digest       print a hash of each result\n"
     "  --case=N       only that case of the suite, counted from 0\n"
-    "  FIELD=VALUE    levels 2 and 3 and batches: the cases that match, such as type=z;\n"
+    "  FIELD=VALUE    levels 2 and 3, batches and LAPACK: the cases that match, such as type=z;\n"
     "                 with --case, the one case that the fields describe\n"
     "  --calls=N      random calls: stop after so many\n"
     "  --device=N     CUDA: that device\n"

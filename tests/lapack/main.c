@@ -1,0 +1,7 @@
+/* Holds LAPACK's routines to their definitions, on the kernels that TESSERA_ISA names. */
+#include "family.h"
+
+int main(int argc, char **argv) {
+    const struct family family = lapack_family();
+    return run_on_cpu(&family, argc, argv);
+}
