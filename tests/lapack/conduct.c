@@ -1,7 +1,9 @@
-/* What each routine does with bad arguments, with a query of its workspace, and with the log. */
+/* What each routine does with bad arguments, with a query of its workspace, with the log, and with
+ * a handle that is not the CPU's. */
 #include "family.h"
 #include "harness/must.h"
 #include "harness/standard_blas.h"
+#include "runtime/handle.h"
 #include "suites.h"
 #include "trial.h"
 
@@ -278,12 +280,33 @@ static void check_log(struct run *run, const struct lapack_case *c) {
     conclude(run, &a, "the", "log");
 }
 
+/* ---- Other back ends ---- */
+
+/* The entrances treat this one as they do CUDA's. */
+static void check_other_back_end(struct run *run, const struct lapack_case *c) {
+    static const backend other = {.name = "other"};
+    if (c->entrance != NATIVE) return;
+    struct attempt a;
+    begin(&a, c);
+    must_succeed(tsri_create(&a.p.call.handle, &other, __func__));
+    const tsr_status status = call_lapack(&a.p.call);
+    collect_unchanged(&a);
+    if (status != TSR_NOT_SUPPORTED || !starts_with(tsr_last_error(), a.symbol))
+        complain(&a.t, "the status is %d, and the message \"%s\"", status, tsr_last_error());
+    if (a.p.info != UNSET_INFO) complain(&a.t, "the info was written");
+    must_succeed(tsr_destroy(a.p.call.handle));
+    conclude(run, &a, "another", "back end");
+}
+
 /* ---- The family ---- */
 
 static const struct {
     const char *name;
     void (*check)(struct run *run, const struct lapack_case *c);
-} suites[] = {{"arguments", check_arguments}, {"queries", check_queries}, {"log", check_log}};
+} suites[] = {{"arguments", check_arguments},
+              {"queries", check_queries},
+              {"log", check_log},
+              {"back_end", check_other_back_end}};
 
 static const char *suite_name(int64_t suite) {
     return suite < COUNT(suites) ? suites[suite].name : NULL;
