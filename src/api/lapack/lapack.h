@@ -73,8 +73,8 @@ INLINE bool check_fits_index(call c, const char *name, int64_t size) {
 }
 
 /* A native call's matrix, which may be null if it has no elements. */
-INLINE bool has_matrix(call c, const char *name, const scalar *start, int64_t rows, int64_t columns,
-                       int64_t ld) {
+INLINE bool check_matrix(call c, const char *name, const scalar *start, int64_t rows,
+                         int64_t columns, int64_t ld) {
     return !is_native(c) || rows == 0 || columns == 0 ||
            check_operand(c, matrix_footprint(name, start, rows, columns, ld));
 }
