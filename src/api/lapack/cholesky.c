@@ -47,10 +47,10 @@ INLINE tsr_status cholesky(const cholesky_arguments *p) {
     bool lower = stores_lower(c, p->uplo);
     dense a = dense_view(p->a, p->n, p->n, p->lda);
     failed_step failed = 0;
-    if (p->factors) failed = factor_cholesky(e, a, lower);
+    if (p->factors) failed = factor_cholesky(e, &a, lower);
     if (p->solves && !failed) solve_cholesky(e, a, lower, dense_view(p->b, p->n, p->nrhs, p->ldb));
     if (p->inverts) failed = invert_triangle(e, a, lower, false);
-    if (p->inverts && !failed) multiply_by_adjoint(e, a, lower);
+    if (p->inverts && !failed) multiply_by_adjoint(e, &a, lower);
     if (can_fail(p)) *p->info = (blas_int)failed;
     return TSR_SUCCESS;
 }

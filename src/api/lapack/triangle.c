@@ -65,7 +65,7 @@ INLINE tsr_status use_triangle(const triangle_arguments *p) {
     if (uses_a(p)) {
         if (p->wanted == INVERSE) failed = invert_triangle(e, a, lower, p->diag == TSR_UNIT);
         if (p->wanted == SOLUTION) failed = solve_unless_singular(e, p, a);
-        if (p->wanted == PRODUCT) multiply_by_adjoint(e, a, lower);
+        if (p->wanted == PRODUCT) multiply_by_adjoint(e, &a, lower);
     }
     if (can_fail(p)) *p->info = (blas_int)failed;
     return TSR_SUCCESS;

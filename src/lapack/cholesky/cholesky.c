@@ -1,44 +1,166 @@
-/* Cholesky's factorisation, by halving the matrix over level 3. */
+/* Cholesky's factorisation. Up to UNBLOCKED_ORDER it goes down the strips of L, each of which is
+ * solved with the rows above it and then factors its own square. A larger matrix goes by panels:
+ *
+ *     +---+                 The square on the diagonal is factored by strips, and the rows below it
+ *     | \ |                 are solved with it. Level 3 then takes the panel times its adjoint from
+ *     +---+---+             all that follows, while the next panel is factored (lapack/ahead.h).
+ *     |   | \ |
+ *     |   |     \
+ *     +---+-------+
+ *
+ * Everything is told of a lower half. An upper one is its transpose. */
 #include "lapack/cholesky/cholesky.h"
-#include "cpu/matmul/matmul.h"
-#include "lapack/triangle/triangle.h"
+#include "lapack/ahead.h"
+#include "lapack/cholesky/bits.h"
+#include "lapack/triangle/strips.h"
 
-failed_step factor_cholesky(execution *e, dense a, bool lower) {
-    static const scalar minus_one = -1;
-    int64_t n = a.rows, half = n / 2;
-    if (n == 0) return 0;
-    if (n == 1) {
-        real d = __real__ * a.base;
-        *a.base = d > 0 ? BY_PRECISION(sqrtf, sqrt)(d) : d;
-        return d > 0 ? 0 : 1;
-    }
-    dense last = block(a, half, half, n - half, n - half);
-    dense b = lower ? block(a, half, 0, n - half, half) : block(a, 0, half, half, n - half);
-    failed_step step = factor_cholesky(e, block(a, 0, 0, half, half), lower);
-    if (step) return step;
-    matrix t = {.base = a.base,
-                .step = a.ld,
-                .structure = TRIANGULAR,
-                .lower = lower,
-                .transposed = true,
-                .conjugated = IS_COMPLEX};
-    cpu_solve_matrix(
-        e, &(triangular_matmul){b.rows, b.columns, t, lower, b.base, b.base, b.ld, b.ld, &one, ""});
-    matrix plain = as_input(b), adjoint = transpose_of(plain);
-    adjoint.conjugated = IS_COMPLEX;
-    matmul sum = product_into(last, half, &minus_one, lower ? plain : adjoint,
-                              lower ? adjoint : plain, &one);
-    sum.c_structure = HERMITIAN;
-    sum.c_lower = lower;
-    sum.real_alpha = true;
-    cpu_matmul(e, &sum);
-    step = factor_cholesky(e, last, lower);
-    return step ? half + step : 0;
+/* ---- By strips ---- */
+
+/* The adjoint of the first rows of L. */
+INLINE upper_triangle leading_adjoint(stepped l, int64_t order, const scalar *reciprocals) {
+    return (upper_triangle){
+        .at = transposed(l), .order = order, .conjugated = true, .reciprocals = reciprocals};
 }
 
-void solve_cholesky(execution *e, dense cholesky_factor, bool lower, dense b) {
-    triangle stored = triangle_of(cholesky_factor, lower, false);
-    triangle adjoint = adjoint_of(stored);
-    solve_triangle(e, lower ? &stored : &adjoint, b);
-    solve_triangle(e, lower ? &adjoint : &stored, b);
+/* Finds `count` rows of L from row i on, given all that come before them. */
+INLINE failed_step factor_rows(const cholesky_kernels *k, stepped l, int64_t i, int64_t count,
+                               scalar *strip, scalar *reciprocals) {
+    strip_block beside = {from_element(l, i, 0), count, i, ALL_ELEMENTS};
+    strip_block square = {from_element(l, i, i), count, count, LOWER_HALF};
+    scalar *square_in_strip = strip + i * k->strip_rows;
+    if (i > 0) k->load_strip(&beside, strip);
+    k->load_strip(&square, square_in_strip);
+    if (i > 0) {
+        upper_triangle earlier = leading_adjoint(l, i, reciprocals);
+        k->solve_strip(&earlier, count, strip);
+    }
+    int64_t failed_row = k->factor_strip(i, count, strip, reciprocals + i);
+    if (failed_row) { /* What a failure leaves must not depend on the height of a strip. */
+        beside.rows = failed_row;
+        square.rows = failed_row;
+        square.columns = failed_row;
+    }
+    if (i > 0) k->store_strip(&beside, strip);
+    k->store_strip(&square, square_in_strip);
+    return failed_row ? i + failed_row : 0;
+}
+
+/* The last rows are the longest, so the odd ones come first: a few singly, which leaves whole
+ * panels, and then the lowest strip. */
+NOT_INLINE failed_step factor_by_strips(execution *e, const stepped *l, int64_t order,
+                                        scalar *reciprocals) {
+    const cholesky_kernels *k = active_cholesky_kernels();
+    stack_strip on_stack;
+    scalar *strip = order > TINY_ORDER ? take_strip(e, order, &on_stack) : NULL;
+    if (!strip) return k->factor_singly(l, order, reciprocals);
+
+    int64_t found = order % TINY_ORDER;
+    failed_step failed = found > 0 ? k->factor_singly(l, found, reciprocals) : 0;
+    int64_t height = (uint32_t)(order - found - 1) % (uint32_t)k->strip_rows + 1;
+    while (!failed && found < order) {
+        failed = factor_rows(k, *l, found, height, strip, reciprocals);
+        found += height;
+        height = k->strip_rows;
+    }
+
+    release_strip(e, strip, &on_stack);
+    return failed;
+}
+
+/* ---- By panels ---- */
+
+typedef struct {
+    dense a;
+    bool lower;
+    failed_step failed;
+} factorisation;
+
+static int64_t width_at(const void *shared, UNUSED int64_t column) {
+    const factorisation *f = shared;
+    return panel_width(f->a.rows);
+}
+
+static bool factor_panel(execution *e, void *shared, panel own) {
+    factorisation *f = shared;
+    int64_t first = own.columns.begin;
+    int64_t width = length_of(own.columns);
+    int64_t below = f->a.rows - own.columns.end;
+    stepped l = from_element(steps_of(f->a, !f->lower), first, first);
+    scalar reciprocals[DEPTH];
+    assert(width <= DEPTH);
+    failed_step failed = factor_by_strips(e, &l, width, reciprocals);
+    if (failed) {
+        f->failed = first + failed;
+        return false;
+    }
+    upper_triangle square = leading_adjoint(l, width, reciprocals);
+    if (below > 0) solve_rows(e, &(row_solves){&square, 1, from_element(l, width, 0), below});
+    return true;
+}
+
+/* Takes the terms of a panel from a block of the lower half, which is a square on the diagonal or
+ * lies wholly below it. */
+static void update_block(execution *e, const factorisation *f, range terms, range rows,
+                         range columns) {
+    matmul product;
+    if (f->lower)
+        product = product_into(block_of_ranges(f->a, rows, columns), length_of(terms), &minus_one,
+                               as_input(block_of_ranges(f->a, rows, terms)),
+                               adjoint_input(block_of_ranges(f->a, columns, terms)), &one);
+    else
+        product = product_into(block_of_ranges(f->a, columns, rows), length_of(terms), &minus_one,
+                               adjoint_input(block_of_ranges(f->a, terms, columns)),
+                               as_input(block_of_ranges(f->a, terms, rows)), &one);
+    if (rows.begin == columns.begin) product.c_structure = HERMITIAN;
+    product.c_lower = f->lower;
+    matmul_by_chains(e, &product);
+}
+
+static void update(execution *e, void *shared, panel from, range columns) {
+    const factorisation *f = shared;
+    range below = {columns.end, f->a.rows};
+    update_block(e, f, from.columns, columns, columns);
+    if (length_of(below) > 0) update_block(e, f, from.columns, below, columns);
+}
+
+static int64_t time_to_factor(const void *shared, panel own) {
+    const factorisation *f = shared;
+    int64_t width = length_of(own.columns);
+    return time_to_multiply(f->a.rows - own.columns.end + width / 3, width, width / 2);
+}
+
+static int64_t time_to_update(const void *shared, panel from, range columns) {
+    const factorisation *f = shared;
+    int64_t mean_height = f->a.rows - (columns.begin + columns.end) / 2;
+    return time_to_multiply(mean_height, length_of(columns), length_of(from.columns));
+}
+
+NOT_INLINE failed_step factor_large(execution *e, const dense *a, bool lower) {
+    clear_imaginary_diagonal(*a); /* The updates would compute with it. */
+    factorisation f = {*a, lower, .failed = 0};
+    factor_by_panels(e, &(panel_method){.shared = &f,
+                                        .factored = a->rows,
+                                        .columns = a->rows,
+                                        .width_at = width_at,
+                                        .factor = factor_panel,
+                                        .update = update,
+                                        .time_to_factor = time_to_factor,
+                                        .time_to_update = time_to_update});
+    return f.failed;
+}
+
+/* ---- The choice ---- */
+
+NOT_INLINE failed_step factor_unblocked(execution *e, const stepped *l, int64_t order) {
+    scalar reciprocals[UNBLOCKED_ORDER];
+    return factor_by_strips(e, l, order, reciprocals);
+}
+
+failed_step factor_cholesky(execution *e, const dense *a, bool lower) {
+    assert(a->rows == a->columns);
+    if (a->rows > UNBLOCKED_ORDER) return factor_large(e, a, lower);
+    stepped l = steps_of(*a, !lower);
+    if (a->rows > TINY_ORDER) return factor_unblocked(e, &l, a->rows);
+    scalar reciprocals[TINY_ORDER];
+    return active_cholesky_kernels()->factor_singly(&l, a->rows, reciprocals);
 }

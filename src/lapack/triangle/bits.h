@@ -36,8 +36,9 @@ enum {
     /* A triangle of this order is read again for each strip, so it must stay in the L2 cache. A
      * larger one is halved, with level 3's chains between the halves. */
     STRIP_ORDER = SCALAR_BYTES > 8 ? 256 : 512,
-    /* With one side and a larger order, a solve is level 2's, whose vectors run along the triangle. */
-    ONE_SIDE_ORDER = 32,
+    /* With one side and a larger order, a solve is level 2's, whose vectors run along the triangle.
+     */
+    ONE_SIDE_ORDER = BY_DOMAIN(44, 24),
     /* With up to FEW_COLUMNS sides, a triangle is halved down to this order. The products between
      * the halves read it faster than a strip does. */
     FEW_SIDES_ORDER = 128,

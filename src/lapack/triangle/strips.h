@@ -1,0 +1,110 @@
+/* What the users of kernel/cholesky/ share: its views, room for a strip, and the solve by strips.
+ */
+#pragma once
+
+#include "cpu/matmul/matmul.h"
+#include "kernel/cholesky/kernels.h"
+#include "kernel/cholesky/reciprocal.h"
+#include "lapack/triangle/bits.h"
+#include "lapack/triangle/triangle.h"
+
+KERNEL_FAMILY(cholesky_kernels)
+
+static const scalar minus_one = -1;
+
+/* A as it is stored, or its transpose. */
+INLINE stepped steps_of(dense a, bool transposes) {
+    return transposes ? (stepped){a.base, a.ld, 1} : (stepped){a.base, 1, a.ld};
+}
+
+/* Gives T its reciprocals, unless one is not safe. Returns whether a strip can now take it. */
+INLINE bool find_reciprocals(upper_triangle *t, scalar *reciprocals) {
+    if (t->unit) return true;
+    for (int64_t j = 0; j < t->order; j++) {
+        scalar d = conjugate_if(t->conjugated, *element_of(t->at, j, j));
+        if (!has_safe_reciprocal(d)) return false;
+        reciprocals[j] = diagonal_reciprocal(d);
+    }
+    t->reciprocals = reciprocals;
+    return true;
+}
+
+/* ---- Room for a strip ---- */
+
+/* A strip of up to this many columns lies on the stack, which spares a small call the arena. */
+enum { COLUMNS_ON_STACK = 64 };
+
+typedef struct {
+    _Alignas(CACHE_LINE_BYTES) scalar scalars[(COLUMNS_ON_STACK + LINE) * MOST_STRIP_ROWS];
+} stack_strip;
+
+/* Null if there is no memory. */
+INLINE scalar *take_strip(execution *e, int64_t columns, stack_strip *on_stack) {
+    if (columns <= COLUMNS_ON_STACK) return on_stack->scalars;
+    return take_scratch(e, (columns + LINE) * MOST_STRIP_ROWS * sizeof(scalar));
+}
+
+INLINE void release_strip(execution *e, scalar *strip, const stack_strip *on_stack) {
+    if (strip != on_stack->scalars) release_scratch(e, strip);
+}
+
+/* ---- Solves ---- */
+
+/* Some rows of X, each of which is solved with one triangle or with two in turn. They have the same
+ * order, which is at most STRIP_ORDER. If one lacks its reciprocals, the rows go singly. */
+typedef struct {
+    const upper_triangle *triangles;
+    int count;
+    stepped x;
+    int64_t rows;
+} row_solves;
+
+void solve_rows(execution *e, const row_solves *solves) PER_TYPE(solve_rows);
+
+/* ---- Halves ---- */
+
+/* A triangle that is cut in two has two smaller ones, and a rectangle between them. */
+typedef struct {
+    dense first, between, last;
+} halves;
+
+/* The first has whole lines. */
+INLINE halves halves_of(dense a, bool lower) {
+    int64_t first = round_up(a.rows / 2, 2 * LINE);
+    int64_t last = a.rows - first;
+    return (halves){.first = block(a, 0, 0, first, first),
+                    .between =
+                        lower ? block(a, first, 0, last, first) : block(a, 0, first, first, last),
+                    .last = block(a, first, first, last, last)};
+}
+
+INLINE matrix adjoint_input(dense a) {
+    return (matrix){.base = a.base, .step = a.ld, .transposed = true, .conjugated = IS_COMPLEX};
+}
+
+/* Level 3's view of B = alpha op(T) B, or alpha B op(T), and of the solves. Their bits follow the
+ * batch-invariant setting unless there are more than FEW_COLUMNS sides. */
+INLINE triangular_matmul applied_in_place(triangle t, bool from_right, const scalar *alpha,
+                                          dense b) {
+    assert((from_right ? b.rows : b.columns) > FEW_COLUMNS);
+    return (triangular_matmul){.m = b.rows,
+                               .n = b.columns,
+                               .a = {.base = t.base,
+                                     .step = t.ld,
+                                     .structure = TRIANGULAR,
+                                     .lower = t.lower,
+                                     .unit = t.unit,
+                                     .transposed = t.transposed,
+                                     .conjugated = t.conjugated},
+                               .from_right = from_right,
+                               .b = b.base,
+                               .c = b.base,
+                               .ldb = b.ld,
+                               .ldc = b.ld,
+                               .alpha = alpha};
+}
+
+INLINE void clear_imaginary_diagonal(dense a) {
+    for (int64_t j = 0; IS_COMPLEX && j < a.columns; j++)
+        ((real *)(a.base + j + j * a.ld))[PARTS - 1] = 0;
+}
