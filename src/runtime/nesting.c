@@ -5,6 +5,7 @@
  * stack and its arena never hold more than one job of each depth. */
 #include "runtime/pool.h"
 
+#include "runtime/reserve.h"
 #include "runtime/waiting.h"
 
 enum {
@@ -67,8 +68,22 @@ static int64_t appeal_of(const posting *p, unsigned round) {
     return (int64_t)tasks_left(p->ticket, round) * preference * 2 * MAX_THREADS / (p->threads + 1);
 }
 
+void tsri_reserve(const execution *e, int members) {
+    if (!e->team) return;
+    e->team->reserver = e->rank;
+    e->team->reserved = members;
+}
+
 static posting *choose_posting(const execution *e, int level, unsigned round) {
     team *t = e->team;
+    int reserved = t->reserved;
+    int reserver = t->reserver;
+    int after_reserver = e->rank >= reserver ? e->rank - reserver : e->rank + e->size - reserver;
+    if (reserved > 0 && after_reserver < reserved) {
+        posting *p = &t->postings[reserver][level];
+        return appeal_of(p, round) > 0 ? p : NULL;
+    }
+
     posting *best = NULL;
     int64_t best_appeal = 0;
     int compared = 0;
