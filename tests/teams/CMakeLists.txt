@@ -51,10 +51,11 @@ endforeach()
 
 add_library(recording OBJECT recording.c)
 target_include_directories(recording PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-target_link_options(recording INTERFACE
-                    LINKER:--wrap=tsri_run,--wrap=tsri_run_nested,--wrap=tsri_recruit)
+target_link_options(recording INTERFACE LINKER:--wrap=tsri_run,--wrap=tsri_run_nested
+                    LINKER:--wrap=tsri_recruit,--wrap=tsri_reserve)
 
-teams_program(teams_model model.c counting_kernels.c replay.c topology.c)
+file(GLOB counting_kernels CONFIGURE_DEPENDS counting_*.c)
+teams_program(teams_model model.c ${counting_kernels} replay.c topology.c)
 target_compile_definitions(teams_model PRIVATE TYPE_d TYPE_LETTER=d)
 target_link_libraries(teams_model PRIVATE recording)
 target_link_options(teams_model PRIVATE LINKER:--wrap=open,--wrap=sysconf,--wrap=sched_getcpu)

@@ -8,12 +8,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* The model's core does 16 multiply-adds a nanosecond, packs 4 bytes a nanosecond from memory, and
- * moves 16 bytes a nanosecond within its caches. */
-static const double MULTIPLY_ADD_NS = 1.0 / 16, PACKING_NS = 2, MOVING_NS = 0.5, CALL_NS = 10;
-/* Storing an element of C, and finishing one of a triangle's, take as long as so many terms. */
-enum { TERMS_TO_STORE = 6, TERMS_TO_FINISH = 8 };
-
 /* Packings are counted for squares of this side. A square that is touched counts as packed whole.
  */
 enum { CELL = 8, CELLS = COUNTED_ORDER / CELL };
@@ -40,6 +34,8 @@ kernel_counts take_counts(void) {
     return counts;
 }
 
+void count_multiply_adds(int64_t count) { multiply_adds += count; }
+
 static bool is_in_an_operand(const scalar *p) {
     return (uintptr_t)p - (uintptr_t)operands < COUNTED_OPERANDS * OPERAND_SCALARS * sizeof *p;
 }
@@ -61,6 +57,7 @@ static void count_packing(const matrix *a, range rows, range columns) {
 
 static void pack(const matrix *a, range rows, range columns, const strips *packed) {
     (void)packed;
+    record_packing();
     count_packing(a, a->transposed ? columns : rows, a->transposed ? rows : columns);
     record_work(CALL_NS + (double)(length_of(rows) * length_of(columns)) * PACKING_NS);
 }
@@ -74,6 +71,7 @@ static void transpose(int64_t rows, int64_t columns, const scalar *from, int64_t
 }
 
 static void multiply_block(const block_product *p) {
+    if (!is_in_an_operand(p->a)) record_use_of_block();
     multiply_adds += p->rows * p->columns * p->depth;
     int64_t done = round_up(p->rows, LINE) * p->columns * (p->depth + TERMS_TO_STORE);
     record_work(CALL_NS + (double)done * MULTIPLY_ADD_NS);

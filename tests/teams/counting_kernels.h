@@ -7,6 +7,12 @@
 
 enum { COUNTED_ORDER = 8192, COUNTED_OPERANDS = 3 };
 
+/* The model's core does 16 multiply-adds a nanosecond, packs 4 bytes a nanosecond from memory, and
+ * moves 16 bytes a nanosecond within its caches. */
+static const double MULTIPLY_ADD_NS = 1.0 / 16, PACKING_NS = 2, MOVING_NS = 0.5, CALL_NS = 10;
+/* Storing an element of C, and finishing one of a triangle's, take as long as so many terms. */
+enum { TERMS_TO_STORE = 6, TERMS_TO_FINISH = 8 };
+
 /* A matrix of that order and leading dimension, of zeros that nothing may write. */
 double *counted_operand(int index);
 
@@ -17,3 +23,6 @@ typedef struct {
 
 /* The counts since the last call of this. */
 kernel_counts take_counts(void);
+
+/* For the counting kernels of LAPACK's families, each of which has a file counting_NAME.c. */
+void count_multiply_adds(int64_t count);

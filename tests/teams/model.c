@@ -1,8 +1,9 @@
 /* Large calls of level 3 on teams of 2 to 128, on a faked machine with one L3 cache or with eight.
  * The real pool runs the real tasks with kernels that count. No element may be packed more than
  * twice in all, and a replay with a quarter of the cores at half speed must keep 85% efficiency.
+ * LAPACK's factorisations must keep 75% on 64 threads.
  *
- *     teams_model 1 | 8
+ *     teams_model 1 | 8 [PATTERN]
  *
  * It takes some sizes of team, or with TESSERA_ALL_CASES=1 every one. */
 #include "behaviour/process.h"
@@ -147,6 +148,36 @@ TEST(trsm_scales) {
     scales("trsm right", trsm_right, CUBE / 2);
 }
 
+static int32_t pivots[N], info;
+
+static tsr_status getrf(void) { return tsr_dgetrf(NULL, N, N, a, N, pivots, &info); }
+
+static const struct {
+    const char *name;
+    call_function *call;
+    double cubes; /* its multiply-adds, over N^3 */
+} factorisations[] = {
+    {"getrf", getrf, 1.0 / 3},
+};
+
+/* Their panels' own work is a few hundredths of the whole, which one thread must not be left with.
+ */
+TEST(factorisations_scale) {
+    enum { THREADS = 64 };
+    const double least_efficiency = 0.75;
+    for (size_t i = 0; i < sizeof factorisations / sizeof *factorisations; i++) {
+        double work = work_on_one_thread(factorisations[i].call);
+        recorded_call shared = record(factorisations[i].call, THREADS);
+        double efficiency = efficiency_of(&shared.tasks, THREADS, work);
+        free_recording(&shared.tasks);
+        print_message("%-12s efficiency: %.1f%%, on %d threads\n", factorisations[i].name,
+                      100 * efficiency, THREADS);
+        double done = (double)shared.counts.multiply_adds / (factorisations[i].cubes * CUBE);
+        assert_true(done >= 0.99 && done <= 1.1);
+        assert_true(efficiency >= least_efficiency);
+    }
+}
+
 static tsr_status gemm_on_a_grid(void) { return gemm(TSR_TRANS, 512, 512, N); }
 
 /* A C this small goes on a grid, where each thread packs for itself and has one task. */
@@ -207,11 +238,12 @@ TEST(the_topology_is_read) {
 }
 
 int main(int argc, char **argv) {
-    caches = argc == 2 ? (int)strtol(argv[1], NULL, 10) : 0;
+    caches = argc == 2 || argc == 3 ? (int)strtol(argv[1], NULL, 10) : 0;
     if (caches != 1 && caches != 8) {
-        print_error("usage: teams_model 1 | 8, the number of L3 caches\n");
+        print_error("usage: teams_model 1 | 8 [PATTERN]: the L3 caches, and the tests to run\n");
         return 2;
     }
+    if (argc == 3) cmocka_set_test_filter(argv[2]);
     clear_settings();
     setenv("TESSERA_ISA", "generic", 1);
     fake_topology(caches == 1 ? 1 : 2, MOST_CORES / caches);
@@ -226,6 +258,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(symm_scales),
         cmocka_unit_test(syrk_scales),
         cmocka_unit_test(trsm_scales),
+        cmocka_unit_test(factorisations_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,14 @@
 #include "recording.h"
 
 #include "runtime/pool.h"
+#include "runtime/reserve.h"
 
 #include <stdlib.h>
 
 __typeof__(tsri_run) __real_tsri_run, __wrap_tsri_run;
 __typeof__(tsri_run_nested) __real_tsri_run_nested, __wrap_tsri_run_nested;
 __typeof__(tsri_recruit) __real_tsri_recruit, __wrap_tsri_recruit;
+__typeof__(tsri_reserve) __real_tsri_reserve, __wrap_tsri_reserve;
 
 static recorded_task whole_call;
 static _Thread_local recorded_task *current_task;
@@ -33,6 +35,12 @@ recorded_task end_recording(void) {
 }
 
 void record_work(double nanoseconds) { last_step(current_task)->nanoseconds += nanoseconds; }
+
+void record_packing(void) { current_task->has_packed = true; }
+
+void record_use_of_block(void) {
+    if (!current_task->has_packed) current_task->borrows_block = true;
+}
 
 typedef struct {
     const job *work;
@@ -79,6 +87,13 @@ team *__wrap_tsri_recruit(int limit, int wanted, UNUSED int64_t nanoseconds) {
 void __wrap_tsri_run_nested(execution *e, const job *work) {
     starting_job->was_posted = true;
     __real_tsri_run_nested(e, work);
+}
+
+void __wrap_tsri_reserve(const execution *e, int members) {
+    last_step(current_task)->reserves = true;
+    last_step(current_task)->members = members;
+    add_step(current_task);
+    __real_tsri_reserve(e, members);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): jobs nest a few levels deep */

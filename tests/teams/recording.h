@@ -7,15 +7,19 @@
 
 typedef struct recorded_job recorded_job;
 
-/* Work on one thread, and then perhaps a job. */
+/* Work on one thread, and then perhaps a job or a call of tsri_reserve. */
 typedef struct {
     double nanoseconds;
     recorded_job *job;
+    bool reserves;
+    int members; /* that it reserves */
 } recorded_step;
 
 typedef struct {
     int count;
     recorded_step *steps;
+    bool has_packed;
+    bool borrows_block; /* It multiplies by a block that another task has packed. */
 } recorded_task;
 
 struct recorded_job {
@@ -34,6 +38,10 @@ void free_recording(recorded_task *task);
 
 /* Adds work to the task that this thread is running. */
 void record_work(double nanoseconds);
+
+/* That task has filled a packed block, or it multiplies by one. */
+void record_packing(void);
+void record_use_of_block(void);
 
 /* The work of a task and of all the jobs inside it. */
 double total_work(const recorded_task *task);
