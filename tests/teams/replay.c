@@ -16,9 +16,10 @@ enum {
     MOST_NESTING = 3,
 };
 
-/* If a job's tasks use a block that its owner has packed, a helper first fetches that. At the counting kernels' rates
- * that takes a third of a task's time, and twice that from another L3 cache. From then on, all who
- * read the block are slower, by as much as two cores of Ice Lake were. */
+/* If a job's tasks use a block that its owner has packed, a helper first fetches that. At the
+ * counting kernels' rates that takes a third of a task's time, and twice that from another L3
+ * cache. From then on, all who read the block are slower, by as much as two cores of Ice Lake were.
+ */
 static const double FETCH_IN_TASKS = 1.0 / 3, SHARED_BLOCK_FACTOR = 1.33;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     double end;
 } posted_job;
 
-/* A member's stack has tasks and jobs in turn: it takes the tasks of a job, and a task posts one. */
+/* A member's stack has tasks and jobs in turn: it takes the tasks of a job, and a task posts one.
+ */
 typedef struct {
     const recorded_task *task; /* null in the frame of a job */
     int next_step;
@@ -238,7 +240,12 @@ static double replay_job(const recorded_job *job, const modelled_machine *cores,
                          double *idle_since) {
     int size = job->team_size;
     double seats = size > 1 ? SEAT_NS * size : 0;
-    simulation s = {.cores = cores, .job = job, .size = size, .untaken = job->count, .unfinished = job->count, .end = start};
+    simulation s = {.cores = cores,
+                    .job = job,
+                    .size = size,
+                    .untaken = job->count,
+                    .unfinished = job->count,
+                    .end = start};
     for (int rank = 0; rank < size; rank++) {
         member *m = &s.members[rank];
         m->clock = start + seats;

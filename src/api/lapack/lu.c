@@ -19,7 +19,7 @@ typedef struct {
 /* ---- What only a native call checks ---- */
 
 INLINE bool has_a(const lu_arguments *p, int64_t rows) {
-    return has_matrix(p->call, "a", p->a, rows, p->n, p->lda) &&
+    return check_matrix(p->call, "a", p->a, rows, p->n, p->lda) &&
            (rows == 0 || p->n == 0 || has_pointer(p->call, "ipiv", p->ipiv));
 }
 
@@ -64,11 +64,6 @@ INLINE bool check_system(const lu_arguments *p) {
            CHECK_LEADING(p, ldb, "n", p->n) && check_fits_index(p->call, "n", p->n);
 }
 
-INLINE void solve(execution *e, const lu_arguments *p, unsigned trans) {
-    matrix factors = general_view(p->a, dense_view(p->a, p->n, p->n, p->lda).ld, trans);
-    lu_solve(e, &factors, indices_view(p->ipiv), dense_view(p->b, p->n, p->nrhs, p->ldb));
-}
-
 INLINE tsr_status getrs(const lu_arguments *p) {
     if (!(CHECK_TRANS(p) && check_system(p))) return TSR_INVALID_ARGUMENT;
     if (p->n == 0 || p->nrhs == 0) return TSR_SUCCESS;
@@ -76,7 +71,9 @@ INLINE tsr_status getrs(const lu_arguments *p) {
     tsr_status status = require_cpu(p->call);
     if (status != TSR_SUCCESS) return status;
     if (!has_pivots_in_range(p)) return TSR_INVALID_ARGUMENT;
-    solve(EXECUTION_OF(p->call.handle), p, p->trans);
+    matrix factors = general_view(p->a, dense_view(p->a, p->n, p->n, p->lda).ld, p->trans);
+    dense b = dense_view(p->b, p->n, p->nrhs, p->ldb);
+    lu_solve(EXECUTION_OF(p->call.handle), &factors, indices_view(p->ipiv), b);
     return TSR_SUCCESS;
 }
 
@@ -86,10 +83,9 @@ INLINE tsr_status gesv(const lu_arguments *p) {
         return TSR_INVALID_ARGUMENT;
     tsr_status status = require_cpu(c);
     if (status != TSR_SUCCESS) return status;
-    execution *e = EXECUTION_OF(c.handle);
-    failed_step failed = lu_factor(e, dense_view(p->a, p->n, p->n, p->lda), indices_view(p->ipiv));
-    if (!failed) solve(e, p, TSR_NO_TRANS);
-    *p->info = (blas_int)failed;
+    dense a = dense_view(p->a, p->n, p->n, p->lda);
+    dense b = dense_view(p->b, p->n, p->nrhs, p->ldb);
+    *p->info = (blas_int)lu_factor_and_solve(EXECUTION_OF(c.handle), a, indices_view(p->ipiv), b);
     return TSR_SUCCESS;
 }
 
@@ -128,7 +124,7 @@ INLINE bool check_exchanges(const lu_arguments *p) {
         if (!check_pivot(p, place, "lda", p->lda)) return false;
         rows = max(rows, p->ipiv[place]);
     }
-    return has_matrix(p->call, "a", p->a, rows, p->n, p->lda);
+    return check_matrix(p->call, "a", p->a, rows, p->n, p->lda);
 }
 
 INLINE tsr_status laswp(const lu_arguments *p) {

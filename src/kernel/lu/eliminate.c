@@ -136,7 +136,8 @@ INLINE void pack_strip(int vecs, const scalar *l, int64_t ld, int64_t terms, int
         UNROLLED (v, vecs) {
             vec rows = v_load_first(l + v * VEC, v == vecs - 1 ? last : VEC);
             packed[v] = -rows;
-            if (IS_COMPLEX) packed[vecs + v] = flip_signs(v_swap_parts(rows), imaginary_signs(true));
+            if (IS_COMPLEX)
+                packed[vecs + v] = flip_signs(v_swap_parts(rows), imaginary_signs(true));
         }
         l += ld;
         packed += PARTS * vecs;
@@ -154,8 +155,13 @@ void PER_ISA(eliminate)(const elimination *given) {
         for (int64_t t = 0; t < all_terms; t += PACKED_TERMS) {
             int64_t terms = min(all_terms - t, PACKED_TERMS);
             int64_t finished = min(i - t, terms);
-            strip s = {packed,   .u = p.c + t,     .c = p.c + i, p.ld,
-                       finished, terms - finished, .last = height - (vecs - 1) * VEC};
+            strip s = {packed,
+                       .u = p.c + t,
+                       .c = p.c + i,
+                       p.ld,
+                       finished,
+                       terms - finished,
+                       .last = height - (vecs - 1) * VEC};
             WITH_CONSTANT(vecs, STRIP_VECS, pack_strip, p.l + i + t * p.ld, p.ld, terms, s.last,
                           packed);
             go_across(&s, vecs, p.columns);

@@ -32,8 +32,8 @@ enum { LEAF_COLUMNS = 8 / PARTS };
 typedef struct {
     dense a;
     indices pivots;
-    int64_t rows_above; /* in the whole matrix, from whose top pivots and `failed` count */
-    int64_t failed;     /* It is set at a pivot of 0, unless it has been set before. */
+    int64_t rows_above;       /* in the whole matrix, from whose top pivots and `failed` count */
+    int64_t failed;           /* It is set at a pivot of 0, unless it has been set before. */
     scalar pivot, reciprocal; /* by which the next sweep scales */
 } leaf;
 
@@ -65,6 +65,8 @@ enum { EXCHANGED_COLUMNS = 4 };
 typedef struct {
     /* getrf, with from 1 to LU_TINY_ORDER rows and columns. Returns the info. */
     int64_t (*factor_tiny)(int64_t rows, int64_t columns, scalar *a, int64_t ld, indices pivots);
+    /* gesv for such an order, with one side. It may return false, having written only pivots. */
+    bool (*solve_tiny)(int64_t n, scalar *a, int64_t ld, indices pivots, scalar *b);
 
     void (*factor_leaf)(leaf *own);
     /* Its two steps, for a caller that shares the sweeps. Each column j has a sweep, whose ranges

@@ -9,7 +9,8 @@ typedef struct {
 
 static void exchange_task(UNUSED execution *e, const void *shared, int task) {
     const shared_exchanges *s = shared;
-    active_lu_kernels()->exchange(s->a, even_part(s->a->columns, EXCHANGED_COLUMNS, s->tasks, task), s->list);
+    active_lu_kernels()->exchange(s->a, even_part(s->a->columns, EXCHANGED_COLUMNS, s->tasks, task),
+                                  s->list);
 }
 
 void exchange_rows(execution *e, const dense *a, const exchanges *list) {

@@ -41,7 +41,8 @@ NOT_INLINE void multiply_small_halves(execution *e, dense a) {
     _Alignas(CACHE_LINE_BYTES) scalar room[SMALL * SMALL];
     int64_t n = a.rows;
     memset(room, 0, n * SMALL * sizeof *room);
-    for (int64_t j = 0; j < n; j++) memcpy(room + j * SMALL, a.base + j * a.ld, (j + 1) * sizeof *room);
+    for (int64_t j = 0; j < n; j++)
+        memcpy(room + j * SMALL, a.base + j * a.ld, (j + 1) * sizeof *room);
     multiply_by_half(e, a, true, (dense){room, n, n, SMALL});
     for (int64_t j = 0; j < n; j++) memcpy(a.base + j * a.ld, room + j * SMALL, n * sizeof *room);
 }

@@ -26,6 +26,16 @@ INLINE failed_step lu_factor(execution *e, dense a, indices pivots) {
 /* getrs: B = op(A)^-1 B, where `factors` is a general view that has the flags of op. */
 void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) PER_TYPE(lu_solve);
 
+/* gesv: both of those, unless a pivot is 0. */
+INLINE failed_step lu_factor_and_solve(execution *e, dense a, indices pivots, dense b) {
+    bool is_tiny = 0 < a.rows && a.rows <= LU_TINY_ORDER && b.columns == 1;
+    if (is_tiny && active_lu_kernels()->solve_tiny(a.rows, a.base, a.ld, pivots, b.base)) return 0;
+    failed_step failed = lu_factor(e, a, pivots);
+    matrix factors = as_input(a);
+    if (!failed) lu_solve(e, &factors, pivots, b);
+    return failed;
+}
+
 /* getri: A^-1 replaces the factors, unless a pivot is 0. Returns the first such. */
 failed_step lu_invert(execution *e, dense a, indices pivots) PER_TYPE(lu_invert);
 

@@ -2,15 +2,14 @@
 #include "lapack/lu/lu.h"
 #include "lapack/triangle/triangle.h"
 
-static void solve_with_half(execution *e, const matrix *factors, bool lower, dense b) {
-    triangle half = {.base = factors->base,
-                     .order = b.rows,
-                     .ld = factors->step,
-                     .lower = lower,
-                     .unit = lower,
-                     .transposed = factors->transposed,
-                     .conjugated = factors->conjugated};
-    solve_triangle(e, &half, b);
+INLINE triangle half_of(const matrix *factors, int64_t order, bool lower) {
+    return (triangle){.base = factors->base,
+                      .order = order,
+                      .ld = factors->step,
+                      .lower = lower,
+                      .unit = lower,
+                      .transposed = factors->transposed,
+                      .conjugated = factors->conjugated};
 }
 
 void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) {
@@ -18,7 +17,8 @@ void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) {
     bool transposed = factors->transposed;
     exchanges list = {{0, b.rows}, pivots, .stride = 1, .backwards = transposed};
     if (!transposed) exchange_rows(e, &b, &list);
-    solve_with_half(e, factors, !transposed, b);
-    solve_with_half(e, factors, transposed, b);
+    triangle turns[] = {half_of(factors, b.rows, !transposed),
+                        half_of(factors, b.rows, transposed)};
+    solve_two_triangles(e, turns, b);
     if (transposed) exchange_rows(e, &b, &list);
 }
