@@ -1,7 +1,6 @@
 #include "lapack/ahead.h"
 
 #include "runtime/reserve.h"
-#include <stdlib.h>
 
 typedef struct {
     const panel_method *method;
@@ -20,7 +19,7 @@ static panel panel_after(const panel_method *m, panel before) {
 /* The next panel gets more than its share of the team, because it shares its work less well. If it
  * ends early, its members help with the rest, whereas if it ends late, most of the team waits. */
 static int members_for_next(const step *s, int threads) {
-    const double FAVOUR = getenv("FAV") ? atof(getenv("FAV")) : 2;
+    enum { FAVOUR = 2 };
     double next = FAVOUR * (double)s->time_of_next;
     return (int)clamp((int64_t)(threads * next / (next + (double)s->time_of_rest + 1)), 1, threads);
 }
@@ -46,8 +45,8 @@ static bool take_step(execution *e, const panel_method *m, panel current, panel 
     bool goes_on = length_of(next.columns) > 0;
     step s = {m, current, next, .rest = {next.columns.end, m->columns}, .goes_on = &goes_on};
     if (goes_on && length_of(s.rest) > 0) {
-        s.time_of_next =
-            m->time_to_update(m->shared, current, next.columns) + m->time_to_factor(m->shared, next);
+        s.time_of_next = m->time_to_update(m->shared, current, next.columns) +
+                         m->time_to_factor(m->shared, next);
         s.time_of_rest = m->time_to_update(m->shared, current, s.rest);
         int64_t nanoseconds = s.time_of_next + s.time_of_rest;
         if (tsri_threads_worth(e, nanoseconds) > 1) {

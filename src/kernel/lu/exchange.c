@@ -1,41 +1,83 @@
-/* Row exchanges. A few columns at a time take them all, so that each line is fetched once. */
+/* Row exchanges. A few columns at a time take them all, so that each line is fetched once.
+ *
+ * The stores set the pace. getrf's pivots never point upwards, so row k is not needed again after
+ * its own exchange, and can wait to be stored together with row k + 1. */
 #include "kernel/lu/kernels.h"
 
 enum { GROUP = EXCHANGED_COLUMNS };
 
+/* A scalar as plain bits, which a compiler moves in one piece. */
+typedef BY_DOMAIN(real, real __attribute__((vector_size(SCALAR_BYTES), aligned(REAL_BYTES)))) piece
+    __attribute__((may_alias));
+
 /* All the loads go first. Where the columns lie whole pages apart, the processor would otherwise
  * hold each load back until it had told it from the store before. */
-INLINE void exchange_in_group(int columns, scalar *one, scalar *other, int64_t ld) {
-    scalar of_one[GROUP], of_other[GROUP];
+INLINE void move_down(int columns, const piece *from, piece *to, int64_t ld, piece *displaced) {
+    piece moving[GROUP];
     UNROLLED (j, columns) {
-        memcpy(&of_one[j], one + j * ld, sizeof *one);
-        memcpy(&of_other[j], other + j * ld, sizeof *one);
+        moving[j] = from[j * ld];
+        displaced[j] = to[j * ld];
     }
-    UNROLLED (j, columns) memcpy(one + j * ld, &of_other[j], sizeof *one);
-    UNROLLED (j, columns) memcpy(other + j * ld, &of_one[j], sizeof *one);
+    UNROLLED (j, columns) to[j * ld] = moving[j];
 }
 
-INLINE void exchange_all(int columns, bool wide, scalar *top, int64_t ld, const exchanges *list) {
+INLINE void exchange_one(int columns, piece *row, piece *other, int64_t ld) {
+    piece arriving[GROUP];
+    move_down(columns, row, other, ld, arriving);
+    UNROLLED (j, columns) row[j * ld] = arriving[j];
+}
+
+INLINE void exchange_two(int columns, piece *row, piece *other, piece *next_other, int64_t ld) {
+    piece arriving[2][GROUP];
+    move_down(columns, row, other, ld, arriving[0]);
+    move_down(columns, row + 1, next_other, ld, arriving[1]);
+    UNROLLED (j, columns) {
+        row[j * ld] = arriving[0][j];
+        row[j * ld + 1] = arriving[1][j];
+    }
+}
+
+/* With each pair of exchanges, so many lines of each of the next columns are prefetched. */
+INLINE void exchange_all(int columns, bool wide, piece *top, int64_t ld, const exchanges *list,
+                         int64_t lines_ahead) {
     indices pivots = {list->pivots.first, wide};
     int64_t count = length_of(list->rows);
-    int64_t direction = list->backwards ? -1 : 1;
-    int64_t first = list->backwards ? count - 1 : 0;
-    int64_t row = list->rows.begin + first;
-    for (int64_t place = first * list->stride; count > 0; count--) {
-        exchange_in_group(columns, top + row, top + (index_at(pivots, place) - 1), ld);
-        place += direction * list->stride;
-        row += direction;
+    int64_t done = 0;
+    const piece *wanted = top + list->rows.begin;
+    for (; !list->backwards && list->stride == 1 && done + 2 <= count; done += 2) {
+        int64_t row = list->rows.begin + done;
+        int64_t next_other = index_at(pivots, done + 1) - 1;
+        if (next_other == row) break;
+        exchange_two(columns, top + row, top + (index_at(pivots, done) - 1), top + next_other, ld);
+        for (int64_t line = 0; line < lines_ahead; line++, wanted += CACHE_LINE)
+            UNROLLED (j, columns) __builtin_prefetch(wanted + (columns + j) * ld, 0, 2);
     }
+    for (; done < count; done++) {
+        int64_t k = list->backwards ? count - 1 - done : done;
+        int64_t other = index_at(pivots, k * list->stride) - 1;
+        exchange_one(columns, top + list->rows.begin + k, top + other, ld);
+    }
+}
+
+/* If the columns come from beyond the L2 cache, and the exchanges touch most of their lines, it
+ * pays to fetch them all in order. */
+INLINE int64_t lines_to_fetch(const dense *a, range rows) {
+    int64_t lines = (a->rows - rows.begin) / CACHE_LINE;
+    bool is_far = a->rows * a->columns > machine()->operands.within_l2 / SCALAR_BYTES;
+    return is_far && lines <= 2 * length_of(rows) ? divide_up(2 * lines, length_of(rows)) : 0;
 }
 
 INLINE void exchange_in_groups(bool wide, dense a, range columns, exchanges list) {
+    int64_t lines_ahead = lines_to_fetch(&a, list.rows);
     int64_t j = columns.begin;
     for (; j + GROUP <= columns.end; j += GROUP)
-        exchange_all(GROUP, wide, a.base + j * a.ld, a.ld, &list);
-    for (; j < columns.end; j++) exchange_all(1, wide, a.base + j * a.ld, a.ld, &list);
+        exchange_all(GROUP, wide, (piece *)(a.base + j * a.ld), a.ld, &list, lines_ahead);
+    for (; j < columns.end; j++)
+        exchange_all(1, wide, (piece *)(a.base + j * a.ld), a.ld, &list, 0);
 }
 
 void PER_ISA(exchange)(const dense *a, range columns, const exchanges *list) {
+    assert(length_of(list->rows) > 0);
     if (list->pivots.wide)
         exchange_in_groups(true, *a, columns, *list);
     else

@@ -25,6 +25,9 @@
 #include "lapack/indices.h"
 #include "lapack/lu/bits.h"
 
+/* Up to here a square matrix goes in scalars, whose steps have no shuffles to wait for. */
+enum { LU_SCALAR_ORDER = 4 };
+
 /* A sweep keeps an element of U in registers for each earlier column. */
 enum { LEAF_COLUMNS = 8 / PARTS };
 
@@ -32,9 +35,12 @@ enum { LEAF_COLUMNS = 8 / PARTS };
 typedef struct {
     dense a;
     indices pivots;
-    int64_t rows_above;       /* in the whole matrix, from whose top pivots and `failed` count */
-    int64_t failed;           /* It is set at a pivot of 0, unless it has been set before. */
-    scalar pivot, reciprocal; /* by which the next sweep scales */
+    int64_t rows_above; /* in the whole matrix, from whose top pivots and `failed` count */
+    int64_t failed;     /* It is set at a pivot of 0, unless it has been set before. */
+
+    /* For the next sweep: what it scales by, and the elements of U in the column that it searches.
+     */
+    scalar pivot, reciprocal, u[LEAF_COLUMNS];
 } leaf;
 
 /* The first of the largest elements in some rows. Keys are ordered as the sizes are. */
@@ -67,6 +73,11 @@ typedef struct {
     int64_t (*factor_tiny)(int64_t rows, int64_t columns, scalar *a, int64_t ld, indices pivots);
     /* gesv for such an order, with one side. It may return false, having written only pivots. */
     bool (*solve_tiny)(int64_t n, scalar *a, int64_t ld, indices pivots, scalar *b);
+
+    /* getrs and getri, for an order from 1 to LU_SCALAR_ORDER. They may return false, having
+     * written nothing. */
+    bool (*solve_scalars)(const matrix *factors, indices pivots, const dense *b);
+    bool (*invert_scalars)(int64_t n, scalar *a, int64_t ld, indices pivots);
 
     void (*factor_leaf)(leaf *own);
     /* Its two steps, for a caller that shares the sweeps. Each column j has a sweep, whose ranges

@@ -6,13 +6,13 @@
  *     +-------+----+---+
  *     |   L   | x  | y |     x becomes multipliers, and y loses L and x times the u.
  */
-#include "kernel/lu/pivot.h"
+#include "kernel/lu/in_vectors.h"
 
 /* What a sweep keeps in registers. Each lane has its highest key so far, and the number of the
  * first vector that had it. */
 typedef struct {
     vec pivot;
-    factor reciprocal, minus_u[LEAF_COLUMNS];
+    factor reciprocal, minus_u[LEAF_COLUMNS - 1];
     ivec highest, found_in, number;
 } sweep_state;
 
@@ -50,7 +50,7 @@ INLINE void sweep_vector(int j, bool searches, rows_at_hand r, sweep_state *s) {
     UNROLLED (t, LEAF_COLUMNS)
         if (t < j - 1) y = multiply_add(load_column(r, t), s->minus_u[t], y);
     if (j > 0) {
-        y = multiply_add(multipliers, s->minus_u[LEAF_COLUMNS - 1], y);
+        y = multiply_add(multipliers, s->minus_u[j - 1], y);
         store_column(r, j - 1, multipliers);
         store_column(r, j, y);
     }
@@ -75,20 +75,16 @@ INLINE candidate best_of(const sweep_state *s, int64_t first_row) {
     return (candidate){top[0], first_row + row};
 }
 
-INLINE factor negated_factor(const scalar *x) {
-    factor signs = signs_for(false);
-    factor plain = factor_all(x, signs);
-    return (factor){-plain.straight, -plain.swapped};
+INLINE factor factor_of(scalar x) {
+    return complex_factor(v_splat(__real__ x), v_splat(__imag__ x), signs_for(false));
 }
 
-/* The last of the u belongs to the new multipliers, and has the last place whatever j is. */
 INLINE candidate sweep(int j, bool searches, const leaf *own, range rows) {
     dense a = own->a;
-    sweep_state s = {.pivot = v_load_repeated(&own->pivot, 1),
-                     .reciprocal = factor_all(&own->reciprocal, signs_for(false))};
-    UNROLLED (t, LEAF_COLUMNS)
-        if (searches && t < j - 1) s.minus_u[t] = negated_factor(a.base + t + j * a.ld);
-    if (searches && j > 0) s.minus_u[LEAF_COLUMNS - 1] = negated_factor(a.base + j - 1 + j * a.ld);
+    scalar pivot = own->pivot;
+    sweep_state s = {.pivot = v_load_repeated(&pivot, 1), .reciprocal = factor_of(own->reciprocal)};
+    UNROLLED (t, LEAF_COLUMNS - 1)
+        if (searches && t < j) s.minus_u[t] = factor_of(-own->u[t]);
 
     int64_t first_row = max(rows.begin, j / VEC * VEC);
     int64_t i = first_row;
@@ -104,6 +100,19 @@ INLINE candidate sweep(int j, bool searches, const leaf *own, range rows) {
     return best_of(&s, first_row);
 }
 
+/* Column j + 1 gets its u by forward substitution. The last is in the row that is about to arrive
+ * in row j. */
+INLINE void find_next_u(leaf *own, int j, int64_t arriving) {
+    dense a = own->a;
+    UNROLLED (i, LEAF_COLUMNS - 1) {
+        if (i > j) break;
+        const scalar *row = a.base + (i < j ? i : arriving);
+        scalar u = row[(j + 1) * a.ld];
+        UNROLLED (t, i) u = minus_product(u, own->u[t], row[t * a.ld]);
+        own->u[i] = u;
+    }
+}
+
 INLINE void exchange(dense a, int j, int64_t row) {
     scalar *column = a.base;
     UNROLLED (t, LEAF_COLUMNS) {
@@ -113,25 +122,12 @@ INLINE void exchange(dense a, int j, int64_t row) {
     }
 }
 
-/* Column j + 1 gets its u by forward substitution. */
-INLINE void finish_next_u(dense a, int j) {
-    scalar *column = a.base + (j + 1) * a.ld;
-    scalar u[LEAF_COLUMNS];
-    UNROLLED (i, LEAF_COLUMNS) {
-        if (i > j) break;
-        u[i] = column[i];
-        UNROLLED (t, i) u[i] = minus_product(u[i], u[t], a.base[i + t * a.ld]);
-        if (i > 0) column[i] = u[i];
-    }
-}
-
 /* Searches again, since NaNs have different keys, and a spare lane may have won among zeros or
  * infinities. Then divides, which leaves the next sweep nothing to scale by. */
-static __attribute__((cold, noinline)) int64_t take_unsafe_pivot(dense a, int j) {
-    scalar *column = a.base + j * a.ld;
-    int64_t row = search_singly(column, (range){j, a.rows});
-    exchange(a, j, row);
-    divide_singly(column, (range){j + 1, a.rows}, column[j]);
+static __attribute__((cold, noinline)) int64_t divide_by_unsafe_pivot(scalar *column, range rows) {
+    int64_t row = search_singly(column, rows);
+    divide_singly(column, (range){rows.begin, row}, column[row]);
+    divide_singly(column, (range){row + 1, rows.end}, column[row]);
     return row;
 }
 
@@ -140,26 +136,29 @@ INLINE bool is_ordinary(candidate best, const scalar *column) {
     return best.key > 0 && best.key < infinite_key && has_safe_reciprocal(column[best.row]);
 }
 
+/* The u are stored only after their sweep, whose loads would otherwise wait for them. */
 INLINE void take_pivot(leaf *own, int j, candidate best) {
     dense a = own->a;
-    const scalar *column = a.base + j * a.ld;
+    scalar *column = a.base + j * a.ld;
+    bool has_next = j + 1 < LEAF_COLUMNS && j + 1 < a.columns;
+    UNROLLED (t, LEAF_COLUMNS - 1)
+        if (0 < t && t < j) column[t] = own->u[t];
     if (__builtin_expect(is_ordinary(best, column), true)) {
         own->pivot = column[best.row];
         own->reciprocal = reciprocal_of(own->pivot);
-        exchange(a, j, best.row);
     } else {
-        best.row = take_unsafe_pivot(a, j);
-        if (column[j] == 0 && !own->failed) own->failed = own->rows_above + j + 1;
+        best.row = divide_by_unsafe_pivot(column, (range){j, a.rows});
+        if (column[best.row] == 0 && !own->failed) own->failed = own->rows_above + j + 1;
         own->pivot = 1;
         own->reciprocal = 1;
     }
-    if (j + 1 < LEAF_COLUMNS && j + 1 < a.columns) finish_next_u(a, j);
+    if (has_next) find_next_u(own, j, best.row);
+    exchange(a, j, best.row);
     set_index(own->pivots, j, own->rows_above + best.row + 1);
 }
 
-void PER_ISA(factor_leaf)(leaf *given) {
+NOT_INLINE void factor_by_sweeps(leaf *given) {
     leaf own = *given; /* No store can alias this copy. */
-    assert(0 < own.a.columns && own.a.columns <= min(own.a.rows, LEAF_COLUMNS));
     range rows = {0, own.a.rows};
     UNROLLED (j, LEAF_COLUMNS) {
         if (j > 0 && j >= own.a.columns) break;
@@ -167,6 +166,20 @@ void PER_ISA(factor_leaf)(leaf *given) {
     }
     if (own.a.rows > own.a.columns) sweep((int)own.a.columns, false, &own, rows);
     given->failed = own.failed;
+}
+
+/* A short leaf stays in registers, where a step takes half the time. */
+enum { SHORT_ROWS = MOST_VECS * VEC };
+
+NOT_INLINE bool factor_short(const leaf *own) {
+    form f = {MOST_VECS, SHORT_ROWS, LEAF_COLUMNS, .fuses = true};
+    return factor_in_vectors(f, own->a, own->pivots, own->rows_above, NULL);
+}
+
+void PER_ISA(factor_leaf)(leaf *own) {
+    assert(0 < own->a.columns && own->a.columns <= min(own->a.rows, LEAF_COLUMNS));
+    bool is_short = VEC_QUADS > 1 && own->a.rows <= SHORT_ROWS;
+    if (!(is_short && factor_short(own))) factor_by_sweeps(own);
 }
 
 candidate PER_ISA(sweep_leaf)(const leaf *own, int j, range rows) {

@@ -59,3 +59,6 @@ INLINE void divide_singly(scalar *column, range rows, scalar pivot) {
     for (int64_t i = rows.begin; i < rows.end && pivot != 0; i++)
         column[i] = quotient(column[i], pivot);
 }
+
+/* A solve has a way of its own with a complex pivot whose reciprocal is real. */
+INLINE bool suits_solve(scalar reciprocal) { return !IS_COMPLEX || !is_real_number(&reciprocal); }

@@ -44,12 +44,14 @@ enum {
      * fused, 2 - (1/3) 6 is not 0. Its time is in the searches and divisions anyway. */
     LU_TINY_ORDER = 8,
 
-    /* A wide panel is taken while more steps than this are left. The rest of the matrix then fits
-     * in the L2 cache, where chains would gain nothing. */
-    LU_UNCHAINED_STEPS = 256,
-    /* A panel's own work is slower than level 3's, and grows with its width. So panels have half
-     * the depth of a chain, unless this many steps are left. */
-    LU_DEEP_PANEL_STEPS = 3072,
+    /* A wide panel is taken while more steps than this are left. The rest of a square matrix then
+     * about fits in the L2 cache, where chains would gain nothing. */
+    LU_UNCHAINED_STEPS = IS_COMPLEX ? 256 : 384,
+    /* Wider panels make fewer passes over the matrix, but have more work of their own, which is
+     * slower than level 3's and is less well shared. So they have half the depth of a chain, three
+     * quarters of it from so many steps left, and all of it from so many. */
+    LU_WIDER_PANEL_STEPS = 768,
+    LU_WIDEST_PANEL_STEPS = 2048,
 
     /* Up to here an inverse fits in 16 KiB of stack. The same order ends the halving of the product
      * of two triangles. */
@@ -59,5 +61,6 @@ enum {
 /* The width of the wide panel that is taken with so many steps left, or 0 if there is none. */
 INLINE int64_t chained_width(int64_t steps_left) {
     if (steps_left <= LU_UNCHAINED_STEPS) return 0;
-    return steps_left >= LU_DEEP_PANEL_STEPS ? DEPTH : DEPTH / 2;
+    if (steps_left < LU_WIDER_PANEL_STEPS) return DEPTH / 2;
+    return steps_left < LU_WIDEST_PANEL_STEPS ? 3 * DEPTH / 4 : DEPTH;
 }

@@ -111,9 +111,10 @@ static void exchange_columns(execution *e, dense a, indices pivots) {
                        .nanoseconds = nanoseconds});
 }
 
-failed_step lu_invert(execution *e, dense a, indices pivots) {
+failed_step lu_invert_blocks(execution *e, const dense *factors, indices pivots) {
+    dense a = *factors;
     failed_step failed = first_zero_on_diagonal(a);
-    if (failed || a.rows == 0) return failed;
+    if (failed) return failed;
     if (a.rows <= SMALL) {
         invert_by_solving(e, a, pivots);
         return 0;

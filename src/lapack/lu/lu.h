@@ -23,8 +23,18 @@ INLINE failed_step lu_factor(execution *e, dense a, indices pivots) {
     return active_lu_kernels()->factor_tiny(a.rows, a.columns, a.base, a.ld, pivots);
 }
 
+/* lu_solve, for a B that is not empty. */
+void lu_solve_blocks(execution *e, const matrix *factors, indices pivots, const dense *sides)
+    PER_TYPE(lu_solve_blocks);
+
 /* getrs: B = op(A)^-1 B, where `factors` is a general view that has the flags of op. */
-void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) PER_TYPE(lu_solve);
+INLINE void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) {
+    enum { MOST_SCALAR_SIDES = 64 }; /* More are faster side by side in vectors. */
+    if (b.rows == 0 || b.columns == 0) return;
+    bool is_tiny = b.rows <= LU_SCALAR_ORDER && b.columns <= MOST_SCALAR_SIDES;
+    if (is_tiny && active_lu_kernels()->solve_scalars(factors, pivots, &b)) return;
+    lu_solve_blocks(e, factors, pivots, &b);
+}
 
 /* gesv: both of those, unless a pivot is 0. */
 INLINE failed_step lu_factor_and_solve(execution *e, dense a, indices pivots, dense b) {
@@ -36,8 +46,17 @@ INLINE failed_step lu_factor_and_solve(execution *e, dense a, indices pivots, de
     return failed;
 }
 
+/* lu_invert, for a matrix that is not empty. */
+failed_step lu_invert_blocks(execution *e, const dense *factors, indices pivots)
+    PER_TYPE(lu_invert_blocks);
+
 /* getri: A^-1 replaces the factors, unless a pivot is 0. Returns the first such. */
-failed_step lu_invert(execution *e, dense a, indices pivots) PER_TYPE(lu_invert);
+INLINE failed_step lu_invert(execution *e, dense a, indices pivots) {
+    if (a.rows == 0) return 0;
+    bool is_tiny = a.rows <= LU_SCALAR_ORDER;
+    if (is_tiny && active_lu_kernels()->invert_scalars(a.rows, a.base, a.ld, pivots)) return 0;
+    return lu_invert_blocks(e, &a, pivots);
+}
 
 /* The exchanges of some steps of getrf. */
 INLINE exchanges exchanges_of(indices pivots, range steps) {

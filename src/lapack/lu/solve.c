@@ -12,8 +12,8 @@ INLINE triangle half_of(const matrix *factors, int64_t order, bool lower) {
                       .conjugated = factors->conjugated};
 }
 
-void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) {
-    if (b.rows == 0 || b.columns == 0) return;
+void lu_solve_blocks(execution *e, const matrix *factors, indices pivots, const dense *sides) {
+    dense b = *sides;
     bool transposed = factors->transposed;
     exchanges list = {{0, b.rows}, pivots, .stride = 1, .backwards = transposed};
     if (!transposed) exchange_rows(e, &b, &list);
