@@ -1,0 +1,89 @@
+/* The kernels that factor bands.
+ *
+ * A narrow band goes a column at a time in scalar registers, with its width as a constant. Each
+ * pivot waits for the one before, so all that can be is kept off that chain, and the forward half
+ * of a solve runs in its shadow.
+ *
+ * Any other band goes by panels. Only a window on it is being changed at any time:
+ *
+ *        panel
+ *       +-----+-----------+
+ *       | \   | U U U U U |\ 0        The panel is copied to aligned memory, with zeros for the
+ *       | L \ | U U U U U | U \       corner that lies outside the band, and is factored there.
+ *       +-----+-----------+---+       The rows U beside it are transposed, so that they can be
+ *       | L L | w w w w w   w |       exchanged and solved for in vectors. The rest of the window,
+ *       | L L | w w w w w   w |       w, stays in the band, where a register block subtracts L U
+ *       |\  L | w w w w w   w |       from it. It ends at the last column that a pivot row has
+ *       | 0 \ | w w w w w   w |       reached, so fill-in that was not made costs nothing.
+ *       +-----+---------------+
+ *
+ * In Cholesky, U is L^H, and only one half of the window exists. The panel of an upper half is
+ * conjugated and transposed as it is copied, so both halves are factored as a lower one. */
+#pragma once
+
+#include "kernel/family.h"
+#include "lapack/band/bits.h"
+#include "lapack/band/view.h"
+#include "lapack/indices.h"
+
+/* An LU under way. */
+typedef struct {
+    band a;
+    indices pivots;
+    int64_t longest_exchange; /* the furthest that a pivot row has been from the diagonal */
+    int64_t columns_reached;  /* No pivot row so far has an element beyond these. */
+    int64_t failed;           /* the info */
+} band_elimination;
+
+/* `width` columns from column `first`, and their `rows` from the diagonal down. In the copy,
+ * element (i, k) is at values + i + k*ld. Its columns are aligned, and are whole lines. */
+typedef struct {
+    int64_t first, width, rows;
+    scalar *values;
+    int64_t ld;
+} band_panel;
+
+/* What an update prefetches as it works. */
+typedef struct {
+    bool window; /* The window itself is beyond the L2 cache. */
+    /* The columns that the next panel brings into it. */
+    const scalar *first;
+    int64_t step, length, count;
+} band_forecast;
+
+typedef struct {
+    /* The whole factorisation, up to NARROW_HALF_WIDTH. If x is not null, it becomes L^-1 x, with
+     * the bits of tbsv's solve_narrow. */
+    int64_t (*cholesky_narrow)(const band *a, scalar *x);
+    /* Copies a panel, factors it, and stores the columns before any that fails. */
+    int64_t (*cholesky_panel)(const band *a, const band_panel *panel);
+    /* Updates some columns of its window. They count from the panel's first, and begin at a
+     * multiple of PANEL_GROUP. */
+    void (*cholesky_update)(const band *a, const band_panel *panel, range columns,
+                            band_forecast ahead);
+    /* Both steps, without the copy. */
+    int64_t (*cholesky_without_memory)(const band *a, const band_panel *panel);
+
+    /* The same four for LU, up to NARROW_MULTIPLIERS. x gets the bits of apply_multipliers. */
+    void (*lu_narrow)(band_elimination *lu, scalar *x);
+    void (*lu_panel)(band_elimination *lu, const band_panel *panel);
+    void (*lu_update)(const band_elimination *lu, const band_panel *panel, range columns,
+                      band_forecast ahead);
+    void (*lu_without_memory)(band_elimination *lu, const band_panel *panel);
+    /* Sets the room for fill-in to 0 in these columns, as far as they exist. lu_narrow does that
+     * for itself. */
+    void (*clear_fill)(const band *a, range columns);
+
+    /* These steps of x = L^-1 P x, or of its transpose, which takes them from the last. */
+    void (*apply_multipliers)(const band *a, indices pivots, range steps, scalar *x);
+    void (*apply_multipliers_transposed)(const band *a, indices pivots, range steps,
+                                         bool conjugated, scalar *x);
+
+    /* The whole of gtsv. */
+    int64_t (*solve_tridiagonal)(scalar *below, scalar *diagonal, scalar *above, dense b);
+    /* L D L^H. If x is not null, it becomes L^-1 x. */
+    int64_t (*factor_definite_tridiagonal)(int64_t n, real *diagonal, scalar *below, scalar *x);
+    /* The solve with those factors, or only its second half. */
+    void (*solve_definite_tridiagonal)(const real *diagonal, const scalar *below, dense b,
+                                       bool only_backwards);
+} band_kernels;

@@ -1,0 +1,10 @@
+#include "kernel/band/kernels.h"
+
+// clang-format off
+#define KERNELS(_) \
+    _(cholesky_narrow) _(cholesky_panel) _(cholesky_update) _(cholesky_without_memory) \
+    _(lu_narrow) _(lu_panel) _(lu_update) _(lu_without_memory) _(clear_fill) \
+    _(apply_multipliers) _(apply_multipliers_transposed) \
+    _(solve_tridiagonal) _(factor_definite_tridiagonal) _(solve_definite_tridiagonal)
+// clang-format on
+KERNEL_TABLE(band_kernels, KERNELS, );

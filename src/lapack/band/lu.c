@@ -1,0 +1,76 @@
+/* gbtrf and gbsv: the choice of method, and the loop over panels. */
+#include "lapack/band/shared.h"
+
+typedef struct {
+    const band_elimination *lu;
+    const band_panel *panel;
+    range columns;
+    band_forecast ahead;
+    int tasks;
+} shared_window;
+
+static void window_task(UNUSED execution *e, const void *shared, int task) {
+    const shared_window *w = shared;
+    range own = even_part_of(w->columns, LINE, w->tasks, task);
+    active_band_kernels()->lu_update(w->lu, w->panel, own, w->ahead);
+}
+
+/* `cleared` is where the columns begin that have not been touched yet. */
+INLINE void update_beside(execution *e, const band_elimination *lu, const band_panel *panel,
+                          int64_t cleared) {
+    const band *a = &lu->a;
+    range columns = {panel->width, lu->columns_reached - panel->first};
+    band_forecast ahead = forecast_for(a, panel->rows * length_of(columns),
+                                       (range){cleared, cleared + panel->width}, room_above(a));
+    int64_t nanoseconds = time_to_multiply(panel->rows, length_of(columns), panel->width);
+    int threads = threads_for_update(e, nanoseconds);
+    if (threads == 1) {
+        active_band_kernels()->lu_update(lu, panel, columns, ahead);
+        return;
+    }
+    ahead.count = 0;
+    shared_window window = {lu, panel, columns, ahead, threads};
+    tsri_run(e, &(job){.run = window_task,
+                       .shared = &window,
+                       .tasks = window.tasks,
+                       .nanoseconds = nanoseconds});
+}
+
+static void factor_by_panels(execution *e, band_elimination *lu, scalar *x) {
+    const band_kernels *kernels = active_band_kernels();
+    const band *a = &lu->a;
+    int64_t width = multipliers_in(a, 0);
+    band_panel room = take_panel(e, width);
+    int64_t cleared = 0;
+    for (int64_t j = 0; j < min(a->rows, a->columns); j += room.width) {
+        band_panel panel = panel_at(room, a, width, j);
+        range steps = {j, j + panel.width};
+        kernels->clear_fill(a, (range){cleared, steps.end + room_above(a)});
+        cleared = steps.end + room_above(a);
+        if (room.values) {
+            kernels->lu_panel(lu, &panel);
+            update_beside(e, lu, &panel, cleared);
+        } else {
+            kernels->lu_without_memory(lu, &panel);
+        }
+        if (x) kernels->apply_multipliers(a, lu->pivots, steps, x);
+    }
+    release_scratch(e, room.values);
+}
+
+failed_step band_lu(execution *e, const band *a, indices pivots, dense b) {
+    band_elimination lu = {.a = *a, .pivots = pivots};
+    early_side side = start_early_side(e, b, true);
+    if (multipliers_in(a, 0) <= NARROW_MULTIPLIERS)
+        active_band_kernels()->lu_narrow(&lu, side.x);
+    else
+        factor_by_panels(e, &lu, side.x);
+    end_early_side(e, side, b, lu.failed);
+    if (lu.failed || b.columns == 0) return lu.failed;
+    matrix u = triangle_of_u(a, lu.longest_exchange);
+    if (side.x)
+        solve_triangular_band(e, &u, b);
+    else
+        band_lu_solve(e, a, pivots, false, false, b);
+    return 0;
+}

@@ -1,0 +1,30 @@
+/* Operations for updating a matrix where it lies. */
+#pragma once
+
+#include "simd/simd.h"
+
+/* c - a b, with the bits of v_fma(-a, b, c). For x86, gcc would spend an instruction on the sign of
+ * an `a` that is used more than once. */
+INLINE vec v_fnma(vec a, vec b, vec c) {
+#ifdef INTRINSIC
+    return INTRINSIC(fnmadd)(a, b, c);
+#else
+    return v_fma(-a, b, c);
+#endif
+}
+
+/* v_store_masked, for masks that change from one store to the next. Even where AVX2's masked store
+ * is slow, it is then no slower than a branch for each lane. */
+INLINE void v_store_ragged(scalar *p, vec v, mask m) {
+#if defined INTRINSIC && VEC_BYTES == 32
+    INTRINSIC(maskstore)((real *)p, (x86_word)m, v);
+#else
+    v_store_masked(p, v, m);
+#endif
+}
+
+/* Writes quad q of v, a constant. */
+INLINE void v_store_quad(scalar *p, vec v, int q) {
+    four_floats quad = (vec_by_quads){v}.quad[q];
+    memcpy(p, &quad, sizeof quad);
+}
