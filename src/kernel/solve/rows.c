@@ -7,6 +7,9 @@
  * band by its diagonal first would save the multiply, but could overflow. */
 #include "kernel/solve/substitute.h"
 
+/* The hardware does not prefetch across pages, and these many rows outlast a miss. */
+enum { ROWS_AHEAD = 64 };
+
 INLINE bool goes_forwards(const matrix *a) { return a->lower != a->transposed; }
 
 /* The first `count` rows that a solve comes to. */
@@ -44,6 +47,7 @@ INLINE void solve_full_rows(int case_number, int offset, const vector_solve *p) 
     scalar latest[TRSV_NARROW_BANDWIDTH + 1] = {0}; /* the oldest first */
     UNROLLED (d, k) latest[d] = conjugate_if(conjugated, x[(d - k) * inc]);
     for (int64_t left = p->n - k; left > 0; left--) {
+        __builtin_prefetch(diagonal + ROWS_AHEAD * to_next_row);
         scalar rest = conjugate_if(conjugated, *x);
         /* As a loop of its own, clang would make the shift a copy through memory. */
         UNROLLED (d, k) {
