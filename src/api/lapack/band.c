@@ -66,8 +66,12 @@ INLINE band band_view(const band_arguments *p, int64_t rows) {
                   .step = tame_stride(footprint_of_ab(p)) - 1,
                   .rows = rows,
                   .columns = p->n,
-                  .below = p->general ? p->kl : lower ? kd : 0,
-                  .above = p->general ? p->ku : lower ? 0 : kd};
+                  .below = p->general ? p->kl
+                           : lower    ? kd
+                                      : 0,
+                  .above = p->general ? p->ku
+                           : lower    ? 0
+                                      : kd};
 }
 
 INLINE tsr_status run_band(const band_arguments *p) {
@@ -91,11 +95,11 @@ INLINE tsr_status run_band(const band_arguments *p) {
     dense b = dense_view(p->b, p->n, p->nrhs, p->ldb);
     indices pivots = indices_view(p->ipiv);
     if (p->factors)
-        *p->info = (blas_int)(p->general ? band_lu(e, &a, pivots, b) : band_cholesky(e, &a, b));
+        *p->info = (blas_int)(p->general ? band_lu(e, &a, pivots, &b) : band_cholesky(e, &a, &b));
     else if (p->general)
-        band_lu_solve(e, &a, pivots, transposes(p->trans), conjugates(p->trans), b);
+        band_lu_solve(e, &a, pivots, transposes(p->trans), conjugates(p->trans), &b);
     else
-        band_cholesky_solve(e, &a, b);
+        band_cholesky_solve(e, &a, &b);
     return TSR_SUCCESS;
 }
 

@@ -39,8 +39,8 @@ INLINE tsr_status run_tridiagonal(const tridiagonal_arguments *p) {
 
     execution *e = EXECUTION_OF(c.handle);
     dense b = dense_view(p->b, p->n, p->nrhs, p->ldb);
-    *p->info = (blas_int)(p->general ? tridiagonal_solve(p->dl, p->d, p->du, b)
-                                     : definite_tridiagonal_solve(e, p->d, p->e, b));
+    *p->info = (blas_int)(p->general ? tridiagonal_solve(p->dl, p->d, p->du, &b)
+                                     : definite_tridiagonal_solve(e, p->d, p->e, &b));
     return TSR_SUCCESS;
 }
 

@@ -22,6 +22,7 @@
 #pragma once
 
 #include "kernel/family.h"
+#include "kernel/solve/kernels.h"
 #include "lapack/band/bits.h"
 #include "lapack/band/view.h"
 #include "lapack/indices.h"
@@ -51,10 +52,35 @@ typedef struct {
     int64_t step, length, count;
 } band_forecast;
 
+/* The side of a gbsv, pbsv or ptsv whose forward solve goes along with the factorisation, or else
+ * two nulls. If that fails, the side must be as it was, so its elements are `kept` until then. */
 typedef struct {
-    /* The whole factorisation, up to NARROW_HALF_WIDTH. If x is not null, it becomes L^-1 x, with
-     * the bits of tbsv's solve_narrow. */
-    int64_t (*cholesky_narrow)(const band *a, scalar *x);
+    scalar *x, *kept;
+} early_side;
+
+/* Half of a solve of order n: x = op(A)^-1 x with a triangular band. If there are pivots, A is the
+ * L of an LU, each of whose steps starts with an exchange. */
+typedef struct {
+    matrix a;
+    int64_t n;
+    indices pivots;
+} band_sweep;
+
+INLINE bool sweeps_forwards(const band_sweep *s) { return s->a.lower != s->a.transposed; }
+
+/* Some rows of some sides. Row i is at x + (i - first)*ld, and is padded with zeros to whole lines.
+ * But if ld is 1, they are one side. */
+typedef struct {
+    scalar *x;
+    int64_t first, ld, sides;
+} side_rows;
+
+typedef struct {
+    /* The whole factorisation, up to NARROW_HALF_WIDTH. The side becomes L^-1 x, with the bits of
+     * tbsv's solve_narrow. */
+    int64_t (*cholesky_narrow)(const band *a, early_side side);
+    /* The whole factorisation, up to MEDIUM_HALF_WIDTH. */
+    int64_t (*cholesky_medium)(const band *a);
     /* Copies a panel, factors it, and stores the columns before any that fails. */
     int64_t (*cholesky_panel)(const band *a, const band_panel *panel);
     /* Updates some columns of its window. They count from the panel's first, and begin at a
@@ -64,26 +90,29 @@ typedef struct {
     /* Both steps, without the copy. */
     int64_t (*cholesky_without_memory)(const band *a, const band_panel *panel);
 
-    /* The same four for LU, up to NARROW_MULTIPLIERS. x gets the bits of apply_multipliers. */
-    void (*lu_narrow)(band_elimination *lu, scalar *x);
+    /* The whole of an LU, up to MEDIUM_MULTIPLIERS. The side gets apply_multipliers's bits. */
+    void (*lu_by_columns)(band_elimination *lu, early_side side);
+    /* The steps of a panel, as for Cholesky. */
     void (*lu_panel)(band_elimination *lu, const band_panel *panel);
     void (*lu_update)(const band_elimination *lu, const band_panel *panel, range columns,
                       band_forecast ahead);
     void (*lu_without_memory)(band_elimination *lu, const band_panel *panel);
-    /* Sets the room for fill-in to 0 in these columns, as far as they exist. lu_narrow does that
-     * for itself. */
+    /* Sets the room for fill-in to 0 in these columns, as far as they exist. lu_by_columns does
+     * that for itself. */
     void (*clear_fill)(const band *a, range columns);
 
-    /* These steps of x = L^-1 P x, or of its transpose, which takes them from the last. */
+    /* Some steps of x = L^-1 P x, and the whole of its transpose. */
     void (*apply_multipliers)(const band *a, indices pivots, range steps, scalar *x);
-    void (*apply_multipliers_transposed)(const band *a, indices pivots, range steps,
-                                         bool conjugated, scalar *x);
+    void (*apply_multipliers_transposed)(const band *a, indices pivots, bool conjugated, scalar *x);
+    /* Some steps of a sweep. `rows` has all the rows that they touch. */
+    void (*sweep_in_lanes)(const band_sweep *sweep, range steps, const side_rows *rows);
 
     /* The whole of gtsv. */
-    int64_t (*solve_tridiagonal)(scalar *below, scalar *diagonal, scalar *above, dense b);
-    /* L D L^H. If x is not null, it becomes L^-1 x. */
-    int64_t (*factor_definite_tridiagonal)(int64_t n, real *diagonal, scalar *below, scalar *x);
+    int64_t (*solve_tridiagonal)(scalar *below, scalar *diagonal, scalar *above, const dense *b);
+    /* L D L^H. The side becomes L^-1 x. */
+    int64_t (*factor_definite_tridiagonal)(int64_t n, real *diagonal, scalar *below,
+                                           early_side side);
     /* The solve with those factors, or only its second half. */
-    void (*solve_definite_tridiagonal)(const real *diagonal, const scalar *below, dense b,
+    void (*solve_definite_tridiagonal)(const real *diagonal, const scalar *below, const dense *b,
                                        bool only_backwards);
 } band_kernels;

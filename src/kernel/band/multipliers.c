@@ -64,10 +64,10 @@ INLINE scalar dot(const scalar *column, const scalar *x, int64_t count, bool con
     return IS_COMPLEX ? scalar_of(folded.even, folded.odd) : folded.even + folded.odd;
 }
 
-void PER_ISA(apply_multipliers_transposed)(const band *matrix_given, indices pivots, range steps,
+void PER_ISA(apply_multipliers_transposed)(const band *matrix_given, indices pivots,
                                            bool conjugated, scalar *x) {
     const band a = *matrix_given;
-    for (int64_t j = steps.end - 1; j >= steps.begin; j--) {
+    for (int64_t j = a.rows - 1; j >= 0; j--) {
         const scalar *column = band_element(&a, j, j);
         int64_t count = multipliers_in(&a, j);
         scalar rest = x[j];

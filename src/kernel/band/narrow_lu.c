@@ -6,7 +6,7 @@
  *
  * Every step goes as far along its rows as any pivot row so far has. Stopping at the exact end
  * would cost more in mispredicted loops than it saves. */
-#include "kernel/band/fill.h"
+#include "kernel/band/pivots.h"
 
 enum { MOST_ROWS = NARROW_MULTIPLIERS + 1 };
 
@@ -16,8 +16,7 @@ INLINE bool diagonal_wins(int below, const scalar *column) {
     return __builtin_expect(!loses, true);
 }
 
-/* Sizes are compared as integers, for which a compiler chooses without a branch. But a NaN would
- * win then, and which of several might depend on the processor. */
+/* Sizes are compared as integers, for which a compiler chooses without a branch. */
 INLINE int64_t find_pivot(int below, const scalar *column, const scalar *in_band) {
     int64_t place = 0;
     real_bits largest = magnitude_bits(pivot_size(column[0]));
@@ -51,7 +50,8 @@ INLINE void subtract_multiples(int below, const scalar *multipliers, scalar *top
 
 /* Steps that all have rows - 1 multipliers. Those with a whole column of them also clear the last
  * column that they could fill. */
-INLINE void eliminate(int rows, band_elimination *lu, range steps, scalar *x) {
+INLINE void eliminate(int rows, band_elimination *lu, range steps, early_side side) {
+    scalar *x = side.x;
     int below = rows - 1;
     const band a = lu->a; /* No store can alias these copies. */
     const indices pivots = lu->pivots;
@@ -66,6 +66,9 @@ INLINE void eliminate(int rows, band_elimination *lu, range steps, scalar *x) {
         if (j < clearing_end)
             UNROLLED (i, below) diagonal[room_above(&a) * a.step + i] = 0;
 
+        __builtin_prefetch(diagonal + (room_above(&a) + NARROW_COLUMNS_AHEAD) * (a.step + 1));
+        if (x && below == a.below) side.kept[j + below] = x[j + below];
+
         int64_t place = 0;
         if (!diagonal_wins(below, column)) {
             place = find_pivot(below, column, diagonal);
@@ -79,8 +82,8 @@ INLINE void eliminate(int rows, band_elimination *lu, range steps, scalar *x) {
 
         if (__builtin_expect(column[0] != 0, true))
             find_multipliers(below, column);
-        else if (!lu->failed)
-            lu->failed = j + 1;
+        else
+            note_zero_pivot(lu, j);
         scalar multipliers[MOST_ROWS];
         UNROLLED (i, below) {
             multipliers[i] = column[i + 1];
@@ -100,16 +103,34 @@ INLINE void eliminate(int rows, band_elimination *lu, range steps, scalar *x) {
     lu->longest_exchange = width - a.above;
 }
 
-void PER_ISA(lu_narrow)(band_elimination *lu, scalar *x) {
+/* The last steps have ever fewer multipliers. */
+void PER_ISA(lu_by_columns)(band_elimination *lu, early_side side) {
     const band *a = &lu->a;
-    assert(multipliers_in(a, 0) <= NARROW_MULTIPLIERS);
+    assert(multipliers_in(a, 0) <= MEDIUM_MULTIPLIERS);
     int64_t steps = min(a->rows, a->columns);
     int64_t whole_steps = clamp(a->rows - a->below, 0, steps);
     PER_ISA(clear_fill)(a, (range){0, room_above(a)});
     PER_ISA(clear_fill)(a, (range){whole_steps + room_above(a), steps + room_above(a)});
+    /* A whole step in scalars keeps the element of the side that it brings into the window. */
+    int64_t kept_now = a->below <= NARROW_MULTIPLIERS ? min(a->below, a->rows) : a->rows;
+    if (side.x) memcpy(side.kept, side.x, kept_now * sizeof *side.x);
     for (int64_t j = 0; j < steps;) {
         range alike = {j, max(j + 1, whole_steps)};
-        WITH_CONSTANT(multipliers_in(a, j) + 1, MOST_ROWS, eliminate, lu, alike, x);
+        int64_t below = multipliers_in(a, j);
+        if (below > NARROW_MULTIPLIERS) PER_ISA(eliminate_in_vectors)(lu, alike, side.x);
+        WITH_CONSTANT(below + 1, MOST_ROWS, eliminate, lu, alike, side);
         j = alike.end;
+    }
+    if (side.x && lu->failed) memcpy(side.x, side.kept, a->rows * sizeof *side.x);
+}
+
+void PER_ISA(clear_fill)(const band *given, range columns) {
+    const band a = *given;               /* No store can alias this copy. */
+    vec zeros = v_in_register(v_zero()); /* gcc would call memset for each few stores. */
+    for (int64_t j = max(columns.begin, a.above + 1); j < min(columns.end, a.columns); j++) {
+        int64_t i = max(j - room_above(&a), 0);
+        int64_t end = min(j - a.above, a.rows);
+        for (; i + VEC <= end; i += VEC) v_store(band_element(&a, i, j), zeros);
+        if (i < end) v_store_ragged(band_element(&a, i, j), zeros, first_scalars(end - i));
     }
 }

@@ -123,6 +123,7 @@ int64_t PER_ISA(cholesky_panel)(const band *matrix_given, const band_panel *pane
         copy_lower_in(&a, &panel);
     } else {
         band_rows rows = rows_of_upper(&a, &panel, panel.width, 0);
+        clear_around_rows(&rows);
         PER_ISA(copy_rows_in)(&rows);
     }
     int64_t factored = factor_copy(&a, &panel);

@@ -2,28 +2,13 @@
  * then each of its steps updates the rest of the group.
  *
  * Rows are exchanged right across the copy, as the update of the window needs. LAPACK does not
- * exchange a band's earlier multipliers, so each column of them is stored as soon as it is found. */
+ * exchange a band's earlier multipliers, so each column of them is stored as soon as it is found.
+ */
 #include "kernel/band/copy.h"
+#include "kernel/band/pivots.h"
 #include "kernel/band/update.h"
-#include "simd/permutes.h"
 
 /* ---- The search ---- */
-
-/* The bits of pivot_size, in each lane of a scalar. */
-INLINE ivec sizes_of(vec v) {
-    vec parts = v_abs(v);
-    return (ivec)(IS_COMPLEX ? parts + v_swap_parts(parts) : parts);
-}
-
-#define LANE_NUMBER(lane) (lane)
-
-INLINE ivec largest_in_every_lane(ivec v) {
-    UNROLLED (round, VEC_LOG2) {
-        ivec partners = (ivec){EACH_LANE(LANE_NUMBER)} ^ (PARTS << round);
-        v = i_max(v, (ivec)v_permute((vec)v, permutation_from(partners)));
-    }
-    return v;
-}
 
 /* How far below row k the pivot lies, in a column that has zeros from row `end` on. */
 INLINE int64_t find_pivot(const scalar *column, int64_t k, int64_t end) {
@@ -32,8 +17,7 @@ INLINE int64_t find_pivot(const scalar *column, int64_t k, int64_t end) {
     ivec largest = top;
     for (int64_t i = first + VEC; i < end; i += VEC)
         largest = i_max(largest, sizes_of(v_load(column + i)));
-    /* While the diagonal wins, the processor foresees that, and does not wait for the search. */
-    if (i_at_least_bits((ivec)v_splat(pivot_size(column[k])), largest) == EVERY_LANE) return 0;
+    if (is_at_least_all(column[k], largest)) return 0;
 
     largest = largest_in_every_lane(largest);
     if (isnan(((vec)largest)[0])) return find_pivot_singly(column + k, end - 1 - k);
@@ -64,9 +48,8 @@ INLINE void eliminate(int later, band_elimination *lu, const band_panel *panel, 
         for (int64_t c = 0; c < panel->width; c++)
             SWAP(panel->values[k + c * ld], panel->values[k + place + c * ld]);
     }
-    bool is_safe = __builtin_expect(has_safe_reciprocal(pivot), true);
-    scalar reciprocal = is_safe ? reciprocal_of(pivot) : 0;
-    if (!is_safe) scale_singly(lu, j, column + k, end - 1 - k);
+    divisor by = divisor_of(pivot);
+    if (!by.is_safe) scale_singly(lu, j, column + k, end - 1 - k);
 
     copy_run(in_band, column, k + 1);
 
@@ -75,7 +58,9 @@ INLINE void eliminate(int later, band_elimination *lu, const band_panel *panel, 
     for (int64_t i = start_of_vector(k + 1); i < end; i += VEC) {
         mask held = scalars_from(k + 1 - i) & scalars_before(end - i);
         vec multipliers = v_select(held, v_load(column + i), v_zero());
-        if (is_safe) multipliers = v_select(held, v_times(multipliers, reciprocal), v_zero());
+        if (by.is_safe)
+            multipliers =
+                v_select(held, v_times(multipliers, joined_pair(by.reciprocal)), v_zero());
         v_store(column + i, multipliers);
         UNROLLED (c, later) {
             scalar *beside = column + i + (c + 1) * ld;
@@ -92,7 +77,8 @@ INLINE void eliminate_in_group(int columns_left, band_elimination *lu, const ban
     eliminate(columns_left - 1, lu, panel, k);
 }
 
-/* Solves for a group's rows of U in the steps before it, and subtracts their terms from the rest. */
+/* Solves for a group's rows of U in the steps before it, and subtracts their terms from the rest.
+ */
 INLINE void catch_up(const band *a, const band_panel *panel, range group) {
     int64_t ld = panel->ld;
     scalar u[WIDEST_BAND_PANEL][PANEL_GROUP];

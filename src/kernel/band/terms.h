@@ -3,7 +3,11 @@
 
 #include "kernel/band/kernels.h"
 #include "kernel/solve/substitute.h"
-#include "simd/updates.h"
+#include "simd/stores.h"
+#include "simd/subtract.h"
+
+/* A narrow band is prefetched so many columns ahead, which is about the latency of memory. */
+enum { NARROW_COLUMNS_AHEAD = 48 };
 
 /* ---- Terms ---- */
 
@@ -21,6 +25,11 @@ INLINE vec v_minus_term(vec rest, vec a, scalar x) {
     return IS_COMPLEX ? v_fnma(times_i(a, false), v_splat(__imag__ x), rest) : rest;
 }
 
+INLINE vec v_minus_conjugate_term(vec rest, vec a, scalar x) {
+    rest = v_fnma(a, v_splat(__real__ x), rest);
+    return IS_COMPLEX ? v_fnma(times_i(a, true), v_splat(__imag__ x), rest) : rest;
+}
+
 /* a x, with the bits of product(x, a). */
 INLINE vec v_times(vec a, scalar x) {
     vec by_real = a * v_splat(__real__ x);
@@ -32,6 +41,25 @@ INLINE scalar times_real(scalar a, real x) { return scalar_of(__real__ a * x, __
 INLINE scalar over_real(scalar a, real x) {
     return BY_DOMAIN(a / x, joined_pair(parts_over(__real__ a, __imag__ a, x)));
 }
+
+/* ---- Quotients ---- */
+
+/* A divisor that serves many times. It multiplies by its reciprocal, where that is safe. */
+typedef struct {
+    bool is_safe;
+    real_pair value, reciprocal; /* gcc warns of an old change of ABI for a complex float here. */
+} divisor;
+
+INLINE divisor divisor_of(scalar d) {
+    bool is_safe = __builtin_expect(has_safe_reciprocal(d), true);
+    return (divisor){is_safe, pair_of(d), pair_of(is_safe ? reciprocal_of(d) : 0)};
+}
+
+INLINE scalar divided(scalar x, const divisor *d) {
+    return d->is_safe ? product(joined_pair(d->reciprocal), x) : quotient(x, joined_pair(d->value));
+}
+
+/* ---- Ranges ---- */
 
 /* The lanes of the scalars from `first` on, and of those before `end`, however far away that is. */
 INLINE mask scalars_from(int64_t first) { return v_lanes_from(clamp(first, 0, VEC) * PARTS); }
@@ -61,39 +89,4 @@ INLINE bool is_positive(real d) { return isgreater(d, (real)0); }
 /* 1 / sqrt(d) for a positive d. As a rule the division does not wait for the root. */
 INLINE real inverse_root(real d, real root) {
     return is_ordinary_pivot(d) ? root * (1 / d) : 1 / root;
-}
-
-/* ---- LU's pivots ---- */
-
-INLINE real pivot_size(scalar x) {
-    return BY_DOMAIN(LIBM(fabs)(x), LIBM(fabs)(__real__ x) + LIBM(fabs)(__imag__ x));
-}
-
-/* The first of the largest of column[0] to column[below]. As in LAPACK, a NaN neither wins nor
- * loses its place. */
-INLINE int64_t find_pivot_singly(const scalar *column, int64_t below) {
-    int64_t place = 0;
-    for (int64_t i = 1; i <= below; i++)
-        if (isgreater(pivot_size(column[i]), pivot_size(column[place]))) place = i;
-    return place;
-}
-
-/* Notes that step j found its pivot `place` rows below the diagonal. */
-INLINE void record_pivot(band_elimination *lu, int64_t j, int64_t place) {
-    set_index(lu->pivots, j, j + place + 1);
-    lu->longest_exchange = max(lu->longest_exchange, place);
-    int64_t reached = min(j + place + lu->a.above + 1, lu->a.columns);
-    lu->columns_reached = max(lu->columns_reached, reached);
-}
-
-/* Turns the elements below the pivot column[0] of step j into multipliers, whatever the pivot. */
-INLINE void scale_singly(band_elimination *lu, int64_t j, scalar *column, int64_t below) {
-    scalar pivot = column[0];
-    if (pivot == 0) {
-        if (!lu->failed) lu->failed = j + 1;
-        return;
-    }
-    bool is_safe = has_safe_reciprocal(pivot);
-    for (int64_t i = 1; i <= below; i++)
-        column[i] = is_safe ? product(reciprocal_of(pivot), column[i]) : quotient(column[i], pivot);
 }

@@ -1,7 +1,7 @@
 /* Tridiagonal systems. Each pivot waits for a division and a multiply-add, and the forward solve of
  * the first side runs in their shadow. Other sides go several at a time, to fill each other's
  * waits. */
-#include "kernel/band/terms.h"
+#include "kernel/band/pivots.h"
 
 enum { SIDES_AT_ONCE = IS_COMPLEX ? 2 : 4 };
 
@@ -9,9 +9,9 @@ enum { SIDES_AT_ONCE = IS_COMPLEX ? 2 : 4 };
 #define FOR_SIDES(b, first, call, ...)                                                             \
     do {                                                                                           \
         int64_t side = (first);                                                                    \
-        for (; side + SIDES_AT_ONCE <= (b).columns; side += SIDES_AT_ONCE)                         \
-            call(SIDES_AT_ONCE, (b).base + side * (b).ld, (b).ld, __VA_ARGS__);                    \
-        for (; side < (b).columns; side++) call(1, (b).base + side * (b).ld, 0, __VA_ARGS__);      \
+        for (; side + SIDES_AT_ONCE <= (b)->columns; side += SIDES_AT_ONCE)                        \
+            call(SIDES_AT_ONCE, (b)->base + side * (b)->ld, (b)->ld, __VA_ARGS__);                 \
+        for (; side < (b)->columns; side++) call(1, (b)->base + side * (b)->ld, 0, __VA_ARGS__);   \
     } while (0)
 
 /* ---- General ---- */
@@ -30,7 +30,8 @@ typedef struct {
     bool exchanges[RUN_STEPS];
 } run_of_steps;
 
-/* One step on the side x. `rest` is what x(j) has become, and the result is the same of x(j + 1). */
+/* One step on the side x. `rest` is what x(j) has become, and the result is the same of x(j + 1).
+ */
 INLINE scalar step_forwards(scalar *x, int64_t j, scalar rest, scalar multiplier, bool exchanges) {
     scalar top = exchanges ? x[j + 1] : rest;
     scalar bottom = exchanges ? rest : x[j + 1];
@@ -96,24 +97,24 @@ INLINE void solve_with_u(int sides, scalar *x, int64_t ld, const tridiagonal *a)
     scalar nearer[SIDES_AT_ONCE] = {0};
     scalar further[SIDES_AT_ONCE] = {0};
     for (int64_t j = a->n - 1; j >= 0; j--) {
-        scalar pivot = a->diagonal[j];
+        divisor pivot = divisor_of(a->diagonal[j]);
         scalar beside = j + 1 < a->n ? a->above[j] : 0;
         scalar third = j + 2 < a->n ? a->below[j] : 0;
         UNROLLED (s, sides) {
             scalar rest = minus_term(x[j + s * ld], third, further[s]);
             further[s] = nearer[s];
-            nearer[s] = over_diagonal(minus_term(rest, beside, nearer[s]), &pivot, false);
+            nearer[s] = divided(minus_term(rest, beside, nearer[s]), &pivot);
             x[j + s * ld] = nearer[s];
         }
     }
 }
 
-int64_t PER_ISA(solve_tridiagonal)(scalar *below, scalar *diagonal, scalar *above, dense b) {
-    const tridiagonal a = {b.rows, below, diagonal, above};
+int64_t PER_ISA(solve_tridiagonal)(scalar *below, scalar *diagonal, scalar *above, const dense *b) {
+    const tridiagonal a = {b->rows, below, diagonal, above};
     run_of_steps run;
     for (int64_t j = 0; j < a.n - 1; j += RUN_STEPS) {
         run.steps = run_at(j, RUN_STEPS, a.n - 1);
-        int64_t failed = eliminate(&a, &run, b.columns > 0 ? b.base : NULL);
+        int64_t failed = eliminate(&a, &run, b->columns > 0 ? b->base : NULL);
         if (failed) return failed;
         FOR_SIDES(b, 1, repeat_steps, &run);
     }
@@ -125,20 +126,25 @@ int64_t PER_ISA(solve_tridiagonal)(scalar *below, scalar *diagonal, scalar *abov
 /* ---- Positive definite ---- */
 
 int64_t PER_ISA(factor_definite_tridiagonal)(int64_t n, real *diagonal, scalar *below,
-                                                 scalar *x) {
+                                             early_side side) {
+    scalar *x = side.x;
     real pivot = diagonal[0];
     scalar rest = x ? x[0] : 0;
-    for (int64_t j = 0; j < n - 1; j++) {
-        if (!is_positive(pivot)) return j + 1;
+    int64_t j = 0;
+    for (; is_positive(pivot); j++) {
+        if (x) {
+            side.kept[j] = x[j];
+            x[j] = rest;
+        }
+        if (j == n - 1) return 0;
         scalar multiplier = over_real(below[j], pivot);
         pivot = __real__ minus_term(diagonal[j + 1], multiplier, conjugate_if(true, below[j]));
         below[j] = multiplier;
         diagonal[j + 1] = pivot;
-        if (!x) continue;
-        rest = minus_term(x[j + 1], multiplier, rest);
-        x[j + 1] = rest;
+        if (x) rest = minus_term(x[j + 1], multiplier, rest);
     }
-    return is_positive(pivot) ? 0 : n;
+    if (x) memcpy(x, side.kept, j * sizeof *x);
+    return j + 1;
 }
 
 INLINE void solve_definite(int sides, scalar *x, int64_t ld, int64_t n, const real *diagonal,
@@ -159,14 +165,18 @@ INLINE void solve_definite(int sides, scalar *x, int64_t ld, int64_t n, const re
     for (int64_t j = n - 2; j >= 0; j--) {
         scalar multiplier = conjugate_if(true, below[j]);
         real pivot = diagonal[j];
+        bool is_ordinary = is_ordinary_pivot(pivot);
+        real reciprocal = is_ordinary ? 1 / pivot : 0;
         UNROLLED (s, sides) {
-            found[s] = minus_term(over_real(x[j + s * ld], pivot), multiplier, found[s]);
+            scalar rest = x[j + s * ld];
+            rest = is_ordinary ? times_real(rest, reciprocal) : over_real(rest, pivot);
+            found[s] = minus_term(rest, multiplier, found[s]);
             x[j + s * ld] = found[s];
         }
     }
 }
 
-void PER_ISA(solve_definite_tridiagonal)(const real *diagonal, const scalar *below, dense b,
+void PER_ISA(solve_definite_tridiagonal)(const real *diagonal, const scalar *below, const dense *b,
                                          bool only_backwards) {
-    FOR_SIDES(b, 0, solve_definite, b.rows, diagonal, below, only_backwards);
+    FOR_SIDES(b, 0, solve_definite, b->rows, diagonal, below, only_backwards);
 }

@@ -1,20 +1,25 @@
 /* The register block of the bands. Unlike level 3's, it starts from C and takes its terms straight
  * into that. With so few terms, scaling and adding the sums would be a good part of the time. */
 #include "kernel/band/update.h"
+#include "simd/addresses.h"
 
 enum {
-    /* Three or six vectors against four columns keep 12 of 16 registers summing, or 24 of 32. */
-    MOST_VECS = VEC_REGISTERS * 3 / 16,
+    /* Three or six vectors against four columns keep 12 of 16 registers summing, or 24 of 32. A
+     * strip is whole groups of rows, so that no group's square on the diagonal lies in two. */
+    FITTING_ROWS = VEC_REGISTERS * 3 / 16 * VEC,
+    STRIP_GRAIN = (PANEL_GROUP + VEC - 1) / VEC * VEC,
+    STRIP_ROWS =
+        FITTING_ROWS < STRIP_GRAIN + 1 ? STRIP_GRAIN : FITTING_ROWS / STRIP_GRAIN * STRIP_GRAIN,
+    MOST_VECS = STRIP_ROWS / VEC,
     /* A diagonal cuts this many vectors at one end of a block. */
-    EDGE_VECS = (PANEL_GROUP + VEC - 1) / VEC,
-    /* The rows of A that meet every column of B in turn stay in the L1 cache. */
-    CACHED_SCALARS = SMALLEST_L1_BYTES * 3 / 4 / SCALAR_BYTES,
+    EDGE_VECS = STRIP_GRAIN / VEC,
 };
 
-/* The block whose first element is (i, j). Its column q has the rows from i + head + q*head_slope
- * up to tail + q*tail_slope rows after the start of its last vector. */
+/* Blocks side by side, from row i. Column q of each has the rows from i + head + q*head_slope up to
+ * tail + q*tail_slope rows after the start of its last vector. */
 typedef struct {
-    int64_t i, j, columns;
+    int64_t i;
+    range columns;
     int64_t head, tail, head_slope, tail_slope;
 } block_place;
 
@@ -28,10 +33,8 @@ INLINE mask lanes_held(int vecs, const block_place *at, int v, int q) {
     return v >= vecs - EDGE_VECS ? head & tail : head;
 }
 
-INLINE void subtract_terms(int vecs, const window_update *u, const block_place *at,
+INLINE void subtract_terms(int vecs, const window_update *u, const scalar *a, const scalar *b,
                            vec rest[PANEL_GROUP][MOST_VECS]) {
-    const scalar *a = u->a + at->i;
-    const scalar *b = u->b + at->j;
     int64_t left = u->depth;
     do {
         vec rows[MOST_VECS];
@@ -49,77 +52,100 @@ INLINE void subtract_terms(int vecs, const window_update *u, const block_place *
     } while (--left > 0);
 }
 
-INLINE void update_block(int vecs, const window_update *u, const block_place *at) {
-    scalar *first = u->c + at->i + at->j * u->ldc;
-    int64_t ldc = u->ldc;
+/* The block from column j. */
+INLINE void update_block(int vecs, const window_update *u, const block_place *at, int64_t j,
+                         mask held[PANEL_GROUP][MOST_VECS]) {
+    int64_t existing = at->columns.end - j;
+    scalar *first = u->c + at->i + j * u->ldc;
     vec rest[PANEL_GROUP][MOST_VECS];
+    const scalar *from = first;
     UNROLLED (q, PANEL_GROUP) {
-        const scalar *column = first + q * ldc;
-        bool exists = q == 0 || __builtin_expect(q < at->columns, true);
+        bool exists = q == 0 || __builtin_expect(q < existing, true);
         UNROLLED (v, vecs) {
             if (!exists)
                 rest[q][v] = v_zero();
             else if (is_cut(vecs, v))
-                rest[q][v] = v_load_masked(column + v * VEC, lanes_held(vecs, at, v, q));
+                rest[q][v] = v_load_masked(from + v * VEC, held[q][v]);
             else
-                rest[q][v] = v_load(column + v * VEC);
+                rest[q][v] = v_load(from + v * VEC);
         }
+        from = in_register(from + u->ldc);
     }
-    subtract_terms(vecs, u, at, rest);
+    subtract_terms(vecs, u, u->a + at->i, u->b + j, rest);
+    scalar *to = first;
     UNROLLED (q, PANEL_GROUP) {
-        if (q > 0 && __builtin_expect(q >= at->columns, false)) break;
-        scalar *column = first + q * ldc;
+        if (q > 0 && __builtin_expect(q >= existing, false)) break;
         UNROLLED (v, vecs) {
             if (is_cut(vecs, v))
-                v_store_ragged(column + v * VEC, rest[q][v], lanes_held(vecs, at, v, q));
+                v_store_ragged(to + v * VEC, rest[q][v], held[q][v]);
             else
-                v_store(column + v * VEC, rest[q][v]);
+                v_store(to + v * VEC, rest[q][v]);
         }
+        to = (scalar *)in_register(to + u->ldc);
     }
 }
 
-/* The same rows of the next group of columns. */
-INLINE void prefetch_beside(const window_update *u, const block_place *at, int64_t rows) {
-    const scalar *next = u->c + at->i + (at->j + PANEL_GROUP) * u->ldc;
-    for (int64_t i = 0; i <= rows; i += CACHE_LINE)
-        UNROLLED (q, PANEL_GROUP) __builtin_prefetch(next + i + q * u->ldc, 0, 2);
+INLINE void prefetch_block(int vecs, const scalar *first, int64_t ldc) {
+    for (int q = 0; q < PANEL_GROUP; q++, first += ldc)
+        UNROLLED (line, vecs * VEC / CACHE_LINE + 1) __builtin_prefetch(first + line * CACHE_LINE);
 }
 
-/* The group of columns from j, in those of its rows that lie in `chunk`. */
-INLINE void update_group(const window_update *u, int64_t j, range chunk) {
-    block_place at = {.j = j,
-                      .columns = u->columns.end - j,
-                      .head_slope = u->part == LOWER_HALF,
-                      .tail_slope = u->part == UPPER_HALF};
-    range first_column = {u->part == LOWER_HALF ? j : u->rows.begin,
-                          u->part == UPPER_HALF ? j + 1 : u->rows.end};
-    int64_t end = min(first_column.end + at.tail_slope * (PANEL_GROUP - 1), chunk.end);
-    at.i = max(start_of_vector(first_column.begin), chunk.begin);
-    while (at.i < end) {
-        /* Two middling blocks at the end beat a whole one and a sliver. */
-        int64_t left = (int64_t)((uint64_t)(end - at.i + VEC - 1) / VEC);
-        int64_t vecs = left <= MOST_VECS ? left : min((left + 1) >> 1, MOST_VECS);
-        at.head = max(first_column.begin - at.i, -PANEL_GROUP);
-        at.tail = min(first_column.end - (at.i + (vecs - 1) * VEC), VEC);
-        if (u->ahead) {
-            if (u->ahead->window) prefetch_beside(u, &at, vecs * VEC);
+INLINE void update_blocks(int vecs, const window_update *u, const block_place *at) {
+    mask held[PANEL_GROUP][MOST_VECS];
+    UNROLLED (q, PANEL_GROUP)
+        UNROLLED (v, vecs)
+            if (is_cut(vecs, v)) held[q][v] = lanes_held(vecs, at, v, q);
+    for (int64_t j = at->columns.begin; j < at->columns.end; j += PANEL_GROUP) {
+        if (u->ahead && u->ahead->window)
+            prefetch_block(vecs, u->c + at->i + (j + PANEL_GROUP) * u->ldc, u->ldc);
+        else if (u->ahead)
             prefetch_columns(u->ahead, 1);
-        }
-        WITH_CONSTANT(vecs, MOST_VECS, update_block, u, &at);
-        at.i += vecs * VEC;
+        update_block(vecs, u, at, j, held);
     }
 }
 
+/* Some columns of a strip, which lie beside the diagonal, or are one group that crosses it. */
+INLINE void update_run(const window_update *u, range strip, range columns, bool crosses) {
+    block_place at = {.columns = columns,
+                      .head_slope = crosses && u->part == LOWER_HALF,
+                      .tail_slope = crosses && u->part == UPPER_HALF};
+    int64_t begin = at.head_slope ? columns.begin : strip.begin;
+    int64_t end = at.tail_slope ? min(columns.end, strip.end) : strip.end;
+    at.i = start_of_vector(begin);
+    int64_t last = start_of_vector(end - 1);
+    at.head = begin - at.i;
+    at.tail = (at.tail_slope ? columns.begin + 1 : end) - last;
+    WITH_CONSTANT((last - at.i) / VEC + 1, MOST_VECS, update_blocks, u, &at);
+}
+
+INLINE void update_strip(const window_update *u, range strip) {
+    range all = u->columns;
+    range beside = all;
+    if (u->part == LOWER_HALF) {
+        all.end = min(all.end, strip.end);
+        beside.end = min(all.end, strip.begin);
+    } else if (u->part == UPPER_HALF) {
+        all.begin = max(all.begin, strip.begin);
+        beside.begin = max(all.begin, round_up(strip.end, PANEL_GROUP));
+    }
+    for (int64_t j = all.begin; j < all.end;) {
+        bool crosses = j < beside.begin || j >= beside.end;
+        range run = run_at(j, crosses ? PANEL_GROUP : beside.end - j, all.end);
+        update_run(u, strip, run, crosses);
+        j = run.end;
+    }
+}
+
+/* A strip of A stays in the L1 cache while it meets every column of B. */
 void PER_ISA(update_window)(const window_update *given) {
     const window_update u = *given; /* No store can alias this copy. */
-    assert(u.depth > 0 && u.depth <= WIDEST_BAND_PANEL);
-    enum { BLOCK_ROWS = MOST_VECS * VEC };
-    int64_t height = u.rows.end;
-    if (height * u.depth > CACHED_SCALARS)
-        height = max(CACHED_SCALARS / BLOCK_ROWS / u.depth, 1) * BLOCK_ROWS;
-    for (int64_t i = 0; i < u.rows.end; i += height) {
-        range chunk = run_at(i, height, u.rows.end);
-        for (int64_t j = u.columns.begin; j < u.columns.end; j += PANEL_GROUP)
-            update_group(&u, j, chunk);
+    assert(u.depth > 0);
+    for (int64_t i = u.rows.begin; i < u.rows.end;) {
+        /* Two middling strips at the end beat a whole one and a sliver. */
+        int64_t left = u.rows.end - start_of_vector(i);
+        int64_t rows = left <= STRIP_ROWS ? left : min(round_up(left / 2, STRIP_GRAIN), STRIP_ROWS);
+        range strip = {i, start_of_vector(i) + rows};
+        update_strip(&u, strip);
+        i = strip.end;
     }
 }

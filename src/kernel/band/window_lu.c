@@ -70,6 +70,7 @@ void PER_ISA(lu_update)(const band_elimination *lu, const band_panel *panel_give
                                .conjugated = false,
                                .copy = rows_of_u,
                                .ld = BLOCK_COLUMNS};
+        clear_around_rows(&top);
         PER_ISA(copy_rows_in)(&top);
         exchange_rows(lu->pivots, &panel, &top);
         solve_rows(&panel, &top);

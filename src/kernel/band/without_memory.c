@@ -1,6 +1,6 @@
 /* A panel's work when there is no memory for its copy. Elements are taken one at a time, and meet
  * the same terms as they would there, those of the corner's zeros included. */
-#include "kernel/band/terms.h"
+#include "kernel/band/pivots.h"
 
 /* ---- Cholesky ---- */
 
@@ -18,7 +18,7 @@ static scalar minus_terms(const band *a, scalar rest, int64_t i, int64_t j, rang
 }
 
 __attribute__((cold)) int64_t PER_ISA(cholesky_without_memory)(const band *a,
-                                                                   const band_panel *panel) {
+                                                               const band_panel *panel) {
     bool lower = is_lower_half(a);
     range steps = {panel->first, panel->first + panel->width};
     int64_t end = panel->first + panel->rows;

@@ -8,20 +8,20 @@
 #include "lapack/lapack.h"
 
 /* gbtrf and gbsv. A is square unless B has no columns. */
-failed_step band_lu(execution *e, const band *a, indices pivots, dense b) PER_TYPE(band_lu);
+failed_step band_lu(execution *e, const band *a, indices pivots, const dense *b) PER_TYPE(band_lu);
 
 /* gbtrs. U is read only as far from its diagonal as these pivots can have filled it. */
 void band_lu_solve(execution *e, const band *a, indices pivots, bool transposed, bool conjugated,
-                   dense b) PER_TYPE(band_lu_solve);
+                   const dense *b) PER_TYPE(band_lu_solve);
 
 /* pbtrf and pbsv. */
-failed_step band_cholesky(execution *e, const band *a, dense b) PER_TYPE(band_cholesky);
+failed_step band_cholesky(execution *e, const band *a, const dense *b) PER_TYPE(band_cholesky);
 
 /* pbtrs. */
-void band_cholesky_solve(execution *e, const band *a, dense b) PER_TYPE(band_cholesky_solve);
+void band_cholesky_solve(execution *e, const band *a, const dense *b) PER_TYPE(band_cholesky_solve);
 
 /* gtsv and ptsv, whose order is the number of rows of B. A gtsv that fails has changed B. */
-failed_step tridiagonal_solve(scalar *below, scalar *diagonal, scalar *above, dense b)
+failed_step tridiagonal_solve(scalar *below, scalar *diagonal, scalar *above, const dense *b)
     PER_TYPE(tridiagonal_solve);
-failed_step definite_tridiagonal_solve(execution *e, real *diagonal, scalar *below, dense b)
+failed_step definite_tridiagonal_solve(execution *e, real *diagonal, scalar *below, const dense *b)
     PER_TYPE(definite_tridiagonal_solve);

@@ -5,12 +5,18 @@
  * bit. The solves with U and with a Cholesky factor are tbsv's, one side at a time. */
 #pragma once
 
-#include "core/scalar.h"
+#include "core/bits.h"
 
 /* Up to these widths a factorisation is scalar, and is bound by the latency of a step. It has its
  * own arithmetic, which shortens that: Cholesky's terms are those of L D L^H, and a real LU divides
  * by its pivot. Wider bands go by panels, and multiply by a reciprocal. */
-enum { NARROW_HALF_WIDTH = IS_COMPLEX ? 4 : 8, NARROW_MULTIPLIERS = IS_COMPLEX ? 3 : 6 };
+enum { NARROW_HALF_WIDTH = IS_COMPLEX ? 3 : 6, NARROW_MULTIPLIERS = IS_COMPLEX ? 2 : 5 };
+
+/* Up to these, a column is a few lines in registers. */
+enum { MEDIUM_HALF_WIDTH = LINE == 4 ? 19 : 39, MEDIUM_MULTIPLIERS = 4 * LINE };
+
+/* From this many sides on, a solve has one in each lane. */
+enum { FEWEST_SIDES_IN_LANES = 4 };
 
 /* A panel is factored in groups of this many columns. */
 enum { PANEL_GROUP = 4 };
@@ -23,7 +29,6 @@ enum { PANEL_GROUP = 4 };
 enum { WIDEST_BAND_PANEL = 32 };
 INLINE int64_t band_panel_width(int64_t width) {
     int64_t reals = width * PARTS;
-    if (width < 12) return PANEL_GROUP;
     if (reals < 80) return 8;
     return reals < 320 || IS_COMPLEX ? 16 : WIDEST_BAND_PANEL;
 }

@@ -1,5 +1,4 @@
 /* pbtrf and pbsv: the choice of method, and the loop over panels. */
-#include "kernel/solve/kernels.h"
 #include "lapack/band/shared.h"
 
 typedef struct {
@@ -40,35 +39,42 @@ INLINE void update_beside(execution *e, const band *a, const band_panel *panel) 
                        .nanoseconds = nanoseconds});
 }
 
-static failed_step factor_by_panels(execution *e, const band *a, scalar *x) {
+static failed_step factor_by_panels(execution *e, const band *a, early_side side) {
     const band_kernels *kernels = active_band_kernels();
     band_panel room = take_panel(e, half_width(a));
-    matrix triangle = cholesky_triangle(a, true);
-    int64_t used_by_solve = 0;
+    matrix triangle = cholesky_sweep(a, true).a;
+    keep_side(side, a->columns);
+    int64_t used = 0;
+    int64_t entered = 0;
     failed_step failed = 0;
     for (int64_t j = 0; j < a->columns; j += room.width) {
         band_panel panel = panel_at(room, a, half_width(a), j);
+        /* The imaginary parts of the diagonal may hold anything, and must meet no arithmetic. */
+        for (; IS_COMPLEX && entered < j + panel.rows; entered++)
+            *band_element(a, entered, entered) = __real__ * band_element(a, entered, entered);
         failed = room.values ? kernels->cholesky_panel(a, &panel)
                              : kernels->cholesky_without_memory(a, &panel);
         if (failed) break;
         if (room.values && panel.rows > panel.width) update_beside(e, a, &panel);
-        if (x) used_by_solve = continue_forwards(&triangle, a->columns, x, used_by_solve, j + panel.width);
+        if (side.x) used = continue_forwards(&triangle, a->columns, side.x, used, j + panel.width);
     }
     release_scratch(e, room.values);
+    if (failed) restore_side(side, a->columns);
     return failed;
 }
 
-failed_step band_cholesky(execution *e, const band *a, dense b) {
-    matrix forwards = cholesky_triangle(a, true);
-    matrix backwards = cholesky_triangle(a, false);
+failed_step band_cholesky(execution *e, const band *a, const dense *b) {
+    band_sweep sweeps[] = {cholesky_sweep(a, true), cholesky_sweep(a, false)};
     bool is_narrow = half_width(a) <= NARROW_HALF_WIDTH;
-    /* A side can go along where the factorisation takes the same way as tbsv does. */
-    early_side side = start_early_side(e, b, is_narrow == is_narrow_band(&forwards, a->columns));
-    failed_step failed = is_narrow ? active_band_kernels()->cholesky_narrow(a, side.x)
-                                   : factor_by_panels(e, a, side.x);
-    end_early_side(e, side, b, failed);
-    if (failed || b.columns == 0) return failed;
-    if (!side.x) solve_triangular_band(e, &forwards, b);
-    solve_triangular_band(e, &backwards, b);
-    return 0;
+    bool by_panels = half_width(a) > MEDIUM_HALF_WIDTH;
+    /* A side can go along only where it takes the same way as in tbsv. */
+    bool takes_side = is_narrow_band(&sweeps[0].a, a->columns) ? is_narrow : by_panels;
+    early_side side = takes_side ? take_early_side(e, b) : (early_side){NULL, NULL};
+    failed_step failed = is_narrow   ? active_band_kernels()->cholesky_narrow(a, side)
+                         : by_panels ? factor_by_panels(e, a, side)
+                                     : active_band_kernels()->cholesky_medium(a);
+    release_scratch(e, side.kept);
+    int done = side.x ? 1 : 0;
+    if (!failed && b->columns > 0) run_sweeps(e, sweeps + done, 2 - done, b);
+    return failed;
 }

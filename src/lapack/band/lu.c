@@ -36,11 +36,12 @@ INLINE void update_beside(execution *e, const band_elimination *lu, const band_p
                        .nanoseconds = nanoseconds});
 }
 
-static void factor_by_panels(execution *e, band_elimination *lu, scalar *x) {
+static void factor_by_panels(execution *e, band_elimination *lu, early_side side) {
     const band_kernels *kernels = active_band_kernels();
     const band *a = &lu->a;
     int64_t width = multipliers_in(a, 0);
     band_panel room = take_panel(e, width);
+    keep_side(side, a->rows);
     int64_t cleared = 0;
     for (int64_t j = 0; j < min(a->rows, a->columns); j += room.width) {
         band_panel panel = panel_at(room, a, width, j);
@@ -53,23 +54,24 @@ static void factor_by_panels(execution *e, band_elimination *lu, scalar *x) {
         } else {
             kernels->lu_without_memory(lu, &panel);
         }
-        if (x) kernels->apply_multipliers(a, lu->pivots, steps, x);
+        if (side.x) kernels->apply_multipliers(a, lu->pivots, steps, side.x);
     }
     release_scratch(e, room.values);
+    if (lu->failed) restore_side(side, a->rows);
 }
 
-failed_step band_lu(execution *e, const band *a, indices pivots, dense b) {
+failed_step band_lu(execution *e, const band *a, indices pivots, const dense *b) {
     band_elimination lu = {.a = *a, .pivots = pivots};
-    early_side side = start_early_side(e, b, true);
-    if (multipliers_in(a, 0) <= NARROW_MULTIPLIERS)
-        active_band_kernels()->lu_narrow(&lu, side.x);
+    early_side side = take_early_side(e, b);
+    if (multipliers_in(a, 0) <= MEDIUM_MULTIPLIERS)
+        active_band_kernels()->lu_by_columns(&lu, side);
     else
-        factor_by_panels(e, &lu, side.x);
-    end_early_side(e, side, b, lu.failed);
-    if (lu.failed || b.columns == 0) return lu.failed;
-    matrix u = triangle_of_u(a, lu.longest_exchange);
+        factor_by_panels(e, &lu, side);
+    release_scratch(e, side.kept);
+    if (lu.failed || b->columns == 0) return lu.failed;
+    band_sweep with_u = sweep_with_u(a, lu.longest_exchange);
     if (side.x)
-        solve_triangular_band(e, &u, b);
+        run_sweeps(e, &with_u, 1, b);
     else
         band_lu_solve(e, a, pivots, false, false, b);
     return 0;

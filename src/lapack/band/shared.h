@@ -46,58 +46,56 @@ INLINE int threads_for_update(execution *e, int64_t nanoseconds) {
     return nanoseconds < LEAST_SHARED_UPDATE_NS ? 1 : tsri_threads_worth(e, nanoseconds);
 }
 
-/* ---- A side that is solved for on the way ----
- *
- * With one side, the forward half of the solve goes along with the factorisation, which saves a
- * pass over the band. But B must be unchanged if that fails, so a copy of it is kept. */
-
-/* A larger copy would be mapped afresh by each call, which takes longer than it saves. */
-enum { LARGEST_KEPT_SIDE = (16 << 20) / SCALAR_BYTES };
-
-typedef struct {
-    scalar *x; /* B, or null if it must wait until the factors are complete */
-    scalar *copy;
-} early_side;
-
-INLINE early_side start_early_side(execution *e, dense b, bool wanted) {
-    if (!wanted || b.columns != 1 || b.rows > LARGEST_KEPT_SIDE) return (early_side){NULL, NULL};
-    scalar *copy = take_scratch(e, b.rows * sizeof *copy);
-    if (copy) memcpy(copy, b.base, b.rows * sizeof *copy);
-    return (early_side){copy ? b.base : NULL, copy};
-}
-
-INLINE void end_early_side(execution *e, early_side side, dense b, failed_step failed) {
-    if (side.copy && failed) memcpy(b.base, side.copy, b.rows * sizeof *side.copy);
-    release_scratch(e, side.copy);
-}
-
 /* ---- Solves ---- */
 
-/* A Cholesky factor, as the triangle of the forward solve or of the backward one. */
-INLINE matrix cholesky_triangle(const band *a, bool forwards) {
+/* A lone side goes along with the factorisation, which saves a pass over the band. A copy that is
+ * larger than this would be mapped afresh by each call, which takes longer than that saves. */
+enum { LARGEST_EARLY_SIDE = (16 << 20) / SCALAR_BYTES };
+
+/* The caller releases what is `kept`. */
+INLINE early_side take_early_side(execution *e, const dense *b) {
+    if (b->columns != 1 || b->rows > LARGEST_EARLY_SIDE) return (early_side){NULL, NULL};
+    scalar *kept = take_scratch(e, b->rows * sizeof *kept);
+    return (early_side){kept ? b->base : NULL, kept};
+}
+
+/* For a factorisation by panels, which takes so long that a plain copy costs nothing. */
+INLINE void keep_side(early_side side, int64_t n) {
+    if (side.x) memcpy(side.kept, side.x, n * sizeof *side.x);
+}
+
+INLINE void restore_side(early_side side, int64_t n) {
+    if (side.x) memcpy(side.x, side.kept, n * sizeof *side.x);
+}
+
+/* The forward sweep with a Cholesky factor, or the backward one. */
+INLINE band_sweep cholesky_sweep(const band *a, bool forwards) {
     bool transposed = is_lower_half(a) != forwards;
-    return (matrix){.base = a->base,
-                    .step = a->step,
-                    .below = a->below,
-                    .above = a->above,
-                    .structure = TRIANGULAR,
-                    .lower = is_lower_half(a),
-                    .transposed = transposed,
-                    .conjugated = IS_COMPLEX && transposed};
+    return (band_sweep){.a = {.base = a->base,
+                              .step = a->step,
+                              .below = a->below,
+                              .above = a->above,
+                              .structure = TRIANGULAR,
+                              .lower = is_lower_half(a),
+                              .transposed = transposed,
+                              .conjugated = IS_COMPLEX && transposed},
+                        .n = a->columns};
 }
 
-/* U of an LU, or its transpose, as far as exchanges of this length can have filled it. */
-INLINE matrix triangle_of_u(const band *a, int64_t longest_exchange) {
-    return (matrix){.base = a->base,
-                    .step = a->step,
-                    .above = min(a->above + longest_exchange, a->columns - 1),
-                    .structure = TRIANGULAR};
+/* The sweep with the U of an LU, as far as exchanges of this length can have filled it. */
+INLINE band_sweep sweep_with_u(const band *a, int64_t longest_exchange) {
+    return (band_sweep){.a = {.base = a->base,
+                              .step = a->step,
+                              .above = min(a->above + longest_exchange, a->columns - 1),
+                              .structure = TRIANGULAR},
+                        .n = a->columns};
 }
 
-/* B = op(A)^-1 B for a triangular band. Each column gets the bits of tbsv. */
-void solve_triangular_band(execution *e, const matrix *a, dense b) PER_TYPE(solve_triangular_band);
+/* Takes each column of B through these sweeps in turn. */
+void run_sweeps(execution *e, const band_sweep *sweeps, int count, const dense *b)
+    PER_TYPE(run_sweeps);
 
-/* Takes such a solve of one side further, if it goes forwards and is not narrow. It has used `used`
- * columns of the factor, and `ready` are now complete. Returns how many it has used then. */
+/* Takes a forward sweep of one side further, with a triangle that tbsv would solve by squares. It
+ * has used `used` columns of the factor, and `ready` are complete. Returns how many it has used. */
 int64_t continue_forwards(const matrix *a, int64_t n, scalar *x, int64_t used, int64_t ready)
     PER_TYPE(continue_forwards);

@@ -1,17 +1,7 @@
-/* Operations for updating a matrix where it lies. */
+/* Two more stores, for matrices that are updated where they lie. */
 #pragma once
 
 #include "simd/simd.h"
-
-/* c - a b, with the bits of v_fma(-a, b, c). For x86, gcc would spend an instruction on the sign of
- * an `a` that is used more than once. */
-INLINE vec v_fnma(vec a, vec b, vec c) {
-#ifdef INTRINSIC
-    return INTRINSIC(fnmadd)(a, b, c);
-#else
-    return v_fma(-a, b, c);
-#endif
-}
 
 /* v_store_masked, for masks that change from one store to the next. Even where AVX2's masked store
  * is slow, it is then no slower than a branch for each lane. */

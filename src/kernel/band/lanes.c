@@ -1,0 +1,166 @@
+/* Solves with many sides, one in each lane. A row of B is then a few vectors, and the elements of
+ * the band are broadcast from where they lie. So its corners need no zeros, a transpose only swaps
+ * two strides, and rows are exchanged in whole vectors.
+ *
+ * Each row takes its terms one at a time, the furthest first. */
+#include "kernel/band/terms.h"
+
+/* Four rows of two or four vectors keep half of the registers summing. */
+enum { ROWS_AT_ONCE = 4, MOST_VECS = VEC_REGISTERS / 8 };
+
+/* As a number of vectors, this means one side where it lies in B. */
+enum { IN_PLACE = 0 };
+
+typedef struct {
+    vec v[MOST_VECS];
+} row;
+
+#define EACH_VECTOR(k, vecs) UNROLLED (k, (vecs) + ((vecs) == IN_PLACE))
+
+INLINE row load_row(int vecs, const scalar *from) {
+    row r = {0};
+    EACH_VECTOR(k, vecs) r.v[k] = vecs == IN_PLACE ? v_load_piece(from, 1) : v_load(from + k * VEC);
+    return r;
+}
+
+INLINE void store_row(int vecs, scalar *to, const row *r) {
+    EACH_VECTOR(k, vecs) v_store_piece(to + k * VEC, r->v[k], vecs == IN_PLACE ? 1 : VEC);
+}
+
+/* rest = rest - x a, or with the conjugate of a. */
+INLINE void take_term(int vecs, row *rest, const row *x, const scalar *a, bool conjugated) {
+    EACH_VECTOR(k, vecs) {
+        rest->v[k] = v_fnma(x->v[k], v_splat(__real__ * a), rest->v[k]);
+        if (IS_COMPLEX)
+            rest->v[k] = v_fnma(times_i(x->v[k], conjugated), v_splat(__imag__ * a), rest->v[k]);
+    }
+}
+
+/* ---- Triangles ---- */
+
+static __attribute__((cold, noinline)) vec quotients(vec v, scalar diagonal) {
+    scalar each[VEC];
+    v_store(each, v);
+    for (int i = 0; i < VEC; i++) each[i] = quotient(each[i], diagonal);
+    return v_load(each);
+}
+
+INLINE void divide_row(int vecs, row *r, scalar diagonal) {
+    divisor by = divisor_of(diagonal);
+    EACH_VECTOR(k, vecs)
+    r->v[k] =
+        by.is_safe ? v_times(r->v[k], joined_pair(by.reciprocal)) : quotients(r->v[k], diagonal);
+}
+
+/* A triangle with its rows and columns in the order in which their x are found. Element (i, t) is
+ * at a + i*row_step + t*term_step, and row i of B at x + (i - first)*x_step. */
+typedef struct {
+    const scalar *a;
+    int64_t row_step, term_step, width;
+    bool unit, conjugated;
+    scalar *x;
+    int64_t first, x_step;
+} ordered_triangle;
+
+INLINE scalar *row_at(const ordered_triangle *s, int64_t i) {
+    return s->x + (i - s->first) * s->x_step;
+}
+
+/* The rows from i on. Each but the last starts with a few terms of its own. They then share the
+ * terms up to i, and at last each is finished and enters the later ones. */
+INLINE void solve_rows(int vecs, int rows, const ordered_triangle *s, int64_t i) {
+    const scalar *a = s->a + i * s->row_step;
+    int64_t shared = max(i + rows - 1 - s->width, 0);
+    row rest[ROWS_AT_ONCE];
+    UNROLLED (r, rows) {
+        rest[r] = load_row(vecs, row_at(s, i + r));
+        for (int64_t t = max(i + r - s->width, 0); r < rows - 1 && t < shared; t++) {
+            row x = load_row(vecs, row_at(s, t));
+            take_term(vecs, rest + r, &x, a + r * s->row_step + t * s->term_step, s->conjugated);
+        }
+    }
+    const scalar *found = row_at(s, shared);
+    a += shared * s->term_step;
+    for (int64_t t = shared; t < i; t++, found += s->x_step, a += s->term_step) {
+        row x = load_row(vecs, found);
+        UNROLLED (r, rows) take_term(vecs, rest + r, &x, a + r * s->row_step, s->conjugated);
+    }
+    UNROLLED (t, rows) {
+        const scalar *terms = a + t * s->term_step;
+        if (!s->unit)
+            divide_row(vecs, rest + t, conjugate_if(s->conjugated, terms[t * s->row_step]));
+        store_row(vecs, row_at(s, i + t), rest + t);
+        UNROLLED (r, rows)
+            if (r > t) take_term(vecs, rest + r, rest + t, terms + r * s->row_step, s->conjugated);
+    }
+}
+
+INLINE void sweep_triangle(int vecs, const band_sweep *sweep, range steps, side_rows b) {
+    const matrix *a = &sweep->a;
+    bool forwards = sweeps_forwards(sweep);
+    int64_t direction = forwards ? 1 : -1;
+    int64_t last = sweep->n - 1;
+    const ordered_triangle s = {.a = a->base + (forwards ? 0 : last * (a->step + 1)),
+                                .row_step = direction * (a->transposed ? a->step : 1),
+                                .term_step = direction * (a->transposed ? 1 : a->step),
+                                .width = bandwidth(a),
+                                .unit = a->unit,
+                                .conjugated = a->conjugated,
+                                .x = b.x,
+                                .first = forwards ? b.first : last - b.first,
+                                .x_step = direction * b.ld};
+    int64_t i = forwards ? steps.begin : sweep->n - steps.end;
+    int64_t end = i + length_of(steps);
+    if (vecs != IN_PLACE && s.width >= ROWS_AT_ONCE - 1)
+        for (; i + ROWS_AT_ONCE <= end; i += ROWS_AT_ONCE) solve_rows(vecs, ROWS_AT_ONCE, &s, i);
+    for (; i < end; i++) solve_rows(vecs, 1, &s, i);
+}
+
+/* ---- The steps of an LU ---- */
+
+INLINE void sweep_multipliers(int vecs, const band_sweep *sweep, range steps, side_rows b) {
+    const band_sweep s = *sweep; /* No store can alias this copy. */
+    for (int64_t turn = 0; turn < length_of(steps); turn++) {
+        int64_t j = s.a.transposed ? steps.end - 1 - turn : steps.begin + turn;
+        int64_t count = min(s.a.below, s.n - 1 - j);
+        const scalar *column = s.a.base + j * (s.a.step + 1);
+        scalar *top = b.x + (j - b.first) * b.ld;
+        scalar *pivot_row = top + (index_at(s.pivots, j) - 1 - j) * b.ld;
+        row own = load_row(vecs, top);
+        for (int64_t i = count; s.a.transposed && i > 0; i--) {
+            row x = load_row(vecs, top + i * b.ld);
+            take_term(vecs, &own, &x, column + i, s.a.conjugated);
+        }
+        row other = load_row(vecs, pivot_row);
+        store_row(vecs, top, &other);
+        store_row(vecs, pivot_row, &own);
+        for (int64_t i = 1; !s.a.transposed && i <= count; i++) {
+            row rest = load_row(vecs, top + i * b.ld);
+            take_term(vecs, &rest, &other, column + i, false);
+            store_row(vecs, top + i * b.ld, &rest);
+        }
+    }
+}
+
+INLINE void sweep_vectors(int vecs, const band_sweep *sweep, range steps, side_rows b) {
+    if (sweep->pivots.first)
+        sweep_multipliers(vecs, sweep, steps, b);
+    else
+        sweep_triangle(vecs, sweep, steps, b);
+}
+
+void PER_ISA(sweep_in_lanes)(const band_sweep *sweep, range steps, const side_rows *rows) {
+    side_rows b = *rows;
+    if (b.ld == 1) {
+        sweep_vectors(IN_PLACE, sweep, steps, b);
+        return;
+    }
+    for (int64_t left = divide_up(b.sides, VEC); left > 0;) {
+        int vecs = left >= MOST_VECS ? MOST_VECS : left > 1 ? 2 : 1;
+        CASE_OF(1, vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
+        CASE_OF(2, vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
+        CASE_OF(4, vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
+        b.x += vecs * VEC;
+        left -= vecs;
+    }
+}
