@@ -100,6 +100,8 @@ typedef struct {
     /* Sets the room for fill-in to 0 in these columns, as far as they exist. lu_by_columns does
      * that for itself. */
     void (*clear_fill)(const band *a, range columns);
+    /* Whether U holds only zeros beyond this many diagonals above its main one. */
+    bool (*is_zero_beyond)(const band *a, int64_t above);
 
     /* Some steps of x = L^-1 P x, and the whole of its transpose. */
     void (*apply_multipliers)(const band *a, indices pivots, range steps, scalar *x);

@@ -10,7 +10,7 @@
 /* gbtrf and gbsv. A is square unless B has no columns. */
 failed_step band_lu(execution *e, const band *a, indices pivots, const dense *b) PER_TYPE(band_lu);
 
-/* gbtrs. U is read only as far from its diagonal as these pivots can have filled it. */
+/* gbtrs. Diagonals of U that lie beyond the reach of these pivots, and are all 0, are left out. */
 void band_lu_solve(execution *e, const band *a, indices pivots, bool transposed, bool conjugated,
                    const dense *b) PER_TYPE(band_lu_solve);
 
