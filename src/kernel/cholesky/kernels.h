@@ -27,7 +27,7 @@
 enum {
     /* No instruction set has a taller strip. */
     MOST_STRIP_ROWS = 3 * LINE,
-    /* Up to this order, factor_singly keeps the whole factor in registers. It is a whole number of
+    /* Up to this order, a whole factor is kept in registers. It is a whole number of
        panels, whatever the instruction set. */
     TINY_ORDER = 8,
 };
@@ -75,8 +75,9 @@ typedef struct {
     void (*load_strip)(const strip_block *from, scalar *strip);
     void (*store_strip)(const strip_block *to, scalar *strip);
 
-    /* X = X T^-1 */
-    void (*solve_strip)(const upper_triangle *t, int64_t rows, scalar *strip);
+    /* X = X T^-1, of which the first `found` columns have been solved already. Unless that is 0,
+     * the others are whole panels. */
+    void (*solve_strip)(const upper_triangle *t, int64_t found, int64_t rows, scalar *strip);
     /* The strip becomes the first rows of T^-1, from the diagonal on. It is not read. */
     void (*invert_strip)(const upper_triangle *t, int64_t rows, scalar *strip);
     /* The strip has the first rows of T. They become those of T T^H, from the diagonal on. */
@@ -90,7 +91,10 @@ typedef struct {
     void (*solve_singly)(const upper_triangle *t, scalar *x, int64_t inc);
     void (*invert_singly)(const upper_triangle *t);
     void (*gram_singly)(const upper_triangle *t);
-    int64_t (*factor_singly)(const stepped *lower, int64_t order, scalar *reciprocals);
+    /* Up to TINY_ORDER, or else some rows that follow on those found. These two write the
+     * reciprocals, and return the order that fails, or else 0. */
+    int64_t (*cholesky_in_registers)(const stepped *lower, int64_t order, scalar *reciprocals);
+    int64_t (*factor_rows_singly)(const stepped *lower, range rows, scalar *reciprocals);
 
     int strip_rows;
 } cholesky_kernels;

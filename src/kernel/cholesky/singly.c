@@ -118,8 +118,10 @@ INLINE bool take_root(real d, scalar *diagonal, real *reciprocal) {
     return true;
 }
 
-/* The first rows, in straight code that keeps its own copy of them. */
-INLINE int64_t factor_tiny(stepped a, int64_t order, scalar *reciprocals) {
+/* This is straight code, which keeps its own copy of L. */
+int64_t PER_ISA(cholesky_in_registers)(const stepped *lower, int64_t order, scalar *reciprocals) {
+    assert(order <= TINY_ORDER);
+    stepped a = *lower;
     scalar l[TINY_ORDER][TINY_ORDER];
     real r[TINY_ORDER];
     UNROLLED (i, TINY_ORDER) {
@@ -140,9 +142,10 @@ INLINE int64_t factor_tiny(stepped a, int64_t order, scalar *reciprocals) {
     return 0;
 }
 
-NOT_INLINE int64_t factor_later_rows(stepped a, int64_t order, scalar *reciprocals) {
+int64_t PER_ISA(factor_rows_singly)(const stepped *lower, range rows, scalar *reciprocals) {
+    stepped a = *lower;
     upper_triangle earlier = {.at = transposed(a), .conjugated = true, .reciprocals = reciprocals};
-    for (int64_t i = TINY_ORDER; i < order; i++) {
+    for (int64_t i = rows.begin; i < rows.end; i++) {
         earlier.order = i;
         PER_ISA(solve_singly)(&earlier, element_of(a, i, 0), a.column_step);
         real d = __real__ * element_of(a, i, i);
@@ -152,9 +155,4 @@ NOT_INLINE int64_t factor_later_rows(stepped a, int64_t order, scalar *reciproca
         reciprocals[i] = reciprocal;
     }
     return 0;
-}
-
-int64_t PER_ISA(factor_singly)(const stepped *lower, int64_t order, scalar *reciprocals) {
-    int64_t failed = factor_tiny(*lower, order, reciprocals);
-    return failed || order <= TINY_ORDER ? failed : factor_later_rows(*lower, order, reciprocals);
 }

@@ -27,15 +27,18 @@ INLINE void solve_panel(int vecs, const upper_triangle *t, scalar *strip, int64_
     }
 }
 
-INLINE void solve_panels(int vecs, const upper_triangle *t, scalar *strip, int64_t step) {
-    for (int64_t j = first_panel(t->order); j < t->order; j += PANEL)
+INLINE void solve_panels(int vecs, const upper_triangle *t, int64_t found, scalar *strip,
+                         int64_t step) {
+    for (int64_t j = found > 0 ? found : first_panel(t->order); j < t->order; j += PANEL)
         solve_panel(vecs, t, strip, step, j);
 }
 
-void PER_ISA(solve_strip)(const upper_triangle *triangle, int64_t rows, scalar *strip) {
+void PER_ISA(solve_strip)(const upper_triangle *triangle, int64_t found, int64_t rows,
+                          scalar *strip) {
+    assert(found == 0 || (triangle->order - found) % PANEL == 0);
     assert(0 < rows && rows <= STRIP_ROWS && (triangle->unit || triangle->reciprocals));
     const upper_triangle t = *triangle; /* No store can alias this copy. */
     scalar *first = t.backwards ? strip + (t.order - 1) * STRIP_ROWS : strip;
     int64_t step = t.backwards ? -STRIP_ROWS : STRIP_ROWS;
-    WITH_CONSTANT(vectors_in(rows), STRIP_VECS, solve_panels, &t, first, step);
+    WITH_CONSTANT(vectors_in(rows), STRIP_VECS, solve_panels, &t, found, first, step);
 }

@@ -1,5 +1,5 @@
-/* Cholesky's factorisation. Up to UNBLOCKED_ORDER it goes down the strips of L, each of which is
- * solved with the rows above it and then factors its own square. A larger matrix goes by panels:
+/* Cholesky's factorisation. Up to UNBLOCKED_ORDER it goes by strips (strips.c). A larger matrix
+ * goes by panels:
  *
  *     +---+                 The square on the diagonal is factored by strips, and the rows below it
  *     | \ |                 are solved with it. Level 3 then takes the panel times its adjoint from
@@ -11,61 +11,7 @@
  * Everything is told of a lower half. An upper one is its transpose. */
 #include "lapack/cholesky/cholesky.h"
 #include "lapack/ahead.h"
-#include "lapack/cholesky/bits.h"
-#include "lapack/triangle/strips.h"
-
-/* ---- By strips ---- */
-
-/* The adjoint of the first rows of L. */
-INLINE upper_triangle leading_adjoint(stepped l, int64_t order, const scalar *reciprocals) {
-    return (upper_triangle){
-        .at = transposed(l), .order = order, .conjugated = true, .reciprocals = reciprocals};
-}
-
-/* Finds `count` rows of L from row i on, given all that come before them. */
-INLINE failed_step factor_rows(const cholesky_kernels *k, stepped l, int64_t i, int64_t count,
-                               scalar *strip, scalar *reciprocals) {
-    strip_block beside = {from_element(l, i, 0), count, i, ALL_ELEMENTS};
-    strip_block square = {from_element(l, i, i), count, count, LOWER_HALF};
-    scalar *square_in_strip = strip + i * k->strip_rows;
-    if (i > 0) k->load_strip(&beside, strip);
-    k->load_strip(&square, square_in_strip);
-    if (i > 0) {
-        upper_triangle earlier = leading_adjoint(l, i, reciprocals);
-        k->solve_strip(&earlier, count, strip);
-    }
-    int64_t failed_row = k->factor_strip(i, count, strip, reciprocals + i);
-    if (failed_row) { /* What a failure leaves must not depend on the height of a strip. */
-        beside.rows = failed_row;
-        square.rows = failed_row;
-        square.columns = failed_row;
-    }
-    if (i > 0) k->store_strip(&beside, strip);
-    k->store_strip(&square, square_in_strip);
-    return failed_row ? i + failed_row : 0;
-}
-
-/* The last rows are the longest, so the odd ones come first: a few singly, which leaves whole
- * panels, and then the lowest strip. */
-NOT_INLINE failed_step factor_by_strips(execution *e, const stepped *l, int64_t order,
-                                        scalar *reciprocals) {
-    const cholesky_kernels *k = active_cholesky_kernels();
-    stack_strip on_stack;
-    scalar *strip = order > TINY_ORDER ? take_strip(e, order, &on_stack) : NULL;
-    if (!strip) return k->factor_singly(l, order, reciprocals);
-
-    int64_t found = order % TINY_ORDER;
-    failed_step failed = found > 0 ? k->factor_singly(l, found, reciprocals) : 0;
-    int64_t height = (uint32_t)(order - found - 1) % (uint32_t)k->strip_rows + 1;
-    while (!failed && found < order) {
-        failed = factor_rows(k, *l, found, height, strip, reciprocals);
-        found += height;
-        height = k->strip_rows;
-    }
-
-    release_strip(e, strip, &on_stack);
-    return failed;
-}
+#include "lapack/cholesky/strips.h"
 
 /* ---- By panels ---- */
 
@@ -88,7 +34,7 @@ static bool factor_panel(execution *e, void *shared, panel own) {
     stepped l = from_element(steps_of(f->a, !f->lower), first, first);
     scalar reciprocals[DEPTH];
     assert(width <= DEPTH);
-    failed_step failed = factor_by_strips(e, &l, width, reciprocals);
+    failed_step failed = cholesky_by_strips(e, &l, width, reciprocals);
     if (failed) {
         f->failed = first + failed;
         return false;
@@ -153,7 +99,7 @@ NOT_INLINE failed_step factor_large(execution *e, const dense *a, bool lower) {
 
 NOT_INLINE failed_step factor_unblocked(execution *e, const stepped *l, int64_t order) {
     scalar reciprocals[UNBLOCKED_ORDER];
-    return factor_by_strips(e, l, order, reciprocals);
+    return cholesky_by_strips(e, l, order, reciprocals);
 }
 
 failed_step factor_cholesky(execution *e, const dense *a, bool lower) {
@@ -162,5 +108,5 @@ failed_step factor_cholesky(execution *e, const dense *a, bool lower) {
     stepped l = steps_of(*a, !lower);
     if (a->rows > TINY_ORDER) return factor_unblocked(e, &l, a->rows);
     scalar reciprocals[TINY_ORDER];
-    return active_cholesky_kernels()->factor_singly(&l, a->rows, reciprocals);
+    return active_cholesky_kernels()->cholesky_in_registers(&l, a->rows, reciprocals);
 }

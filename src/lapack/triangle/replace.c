@@ -6,9 +6,7 @@
 typedef struct {
     upper_triangle u;
     bool inverts;
-    /* Only for a team. */
-    scalar *aside;
-    int threads, strips_each;
+    dealt_strips aside; /* only for a team */
 } replacement;
 
 /* What is stored of the strip that starts at row i. */
@@ -36,56 +34,32 @@ static void find_strip(const replacement *r, const strip_block *own, scalar *str
 
 /* ---- On a team ---- */
 
-/* The scalars of so many strips, each of which is shorter than the last by its height. */
-static int64_t scalars_of_strips(int64_t order, int64_t count) {
-    int64_t height = active_cholesky_kernels()->strip_rows;
-    return height * (count * (order + LINE) - height * (count * (count - 1) / 2));
-}
-
-/* The strips are dealt out in turn, so that each member starts with a long one and ends with a
- * short one. Returns where this task's is set aside, or null if it has none. */
-static scalar *strip_of_task(const replacement *r, int task, strip_block *own) {
-    int64_t number = task % r->strips_each * r->threads + task / r->strips_each;
-    int64_t i = number * active_cholesky_kernels()->strip_rows;
-    if (i >= r->u.order) return NULL;
-    *own = block_at(r, i);
-    return r->aside + scalars_of_strips(r->u.order, number);
+/* Where this task's strip is set aside, or null if it has none. */
+static scalar *aside_for(const replacement *r, int task, strip_block *own) {
+    int64_t number = strip_of_task(&r->aside, task);
+    if (number >= r->aside.count) return NULL;
+    *own = block_at(r, number * active_cholesky_kernels()->strip_rows);
+    return room_of_strip(&r->aside, number);
 }
 
 static void find_task(UNUSED execution *e, const void *shared, int task) {
     strip_block own;
-    scalar *strip = strip_of_task(shared, task, &own);
+    scalar *strip = aside_for(shared, task, &own);
     if (strip) find_strip(shared, &own, strip);
 }
 
 static void store_task(UNUSED execution *e, const void *shared, int task) {
     strip_block own;
-    scalar *strip = strip_of_task(shared, task, &own);
+    scalar *strip = aside_for(shared, task, &own);
     if (strip) active_cholesky_kernels()->store_strip(&own, strip);
 }
 
-/* Returns false, having written nothing, if the triangle is too small or there is no memory. */
+/* Returns false, having written nothing, if there is no team or no memory. */
 static bool replace_on_team(execution *e, replacement *r) {
-    /* Below this, moving the triangle between the caches costs more than a second thread gains. */
-    enum { SHORTEST_SHARED_NS = 60000 };
-    int64_t order = r->u.order;
-    int64_t nanoseconds = time_to_multiply(order, order, order / 6);
-    if (nanoseconds < SHORTEST_SHARED_NS) return false;
-    int64_t count = divide_up(order, active_cholesky_kernels()->strip_rows);
-    r->threads = (int)min(tsri_threads_worth(e, nanoseconds), count);
-    if (r->threads == 1) return false;
-    r->strips_each = (int)divide_up(count, r->threads);
-    r->aside = take_scratch(e, scalars_of_strips(order, count) * sizeof(scalar));
-    if (!r->aside) return false;
-
-    job work = {.run = find_task,
-                .shared = r,
-                .tasks = r->threads * r->strips_each,
-                .nanoseconds = nanoseconds};
-    tsri_run(e, &work);
-    work.run = store_task;
-    tsri_run(e, &work);
-    release_scratch(e, r->aside);
+    if (!deal_strips(e, r->u.order, r->u.order, &r->aside)) return false;
+    run_on_strips(e, &r->aside, find_task, r);
+    run_on_strips(e, &r->aside, store_task, r);
+    release_scratch(e, r->aside.room);
     return true;
 }
 
@@ -93,7 +67,7 @@ static bool replace_on_team(execution *e, replacement *r) {
 
 /* Returns false, having written nothing, if there is no memory. */
 static bool replace_by_strips(execution *e, replacement *r) {
-    if (replace_on_team(e, r)) return true;
+    if (r->u.order >= SMALLEST_SHARED_ORDER && replace_on_team(e, r)) return true;
     const cholesky_kernels *k = active_cholesky_kernels();
     stack_strip on_stack;
     scalar *strip = take_strip(e, r->u.order, &on_stack);

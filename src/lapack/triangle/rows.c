@@ -29,7 +29,7 @@ NOT_INLINE void solve_on_this_thread(execution *e, const row_solves *s, range ro
                            ALL_ELEMENTS};
         k->load_strip(&own, strip);
         for (int turn = 0; turn < s->count; turn++)
-            k->solve_strip(s->triangles + turn, own.rows, strip);
+            k->solve_strip(s->triangles + turn, 0, own.rows, strip);
         k->store_strip(&own, strip);
     }
     release_strip(e, strip, &on_stack);

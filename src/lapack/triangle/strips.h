@@ -48,6 +48,36 @@ INLINE void release_strip(execution *e, scalar *strip, const stack_strip *on_sta
     if (strip != on_stack->scalars) release_scratch(e, strip);
 }
 
+/* ---- A triangle's strips on a team ---- */
+
+/* Below this order, moving a triangle between the caches costs more than a second thread gains. */
+enum { SMALLEST_SHARED_ORDER = BY_DOMAIN(BY_PRECISION(288, 224), BY_PRECISION(160, 144)) };
+
+/* The strips are dealt out to the threads in turn, so that each gets long ones and short ones.
+ * Every strip has room of its own, and tends to stay with its thread from one job to the next. */
+typedef struct {
+    int64_t order, count;
+    int threads, each;
+    scalar *room; /* scratch memory, for the caller to release */
+} dealt_strips;
+
+/* For strips that hold so many of a triangle's rows. Returns false if there is no team or no
+ * memory. */
+bool deal_strips(execution *e, int64_t order, int64_t rows, dealt_strips *dealt)
+    PER_TYPE(deal_strips);
+
+/* Runs a job with at least one task for each strip. */
+void run_on_strips(execution *e, const dealt_strips *dealt, task_function *run, const void *shared)
+    PER_TYPE(run_on_strips);
+
+/* A task that has no strip gets a number from `count` on. */
+INLINE int64_t strip_of_task(const dealt_strips *dealt, int task) {
+    return task % dealt->each * dealt->threads + task / dealt->each;
+}
+
+/* Room for the strip that has so many `longer` ones. */
+scalar *room_of_strip(const dealt_strips *dealt, int64_t longer) PER_TYPE(room_of_strip);
+
 /* ---- Solves ---- */
 
 /* Some rows of X, each of which is solved with one triangle or with two in turn. They have the same
