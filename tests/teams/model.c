@@ -151,6 +151,8 @@ TEST(trsm_scales) {
 static int32_t pivots[N], info;
 
 static tsr_status getrf(void) { return tsr_dgetrf(NULL, N, N, a, N, pivots, &info); }
+static tsr_status potrf_lower(void) { return tsr_dpotrf(NULL, TSR_LOWER, N, a, N, &info); }
+static tsr_status potrf_upper(void) { return tsr_dpotrf(NULL, TSR_UPPER, N, a, N, &info); }
 
 static const struct {
     const char *name;
@@ -158,6 +160,8 @@ static const struct {
     double cubes; /* its multiply-adds, over N^3 */
 } factorisations[] = {
     {"getrf", getrf, 1.0 / 3},
+    {"potrf lower", potrf_lower, 1.0 / 6},
+    {"potrf upper", potrf_upper, 1.0 / 6},
 };
 
 /* Their panels' own work is a few hundredths of the whole, which one thread must not be left with.

@@ -29,7 +29,6 @@
 #include "lapack/triangle/bits.h"
 
 /* A larger matrix is cut into panels. A panel's rows go on as above, as far as its own columns
- * reach. Its terms then enter each later element as one of level 3's chains. */
-enum { UNBLOCKED_ORDER = STRIP_ORDER };
-
-INLINE int64_t panel_width(int64_t order) { return order < 1536 ? DEPTH / 2 : DEPTH; }
+ * reach. Its terms then enter each later element as one of level 3's chains. Narrower panels were
+ * no faster at any order, since they pass over the matrix more often. */
+enum { UNBLOCKED_ORDER = STRIP_ORDER, CHOLESKY_PANEL = DEPTH };

@@ -21,10 +21,7 @@ typedef struct {
     failed_step failed;
 } factorisation;
 
-static int64_t width_at(const void *shared, UNUSED int64_t column) {
-    const factorisation *f = shared;
-    return panel_width(f->a.rows);
-}
+static int64_t width_at(UNUSED const void *shared, UNUSED int64_t column) { return CHOLESKY_PANEL; }
 
 static bool factor_panel(execution *e, void *shared, panel own) {
     factorisation *f = shared;
@@ -32,8 +29,7 @@ static bool factor_panel(execution *e, void *shared, panel own) {
     int64_t width = length_of(own.columns);
     int64_t below = f->a.rows - own.columns.end;
     stepped l = from_element(steps_of(f->a, !f->lower), first, first);
-    scalar reciprocals[DEPTH];
-    assert(width <= DEPTH);
+    scalar reciprocals[CHOLESKY_PANEL];
     failed_step failed = cholesky_by_strips(e, &l, width, reciprocals);
     if (failed) {
         f->failed = first + failed;
