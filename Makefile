@@ -55,12 +55,19 @@ test-all:
 digests:
 	TESSERA_RECORD_DIGESTS=1 $(MAKE) --no-print-directory test CTEST_FLAGS='-L digests'
 
-# LAPACK's testers, and SciPy's and NumPy's tests, with Tessera as their BLAS.
+# LAPACK's testers, and SciPy's and NumPy's tests, with Tessera as their BLAS and LAPACK.
 conformance:
 	@scripts/setup.sh build test conformance
 	$(configure_tests)
-	$(compile) --target blas
-	cd $(BUILD) && $(ctest) -C long -L 'lapack|scipy|numpy'
+	$(compile) --target blas_folder
+	cd $(BUILD) && $(ctest) -C long -L '^(netlib_lapack|scipy|numpy)$$'
+
+# The tests of PyPI's current SciPy and NumPy, under `tessera run`.
+conformance-wheels:
+	@scripts/setup.sh build test
+	$(configure_tests)
+	$(compile) --target tessera_cli
+	cd $(BUILD) && $(ctest) -C long -L wheels
 
 # Runs for about STRESS_SECONDS after the build. STRESS_PARTS may name some of the parts.
 STRESS_SECONDS ?= 600

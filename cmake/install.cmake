@@ -7,17 +7,19 @@ file(STRINGS ${header} version REGEX "^#define TSR_VERSION_(MAJOR|MINOR|PATCH) "
 list(TRANSFORM version REPLACE ".* " "")
 list(JOIN version . version)
 
-# Other packages have a cblas.h and a libblas.so.3 too. Ours are where nothing looks unless asked.
+# Other packages have a cblas.h, a libblas.so.3 and a liblapack.so.3 too. Ours are where nothing
+# looks unless asked.
 set(cblas_folder tessera/cblas)
 install(FILES include/tessera.h TYPE INCLUDE)
 install(DIRECTORY include/tessera TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(FILES include/cblas.h include/cblas_64.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${cblas_folder})
-install(TARGETS tessera tessera_static EXPORT tessera
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${cblas_folder} ${CMAKE_INSTALL_INCLUDEDIR})
-if(TARGET blas)
-  install(TARGETS blas LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera/blas)
-endif()
+set(includes ${CMAKE_INSTALL_INCLUDEDIR}/${cblas_folder} ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS tessera tessera_static EXPORT tessera INCLUDES DESTINATION ${includes})
+foreach(library ${TESSERA_SYSTEM_LIBRARIES})
+  install(TARGETS ${library} EXPORT tessera LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera/blas
+          INCLUDES DESTINATION ${includes})
+endforeach()
 if(TESSERA_CLI)
   install(TARGETS tessera_cli)
 endif()
@@ -43,3 +45,11 @@ install(FILES cmake/tesseraConfig.cmake ${PROJECT_BINARY_DIR}/tesseraConfigVersi
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/tessera.pc.in tessera.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tessera.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(lapack IN_LIST TESSERA_SYSTEM_LIBRARIES)
+  install(FILES ${PROJECT_BINARY_DIR}/LICENSE.lapack
+          DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tessera)
+  configure_file(cmake/tessera-lapack.pc.in tessera-lapack.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/tessera-lapack.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()

@@ -155,7 +155,7 @@ add_library(tessera::tessera ALIAS tessera)
 add_library(tessera::tessera_static ALIAS tessera_static)
 set(shared_libraries tessera)
 
-# The same library under the system BLAS's name, alone in a folder that a loader's path can name.
+# The same library under the system BLAS's name, in a folder that a loader's path can name.
 # It alone has api/openblas/, since libtessera may sit beside a real OpenBLAS.
 # An enclosing project may have a target of this name.
 if(top_level OR TESSERA_TESTS)
@@ -171,7 +171,9 @@ if(top_level OR TESSERA_TESTS)
   set_target_properties(blas PROPERTIES SOVERSION 3
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/blas)
   list(APPEND shared_libraries blas)
+  set(system_libraries blas)
   include(../cmake/lapack.cmake)
+  set(TESSERA_SYSTEM_LIBRARIES ${system_libraries} PARENT_SCOPE)
 endif()
 
 foreach(library ${shared_libraries})

@@ -21,13 +21,20 @@ DESTDIR=$scratch/$root cmake --install "$build" --prefix /usr --strip --componen
     >/dev/null
 find $root -name '*.a' -exec strip --strip-debug --enable-deterministic-archives {} +
 mv $root/usr/share/doc/tessera $root/usr/share/doc/$package
-mv $root/usr/share/doc/$package/LICENSE $root/usr/share/doc/$package/copyright
+documents=$root/usr/share/doc/$package
+mv $documents/LICENSE $documents/copyright
+# Systems that leave out documents keep only the file of this name.
+if [ -e $documents/LICENSE.lapack ]; then
+    printf "\n\nliblapack.so.3 holds code from netlib's LAPACK, under these terms:\n\n" |
+        cat - $documents/LICENSE.lapack >>$documents/copyright
+    rm $documents/LICENSE.lapack
+fi
 
 version=$($root/usr/bin/tessera --version)
 version=${version#tessera }
 architecture=$(dpkg-architecture -qDEB_HOST_ARCH)
 triplet=$(dpkg-architecture -qDEB_HOST_MULTIARCH)
-blas=$(find $root -name libblas.so.3 -printf '/%P')
+alternatives=$(find $root -path '*/blas/lib*.so.3' -printf '/%P\n' | sort | xargs)
 size=$(du -sk --apparent-size $root | cut -f1)
 
 mkdir $root/DEBIAN
@@ -39,11 +46,12 @@ echo 'activate-noawait ldconfig' >$root/DEBIAN/triggers
 printf 'Source: %s\n' $package >debian/control
 depends=$(find $root/usr -type f \( -name '*.so*' -o -path '*/bin/*' \) \
     -exec dpkg-shlibdeps -O --warnings=0 -x$package {} +)
-depends=${depends#shlibs:Depends=}
+depends="${depends#shlibs:Depends=}, libblas3 | libblas.so.3"
+case $alternatives in *liblapack*) depends="$depends, liblapack3 | liblapack.so.3" ;; esac
 
 fill_in() {
     sed -e "s,@version@,$version,; s,@architecture@,$architecture,; s,@size@,$size," \
-        -e "s,@triplet@,$triplet,g; s,@blas@,$blas,; s/@depends@/$depends/" \
+        -e "s,@triplet@,$triplet,g; s,@alternatives@,$alternatives,; s/@depends@/$depends/" \
         "$here/$1" >"$root/DEBIAN/${1%.sh}"
 }
 for template in control postinst.sh prerm.sh; do fill_in $template; done

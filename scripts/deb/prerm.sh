@@ -1,6 +1,8 @@
 #!/bin/sh
 # An upgrade keeps the user's selection.
 set -e
-if [ "$1" = remove ]; then
-    update-alternatives --remove libblas.so.3-@triplet@ @blas@
-fi
+[ "$1" = remove ] || exit 0
+libraries='@alternatives@'
+for library in $libraries; do
+    update-alternatives --remove "${library##*/}-@triplet@" "$library"
+done

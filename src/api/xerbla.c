@@ -71,10 +71,14 @@ static int position_in_row_major_call(const char *routine, int position) {
 /* By this very format, cblas_xerbla knows an error that its twin has passed on. */
 static const char format_of_twin[] = "%s";
 
+/* The xerbla_ of our liblapack.so.3, where that is loaded. It only leads back to print_error. */
+REPLACEABLE extern __typeof__(print_error) tessera_lapack_xerbla;
+
 /* In the reference and OpenBLAS, a CBLAS error reaches xerbla_, as an error of the equivalent
  * Fortran call. So a program that has replaced only that handler expects to hear of it. */
 static bool pass_to_xerbla(const char *routine, int position, bool wide) {
-    bool replaced = xerbla_ != print_error || (wide && xerbla_64_ != pass_error_on);
+    bool is_ours = xerbla_ == print_error || xerbla_ == tessera_lapack_xerbla;
+    bool replaced = !is_ours || (wide && xerbla_64_ != pass_error_on);
     if (!replaced || strncmp(routine, "cblas_", strlen("cblas_")) != 0) return false;
     const char *name = routine + strlen("cblas_");
     bool fortran_takes_order = strstr(name, "matcopy") != NULL;

@@ -1,4 +1,5 @@
-# Tessera as another project meets it: installed, as a Debian package, and as a subdirectory.
+# Tessera as another project meets it: installed, as a Debian package, as a subdirectory, and where
+# there is no LAPACK to build on.
 if(TESSERA_SANITIZE OR NOT TESSERA_INSTALL OR NOT TESSERA_CLI)
   skipped_test(install install "needs the install rules and the command, and no sanitizer")
   return()
@@ -10,7 +11,7 @@ foreach(folder BINDIR LIBDIR INCLUDEDIR DATAROOTDIR)
   endif()
 endforeach()
 
-foreach(name prefix deb subdirectory)
+foreach(name prefix deb subdirectory without_netlib)
   tessera_test(install_${name} install sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh
     ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 endforeach()

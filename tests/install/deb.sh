@@ -4,7 +4,7 @@
 #   deb.sh SOURCE BUILD
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
-need_programs dpkg dpkg-shlibdeps update-alternatives
+need_programs dpkg dpkg-shlibdeps update-alternatives gfortran
 # An older one would change this machine's own links.
 update-alternatives --help | grep -q -e --root || skip "update-alternatives has no --root"
 
@@ -13,7 +13,12 @@ DPKG_DEB_COMPRESSOR_TYPE=none quietly sh "$source/scripts/deb/build.sh" "$build"
 deb=$(echo tessera-blas_*.deb)
 umask 022
 
-dpkg-deb --field "$deb" Depends | grep -qxE 'libc6 \(>= [0-9.]+\), libblas3 \| libblas\.so\.3' ||
+libraries=blas needs='libc6, libblas3 | libblas.so.3'
+if [ -e "$build/lib/blas/liblapack.so.3" ]; then
+    libraries='blas lapack'
+    needs='libc6, libgfortran5, libblas3 | libblas.so.3, liblapack3 | liblapack.so.3'
+fi
+[ "$(dpkg-deb --field "$deb" Depends | sed 's/ (>= [^)]*)//g; s/ libgcc-s1,//')" = "$needs" ] ||
     fail "the package depends on $(dpkg-deb --field "$deb" Depends)"
 [ -z "$(dpkg-deb --field "$deb" Provides)" ] || fail "apt could take it for the only BLAS"
 dpkg-deb --info "$deb" triggers | grep -q ldconfig || fail "there is no trigger for ldconfig"
@@ -21,10 +26,10 @@ dpkg-deb --info "$deb" triggers | grep -q ldconfig || fail "there is no trigger 
     fail "those files have the wrong mode, owner or place"
 
 root=$scratch/root triplet=$(dpkg-architecture -qDEB_HOST_MULTIARCH)
-name=libblas.so.3-$triplet other=/usr/lib/$triplet/blas/libblas.so.3
-mkdir -p "$root/etc/alternatives" "$root${other%/*}" "$root/var/log" \
+system=/usr/lib/$triplet
+mkdir -p "$root/etc/alternatives" "$root$system/other" "$root/var/log" \
     "$root/var/lib/dpkg/alternatives" "$root/var/lib/dpkg/updates" "$root/var/lib/dpkg/info"
-touch "$root$other" "$root/var/lib/dpkg/status"
+touch "$root/var/lib/dpkg/status"
 
 # The root has no shell and no libc. The package's scripts run outside it, and DPKG_ROOT guides them.
 in_root() {
@@ -32,37 +37,53 @@ in_root() {
         --force-script-chrootless --force-not-root --force-depends "$@"
 }
 alternatives() { quietly update-alternatives --root "$root" "$@"; }
-# selected LIBRARY WHEN
+# selected FOLDER WHEN
 selected() {
-    [ "$(readlink "$root/usr/lib/$triplet/libblas.so.3")" = "/etc/alternatives/$name" ] ||
-        fail "$2, libblas.so.3 is not an alternative"
-    [ "$(readlink "$root/etc/alternatives/$name")" = "$1" ] || fail "$2, the BLAS is not $1"
+    for library in $libraries; do
+        name=lib$library.so.3
+        [ "$(readlink "$root$system/$name")" = "/etc/alternatives/$name-$triplet" ] ||
+            fail "$2, $name is not an alternative"
+        [ "$(readlink "$root/etc/alternatives/$name-$triplet")" = "$1/$name" ] ||
+            fail "$2, $name is not the one in $1"
+    done
 }
 
-# The other BLAS has less than the reference's priority of 10.
-alternatives --install "/usr/lib/$triplet/libblas.so.3" "$name" "$other" 1
+# The other libraries have less than the reference's priority of 10.
+for library in $libraries; do
+    name=lib$library.so.3
+    touch "$root$system/other/$name"
+    alternatives --install "$system/$name" "$name-$triplet" "$system/other/$name" 1
+done
 find "$root/usr" "$root/etc" ! -type d | sort >before
 in_root --install "$deb"
-selected "$other" "after installing"
+selected "$system/other" "after installing"
 
-ours=$(find "$root" -type f -path '*/tessera/blas/libblas.so.3' -printf /%P)
+ours=/$(find "$root" -type d -path '*/tessera/blas' -printf %P)
 lib=$root${ours%/tessera/*}
-for file in "$root$ours" "$lib/libtessera.so.0" "$root/usr/bin/tessera"; do
+for file in "$root$ours"/*.so.3 "$lib/libtessera.so.0" "$root/usr/bin/tessera"; do
     readelf --sections "$file" >sections
     ! grep -E '\.symtab|\.debug' sections || fail "$file is not stripped"
 done
 (cd "$root" && md5sum --quiet --check var/lib/dpkg/info/tessera-blas.md5sums)
-for library in "$lib/libtessera.a" "$lib/libtessera.so" "$root$ours"; do
+for library in "$lib/libtessera.a" "$lib/libtessera.so" "$root$ours/libblas.so.3"; do
     quietly cc user/main.c -I"$root/usr/include/tessera/cblas" "$library" -lm -ldl -pthread
     quietly env LD_LIBRARY_PATH="${library%/*}" ./a.out
 done
+if [ "$libraries" != blas ]; then
+    grep -q 'University of Tennessee' "$root/usr/share/doc/tessera-blas/copyright" ||
+        fail "netlib's licence is missing"
+    quietly gfortran user/solve.f90 -L"$root$ours" -llapack
+    quietly env LD_LIBRARY_PATH="$root$ours" TESSERA_LOG=1 ./a.out
+    grep -q '^tessera: dgesv_ ' log || fail "the package's LAPACK does not call Tessera"
+fi
 
-alternatives --set "$name" "$ours"
+for library in $libraries; do
+    alternatives --set "lib$library.so.3-$triplet" "$ours/lib$library.so.3"
+done
 selected "$ours" "after selecting"
 in_root --install "$deb"
 selected "$ours" "after an upgrade"
 in_root --remove tessera-blas
-selected "$other" "after removal"
-alternatives --query "$name"
-! grep /tessera/ log || fail "the alternative is still registered"
+selected "$system/other" "after removal"
+! grep -r /tessera/ "$root/var/lib/dpkg/alternatives" || fail "an alternative is still registered"
 find "$root/usr" "$root/etc" ! -type d | sort | diff before - || fail "removal leaves files behind"

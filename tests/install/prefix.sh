@@ -23,7 +23,7 @@ lib=$(find "$prefix" -name libtessera.so.0 -printf %h)
 ! grep -rIlF -e /opt/first -e "$source/" -e "$build/" "$prefix" || fail "those files hold a path"
 [ -z "$(find "$prefix" -name '*.py' -o -name '*cpython*')" ] || fail "Python's files are installed"
 cmp "$source/LICENSE" "$prefix/share/doc/tessera/LICENSE"
-for file in "$prefix"/include/cblas*.h "$lib"/libblas.* "$lib/blas"; do
+for file in "$prefix"/include/cblas*.h "$lib"/libblas.* "$lib"/liblapack.* "$lib/blas"; do
     [ ! -e "$file" ] || fail "$file takes the place of another package's"
 done
 find "$source/include" -name '*.h' -printf '%f\n' | sort >headers
@@ -69,6 +69,33 @@ check Fortran gfortran main.f90
 # A program that knows only the system's BLAS.
 quietly gfortran user/main.f90 -o unaware -L"$lib/tessera/blas" -lblas
 runs_on "$lib/tessera/blas/libblas.so.3" ./unaware "$lib/tessera/blas"
+
+# solves PROGRAM: its own call of LAPACK arrives, and so do those that netlib's driver makes.
+solves() {
+    quietly env TESSERA_LOG=1 LD_DEBUG=libs "$1"
+    for routine in dgesv dlarfg; do
+        grep -q "^tessera: ${routine}_ " log || fail "$1 does not call Tessera's $routine"
+    done
+    ! grep 'calling init: .*/lib\(blas\|lapack\)' log | grep -vF "$prefix/" ||
+        fail "$1 loads those libraries"
+}
+if [ -e "$build/lib/blas/liblapack.so.3" ]; then
+    grep -q 'University of Tennessee' "$prefix/share/doc/tessera/LICENSE.lapack" ||
+        fail "netlib's licence is missing"
+    solves Fortran/solve
+    quietly sh -c "gfortran user/solve.f90 -o solve $(pkg-config --libs tessera-lapack)"
+    solves ./solve
+    # A linker takes from an archive only what is missing so far, so netlib's drivers would bring
+    # netlib's factorisations.
+    netlib=$(sed -n 's/^TESSERA_NETLIB_LAPACK:[A-Z]*=//p' "$build/CMakeCache.txt")
+    quietly gfortran user/solve.f90 -o solve \
+        -Wl,--whole-archive "$lib/libtessera.a" -Wl,--no-whole-archive "$netlib" -pthread -ldl
+    solves ./solve
+    # A line from before Tessera had these routines still links.
+    quietly gfortran user/solve.f90 -o solve "$netlib" "$lib/libtessera.a" -pthread -ldl
+    quietly ./solve
+    echo "LAPACK: CMake, pkg-config and static"
+fi
 
 # The command finds what it preloads, and that finds the library.
 [ -e "$build/lib/tessera/libtessera_run.so" ] || exit 0

@@ -44,6 +44,22 @@ tessera_test(symbols interface sh ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh
   $<TARGET_FILE:tessera> $<TARGET_FILE:blas> $<TARGET_FILE:tessera_static>
   ${PROJECT_SOURCE_DIR}/include)
 
+if(TARGET lapack)
+  foreach(program lapack_user lapack_user_with_handler)
+    add_executable(${program} lapack_user.c)
+    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(${program} PRIVATE m ${CMAKE_DL_LIBS})
+    add_dependencies(${program} lapack tessera)
+  endforeach()
+  target_compile_definitions(lapack_user_with_handler PRIVATE OWN_HANDLER)
+  set_target_properties(lapack_user_with_handler PROPERTIES ENABLE_EXPORTS ON)
+  tessera_test(liblapack interface sh ${CMAKE_CURRENT_SOURCE_DIR}/liblapack.sh
+    $<TARGET_FILE_DIR:lapack> /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}
+    $<TARGET_FILE:lapack_user> $<TARGET_FILE:lapack_user_with_handler>)
+else()
+  skipped_test(liblapack interface "liblapack.so.3 is left out")
+endif()
+
 foreach(script abi abi_can_fail)
   tessera_test(${script} interface sh ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
     ${CMAKE_C_COMPILER} $<TARGET_FILE:tessera> ${PROJECT_SOURCE_DIR}/include)
