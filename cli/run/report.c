@@ -71,13 +71,19 @@ static void print_figures(const struct line *line, const struct line *total) {
             line->calls ? time * 1e-3 / (double)line->calls : 0);
 }
 
+static const char *name_of_size(char letter) {
+    static const char letters[] = "mnkrlud";
+    static const char *const names[] = {"m", "n", "k", "nrhs", "kl", "ku", "kd"};
+    return names[strchr(letters, letter) - letters];
+}
+
 static void print_line(const struct line *line, const struct line *total, int width, bool is_rest) {
     const struct blas_routine *routine = &blas_routines[line->routine];
     fprintf(stderr, "%-*s", width, routine->name);
     print_figures(line, total);
     const char *letters = routine->arguments + strspn(routine->arguments, ".");
     for (int s = 0; letters[s]; s++) {
-        fprintf(stderr, "%s%c=%" PRIu64, s ? " " : "  ", letters[s], line->least[s]);
+        fprintf(stderr, "%s%s=%" PRIu64, s ? " " : "  ", name_of_size(letters[s]), line->least[s]);
         if (line->most[s] != line->least[s]) fprintf(stderr, "..%" PRIu64, line->most[s]);
     }
     fputs(is_rest ? " (the rest)\n" : "\n", stderr);

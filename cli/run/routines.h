@@ -10,7 +10,8 @@
 #define WITH_SUB(_, name, result) _(name, BOTH, "n", result) _(name##sub, FORTRAN, "n", OTHER)
 
 /* Each row has a name, its interfaces, its leading arguments and its kind of result. Among the
- * arguments, a dot is an option and a letter is a size. The order of CBLAS comes before them. */
+ * arguments, a dot is an option and a letter is a size: r stands for nrhs, l for kl, u for ku and d
+ * for kd. The order of CBLAS comes before them. */
 #define EACH_ROUTINE(_) \
     SDCZ(_, swap, BOTH, "n", OTHER) SDCZ(_, copy, BOTH, "n", OTHER) \
     SDCZ(_, axpy, BOTH, "n", OTHER) SDCZ(_, axpby, BOTH, "n", OTHER) \
@@ -56,7 +57,29 @@
     SDCZ(_, omatcopy, CBLAS, ".mn", OTHER) SDCZ(_, omatcopy, FORTRAN, "..mn", OTHER) \
     SDCZ(_, imatcopy, CBLAS, ".mn", OTHER) SDCZ(_, imatcopy, FORTRAN, "..mn", OTHER) \
     \
+    EACH_OF_LAPACK(_) \
     _(xerbla, CBLAS, "", OTHER)
+
+/* These leave their results in LAPACK's form, so the displaced library's other routines can call
+ * them, or use what they leave. Pivots and infos are as wide as the sizes. */
+#define LAPACK(_, types, name, arguments) types(_, name, FORTRAN, arguments, OTHER)
+#define EACH_OF_LAPACK(_) \
+    LAPACK(_, SDCZ, getrf, "mn") LAPACK(_, SDCZ, getrs, ".nr") LAPACK(_, SDCZ, gesv, "nr") \
+    LAPACK(_, SDCZ, getri, "n") LAPACK(_, SDCZ, laswp, "n") \
+    LAPACK(_, SDCZ, potrf, ".n") LAPACK(_, SDCZ, potrs, ".nr") LAPACK(_, SDCZ, posv, ".nr") \
+    LAPACK(_, SDCZ, potri, ".n") \
+    LAPACK(_, SDCZ, trtri, "..n") LAPACK(_, SDCZ, trtrs, "...nr") LAPACK(_, SDCZ, lauum, ".n") \
+    LAPACK(_, SDCZ, sytrf, ".n") LAPACK(_, SDCZ, sytrs, ".nr") LAPACK(_, SDCZ, sysv, ".nr") \
+    LAPACK(_, CZ, hetrf, ".n") LAPACK(_, CZ, hetrs, ".nr") LAPACK(_, CZ, hesv, ".nr") \
+    LAPACK(_, SDCZ, geqrf, "mn") LAPACK(_, SDCZ, gelqf, "mn") LAPACK(_, SDCZ, geqp3, "mn") \
+    LAPACK(_, SD, orgqr, "mnk") LAPACK(_, CZ, ungqr, "mnk") \
+    LAPACK(_, SD, orglq, "mnk") LAPACK(_, CZ, unglq, "mnk") \
+    LAPACK(_, SD, ormqr, "..mnk") LAPACK(_, CZ, unmqr, "..mnk") \
+    LAPACK(_, SD, ormlq, "..mnk") LAPACK(_, CZ, unmlq, "..mnk") LAPACK(_, SDCZ, gels, ".mnr") \
+    LAPACK(_, SDCZ, larfg, "n") LAPACK(_, SDCZ, larft, "..nk") LAPACK(_, SDCZ, larfb, "....mnk") \
+    LAPACK(_, SDCZ, gbtrf, "mnlu") LAPACK(_, SDCZ, gbtrs, ".nlur") LAPACK(_, SDCZ, gbsv, "nlur") \
+    LAPACK(_, SDCZ, pbtrf, ".nd") LAPACK(_, SDCZ, pbtrs, ".ndr") LAPACK(_, SDCZ, pbsv, ".ndr") \
+    LAPACK(_, SDCZ, gtsv, "nr") LAPACK(_, SDCZ, ptsv, "nr")
 
 /* Each row has a prefix, a suffix, the interface and the width of its integers. */
 #define EACH_SPELLING(_) \

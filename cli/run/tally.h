@@ -14,7 +14,7 @@
  * number in another namespace, or once that command is gone. */
 #define TALLY_VARIABLE "TESSERA_RUN_TALLIES"
 
-enum { MOST_SIZES = 3, SHAPE_BITS = 15, SHAPE_COUNT = 1 << SHAPE_BITS };
+enum { MOST_SIZES = 4, SHAPE_BITS = 15, SHAPE_COUNT = 1 << SHAPE_BITS };
 
 /* The calls of one routine whose sizes round up to the same powers of two. */
 struct tally_row {

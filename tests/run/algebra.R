@@ -14,4 +14,9 @@ e <- eigen(h)
 near(product(h, e$vectors), t(t(e$vectors) * e$values))
 near(product(h, solve(h)), diag(70))
 
+g <- matrix(runif(19 * 19), 19) + 19 * diag(19)
+near(product(g, solve(g, g[, 1:3])), g[, 1:3])
+upper <- chol(g + t(g))
+near(product(t(upper), upper), g + t(g))
+
 cat("right\n")

@@ -72,7 +72,7 @@ static void make_errors(void) {
     int one = 1;
     dgemm_("N", "N", &(int){-1}, &one, &one, &x, &x, &one, &x, &one, &x, &x, &one);
     cblas_dgemm(101, 111, 111, -1, 1, 1, 0, &x, 1, &x, 1, 0, &x, 1);
-    dpotrf_();
+    dpptrf_();
 }
 
 static void *find(void *library, const char *name) {
@@ -94,13 +94,38 @@ static void show_width(const char *name) {
     printf("%s %d\n", name, sum == 0 ? 64 : 32);
 }
 
+/* The same for a dgetrf, by how much of its pivot and its info it stores. */
+static void show_pivot_width(const char *name) {
+    void (*getrf)(int64_t *, int64_t *, double *, int64_t *, int64_t *, int64_t *) =
+        find(RTLD_DEFAULT, name);
+    int64_t pivot = -1;
+    int64_t info = -1;
+    getrf(&(int64_t){2}, &(int64_t){1}, (double[]){1, 2}, &(int64_t){2}, &pivot, &info);
+    REQUIRE((int32_t)info == 0 && pivot == info + 2);
+    printf("%s %d\n", name, info == 0 ? 64 : 32);
+}
+
+/* The routine with the most arguments, and Fortran's four lengths after them. H is I - 2 v v^T. */
+static void reflect(void) {
+    void (*larfb)(const char *, const char *, const char *, const char *, int *, int *, int *,
+                  double *, int *, double *, int *, double *, int *, double *, int *, size_t,
+                  size_t, size_t, size_t) = find(RTLD_DEFAULT, "dlarfb_");
+    double c[] = {1, 2, 3, 4, 5, 6};
+    int m = 2;
+    int n = 3;
+    int k = 1;
+    larfb("Left", "No transpose", "Forward", "Columnwise", &m, &n, &k, (double[]){1, 0}, &m,
+          &(double){2}, &k, c, &m, (double[3]){0}, &n, 4, 12, 7, 10);
+    REQUIRE(c[0] == -1 && c[1] == 2 && c[4] == -5 && c[5] == 6);
+}
+
 static const struct {
     const char *name;
     void (*take)(void);
 } steps[] = {
     {"dot", dot_once},   {"sizes", dot_of_each_size}, {"threads", use_threads},
     {"fork", split},     {"forget", forget_all},      {"_exit", exit_at_once},
-    {"kill", be_killed}, {"errors", make_errors},
+    {"kill", be_killed}, {"errors", make_errors},     {"reflect", reflect},
 };
 
 int main(int argc, char **argv) {
@@ -109,6 +134,8 @@ int main(int argc, char **argv) {
         while (s < sizeof steps / sizeof *steps && strcmp(argv[i], steps[s].name) != 0) s++;
         if (s < sizeof steps / sizeof *steps)
             steps[s].take();
+        else if (strstr(argv[i], "getrf"))
+            show_pivot_width(argv[i]);
         else
             show_width(argv[i]);
     }

@@ -18,4 +18,5 @@ double _Complex zdotu_(const integer *n, const double _Complex *x, const integer
 double ddot_(const integer *n, const double *x, const integer *incx, const double *y,
              const integer *incy);
 void xerbla_(const char *routine, const int *position, size_t length);
-void dpotrf_(void);
+void dpptrf_(void);
+integer LAPACKE_first_pivot(double *column);

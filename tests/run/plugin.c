@@ -28,5 +28,6 @@ void work(void) {
 #endif
     printf("ddot %g %g zdotu %g\n", ddot_(&one, &three, &one, &three, &one),
            ddot_(&odd.n, &three, &one, &three, &one), (double)square);
-    dpotrf_();
+    printf("pivot %lld\n", (long long)LAPACKE_first_pivot((double[]){1, 2}));
+    dpptrf_();
 }

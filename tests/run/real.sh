@@ -16,6 +16,9 @@ debian_numpy | pip_numpy)
     has_row zdotc_sub 1 n=1234
     has_row zdotu 1 n=1234
     has_row ssymv 1 n=23
+    has_row dorgqr '[12]' 'm=37 n=11 k=11'
+    has_row dgetrf 1 'm=19 n=13'
+    has_row dgbsv 1 'n=29 kl=1 ku=2 nrhs=1'
     if [ "$1" = pip_numpy ] && [ "$(nproc)" -ge 2 ]; then
         (
             unset TESSERA_NUM_THREADS OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS
@@ -38,5 +41,9 @@ esac
 prints right
 matches err '^dgemm '
 has_row dsyrk 1 'n=11 k=37'
-# LAPACK's calls arrive too, except in a wheel, where they are bound inside the library.
+if [ "$1" != octave ]; then
+    has_row dgesv 1 'n=19 nrhs=3'
+    has_row dpotrf 1 n=19
+fi
+# The calls that the other LAPACK makes arrive too, except in a wheel, where they are bound inside it.
 [ "$1" = pip_numpy ] || matches err '^zhemv '

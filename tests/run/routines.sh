@@ -15,7 +15,7 @@ function note(side, name, calls, first,    i, part, count, key) {
     total[side, name] += calls
     names[name]
     for (i = first; i <= NF; i++) {
-        if ($i !~ /^[mnk]=/) continue
+        if ($i !~ /^([mnk]|nrhs|k[lud])=/) continue
         count = split($i, part, /=|\.\./)
         key = name " " part[1]
         if (side == "profile") sizes[key]

@@ -1,5 +1,6 @@
-/* A site is a place in the program that calls a BLAS symbol. Where its calls go is decided once,
- * and for each site, since two libraries in one process may mean different things by one name. */
+/* A site is a place in the program that calls a symbol of the BLAS or LAPACK. Where its calls go is
+ * decided once, and for each site, since two libraries in one process may mean different things by
+ * one name. */
 #pragma once
 
 #include <stdbool.h>
