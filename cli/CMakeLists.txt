@@ -12,6 +12,7 @@ add_library(tessera_command STATIC
   bench/result.c
   bench/cases/case_line.c
   bench/cases/case_list.c
+  bench/cases/lapack.c
   bench/cases/matrix.c
   bench/cases/placement.c
   bench/cases/problem.c
@@ -26,15 +27,21 @@ add_library(tessera_command STATIC
   bench/report/table.c
   bench/worker/batches.c
   bench/worker/calls.c
+  bench/worker/check_elimination.c
+  bench/worker/check_lapack.c
   bench/worker/check_matrices.c
+  bench/worker/check_reflectors.c
   bench/worker/check_tiles.c
   bench/worker/crew.c
+  bench/worker/lapack_calls.c
+  bench/worker/lapack_operands.c
   bench/worker/library.c
   bench/worker/matrices.c
   bench/worker/matrix_calls.c
   bench/worker/operands.c
   bench/worker/plain_products.c
   bench/worker/python.c
+  bench/worker/residuals.c
   bench/worker/sampling.c
   bench/worker/stopwatch.c
   bench/worker/tiles.c

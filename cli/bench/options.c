@@ -10,6 +10,7 @@
 #include <tessera.h>
 
 enum { MAX_THREADS = 1024, MAX_ROUNDS = 1000, MAX_SECONDS = 60, MAX_CASES = 10000, NO_SEED = -1 };
+#define NO_ROUTINE_SET ROUTINE_SETS
 
 /* An option's code is its place in the table. */
 enum code {
@@ -21,6 +22,7 @@ enum code {
     SECONDS,
     SEED,
     CASES,
+    ROUTINES,
     SWEEP,
     LIST,
     JSON,
@@ -37,11 +39,14 @@ static const struct option long_options[CODES + 1] = {
     [SECONDS] = {"seconds", required_argument, NULL, SECONDS},
     [SEED] = {"seed", required_argument, NULL, SEED},
     [CASES] = {"cases", required_argument, NULL, CASES},
+    [ROUTINES] = {"routines", required_argument, NULL, ROUTINES},
     [SWEEP] = {"sweep", no_argument, NULL, SWEEP},
     [LIST] = {"list", no_argument, NULL, LIST},
     [JSON] = {"json", no_argument, NULL, JSON},
     [SAVE] = {"save", required_argument, NULL, SAVE},
 };
+
+const char *const routine_set_names[ROUTINE_SETS] = {"all", "blas", "lapack"};
 
 static int parse_number(enum code code, const char *value, int least, int most) {
     char *end;
@@ -60,6 +65,12 @@ static double parse_seconds(const char *value) {
         fail(EXIT_USAGE, "--seconds is '%s', must be a number above 0 and at most %d", value,
              MAX_SECONDS);
     return seconds;
+}
+
+static enum routine_set parse_routine_set(const char *value) {
+    for (enum routine_set set = ALL_ROUTINES; set < ROUTINE_SETS; set++)
+        if (strcmp(value, routine_set_names[set]) == 0) return set;
+    fail(EXIT_USAGE, "--routines is '%s', must be all, blas or lapack", value);
 }
 
 static void set_device(struct options *options, const char *value) {
@@ -91,6 +102,7 @@ static void apply(struct options *options, enum code code, const char *value) {
     case SECONDS: options->seconds = parse_seconds(value); break;
     case SEED: options->seed = parse_number(code, value, 0, INT_MAX); break;
     case CASES: options->case_count = parse_number(code, value, 1, MAX_CASES); break;
+    case ROUTINES: options->routines = parse_routine_set(value); break;
     case SWEEP: options->sweep = true; break;
     case LIST: options->list = true; break;
     case JSON: options->json = true; break;
@@ -124,6 +136,8 @@ static void take_option(struct options *options, int count, char **arguments) {
 static void refuse_conflicts(const struct options *options) {
     if (!options->sweep && (options->seed != NO_SEED || options->case_count))
         fail(EXIT_USAGE, "%s needs --sweep", options->case_count ? "--cases" : "--seed");
+    if (!options->sweep && options->routines != NO_ROUTINE_SET)
+        fail(EXIT_USAGE, "--routines needs --sweep");
     if (options->sweep && options->word_count)
         fail(EXIT_USAGE, "unexpected '%s': --sweep draws its own cases", options->words[0]);
     if (options->sweep && options->on_gpu) fail(EXIT_USAGE, "--sweep runs only on the CPU");
@@ -132,7 +146,10 @@ static void refuse_conflicts(const struct options *options) {
 }
 
 struct options parse_bench_options(int count, char **arguments) {
-    struct options options = {.rounds = DEFAULT_ROUNDS, .seed = NO_SEED, .words = arguments + 1};
+    struct options options = {.rounds = DEFAULT_ROUNDS,
+                              .seed = NO_SEED,
+                              .routines = NO_ROUTINE_SET,
+                              .words = arguments + 1};
     while (optind < count) {
         if (asks_for_help(arguments[optind])) {
             options.help = true;
@@ -145,6 +162,7 @@ struct options parse_bench_options(int count, char **arguments) {
     }
     if (!options.help) refuse_conflicts(&options);
     if (options.seed == NO_SEED) options.seed = DEFAULT_SEED;
+    if (options.routines == NO_ROUTINE_SET) options.routines = ALL_ROUTINES;
     if (options.case_count == 0) options.case_count = DEFAULT_CASES;
     if (options.seconds == 0) options.seconds = options.sweep ? SWEEP_SECONDS : DEFAULT_SECONDS;
     if (options.threads == 0) options.threads = tsr_get_num_threads(NULL);

@@ -7,6 +7,10 @@ enum { MAX_PEERS = 8, DEFAULT_ROUNDS = 3, DEFAULT_SEED = 1, DEFAULT_CASES = 500 
 #define DEFAULT_SECONDS 0.02
 #define SWEEP_SECONDS 0.01
 
+/* What a sweep draws from, and how --routines and the JSON spell that. */
+enum routine_set { ALL_ROUTINES, BLAS_ROUTINES, LAPACK_ROUTINES, ROUTINE_SETS };
+extern const char *const routine_set_names[ROUTINE_SETS];
+
 struct options {
     const char *peers[MAX_PEERS];
     int peer_count;
@@ -19,6 +23,7 @@ struct options {
     double seconds;
     bool sweep;
     int seed, case_count; /* of the sweep */
+    enum routine_set routines;
     bool list, json, help;
     char **words; /* the arguments that are not options: they say what to run */
     int word_count;

@@ -11,7 +11,7 @@ enum {
     SLOT_GPU,
     SLOT_PYTHON,
     SLOT_FIRST_PEER,
-    SLOT_FIRST_LOOP = SLOT_FIRST_PEER + MAX_PEERS, /* the peers again, for batch_loop */
+    SLOT_FIRST_LOOP = SLOT_FIRST_PEER + MAX_PEERS, /* the peers again, for loops over a batch */
     SLOT_COUNT = SLOT_FIRST_LOOP + MAX_PEERS
 };
 

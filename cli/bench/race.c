@@ -115,6 +115,7 @@ static void enter(struct race *race, struct contender contender, struct timing *
 static const struct workload *workload_of(const struct problem *problem,
                                           const struct workload *for_tiles) {
     if (is_tile_case(problem)) return for_tiles;
+    if (is_lapack_case(problem)) return &lapack_call;
     return is_batch_case(problem) ? &batch_call : &matrix_call;
 }
 
@@ -135,6 +136,7 @@ static void enter_peer(struct race *race, struct result *result, int i) {
         peer.workload = &batch_loop;
         enter(race, peer, &result->loops[i]);
     } else {
+        if (is_batch_case(race->problem)) peer.slot = SLOT_FIRST_LOOP + i;
         enter(race, peer, &result->peers[i]);
     }
 }
@@ -163,7 +165,7 @@ static void record_outcome(const struct race *race, const struct contender *cont
                    reply->outcome == OUTCOME_MISSING;
     if (reply->outcome != OUTCOME_OK && !excused)
         complain("%s: %s%s %s", name_case(race->problem).text,
-                 contender->workload == &batch_loop ? "a loop over " : "", contender->name,
+                 contender->slot >= SLOT_FIRST_LOOP ? "a loop over " : "", contender->name,
                  reply->text);
 }
 

@@ -3,7 +3,10 @@ if(NOT TARGET tessera_cli)
 endif()
 
 add_library(faulty_peer MODULE faulty_peer.c peer_products.c)
-set_target_properties(faulty_peer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_library(faulty_lapack MODULE faulty_lapack.c)
+target_link_libraries(faulty_lapack PRIVATE tessera)
+set_target_properties(faulty_peer faulty_lapack PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The command, linked so that some of Tessera's results are spoilt on their way out.
 add_executable(faulty_tessera ${PROJECT_SOURCE_DIR}/cli/main.c faulty_tessera.c faulty_tiles.c)
@@ -11,7 +14,8 @@ target_link_libraries(faulty_tessera PRIVATE tessera_command)
 target_link_options(faulty_tessera PRIVATE
   LINKER:--wrap=dtrmv_,--wrap=zhemm_,--wrap=ssymv_,--wrap=tsr_stbmv_dia,--wrap=tsr_dgemm_strided_batched
   LINKER:--wrap=tsr_tile_insert,--wrap=tsr_tile_copy,--wrap=tsr_tile_matmul
-  LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize,--wrap=tsr_zgeam)
+  LINKER:--wrap=tsr_tile_quantize,--wrap=tsr_tile_dequantize,--wrap=tsr_zgeam
+  LINKER:--wrap=dpotrf_,--wrap=tsr_dgetrf_strided_batched)
 set_target_properties(faulty_tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(environment
@@ -20,9 +24,12 @@ set(environment
   FAULTY_TESSERA=$<TARGET_FILE:faulty_tessera>
   CC=${CMAKE_C_COMPILER}
   REFERENCE_BLAS=/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3
+  REFERENCE_LAPACK=/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/lapack/liblapack.so.3
+  INCLUDE=${PROJECT_SOURCE_DIR}/include
   SCRIPTS=${PROJECT_SOURCE_DIR}/scripts
   PYTHON_VENV=${PROJECT_BINARY_DIR}/venv
   GOOD_PEER=$<TARGET_FILE:tessera>
+  FAULTY_LAPACK=$<TARGET_FILE:faulty_lapack>
   FAULTY_PEER=$<TARGET_FILE:faulty_peer>)
 
 function(cli_test topic script)
@@ -30,7 +37,7 @@ function(cli_test topic script)
 endfunction()
 
 foreach(topic usage case_lists placement sweep routines results faults json processes batches tiles
-              python)
+              python lapack lapack_batches)
   cli_test(${topic} ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
 endforeach()
 # mock/ is built later, with the stand-in driver, and not everywhere.

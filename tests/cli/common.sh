@@ -11,6 +11,24 @@ bench() {
     run "$expected" "$TESSERA" bench --rounds 1 --seconds 1e-6 "$@"
 }
 
+# every_case_under WORD M N: expands the list of --help whose title starts with that word, to each
+# routine with each choice of letters. m, n and k should differ, so that no two can be mixed up.
+every_case_under() {
+    "$TESSERA" --help | sed -n "/^$1/,/^\$/p" | awk -v m="$2" -v n="$3" '
+        BEGIN { size["m"] = m; size["n"] = n; size["k"] = 3; size["r"] = 2; size["c"] = 2 }
+        function expand(routine, chosen, rest,    end, i) {
+            if (rest == "" || rest == "-") { print routine, chosen rest sizes; return }
+            end = index(rest, "]")
+            for (i = 2; i < end; i++) expand(routine, chosen substr(rest, i, 1), substr(rest, end + 1))
+        }
+        NR > 1 {
+            for (field = 1; field <= NF; field++)
+                if ($field ~ /^[-[]/) { letters = $field; sizes = "" }
+                else if ($field in size) sizes = sizes " " size[$field]
+                else expand($field, "", letters)
+        }'
+}
+
 # Prints a small case of each routine that runs on a GPU too, in each form.
 every_gpu_case() {
     for uplo in L U; do

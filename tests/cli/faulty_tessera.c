@@ -1,4 +1,4 @@
-/* Stands between the command and the library, and spoils five routines. */
+/* Stands between the command and the library, and spoils seven routines. */
 #include "fortran.h"
 
 #include <signal.h>
@@ -6,6 +6,9 @@
 
 fortran_trmv __real_dtrmv_, __wrap_dtrmv_;
 fortran_symm __real_zhemm_, __wrap_zhemm_;
+fortran_potrf __real_dpotrf_, __wrap_dpotrf_;
+__typeof__(tsr_dgetrf_strided_batched) __real_tsr_dgetrf_strided_batched,
+    __wrap_tsr_dgetrf_strided_batched;
 __typeof__(tsr_stbmv_dia) __real_tsr_stbmv_dia, __wrap_tsr_stbmv_dia;
 __typeof__(tsr_dgemm_strided_batched) __real_tsr_dgemm_strided_batched,
     __wrap_tsr_dgemm_strided_batched;
@@ -47,6 +50,22 @@ tsr_status __wrap_tsr_dgemm_strided_batched(tsr_handle h, tsr_op transa, tsr_op 
                                             int64_t stride_c, int64_t count) {
     return __real_tsr_dgemm_strided_batched(h, transa, transb, m, n, k, alpha, a, lda, stride_a, b,
                                             ldb, stride_b, beta, c, ldc, stride_c, count - 1);
+}
+
+/* One element of a lower factor is off in its ninth decimal. */
+void __wrap_dpotrf_(const char *uplo, const int *n, void *a, const int *lda, int *info, size_t l1) {
+    __real_dpotrf_(uplo, n, a, lda, info, l1);
+    ((double *)a)[*n / 2 + *n / 3 * *lda] += 1e-9;
+}
+
+/* The last member's last element is off as much. */
+tsr_status __wrap_tsr_dgetrf_strided_batched(tsr_handle h, int64_t m, int64_t n, double *a,
+                                             int64_t lda, int64_t stride_a, int32_t *ipiv,
+                                             int64_t stride_ipiv, int32_t *info, int64_t count) {
+    tsr_status status = __real_tsr_dgetrf_strided_batched(h, m, n, a, lda, stride_a, ipiv,
+                                                          stride_ipiv, info, count);
+    a[count * stride_a - 1] += 1e-9;
+    return status;
 }
 
 void __wrap_ssymv_(void) { raise(SIGKILL); }

@@ -1,4 +1,4 @@
-/* Two of the standard signatures. Fortran passes the length of each letter last. */
+/* Three of the standard signatures. Fortran passes the length of each letter last. */
 #ifndef TESTS_CLI_FORTRAN_H
 #define TESTS_CLI_FORTRAN_H
 
@@ -11,5 +11,7 @@ typedef void fortran_symm(const char *side, const char *uplo, const int *m, cons
                           const void *alpha, const void *a, const int *lda, const void *b,
                           const int *ldb, const void *beta, void *c, const int *ldc, size_t,
                           size_t);
+typedef void fortran_potrf(const char *uplo, const int *n, void *a, const int *lda, int *info,
+                           size_t);
 
 #endif

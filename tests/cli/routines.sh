@@ -3,22 +3,8 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 
-# Expands the list at the end of --help. m, n and k differ, so that no two can be mixed up.
 # batches.sh has the batches.
-run 0 "$TESSERA" --help
-sed -n '/^Letters and sizes/,/^$/p' out | awk '
-    BEGIN { size["m"] = 9; size["n"] = 19; size["k"] = 3; size["c"] = 2 }
-    function expand(routine, chosen, rest,    end, i) {
-        if (rest == "" || rest == "-") { print routine, chosen rest sizes; return }
-        end = index(rest, "]")
-        for (i = 2; i < end; i++) expand(routine, chosen substr(rest, i, 1), substr(rest, end + 1))
-    }
-    NR > 1 {
-        for (field = 1; field <= NF; field++)
-            if ($field ~ /^[-[]/) { letters = $field; sizes = "" }
-            else if ($field in size) sizes = sizes " " size[$field]
-            else expand($field, "", letters)
-    }' | grep -v _batch >list
+every_case_under Letters 9 19 | grep -v _batch >list
 for case in 'drotg -' 'idamax - 19' 'zgbmv C 19 3' 'ctrsm RLCU 9 19' 'sgemm_invariant TN 9 19 3'; do
     matches list "^$case\$"
 done

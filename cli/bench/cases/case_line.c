@@ -1,6 +1,7 @@
 /* The grammar of one case. */
 #include "cases.h"
 
+#include "lapack.h"
 #include "message.h"
 #include "placement.h"
 #include "tiles.h"
@@ -95,10 +96,16 @@ static bool parse_tiles(struct parser *parser) {
     return true;
 }
 
+/* A number of right-hand sides that comes last may be left out. */
 static bool parse_sizes(struct parser *parser) {
     const struct operation *operation = parser->problem->routine->operation;
     for (size_t i = 0; operation->sizes[i]; i++) {
-        if (!parser->word || strchr(parser->word, '=')) return refuse_form(parser, "too few sizes");
+        bool is_absent = !parser->word || strchr(parser->word, '=');
+        if (is_absent && strcmp(&operation->sizes[i], "r") == 0) {
+            parser->problem->sizes[i] = 1;
+            break;
+        }
+        if (is_absent) return refuse_form(parser, "too few sizes");
         const char name[] = {operation->sizes[i], '\0'};
         bool is_offset = *name == 'i' || *name == 'j';
         bool counts_diagonals = *name == 'k' && operation->storage != FULL;
@@ -160,7 +167,10 @@ static bool finish_matrix_case(struct parser *parser) {
     struct problem *problem = parser->problem;
     derive_shape(problem);
     if (problem->a.ld > INT_MAX)
-        return refuse(parser->cause, "lda, 2k + 1, must be at most %d", INT_MAX);
+        return refuse(parser->cause, "lda, %dk + 1, must be at most %d",
+                      is_lapack_case(problem) ? 3 : 2, INT_MAX);
+    const char *fault = fault_of_sizes(problem);
+    if (fault) return refuse(parser->cause, "%s", fault);
     if (!parse_fields(parser)) return false;
     place_arrays(problem);
     double largest =

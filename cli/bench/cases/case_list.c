@@ -36,8 +36,8 @@ _Noreturn static void reject(const struct reader *reader, const char *line, cons
 static double memory_of_rival(const struct problem *problem) {
     switch (problem->rival) {
     case RIVAL_PEERS:
-        /* A batch has a second worker for each peer, which loops over its members. */
-        return (is_batch_case(problem) ? 2 : 1) * problem->cost.bytes_allocated;
+        /* A batch of gemms has a second worker for each peer, which loops over its members. */
+        return (has_loops(problem) ? 2 : 1) * problem->cost.bytes_allocated;
     case RIVAL_STREAM: return problem->cost.bytes_allocated;
     case RIVAL_MEMCPY: return problem->cost.bytes_read + problem->cost.bytes_written;
     case RIVAL_F32_PEERS:
@@ -75,6 +75,8 @@ static void add_case(struct reader *reader, const char *line) {
     if (!parse_case(line, &problem, &cause)) reject(reader, line, cause.text);
     memcpy(problem.section, reader->section, sizeof problem.section);
     if (reader->options->on_gpu) {
+        if (is_lapack_case(&problem))
+            reject(reader, line, "LAPACK's routines and their batches are timed only on the CPU");
         if (!runs_on_gpu(problem.routine))
             reject(reader, line,
                    "on a GPU there are no cases of axpby, rotg, rotmg, dsdot, sdsdot, gemmt, "
@@ -187,7 +189,8 @@ static void add_named(struct reader *reader, const char *name) {
 
 static void add_sweep(struct reader *reader) {
     uint64_t state = begin_sweep(reader->options->seed);
-    for (int i = 0; i < reader->options->case_count; i++) add_case(reader, draw_case(&state).text);
+    for (int i = 0; i < reader->options->case_count; i++)
+        add_case(reader, draw_case(&state, reader->options->routines).text);
 }
 
 struct case_list load_cases(const struct options *options) {

@@ -33,4 +33,4 @@ const struct suite *find_suite(const char *name);
 /* The state of the sweep with this seed, before its first case. */
 uint64_t begin_sweep(int seed);
 /* Its next case, as a list would spell it. */
-struct label draw_case(uint64_t *state);
+struct label draw_case(uint64_t *state, enum routine_set set);

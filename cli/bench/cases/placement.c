@@ -12,7 +12,7 @@ static struct field make_field(enum field_kind kind, char letter, char array, in
 }
 
 /* As in the standard, vectors are x and y, and matrices a, b and c, in the order of the arguments;
- * but syrk and herk go from a to c. The offsets come last. */
+ * but syrk and herk go from a to c. So does LAPACK's ormqr. The offsets come last. */
 int list_fields(const struct problem *problem, struct field fields[MAX_FIELDS]) {
     const struct operation *operation = problem->routine->operation;
     if (operation->batch || !works_in_place(operation)) return 0;
@@ -20,11 +20,13 @@ int list_fields(const struct problem *problem, struct field fields[MAX_FIELDS]) 
     int count = 0;
     int arrays = 0;
     const char *vector_letters = "xy";
-    const char *matrix_letters = "abc";
+    bool has_diagonals_for_a = is_lapack(operation) && operation->storage == DIAGONAL_MAJOR;
+    const char *matrix_letters = has_diagonals_for_a ? "b" : "abc";
     for (const char *code = operation->arguments; *code; code++) {
         if (!strchr("ABCY", *code)) continue;
         const char *letter = code[1] == 'i' ? vector_letters++ : matrix_letters++;
-        if (*letter == 'b' && *code == 'C' && problem->has_addend) letter++;
+        if (*letter == 'b' && *code == 'C' && (problem->has_addend || is_lapack(operation)))
+            letter++;
         if (code[1] == 'i') fields[count++] = make_field(INCREMENT, *letter, *code, 1);
         if (code[1] == 'l')
             fields[count++] =
@@ -37,7 +39,8 @@ int list_fields(const struct problem *problem, struct field fields[MAX_FIELDS]) 
 
 bool may_run_backwards(const struct operation *operation) {
     enum formula formula = operation->formula;
-    return formula != SCALE && formula != NRM2 && formula != ASUM && formula != IAMAX;
+    return formula != SCALE && formula != NRM2 && formula != ASUM && formula != IAMAX &&
+           formula != MAKE_REFLECTOR;
 }
 
 static void apply_field(struct problem *p, const struct field *field, int value) {
@@ -59,7 +62,7 @@ void place_arrays(struct problem *problem) {
         apply_field(problem, &fields[i], values[i] ? values[i] : (int)fields[i].usual);
 
     /* An input that is no argument is A again, or else what the output holds before the call. */
-    if (!takes(problem->routine->operation, 'B')) {
+    if (!takes(problem->routine->operation, 'B') && !is_lapack_case(problem)) {
         char trans = problem->input.trans;
         problem->input = problem->has_input ? problem->output : problem->a;
         problem->input.trans = trans;

@@ -16,7 +16,8 @@ struct field {
  * The usual leading dimensions hold only until place_arrays. */
 int list_fields(const struct problem *problem, struct field fields[MAX_FIELDS]);
 
-/* The standard gives scal, nrm2, asum and iamax no common meaning for a negative increment. */
+/* The standard gives scal, nrm2, asum and iamax no common meaning for a negative increment, and
+ * larfg's must be positive. */
 bool may_run_backwards(const struct operation *operation);
 
 /* Applies problem->placement, once, after derive_shape. Fields that say nothing new become 0. */

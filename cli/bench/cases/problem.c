@@ -1,5 +1,6 @@
 #include "problem.h"
 
+#include "lapack.h"
 #include "placement.h"
 #include "tiles.h"
 
@@ -24,7 +25,7 @@ static int size_or(const struct problem *problem, char name, int absent) {
 
 static struct matrix vector(int64_t length) { return general_matrix('N', length, 1); }
 
-static struct matrix structured_matrix(const struct problem *p, int order) {
+struct matrix structured_matrix(const struct problem *p, int order) {
     const struct operation *operation = p->routine->operation;
     bool banded = operation->storage == BAND || operation->storage == DIAGONAL_MAJOR;
     if (operation->structure == GENERAL && !banded) return general_matrix('N', p->m, p->n);
@@ -160,6 +161,15 @@ static void choose_scalars(struct problem *p) {
         p->beta.re = 1;
 }
 
+static double shape_blas(struct problem *p) {
+    p->input = p->output = vector(p->n);
+    p->has_input = true;
+    double multiply_adds = shapes[formula_of(p)](p);
+    if (is_function(p)) p->output = vector(1);
+    choose_scalars(p);
+    return multiply_adds;
+}
+
 void derive_shape(struct problem *p) {
     p->rival = p->routine->operation->rival;
     p->type = p->routine->type;
@@ -171,12 +181,10 @@ void derive_shape(struct problem *p) {
     p->m = size_or(p, 'm', p->n);
     p->k = size_or(p, 'k', 1);
     p->members = size_or(p, 'c', 1);
-
-    p->input = p->output = vector(p->n);
-    p->has_input = true;
-    double multiply_adds = shapes[formula_of(p)](p);
-    if (is_function(p)) p->output = vector(1);
-    choose_scalars(p);
+    p->sides = size_or(p, 'r', 1);
+    p->backward = letter_or(p, "f", 'F') == 'B';
+    p->rowwise = letter_or(p, "v", 'C') == 'R' || factoring_of(p) == BY_LQ;
+    double multiply_adds = is_lapack_case(p) ? shape_lapack(p) : shape_blas(p);
 
     /* A multiply-add is 2 flops, and a complex one is four real ones. */
     p->cost.flops = (ref_is_complex(p->type) ? 8 : 2) * multiply_adds * p->members;
@@ -184,6 +192,10 @@ void derive_shape(struct problem *p) {
 }
 
 void count_bytes(struct problem *p) {
+    if (is_lapack_case(p)) {
+        count_lapack_bytes(p);
+        return;
+    }
     double allocated = elements_allocated(&p->a) + elements_allocated(&p->output);
     double read = elements_used(&p->a);
     if (p->has_input) {
@@ -206,6 +218,7 @@ double bytes_of_output(const struct problem *p) {
 }
 
 bool does_nothing(const struct problem *problem) {
+    if (is_lapack_case(problem)) return problem->diag == 'U' && problem->n == 1;
     return problem->a.unit_diagonal && reach(&problem->a) == 0 &&
            works_in_place(problem->routine->operation);
 }

@@ -96,6 +96,68 @@ static const struct operation
     matmul_sgemm  = {"",  "mnk",  "", TILE_PRODUCT,    .tiles = 3, .rival = RIVAL_SGEMM},
     matmul_narrow = {"",  "mnk",  "", TILE_PRODUCT,    .tiles = 3, .rival = RIVAL_NARROW_PEERS};
 
+/* LAPACK's rows go on to the factoring. Where a trans is [NT] in real types and [NC] in complex
+ * ones, there is a row for each. A batch's arguments are those of the native call. */
+static const struct operation
+    getrf = {"",  "mn", "mn Al P I",    FACTOR,           GENERAL, FULL, BY_LU},
+    getrs = {"t", "nr", "nr Al P Bl I", SOLVE_BY_FACTORS, GENERAL, FULL, BY_LU},
+    gesv  = {"",  "nr", "nr Al P Bl I", FACTOR_AND_SOLVE, GENERAL, FULL, BY_LU},
+    getri = {"",  "n",  "n Al P W I",   INVERT,           GENERAL, FULL, BY_LU},
+    laswp = {"",  "mn", "n Al 1m P 1",  EXCHANGE_ROWS},
+
+    potrf = {"u",   "n",  "n Al I",     FACTOR,             HERMITIAN, FULL, BY_CHOLESKY},
+    potrs = {"u",   "nr", "nr Al Bl I", SOLVE_BY_FACTORS,   HERMITIAN, FULL, BY_CHOLESKY},
+    posv  = {"u",   "nr", "nr Al Bl I", FACTOR_AND_SOLVE,   HERMITIAN, FULL, BY_CHOLESKY},
+    potri = {"u",   "n",  "n Al I",     INVERT,             HERMITIAN, FULL, BY_CHOLESKY},
+    lauum = {"u",   "n",  "n Al I",     MULTIPLY_TRIANGLES, HERMITIAN},
+    trtri = {"ud",  "n",  "n Al I",     INVERT,             TRIANGULAR},
+    trtrs = {"utd", "nr", "nr Al Bl I", SOLVE_BY_FACTORS,   TRIANGULAR},
+
+    sytrf = {"u", "n",  "n Al P W I",     FACTOR,           SYMMETRIC, FULL, BY_LDL},
+    hetrf = {"u", "n",  "n Al P W I",     FACTOR,           HERMITIAN, FULL, BY_LDL},
+    sytrs = {"u", "nr", "nr Al P Bl I",   SOLVE_BY_FACTORS, SYMMETRIC, FULL, BY_LDL},
+    hetrs = {"u", "nr", "nr Al P Bl I",   SOLVE_BY_FACTORS, HERMITIAN, FULL, BY_LDL},
+    sysv  = {"u", "nr", "nr Al P Bl W I", FACTOR_AND_SOLVE, SYMMETRIC, FULL, BY_LDL},
+    hesv  = {"u", "nr", "nr Al P Bl W I", FACTOR_AND_SOLVE, HERMITIAN, FULL, BY_LDL},
+
+    geqrf         = {"",     "mn",  "mn Al T W I",     FACTOR,  GENERAL, FULL, BY_QR},
+    gelqf         = {"",     "mn",  "mn Al T W I",     FACTOR,  GENERAL, FULL, BY_LQ},
+    geqp3         = {"",     "mn",  "mn Al P T W I",   FACTOR,  GENERAL, FULL, BY_PIVOTED_QR},
+    complex_geqp3 = {"",     "mn",  "mn Al P T W R I", FACTOR,  GENERAL, FULL, BY_PIVOTED_QR},
+    orgqr         = {"",     "mn",  "mnn Al T W I",    FORM_Q,  GENERAL, FULL, BY_QR},
+    orglq         = {"",     "mn",  "mnm Al T W I",    FORM_Q,  GENERAL, FULL, BY_LQ},
+    ormqr         = {"sT",   "mnk", "mnk Al T Cl W I", APPLY_Q, GENERAL, FULL, BY_QR},
+    unmqr         = {"sC",   "mnk", "mnk Al T Cl W I", APPLY_Q, GENERAL, FULL, BY_QR},
+    ormlq         = {"sT",   "mnk", "mnk Al T Cl W I", APPLY_Q, GENERAL, FULL, BY_LQ},
+    unmlq         = {"sC",   "mnk", "mnk Al T Cl W I", APPLY_Q, GENERAL, FULL, BY_LQ},
+    gels          = {"T",    "mnr", "mnr Al Bl W I",   LEAST_SQUARES},
+    complex_gels  = {"C",    "mnr", "mnr Al Bl W I",   LEAST_SQUARES},
+    larfg         = {"",     "n",   "n h Bi T",        MAKE_REFLECTOR},
+    larft         = {"fv",   "nk",  "nk Al T Bl",      MAKE_BLOCK},
+    larfb         = {"sTfv", "mnk", "mnk Al Bl Cl w",  APPLY_BLOCK},
+    complex_larfb = {"sCfv", "mnk", "mnk Al Bl Cl w",  APPLY_BLOCK},
+
+    gbtrf = {"",  "nk",  "nnkk Al P I",    FACTOR,           GENERAL,   BAND, BY_LU},
+    gbtrs = {"t", "nkr", "nkkr Al P Bl I", SOLVE_BY_FACTORS, GENERAL,   BAND, BY_LU},
+    gbsv  = {"",  "nkr", "nkkr Al P Bl I", FACTOR_AND_SOLVE, GENERAL,   BAND, BY_LU},
+    pbtrf = {"u", "nk",  "nk Al I",        FACTOR,           HERMITIAN, BAND, BY_CHOLESKY},
+    pbtrs = {"u", "nkr", "nkr Al Bl I",    SOLVE_BY_FACTORS, HERMITIAN, BAND, BY_CHOLESKY},
+    pbsv  = {"u", "nkr", "nkr Al Bl I",    FACTOR_AND_SOLVE, HERMITIAN, BAND, BY_CHOLESKY},
+    gtsv  = {"",  "nr",  "nr LDU Bl I",    FACTOR_AND_SOLVE, GENERAL,   DIAGONAL_MAJOR, BY_LU},
+    ptsv  = {"",  "nr",  "nr EL Bl I",     FACTOR_AND_SOLVE, HERMITIAN, DIAGONAL_MAJOR, BY_CHOLESKY};
+
+#define BOTH_BATCHES(stem, ...)                                                                    \
+    static const struct operation stem##_batched = {__VA_ARGS__, .batch = BATCH_LISTED},           \
+                          stem##_strided_batched = {__VA_ARGS__, .batch = BATCH_STRIDED};
+BOTH_BATCHES(getrf,        "",  "mnc",  "mn Al P I",    FACTOR,           GENERAL, FULL, BY_LU)
+BOTH_BATCHES(getrs,        "t", "nrc",  "nr Al P Bl I", SOLVE_BY_FACTORS, GENERAL, FULL, BY_LU)
+BOTH_BATCHES(getri,        "",  "nc",   "n Al P Cl I",  INVERT_INTO,      GENERAL, FULL, BY_LU)
+BOTH_BATCHES(potrf,        "u", "nc",   "n Al I",       FACTOR,           HERMITIAN, FULL, BY_CHOLESKY)
+BOTH_BATCHES(potrs,        "u", "nrc",  "nr Al Bl I",   SOLVE_BY_FACTORS, HERMITIAN, FULL, BY_CHOLESKY)
+BOTH_BATCHES(geqrf,        "",  "mnc",  "mn Al T I",    FACTOR,           GENERAL, FULL, BY_QR)
+BOTH_BATCHES(gels,         "T", "mnrc", "mnr Al Bl I",  LEAST_SQUARES)
+BOTH_BATCHES(complex_gels, "C", "mnrc", "mnr Al Bl I",  LEAST_SQUARES)
+
 /* Each of these gives X(name, type, operation) for the types that it names. */
 #define SD(X, stem, operation) X(s##stem, REF_S, operation) X(d##stem, REF_D, operation)
 #define CZ(X, stem, operation) X(c##stem, REF_C, operation) X(z##stem, REF_Z, operation)
@@ -123,10 +185,28 @@ static const struct operation
     ALL(X, gemm) ALL(X, symm) COMPLEX(X, hemm) ALL(X, syrk) COMPLEX(X, herk)                       \
     ALL(X, syr2k) COMPLEX(X, her2k) ALL(X, trsm)
 
+#define LAPACK(X)                                                                                  \
+    ALL(X, getrf) ALL(X, getrs) ALL(X, gesv) ALL(X, getri) ALL(X, laswp)                           \
+    ALL(X, potrf) ALL(X, potrs) ALL(X, posv) ALL(X, potri)                                         \
+    ALL(X, trtri) ALL(X, trtrs) ALL(X, lauum)                                                      \
+    ALL(X, sytrf) COMPLEX(X, hetrf) ALL(X, sytrs) COMPLEX(X, hetrs) ALL(X, sysv) COMPLEX(X, hesv)  \
+    ALL(X, geqrf) ALL(X, gelqf) REAL(X, geqp3) CZ(X, geqp3, complex_geqp3)                         \
+    REAL(X, orgqr) CZ(X, ungqr, orgqr) REAL(X, orglq) CZ(X, unglq, orglq)                          \
+    REAL(X, ormqr) COMPLEX(X, unmqr) REAL(X, ormlq) COMPLEX(X, unmlq)                              \
+    REAL(X, gels) CZ(X, gels, complex_gels)                                                        \
+    ALL(X, larfg) ALL(X, larft) REAL(X, larfb) CZ(X, larfb, complex_larfb)                         \
+    ALL(X, gbtrf) ALL(X, gbtrs) ALL(X, gbsv) ALL(X, pbtrf) ALL(X, pbtrs) ALL(X, pbsv)              \
+    ALL(X, gtsv) ALL(X, ptsv)
+#define LAPACK_BATCHES(X, form)                                                                    \
+    ALL(X, getrf##form) ALL(X, getrs##form) ALL(X, getri##form) ALL(X, potrf##form)                \
+    ALL(X, potrs##form) ALL(X, geqrf##form)                                                        \
+    REAL(X, gels##form) CZ(X, gels##form, complex_gels##form)
+
 #define DECLARE(name, type, operation) void name##_(void);
 ON_CPU(DECLARE)
 ON_GPU_TOO(DECLARE)
 ALL(DECLARE, trmm)
+LAPACK(DECLARE)
 
 /* Rows of the table, by the entrances that the command calls. */
 #define FORTRAN(name, type, operation) {#name, type, &(operation), name##_, NULL},
@@ -146,6 +226,7 @@ const struct routine routines[] = {
     ALL(NATIVE, tbmv_into) ALL(NATIVE, tbmv_dia) ALL(INVARIANT, gemm)
     ALL(NATIVE, gemm_batched) ALL(NATIVE, gemm_strided_batched) ALL(NATIVE, gemm_grouped_batched)
     ALL(CBLAS, gemm_batch) ALL(CBLAS, gemm_batch_strided)
+    LAPACK(FORTRAN) LAPACK_BATCHES(NATIVE, _batched) LAPACK_BATCHES(NATIVE, _strided_batched)
     ALL(NATIVE, geam)
     ON_TILES("insert", insert) ON_TILES("extract", extract) ON_TILES("copy", tile_copy)
     ON_TILES("quantize", quantize) ON_TILES("dequantize", dequantize) ON_TILES("matmul", matmul)
@@ -176,6 +257,8 @@ bool is_peers(enum rival rival) {
 
 bool is_python(enum rival rival) { return rival == RIVAL_ML_DTYPES || rival == RIVAL_STAND_IN; }
 
+bool is_lapack(const struct operation *operation) { return operation->formula >= FACTOR; }
+
 bool takes(const struct operation *operation, char argument) {
     return strchr(operation->arguments, argument);
 }
@@ -194,7 +277,8 @@ const struct letter_kind *find_letter_kind(char code) {
         {'s', "side", "LR"},     {'u', "uplo", "UL"},    {'d', "diag", "NU"},
         {'t', "trans", "NTC"},   {'T', "trans", "NT"},   {'C', "trans", "NC"},
         {'a', "transa", "NTC"},  {'b', "transb", "NTC"}, {'x', "axis", "RC"},
-        {'B', "transb", "NTC0"}, {'z', "beta", "B0"}};
+        {'B', "transb", "NTC0"}, {'z', "beta", "B0"},    {'f', "direct", "FB"},
+        {'v', "storev", "CR"}};
     size_t i = 0;
     while (letter_kinds[i].code != code) {
         i++;

@@ -2,13 +2,15 @@
  *
  * A routine whose formula is here needs only an operation and its names, in routines.c. Parsing,
  * --help, fields, the call, the race and the reports all follow from those. One that computes
- * something new, such as getrf, also needs a formula, and a row for it in each of two tables:
+ * something new also needs a formula, and a row for it in each of two tables:
  *
- *   shapes, in problem.c                        its operands and its flops
- *   definitions, in ../worker/check_matrices.c  an element of its result, by reference/
+ *                                  the BLAS                     LAPACK
+ *   its operands and its flops     problem.c                    lapack.c
+ *   its check, by reference/       ../worker/check_matrices.c   ../worker/check_lapack.c
  *
- * A new kind of argument, such as pivots, is a code in ../worker/calls.c. A sweep draws from every
- * Fortran routine that has peers, so sweep.c must leave a new one out to keep seeds stable. */
+ * A new kind of argument is a code in ../worker/calls.c or ../worker/lapack_calls.c. A sweep draws
+ * from every Fortran routine that has peers, so sweep.c must leave a new one out to keep seeds
+ * stable. */
 #pragma once
 
 #include "bench/label.h"
@@ -39,13 +41,31 @@ enum formula {
     TILE_COPY,
     TILE_QUANTIZE,
     TILE_DEQUANTIZE,
-    TILE_PRODUCT
+    TILE_PRODUCT,
+
+    /* LAPACK's come last. Each overwrites the operand that it names first. */
+    FACTOR,             /* A */
+    SOLVE_BY_FACTORS,   /* B, where A holds the factors */
+    FACTOR_AND_SOLVE,   /* A and B */
+    INVERT,             /* A, which holds the factors */
+    INVERT_INTO,        /* C, likewise */
+    MULTIPLY_TRIANGLES, /* A, as lauum does */
+    EXCHANGE_ROWS,      /* A */
+    LEAST_SQUARES,      /* B, and A with its factors */
+    FORM_Q,             /* A, which holds the reflectors */
+    APPLY_Q,            /* C, likewise */
+    MAKE_REFLECTOR,     /* B, a vector */
+    MAKE_BLOCK,         /* B, the triangle T for the reflectors in A */
+    APPLY_BLOCK         /* C, with such an A and B */
 };
+
+/* The factors that a routine of LAPACK's makes or is given. A triangle is its own. */
+enum factoring { NOT_FACTORED, BY_LU, BY_CHOLESKY, BY_LDL, BY_QR, BY_LQ, BY_PIVOTED_QR };
 
 /* The value of a function. Any other routine returns a status at most. */
 enum returns { RETURNS_STATUS, RETURNS_ELEMENT, RETURNS_REAL, RETURNS_DOUBLE, RETURNS_INDEX };
 
-/* How a batch of gemms is given. The last two have MKL's names. */
+/* How a batch is given. The last two have MKL's names. */
 enum batch_form {
     NOT_BATCHED,
     BATCH_LISTED,
@@ -86,11 +106,17 @@ struct operation {
      *   a b      alpha and beta          C       the output
      *   c s H    a rotation              Y       the output's second column
      *   i        an increment            0 to 4  that element of the output
-     *   l        the leading dimension of the array before it */
+     *   l        the leading dimension of the array before it
+     * LAPACK's have m, n, k, A, B, C, i and l, and these:
+     *   r        B's columns             1       that number
+     *   P T I    pivots, tau and info    h       the head of B, whose pointer then skips it
+     *   L D U    A's three diagonals     E       A's main one, as reals
+     *   W        work and lwork          w R     larfb's work and ldwork, and geqp3's rwork */
     const char *arguments;
     enum formula formula;
     enum structure structure;
     enum storage storage;
+    enum factoring factoring;
     bool conjugates;     /* in dotc and gerc */
     bool repeats_output; /* the native trmm has an output of its own, and is given B again */
     enum returns returns;
@@ -119,6 +145,7 @@ const struct routine *find_routine(const char *name);
 const struct routine *standard_form(const struct routine *routine);
 bool runs_on_gpu(const struct routine *routine);
 
+bool is_lapack(const struct operation *operation);
 /* Whether this code is among its arguments. */
 bool takes(const struct operation *operation, char argument);
 /* Whether the output starts as a copy of one of the operands. */

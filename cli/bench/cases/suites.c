@@ -18,6 +18,10 @@ const struct suite suites[] = {
     {"gpu", "the GPU's routines at sizes that fill it (the default for --device cuda)", SUITE_GPU},
     {"batches", "10,000 gemms of order 3 to 32, beside the peers' batch calls and loops",
      SUITE_BATCHES},
+    {"lapack", "LAPACK's routines in every type, at tiny, middling and large sizes", SUITE_LAPACK},
+    {"lapack-batches",
+     "10,000 factorisations or solves of order 3 to 16, beside loops over the peers",
+     SUITE_LAPACK_BATCHES},
     {"geam", "transposes and sums from 64 KiB to 64 MiB, beside memcpy", SUITE_GEAM},
     {"tiles", "the five suites below",
      SUITE_TILES_INSERT SUITE_TILES_CONVERT SUITE_TILES_WEIGHTS SUITE_TILES_SQUARE

@@ -3,6 +3,7 @@
 #include "cases.h"
 
 #include "bench/random.h"
+#include "lapack.h"
 #include "message.h"
 #include "placement.h"
 
@@ -15,6 +16,7 @@ enum {
     VECTOR_OCTAVES = 24, /* the order of a band too */
     MATRIX_OCTAVES = 13,
     DIAGONAL_OCTAVES = 9,
+    BAND_SIDE_OCTAVES = 5, /* the right-hand sides of a band's solve */
     INCREMENT_OCTAVES = 4,
     LD_OCTAVES = 13,
     OFFSETS = 16, /* every place of a float in a cache line */
@@ -50,13 +52,17 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static bool is_drawn(const struct routine *routine, enum routine_set set) {
+    if (!routine->fortran || routine->operation->rival != RIVAL_PEERS) return false;
+    return set == ALL_ROUTINES || is_lapack(routine->operation) == (set == LAPACK_ROUTINES);
+}
+
 /* By its place in the alphabet, so that the table's order does not matter. */
-static const struct routine *draw_routine(uint64_t *state) {
+static const struct routine *draw_routine(uint64_t *state, enum routine_set set) {
     const char **names = resize_array(NULL, routine_count, sizeof *names);
     size_t count = 0;
     for (size_t i = 0; i < routine_count; i++)
-        if (routines[i].fortran && routines[i].operation->rival == RIVAL_PEERS)
-            names[count++] = routines[i].name;
+        if (is_drawn(&routines[i], set)) names[count++] = routines[i].name;
     qsort(names, count, sizeof *names, compare_names);
     const struct routine *routine = find_routine(names[below(state, count)]);
     free(names);
@@ -72,16 +78,25 @@ static void draw_letters(uint64_t *state, struct problem *problem) {
     }
 }
 
+static int draw_diagonals(uint64_t *state, int order) {
+    int diagonals;
+    do diagonals = log_uniform(state, DIAGONAL_OCTAVES) - 1;
+    while (diagonals >= order);
+    return diagonals;
+}
+
 static void draw_sizes(uint64_t *state, struct problem *problem) {
     const struct operation *operation = problem->routine->operation;
     int *sizes = problem->sizes;
-    if (operation->storage == BAND) {
-        sizes[0] = log_uniform(state, VECTOR_OCTAVES);
-        do sizes[1] = log_uniform(state, DIAGONAL_OCTAVES) - 1;
-        while (sizes[1] >= sizes[0]);
+    if (operation->storage == BAND || operation->storage == DIAGONAL_MAJOR) {
+        int count = 0;
+        sizes[count++] = log_uniform(state, VECTOR_OCTAVES);
+        if (operation->storage == BAND) sizes[count++] = draw_diagonals(state, sizes[0]);
+        if (operation->sizes[count]) sizes[count] = log_uniform(state, BAND_SIDE_OCTAVES);
         return;
     }
-    bool has_matrix = *operation->letters || operation->formula == UPDATE;
+    bool has_matrix = is_lapack(operation) ? takes(operation, 'A')
+                                           : *operation->letters || operation->formula == UPDATE;
     for (size_t i = 0; operation->sizes[i]; i++)
         sizes[i] = log_uniform(state, has_matrix ? MATRIX_OCTAVES : VECTOR_OCTAVES);
 }
@@ -119,13 +134,14 @@ static void draw_placement(uint64_t *state, struct problem *problem) {
     }
 }
 
-struct label draw_case(uint64_t *state) {
-    struct problem kind = {.routine = draw_routine(state)};
+struct label draw_case(uint64_t *state, enum routine_set set) {
+    struct problem kind = {.routine = draw_routine(state, set)};
     draw_letters(state, &kind);
     for (;;) {
         struct problem problem = kind;
         draw_sizes(state, &problem);
         derive_shape(&problem);
+        if (fault_of_sizes(&problem)) continue;
         draw_placement(state, &problem);
         place_arrays(&problem);
         if (problem.cost.bytes_allocated <= MOST_BYTES && problem.cost.flops <= MOST_FLOPS)

@@ -136,7 +136,9 @@ void print_json(const struct report *report) {
     print_string(",\n  \"isa\": ", tsr_isa());
     print_string(",\n  \"cpu\": ", cpu_model());
     if (options->on_gpu) print_gpu(&report->gpu, options->gpu_number);
-    if (options->sweep) printf(",\n  \"sweep\": {\"seed\": %d}", options->seed);
+    if (options->sweep)
+        printf(",\n  \"sweep\": {\"seed\": %d, \"routines\": \"%s\"}", options->seed,
+               routine_set_names[options->routines]);
     printf(",\n  \"batch_invariant\": %s", tsr_get_batch_invariant(NULL) ? "true" : "false");
     printf(",\n  \"threads\": %d,\n  \"peers\": [", options->threads);
     for (int i = 0; i < options->peer_count; i++) {

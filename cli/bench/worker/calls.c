@@ -13,7 +13,10 @@ enum { FEW_ARGUMENTS = 6 };
 #define SIX_WORDS word, word, word, word, word, word
 #define CALL_WITH_FEW(type, routine, w)                                                            \
     ((type(*)(SIX_WORDS))(routine))((w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5])
+/* Any other but larfb's has at most so many. */
+enum { MANY_ARGUMENTS = 16 };
 typedef int many_arguments(SIX_WORDS, SIX_WORDS, word, word, word, word);
+typedef void most_arguments(SIX_WORDS, SIX_WORDS, SIX_WORDS, word);
 
 int enumerator(char kind, char letter) {
     switch (kind) {
@@ -26,14 +29,14 @@ int enumerator(char kind, char letter) {
     }
 }
 
-static void add_word(struct call *call, word value) {
+void add_word(struct call *call, word value) {
     assert(call->count < MAX_ARGUMENTS);
     call->words[call->count++] = value;
 }
 
-static void add_pointer(struct call *call, const void *pointer) { add_word(call, (word)pointer); }
+void add_pointer(struct call *call, const void *pointer) { add_word(call, (word)pointer); }
 
-static void add_integer(struct call *call, int64_t value) {
+void add_integer(struct call *call, int64_t value) {
     int *copy = &call->integers[call->count];
     add_word(call, call->convention == FORTRAN ? (word)copy : (word)value);
     *copy = (int)value;
@@ -49,7 +52,7 @@ static void add_array(struct call *call, const struct problem *p, const void *ar
 }
 
 static void add_rotation(struct call *call, enum ref_type type, int place) {
-    add_element(call, ref_is_single(type) ? REF_S : REF_D, (const char *)&call->rotation, place);
+    add_element(call, real_type_of(type), (const char *)&call->rotation, place);
 }
 
 /* For a code of struct operation's arguments. */
@@ -85,6 +88,23 @@ static enum return_type fortran_return_type(const struct problem *p) {
     return p->routine->operation->returns == RETURNS_INDEX ? AN_INT : of_type[type_of_output(p)];
 }
 
+void add_letters(struct call *call, const struct operation *operation, const struct problem *p,
+                 void *handle) {
+    bool native = call->convention == NATIVE;
+    if (native) add_pointer(call, handle);
+    for (size_t i = 0; operation->letters[i]; i++) {
+        if (native)
+            add_integer(call, enumerator(operation->letters[i], p->letters[i]));
+        else
+            add_pointer(call, &p->letters[i]);
+    }
+}
+
+/* Fortran passes the length of each letter last. */
+void add_lengths_of_letters(struct call *call, const struct operation *operation) {
+    for (size_t i = 0; call->convention == FORTRAN && operation->letters[i]; i++) add_word(call, 1);
+}
+
 void bind_call(struct call *call, const struct operation *operation, const struct problem *p,
                void *handle, const struct addresses *at) {
     bool native = call->convention == NATIVE;
@@ -94,27 +114,25 @@ void bind_call(struct call *call, const struct operation *operation, const struc
     call->beta = as_scalar(p->type, p->beta);
     set_reals(p->type, &call->rotation, rotation_parameters, REF_ROTM_PARAMETERS);
 
-    if (native) add_pointer(call, handle);
-    for (size_t i = 0; operation->letters[i]; i++) {
-        if (native)
-            add_integer(call, enumerator(operation->letters[i], p->letters[i]));
-        else
-            add_pointer(call, &p->letters[i]);
-    }
+    add_letters(call, operation, p, handle);
     for (const char *code = operation->arguments; *code; code++) add_argument(call, code, p, at);
     if (native && operation->repeats_output) {
         add_array(call, p, call->output, 'C');
         add_integer(call, p->output.ld);
     }
     if (native && is_function(p)) add_pointer(call, call->output);
-    /* Fortran passes the length of each letter last. */
-    for (size_t i = 0; !native && operation->letters[i]; i++) add_word(call, 1);
+    add_lengths_of_letters(call, operation);
 }
 
 int make_call(const struct call *call) {
     entrance f = call->routine;
     const word *w = call->words;
     void *output = call->output;
+    if (call->count > MANY_ARGUMENTS) {
+        ((most_arguments *)f)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
+                              w[11], w[12], w[13], w[14], w[15], w[16], w[17], w[18]);
+        return 0;
+    }
     if (call->count > FEW_ARGUMENTS) {
         int status = ((many_arguments *)f)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8],
                                            w[9], w[10], w[11], w[12], w[13], w[14], w[15]);

@@ -3,8 +3,8 @@
 
 #include "matrices.h"
 
-/* gemmtr has the most: 13, and Fortran's hidden lengths of its 3 letters. */
-enum { MAX_ARGUMENTS = 16 };
+/* larfb has the most: 15, and Fortran's hidden lengths of its 4 letters. */
+enum { MAX_ARGUMENTS = 19 };
 
 /* cuBLAS's is the native one too, as a callee takes an int from the low half of a word. */
 enum convention { FORTRAN, NATIVE };
@@ -27,6 +27,14 @@ struct call {
 /* Adds the arguments of this operation to a call that has only its routine and convention. */
 void bind_call(struct call *call, const struct operation *operation, const struct problem *problem,
                void *handle, const struct addresses *at);
+
+/* The steps of that, for LAPACK's arguments. A native call's letters start with its handle. */
+void add_letters(struct call *call, const struct operation *operation,
+                 const struct problem *problem, void *handle);
+void add_word(struct call *call, uintptr_t value);
+void add_pointer(struct call *call, const void *pointer);
+void add_integer(struct call *call, int64_t value);
+void add_lengths_of_letters(struct call *call, const struct operation *operation);
 
 /* Returns the status of a native call, or else 0. A function's value goes to the output. */
 int make_call(const struct call *call);

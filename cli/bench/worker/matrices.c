@@ -36,23 +36,22 @@ union reals as_scalar(enum ref_type type, struct ref_value value) {
 enum ref_type type_of_output(const struct problem *problem) {
     switch (problem->routine->operation->returns) {
     case RETURNS_DOUBLE: return REF_D;
-    case RETURNS_REAL: return ref_is_single(problem->type) ? REF_S : REF_D;
+    case RETURNS_REAL: return real_type_of(problem->type);
     default: return problem->type;
     }
 }
 
-/* Magnitudes lie between scale/2 and scale, so that no term of a sum is too small to be missed.
- * What a routine must not use is filled too, and spoils the result if it is used. */
+void fill_randomly(enum ref_type type, void *array, size_t elements, double scale,
+                   uint64_t *state) {
+    for (size_t i = 0; i < elements * parts_of(type); i++)
+        set_real(type, array, i, scale * random_real(state));
+}
+
+/* What a routine must not use is filled too, and spoils the result if it is used. */
 static void fill(const struct operands *operands, int which, size_t bytes, double scale) {
-    const double signed_scales[] = {scale, -scale};
     enum ref_type type = operands->problem.type;
     uint64_t state = (uint64_t)which;
-    size_t count = bytes / bytes_of(type) * parts_of(type);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits = next_random(&state);
-        set_real(type, operands->arrays[which].host, i,
-                 signed_scales[bits & 1] * (0.5 + bits * 0x1p-33));
-    }
+    fill_randomly(type, operands->arrays[which].host, bytes / bytes_of(type), scale, &state);
 }
 
 static size_t bytes_of_member(const struct problem *p, const struct matrix *matrix) {

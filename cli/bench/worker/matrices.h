@@ -7,9 +7,6 @@
 /* Only the output is ever written: an in-place routine gets a copy of its operand there. */
 enum { ARRAY_OUTPUT, ARRAY_A, ARRAY_INPUT, ARRAY_ADDEND, MATRIX_ARRAYS };
 
-/* The members of a batch repeat after so many, which are then equally aligned. */
-enum { DISTINCT_MEMBERS = 48 };
-
 /* What rotm applies, and where those parameters hold the cosine and sine for rot. */
 extern const double rotation_parameters[REF_ROTM_PARAMETERS];
 enum { PLACE_OF_COSINE = 1, PLACE_OF_SINE = 3 };
@@ -22,6 +19,9 @@ union reals {
 
 void set_reals(enum ref_type type, void *array, const double *values, int count);
 union reals as_scalar(enum ref_type type, struct ref_value value);
+
+/* Magnitudes lie between scale/2 and scale, so that no term of a sum is too small to be missed. */
+void fill_randomly(enum ref_type type, void *array, size_t elements, double scale, uint64_t *state);
 
 /* The problem's own, except for some functions. An index is an int, whatever this says. */
 enum ref_type type_of_output(const struct problem *problem);

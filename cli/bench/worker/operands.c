@@ -97,6 +97,11 @@ void repeat_start(char *array, size_t start_bytes, size_t bytes) {
     repeat_by(copy_on_host, array, start_bytes, bytes);
 }
 
+void copy_repeating(const struct array *to, const struct array *from) {
+    memcpy(to->host, from->host, from->host_bytes);
+    repeat_start(to->host, from->host_bytes, to->bytes);
+}
+
 /* The distance between an array's copies on the device. */
 static size_t pitch_of(const struct array *array) {
     return (array->bytes + DEVICE_ALIGNMENT - 1) / DEVICE_ALIGNMENT * DEVICE_ALIGNMENT;
@@ -166,12 +171,10 @@ void restore_outputs(const struct operands *operands) {
         const struct array *initial = output->initial;
         if (!initial) continue;
         assert(initial->bytes == output->bytes);
-        if (has_device()) {
+        if (has_device())
             copy_on_device(output->device, initial->device, operands->copies * pitch_of(output));
-        } else {
-            memcpy(output->host, initial->host, initial->host_bytes);
-            repeat_start(output->host, initial->host_bytes, output->bytes);
-        }
+        else
+            copy_repeating(output, initial);
     }
 }
 

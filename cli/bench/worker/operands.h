@@ -13,8 +13,8 @@
 
 enum { CACHE_LINE = 64 };
 
-/* A batch has the most: four of matrices, and three lists. */
-enum { MAX_ARRAYS = 7 };
+/* LAPACK numbers the most: five arrays, each again as it was given, four lists and the infos. */
+enum { MAX_ARRAYS = 15 };
 
 /* All zeros for one that the case lacks. */
 struct array {
@@ -48,6 +48,8 @@ struct array new_output(size_t bytes);
 struct array new_list(const struct array *listed, size_t members);
 /* Fills the rest of an array on the host with repetitions of its start. */
 void repeat_start(char *array, size_t start_bytes, size_t bytes);
+/* Fills an array on the host with repetitions of what another has there. */
+void copy_repeating(const struct array *to, const struct array *from);
 /* memcpy, between addresses that a call was given. */
 void copy_memory(void *to, const void *from, size_t bytes);
 struct addresses host_addresses(const struct operands *operands);

@@ -6,7 +6,7 @@
 /* Long enough to drown the cost of the clock, short enough to fit between interrupts. */
 #define SHORTEST_BATCH 400e-6
 
-static double now(void) {
+double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;

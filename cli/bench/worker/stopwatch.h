@@ -1,5 +1,8 @@
 #pragma once
 
+/* In seconds, from some fixed moment. */
+double now(void);
+
 typedef void repeater(void *context, long repetitions);
 
 /* Times batches of repetitions for about that long, and at least one batch.

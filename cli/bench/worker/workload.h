@@ -54,6 +54,8 @@ void choose_symbol(struct trial *trial, struct label symbol);
 extern const struct workload matrix_call, unchecked_call;
 /* batches.c: a batch call in any library, and a loop over a peer's gemm. */
 extern const struct workload batch_call, batch_loop;
+/* lapack_calls.c: a routine or a batch of LAPACK's, which a peer does by a loop. */
+extern const struct workload lapack_call;
 /* tiles.c, plain_products.c and python.c: Tessera's tile call, and its rivals. */
 extern const struct workload tile_call, plain_product, python_conversion;
 /* yardsticks.c: times that depend on the machine alone. */
