@@ -27,7 +27,8 @@ enum {
     /* Each stage ends with a barrier, and members that help out fetch a second block of A. A stage
      * must last this long to repay that. */
     SHORTEST_STAGE_NS = 100000,
-    /* Two threads on a grid pack nothing more than twice, so they gain only from the balance. */
+    /* Two threads on a grid pack nothing more than twice, so they gain only from the balance. A
+     * nested product always needs that, since its helper comes from other work at any time. */
     SHORTEST_STAGE_OF_TWO_NS = 2000000,
     /* Each block of A reads all of its columns of B. With a lower one, a team would ask too much of
      * the L3 cache: this one needs 2 bytes for every 32 multiply-adds in double precision. */
@@ -232,14 +233,14 @@ static int64_t choose_width(const blocking *how, int threads) {
     return round_up(divide_up(how->p->n, runs), CHUNK_COLUMNS);
 }
 
-static bool suits_stages(const matmul *p, int threads) {
+static bool suits_stages(const execution *e, const matmul *p, int threads) {
     if (min(p->m, p->n) < SHORTEST_SIDE) return false;
     int64_t nanoseconds = time_of_chains(p, p->m, p->n, min(p->k, DEPTH)) / threads;
-    return nanoseconds >= (threads == 2 ? SHORTEST_STAGE_OF_TWO_NS : SHORTEST_STAGE_NS);
+    return nanoseconds >= (threads == 2 && !e->team ? SHORTEST_STAGE_OF_TWO_NS : SHORTEST_STAGE_NS);
 }
 
 bool multiply_in_stages(execution *e, const matmul *p, int threads) {
-    if (!suits_stages(p, threads)) return false;
+    if (!suits_stages(e, p, threads)) return false;
     blocking how = blocking_for(p, p->m, p->n);
     int64_t width = choose_width(&how, threads);
     for (int64_t j = 0; j < p->n; j += width) {

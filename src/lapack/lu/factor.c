@@ -57,7 +57,8 @@ typedef struct {
     int tasks;
 } shared_columns;
 
-/* The columns of later panels have less to do, so the tasks take runs of columns in turn. */
+/* The columns of later panels have less to do, so the tasks take runs of columns in turn. Every
+ * panel but the last is made of whole runs. */
 enum { RUN_COLUMNS = 16 };
 
 static void exchange_task(UNUSED execution *e, const void *shared, int task) {
@@ -84,8 +85,9 @@ static void exchange_before_panels(execution *e, const by_panels *p) {
 
 /* ---- The whole ---- */
 
-NOT_INLINE failed_step factor_large(execution *e, const lu_state *lu, int64_t steps) {
-    by_panels p = {*lu, steps, .unchained_width = LU_UNCHAINED_STEPS};
+NOT_INLINE failed_step factor_large(execution *e, const lu_state *lu, int64_t steps,
+                                    int64_t unchained_width) {
+    by_panels p = {*lu, steps, unchained_width};
     factor_by_panels(e, &(panel_method){.shared = &p,
                                         .factored = steps,
                                         .columns = lu->a.columns,
@@ -98,10 +100,28 @@ NOT_INLINE failed_step factor_large(execution *e, const lu_state *lu, int64_t st
     return p.lu.failed;
 }
 
+/* The last steps are one panel, unless a team can look ahead in them. A tall matrix gives a team
+ * enough to share within one panel, which reads it less often. */
+INLINE int64_t choose_unchained_width(execution *e, const dense *a, int64_t steps) {
+    enum {
+        NARROW = 3 * RUN_COLUMNS, /* whole lines, and whole register blocks */
+        TALL = 4,
+        /* Less work would not repay moving the matrix to another core's cache. */
+        SHORTEST_AHEAD_NS = 100000,
+    };
+    int64_t last_steps = min(steps, LU_UNCHAINED_STEPS);
+    int64_t rows = a->rows - steps + last_steps;
+    int64_t nanoseconds = time_to_multiply(rows, last_steps, last_steps / 3);
+    bool looks_ahead = nanoseconds >= SHORTEST_AHEAD_NS && last_steps >= 3 * NARROW &&
+                       rows <= TALL * last_steps && tsri_threads_worth(e, nanoseconds) > 1;
+    return looks_ahead ? NARROW : LU_UNCHAINED_STEPS;
+}
+
 failed_step lu_factor_blocks(execution *e, const dense *a, indices pivots) {
     lu_state lu = {*a, pivots, active_lu_kernels(), .failed = 0};
     int64_t steps = min(a->rows, a->columns);
-    if (chained_width(steps) > 0) return factor_large(e, &lu, steps);
+    int64_t unchained_width = choose_unchained_width(e, a, steps);
+    if (steps > unchained_width) return factor_large(e, &lu, steps, unchained_width);
     factor_lu_panel(e, &lu, whole(steps));
     if (a->columns > steps)
         apply_lu_steps(e, &lu, whole(steps), (range){steps, a->columns}, a->rows);

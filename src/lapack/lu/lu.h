@@ -74,9 +74,11 @@ enum { LU_TASKS_PER_THREAD = 4 };
 
 /* The tasks for a job of this length, whose work can be cut into `most` pieces at most. */
 INLINE int count_lu_tasks(execution *e, int64_t nanoseconds, int64_t most) {
-    /* A shorter job would spend its gain on moving its data between the cores' caches. */
-    enum { SHORTEST_SHARED_NS = 20000, SHORTEST_TASK_NS = 4000 };
-    int threads = nanoseconds < SHORTEST_SHARED_NS ? 1 : tsri_threads_worth(e, nanoseconds);
+    /* A shorter job would spend its gain on moving its data between the cores' caches. A nested one
+     * is shared only with members that would be idle, and its data have been moving anyway. */
+    enum { SHORTEST_SHARED_NS = 40000, SHORTEST_NESTED_NS = 20000, SHORTEST_TASK_NS = 4000 };
+    bool is_short = nanoseconds < (e->team ? SHORTEST_NESTED_NS : SHORTEST_SHARED_NS);
+    int threads = is_short ? 1 : tsri_threads_worth(e, nanoseconds);
     if (threads == 1) return 1;
     return (int)clamp(min(most, nanoseconds / SHORTEST_TASK_NS), 1, threads * LU_TASKS_PER_THREAD);
 }

@@ -7,8 +7,9 @@ enum {
     /* These many columns are exchanged and then eliminated, while they are in the L2 cache. Each
      * such chunk packs L again. */
     CHUNK_COLUMNS = 192,
-    /* A task's columns are whole register blocks, and enough to repay that packing. */
+    /* A task's columns are whole register blocks, and about this many repay that packing. */
     COLUMN_GRAIN = 12,
+    TASK_COLUMNS = 48,
     /* A task's rows are whole strips on every processor. */
     ROW_GRAIN = 4 * LINE,
 };
@@ -30,9 +31,11 @@ static void eliminate(const application *p, range rows, range columns) {
                                             .rows = {rows.begin - top, rows.end - top}});
 }
 
+/* The tasks go from the right, so a thread that comes late from a panel gets the columns of its
+ * next panels into its cache. */
 static void columns_task(UNUSED execution *e, const void *shared, int task) {
     const application *p = shared;
-    range own = even_part_of(p->columns, COLUMN_GRAIN, p->tasks, task);
+    range own = even_part_of(p->columns, COLUMN_GRAIN, p->tasks, p->tasks - 1 - task);
     exchanges list = exchanges_of(p->f->pivots, p->steps);
     for (int64_t j = own.begin; j < own.end; j += CHUNK_COLUMNS) {
         range chunk = piece_at(j, CHUNK_COLUMNS, own.end);
@@ -55,15 +58,16 @@ INLINE void share(execution *e, task_function *run, application *p, int64_t nano
         tsri_run(e, &(job){.run = run, .shared = p, .tasks = p->tasks, .nanoseconds = nanoseconds});
 }
 
-/* Tasks with columns of their own would each read all of L. So where more rows than columns lie
- * below the triangle, those have a job of their own. */
+/* Tasks with columns of their own would each read all of L. So where the rows below the
+ * triangle far outnumber the columns, they have a job of their own. */
 void apply_lu_steps(execution *e, const lu_state *f, range steps, range columns, int64_t end_row) {
     int64_t width = length_of(columns);
     range below = {steps.end, end_row};
     int64_t time_below = time_to_multiply(length_of(below), width + LINE, length_of(steps));
-    bool goes_by_rows = length_of(below) > width && count_lu_tasks(e, time_below, 2) > 1;
+    bool goes_by_rows = length_of(below) > 2 * width && count_lu_tasks(e, time_below, 2) > 1;
     application p = {f, steps, columns, .rows = {steps.begin, goes_by_rows ? steps.end : end_row}};
-    share(e, columns_task, &p, time_to_apply(steps, width, p.rows.end), width / COLUMN_GRAIN);
+    share(e, columns_task, &p, time_to_apply(steps, width, p.rows.end),
+          divide_up(width, TASK_COLUMNS));
     if (!goes_by_rows) return;
     p.rows = below;
     share(e, rows_task, &p, time_below, length_of(below) / ROW_GRAIN);
