@@ -18,14 +18,14 @@ configure_tests = $(configure) -DTESSERA_TESTS=ON -DTESSERA_ALL_CASES=$(TESSERA_
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 ctest = ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
 
-.PHONY: all install deb cluster-check run test test-all digests conformance stress coverage lint \
-    gpu-check clean
+.PHONY: all install deb cluster-check run test test-all digests conformance conformance-wheels \
+    stress coverage lint gpu-check clean
 .NOTPARALLEL:
 
 all:
 	@scripts/setup.sh build
 	$(configure)
-	$(compile) --target tessera tessera_static blas tessera_cli
+	$(compile) --target tessera tessera_static blas_folder tessera_cli
 
 # The shell reads PREFIX, so that it may hold any character. Not every shell has expanded its ~.
 install: all
@@ -91,13 +91,14 @@ coverage:
 	-cd $(COVERAGE_BUILD) && $(ctest) -LE 'interface|install|run'
 	scripts/coverage.sh $(COVERAGE_BUILD)
 
-# ScaLAPACK's PBLAS testers and HPL over MPI. Takes OPENBLAS, HPL_N and HPL_ROUNDS.
+# ScaLAPACK's testers and HPL over MPI. Takes OPENBLAS, HPL_N and HPL_ROUNDS.
 cluster_libraries = $(BUILD)/lib/blas/libblas.so.3 /usr/lib/$(shell uname -m)-linux-gnu
 cluster-check:
 	@scripts/setup.sh build cluster
 	$(configure)
-	$(compile) --target blas
+	$(compile) --target blas_folder
 	@tests/cluster/pblas.sh $(cluster_libraries)
+	@tests/cluster/scalapack.sh $(cluster_libraries)
 	@tests/cluster/hpl.sh $(cluster_libraries)
 
 lint:

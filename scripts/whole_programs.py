@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times SciPy's factorisations on the reference LAPACK, with only the BLAS swapped.
+"""Times SciPy's factorisations on Tessera, and on OpenBLAS under two LAPACKs.
 
 Prints a Markdown table. Each pair of libraries has a process of its own, with one thread; the
 processes take turns, and the best time counts. It needs a SciPy that links the system's
@@ -180,6 +180,8 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("cases", nargs="*", type=select_cases, metavar="PROGRAM[:N[:K]]", help=" ".join(CASES))
     add("--tessera", metavar="LIB", default=BUILD / "lib/blas/libblas.so.3", help="%(default)s")
+    ours = BUILD / "lib/blas/liblapack.so.3"
+    add("--tessera-lapack", metavar="LIB", default=ours, help="the LAPACK above it, %(default)s")
     add("--openblas", metavar="LIB", help=f"conda-forge's, installed into {BUILD / 'openblas'}")
     lapack = SYSTEM_LIBRARIES / "lapack/liblapack.so.3"
     add("--lapack", metavar="LIB", default=lapack, help="the reference, %(default)s")
@@ -199,7 +201,7 @@ def main() -> None:
     tessera, lapack = existing_file(arguments.tessera), existing_file(arguments.lapack)
     openblas = existing_file(arguments.openblas or install_openblas())
     contenders = [
-        Libraries("Tessera", tessera, lapack),
+        Libraries("Tessera", tessera, existing_file(arguments.tessera_lapack)),
         Libraries("OpenBLAS", openblas, lapack),
         Libraries("OpenBLAS on its own LAPACK", openblas, openblas),
     ]

@@ -3,7 +3,6 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/../outside/common.sh"
 need openmpi-bin test -x /usr/bin/mpirun.openmpi
-need liblapack3 test -e "$lapack_dir/liblapack.so.3"
 
 # Messages go through shared memory and the launcher's through loopback. Containers often forbid
 # the system call that copies between processes, and hwloc would look for displays.

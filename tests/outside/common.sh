@@ -3,6 +3,7 @@
 # folder that holds the reference's blas/ and lapack/.
 set -eu
 tessera=$(realpath -s "$1") blas_dir=$2/blas lapack_dir=$2/lapack
+tessera_lapack=${tessera%/*}/liblapack.so.3 here=$(realpath "$(dirname "$0")")
 unset LD_PRELOAD
 
 scratch=$(mktemp -d)
@@ -27,17 +28,35 @@ need() {
 
 # run_on BLAS COMMAND...: sets status, and leaves the output in report.
 #
-# The system's liblapack.so.3 may be OpenBLAS's, which passes any libblas.so.3 by, so the reference
-# is selected. A loader that does not find a library quietly takes the system's, and all passes, so
-# its trace must show this BLAS and no other.
+# Tessera's BLAS goes with Tessera's LAPACK, and any other with the reference's. A loader that does
+# not find a library quietly takes the system's, and all passes, so its trace must show no other.
 run_on() {
-    blas=$1 status=0
+    blas=$1 lapack=$lapack_dir/liblapack.so.3 status=0
+    [ "$blas" != "$tessera" ] || lapack=$tessera_lapack
     shift
     rm -f trace.*
-    LD_LIBRARY_PATH="${blas%/*}:$lapack_dir" LD_DEBUG=libs LD_DEBUG_OUTPUT="$scratch/trace" \
+    LD_LIBRARY_PATH="${blas%/*}:${lapack%/*}" LD_DEBUG=libs LD_DEBUG_OUTPUT="$scratch/trace" \
         "$@" >report 2>&1 || status=$?
-    mapped=$(sed -n 's/.*calling init: //p' trace.* | sort -u |
-        grep -E '/lib[^/]*(blas|lapack|blis|mkl|atlas|tessera)[^/]*$' |
-        grep -vxF "$lapack_dir/liblapack.so.3" | grep -v '/libscalapack[^/]*$') || true
+    sed -n 's/.*calling init: //p' trace.* | sort -u >libraries
+    mapped=$(grep -E '/lib[^/]*(blas|lapack|blis|mkl|atlas|tessera)[^/]*$' libraries |
+        grep -vxF "$lapack" | grep -v '/libscalapack[^/]*$') || true
     [ "$mapped" = "$blas" ] || fail "the BLAS should be $blas alone, and is: ${mapped:-none}"
+}
+
+# After run_on, for a program that cannot do without LAPACK.
+require_lapack() { grep -qxF "$lapack" libraries || fail "the LAPACK is not $lapack"; }
+
+# run_lapack_tester TESTER INPUT sets passes. These testers exit 0 when they fail, and when they
+# stop early.
+run_lapack_tester() {
+    need liblapack-test test -x "$1"
+    # Their arrays are on the stack.
+    # shellcheck disable=SC3045 # every sh on Linux has these options
+    ulimit -s "$(ulimit -H -s)"
+    run_on "$tessera" "$1" <"$2"
+    require_lapack
+    [ "$status" -eq 0 ] || fail "exit status $status"
+    ! grep -qiE 'fail|error code|info *=|\*\*\*' report || fail "the tester complains"
+    grep -q 'End of tests' report || fail "the tester stopped early"
+    passes=$(grep -c 'passed the threshold' report) || fail "no pass lines"
 }
