@@ -1,6 +1,7 @@
 /* QR with column pivoting: geqp3. */
 #include "lapack/pivoted_qr/pivoted_qr.h"
 #include "api/lapack/lapack.h"
+#include "runtime/workspace.h"
 
 typedef struct {
     call call;
@@ -30,18 +31,18 @@ INLINE void factor(execution *e, const geqp3_arguments *p, column_records room) 
     factor_pivoted_qr(e, dense_view(p->a, p->m, p->n, p->lda), indices_view(p->jpvt), p->tau, room);
 }
 
-/* A native call has no workspace, and geqp3 cannot do without its records. */
+/* A native call has no workspace, and geqp3 cannot do without its records. Small ones may come from
+ * the reserve, most of which is left for the QR of the fixed columns. */
 INLINE tsr_status factor_in_own_room(execution *e, const geqp3_arguments *p) {
-    enum { COLUMNS_ON_STACK = 128 };
-    real on_stack[3 * COLUMNS_ON_STACK];
-    int64_t n = p->n;
-    real *taken = n > COLUMNS_ON_STACK ? take_scratch(e, 3 * n * sizeof *taken) : NULL;
-    if (n > COLUMNS_ON_STACK && !taken)
+    size_t bytes = 3 * p->n * sizeof(real);
+    workspace room = bytes <= RESERVE_BYTES / 8 ? tsri_take_workspace(e, bytes)
+                                                : (workspace){.start = take_scratch(e, bytes)};
+    real *start = room.start;
+    if (!start)
         return tsri_fail(TSR_OUT_OF_MEMORY, p->call.name,
-                         "no memory for the norms of %" PRId64 " columns", n);
-    real *room = taken ? taken : on_stack;
-    factor(e, p, records_in(room, room + 2 * n, n));
-    release_scratch(e, taken);
+                         "no memory for the norms of %" PRId64 " columns", p->n);
+    factor(e, p, records_in(start, start + 2 * p->n, p->n));
+    tsri_release_workspace(e, &room);
     return TSR_SUCCESS;
 }
 
