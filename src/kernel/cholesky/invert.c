@@ -1,8 +1,8 @@
 /* The first rows of a triangle's inverse. Row i starts at column i, and what lies before that is
  * masked, because a structural zero must not meet an infinity:
  *
- *     vector 0   \ m m|x x x|x x x|x x      A vector joins the panel once its first row has
- * started. vector 1        |\ m m|x x x|x x      It takes masked terms (m) until its last row has.
+ *     vector 0   \ m m|x x x|x x x|x x      A vector joins the panel with its first row. Its
+ *     vector 1        |\ m m|x x x|x x      terms are masked (m) until its last row has started.
  *     vector 2              |\ m m|x x
  */
 #include "kernel/cholesky/panel.h"

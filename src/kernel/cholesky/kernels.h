@@ -10,12 +10,12 @@
  * So a strip of rows is copied into a buffer, where it fills the vectors, and is worked on a panel
  * of columns at a time. The triangle is never packed, since its elements are broadcast.
  *
- *          T                  the strip
- *     \  |x x x|          +-------+-----+---+     The panel stays in registers while it takes the
- *       \|x x x|          | found |panel|   |     terms of all the earlier columns (x). Then its
- * own
- *        |\ o o|          +-------+-----+---+     columns are finished one by one, and each gives
- * its |  \ o|                                  terms to the later ones (o). |    \|
+ *          T                the strip
+ *     \  |x x x|        +-------+-----+---+     The panel stays in registers while it takes the
+ *       \|x x x|        | found |panel|   |     terms of all the earlier columns (x). Then its
+ *        |\ o o|        +-------+-----+---+     own columns are finished one by one, and each
+ *        |  \ o|                                gives its terms to the later ones (o).
+ *        |    \|
  *
  * The other half of a matrix, or a solve from the left, differs only in that the copy transposes.
  * singly.c has the same arithmetic without vectors or a buffer. The bits.h of lapack/cholesky/ and
@@ -27,8 +27,8 @@
 enum {
     /* No instruction set has a taller strip. */
     MOST_STRIP_ROWS = 3 * LINE,
-    /* Up to this order, a whole factor is kept in registers. It is a whole number of
-       panels, whatever the instruction set. */
+    /* Up to this order, a whole factor is kept in registers. It is a whole number of panels,
+     * whatever the instruction set. */
     TINY_ORDER = 8,
 };
 
@@ -87,12 +87,14 @@ typedef struct {
      * the row that fails, counting from 1, or else 0. */
     int64_t (*factor_strip)(int64_t found, int64_t rows, scalar *strip, scalar *reciprocals);
 
-    /* The same in place, for one side or a whole matrix. They find any reciprocals that T lacks. */
+    /* The same in place, for one side or a whole triangle. They find any reciprocals that T lacks.
+     */
     void (*solve_singly)(const upper_triangle *t, scalar *x, int64_t inc);
     void (*invert_singly)(const upper_triangle *t);
     void (*gram_singly)(const upper_triangle *t);
-    /* Up to TINY_ORDER, or else some rows that follow on those found. These two write the
-     * reciprocals, and return the order that fails, or else 0. */
+
+    /* The first factors a matrix of up to TINY_ORDER. The second finds some rows, given all before
+     * them. Both write the reciprocals, and return the order that fails, or else 0. */
     int64_t (*cholesky_in_registers)(const stepped *lower, int64_t order, scalar *reciprocals);
     int64_t (*factor_rows_singly)(const stepped *lower, range rows, scalar *reciprocals);
 

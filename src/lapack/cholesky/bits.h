@@ -16,7 +16,7 @@
  *                  r(i) = 1 / l(i, i)
  *
  * Step i fails unless d > 0. No other value is special, since the reciprocal of a root cannot
- * overflow. A step that fails stores its row, with d on the diagonal, and leaves the later rows.
+ * overflow. A step that fails stores its row, with d on the diagonal, and stores no later row.
  *
  * Eliminating with 1/d would take the root off the chain of dependent steps, and save a sixth of
  * the time at order 8. But the factors of small integers would no longer be exact, and a singular

@@ -12,6 +12,7 @@
 #include "lapack/cholesky/cholesky.h"
 #include "lapack/ahead.h"
 #include "lapack/cholesky/strips.h"
+#include "lapack/triangle/halves.h"
 
 /* ---- By panels ---- */
 

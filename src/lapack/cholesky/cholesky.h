@@ -8,9 +8,19 @@
  * minor that is not positive, or 0. The factor is right up to the order before that. */
 failed_step factor_cholesky(execution *e, const dense *a, bool lower) PER_TYPE(factor_cholesky);
 
+/* That factor, read as it is stored or as its adjoint. */
+INLINE triangle factor_read_as(bool adjoint, dense stored, bool lower) {
+    return (triangle){.base = stored.base,
+                      .order = stored.rows,
+                      .ld = stored.ld,
+                      .lower = lower,
+                      .transposed = adjoint,
+                      .conjugated = IS_COMPLEX && adjoint};
+}
+
 /* potrs: B = A^-1 B, from that factor, which is only read. */
-INLINE void solve_cholesky(execution *e, dense cholesky_factor, bool lower, dense b) {
-    triangle first = triangle_of(cholesky_factor, lower, false);
-    if (!lower) first = adjoint_of(first);
-    solve_two_triangles(e, (triangle[]){first, adjoint_of(first)}, b);
+INLINE void solve_cholesky(execution *e, dense stored, bool lower, dense b) {
+    triangle turns[] = {factor_read_as(!lower, stored, lower),
+                        factor_read_as(lower, stored, lower)};
+    solve_two_triangles(e, turns, b);
 }

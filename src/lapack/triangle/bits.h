@@ -42,5 +42,7 @@ enum {
     /* With up to FEW_COLUMNS sides, a triangle is halved down to this order. The products between
      * the halves read it faster than a strip does. */
     FEW_SIDES_ORDER = 128,
+    /* The first half is rounded up to a multiple of this, which keeps the second on whole lines. */
+    HALVING_GRAIN = 2 * LINE,
 };
 _Static_assert((int)ONE_SIDE_ORDER >= (int)LANE_ORDER, "the lanes of a batch follow one order");

@@ -1,6 +1,7 @@
 /* trtri and lauum, which replace a triangle. In both, a row of the result needs only the rows of U
  * from its own on. So one thread goes down the strips in place. A team sets all its strips aside,
  * and stores them once no member needs U any more. */
+#include "lapack/triangle/halves.h"
 #include "lapack/triangle/strips.h"
 
 typedef struct {

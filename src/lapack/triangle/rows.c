@@ -1,5 +1,4 @@
-/* Solves whose sides are the rows of a matrix, a strip at a time. Threads take rows of their own.
- */
+/* Solves whose sides are the rows of a matrix, a strip at a time. Threads share the rows. */
 #include "lapack/triangle/strips.h"
 
 static void solve_singly(const row_solves *s, range rows) {

@@ -1,4 +1,5 @@
 /* Solves from the left: the choice of method, which follows from the sizes alone. */
+#include "lapack/triangle/halves.h"
 #include "lapack/triangle/strips.h"
 
 INLINE bool goes_forwards(const triangle *t) { return t->lower != t->transposed; }

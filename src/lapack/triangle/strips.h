@@ -1,5 +1,4 @@
-/* What the users of kernel/cholesky/ share: its views, room for a strip, and the solve by strips.
- */
+/* What the users of kernel/cholesky/ share: views, room for strips, and the solve. */
 #pragma once
 
 #include "cpu/matmul/matmul.h"
@@ -9,8 +8,6 @@
 #include "lapack/triangle/triangle.h"
 
 KERNEL_FAMILY(cholesky_kernels)
-
-static const scalar minus_one = -1;
 
 /* A as it is stored, or its transpose. */
 INLINE stepped steps_of(dense a, bool transposes) {
@@ -90,51 +87,3 @@ typedef struct {
 } row_solves;
 
 void solve_rows(execution *e, const row_solves *solves) PER_TYPE(solve_rows);
-
-/* ---- Halves ---- */
-
-/* A triangle that is cut in two has two smaller ones, and a rectangle between them. */
-typedef struct {
-    dense first, between, last;
-} halves;
-
-/* The first has whole lines. */
-INLINE halves halves_of(dense a, bool lower) {
-    int64_t first = round_up(a.rows / 2, 2 * LINE);
-    int64_t last = a.rows - first;
-    return (halves){.first = block(a, 0, 0, first, first),
-                    .between =
-                        lower ? block(a, first, 0, last, first) : block(a, 0, first, first, last),
-                    .last = block(a, first, first, last, last)};
-}
-
-INLINE matrix adjoint_input(dense a) {
-    return (matrix){.base = a.base, .step = a.ld, .transposed = true, .conjugated = IS_COMPLEX};
-}
-
-/* Level 3's view of B = alpha op(T) B, or alpha B op(T), and of the solves. Their bits follow the
- * batch-invariant setting unless there are more than FEW_COLUMNS sides. */
-INLINE triangular_matmul applied_in_place(triangle t, bool from_right, const scalar *alpha,
-                                          dense b) {
-    assert((from_right ? b.rows : b.columns) > FEW_COLUMNS);
-    return (triangular_matmul){.m = b.rows,
-                               .n = b.columns,
-                               .a = {.base = t.base,
-                                     .step = t.ld,
-                                     .structure = TRIANGULAR,
-                                     .lower = t.lower,
-                                     .unit = t.unit,
-                                     .transposed = t.transposed,
-                                     .conjugated = t.conjugated},
-                               .from_right = from_right,
-                               .b = b.base,
-                               .c = b.base,
-                               .ldb = b.ld,
-                               .ldc = b.ld,
-                               .alpha = alpha};
-}
-
-INLINE void clear_imaginary_diagonal(dense a) {
-    for (int64_t j = 0; IS_COMPLEX && j < a.columns; j++)
-        ((real *)(a.base + j + j * a.ld))[PARTS - 1] = 0;
-}
