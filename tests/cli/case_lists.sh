@@ -36,7 +36,7 @@ bad_line() {
     refused "list:4: '$1': $2" bench list
 }
 
-bad_line 'sgesv N 5' "unknown routine 'sgesv'"
+bad_line 'sgeev N 5' "unknown routine 'sgeev'"
 bad_line 'shemv L 5' "unknown routine 'shemv'"
 bad_line 'ddot N 5' 'it takes no letters; the form is ddot - n'
 bad_line 'ddot -' 'too few sizes'
