@@ -46,6 +46,7 @@ same_bits_tests(same_bits same_bits matrices digest)
 
 add_subdirectory(batched)
 add_subdirectory(extensions)
+add_subdirectory(factors)
 add_subdirectory(lapack)
 add_subdirectory(level1)
 add_subdirectory(tile)

@@ -15,6 +15,7 @@ sample_sizes(matrices            100      25/20M   8/5M         25       6/20M  
 sample_sizes(other_half          15/1M    15/1M    15/1M        8/1M     5/1M     4/1M)
 sample_sizes(level1              100      20       20           30       8        5/20K)
 sample_sizes(batches             100      40/3M    15/500K      40       15/3M    4/500K)
+sample_sizes(factor_batches      100      40/3M    15/1M        25/12M   8/1M     4/400K)
 sample_sizes(overlaps            100      100      100          30       30       15)
 sample_sizes(extension_shortages 5        5        5            5        5        2/1M)
 sample_sizes(tiles               100      20/10M   12/3M        25       6/10M    4/1M)

@@ -25,10 +25,7 @@
     _(side, matmul_groups, const group_list *)                                                     \
     _(side, add_matrices, const matrix_sum *)                                                      \
     _(side, multiply_diagonal, const diagonal_product *)                                           \
-    _(side, copy_triangle, const triangle_copy *)
-
-/* The same for those that the CPU lacks. Their entrances must ask before they RUN one. */
-#define EACH_OPTIONAL_OPERATION(_, side)                                                           \
+    _(side, copy_triangle, const triangle_copy *)                                                  \
     _(side, factor_batch, const factor_problem *, const factor_members *)
 
 /* EACH_OPERATION(OPERATION_PROTOTYPE, cpu) declares cpu_matvec, cpu_matmul and the others. A back
@@ -41,7 +38,6 @@
 #define OPERATION_MEMBER(side, name, ...) tsr_status (*(name))(execution *, __VA_ARGS__);
 typedef struct PASTE(operations_, TYPE_LETTER, , ) {
     EACH_OPERATION(OPERATION_MEMBER, )
-    EACH_OPTIONAL_OPERATION(OPERATION_MEMBER, )
 } operations;
 
 extern __attribute__((visibility("hidden"))) const operations TYPED(cpu_operations);

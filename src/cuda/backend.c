@@ -1,5 +1,5 @@
 /* The operations that the GPU has in this type. A call of any other is not supported. */
-#include "cuda/factor/factor.h"
+#include "cuda/typed.h"
 
 const operations TYPED(cuda_operations) = {
     .update_vectors = cuda_update_vectors,

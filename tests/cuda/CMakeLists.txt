@@ -187,7 +187,7 @@ set_property(TEST tile_cuda_wgmma mixed_cuda_wgmma_gemm mixed_cuda_wgmma_batch
 # gpu_program_test(TEST LABELS PROGRAM SOURCE LIBRARY OPTION...): a program for a real GPU, as it
 # is. The stand-in is always there, so a skip would be a failure.
 function(gpu_program_test test labels program source library)
-  emulated_program(${program} ../gpu/${source} real_gpu open_gpu ${library} harness)
+  emulated_program(${program} ${PROJECT_SOURCE_DIR}/tests/gpu/${source} real_gpu open_gpu ${library} harness)
   tessera_test(${test} "${labels}" ${program} ${ARGN})
   set_property(TEST ${test} PROPERTY SKIP_RETURN_CODE)
 endfunction()
@@ -244,5 +244,5 @@ tessera_test(cuda_example cuda emulated_example)
 set_property(TEST cuda_example PROPERTY PASS_REGULAR_EXPRESSION "^y = 16 22 32\n$")
 
 add_subdirectory(../compat compat)
-add_subdirectory(../factors factors)
+add_subdirectory(factors)
 add_subdirectory(../gpu/rehearsal rehearsal)

@@ -1,15 +1,10 @@
-# The batched factorisations, on the stand-in driver. tests/cuda adds this.
+# The batched factorisations, on the CPU. tests/cuda/factors has the same cases on the stand-in driver.
 include(harness.cmake)
 add_factor_harness(factor_harness)
-set(labels "factors;batched;cuda")
+add_executable(factor_batches main.c)
+target_link_libraries(factor_batches PRIVATE factor_harness harness tessera)
 
-emulated_program(emulated_factors emulated.c on_stand_in factor_harness harness)
-sample_of(sample cuda_factors)
-tessera_test(factors_cuda "${labels}" emulated_factors ${sample})
-
-emulated_program(factor_conduct conduct.c family_checks batched_harness factor_harness fixture)
-tessera_test(factors_cuda_conduct "${labels}" factor_conduct)
-
-sample_of(sample gpu_programs)
-gpu_program_test(factors_gpu_check_program "${labels}" emulated_gpu_factor_check
-                 factor_conformance.c factor_harness ${sample})
+foreach(isa ${isas})
+  sample_of(sample factor_batches ${isa})
+  isa_test(factors_${isa} "factors;batched" ${isa} factor_batches ${sample})
+endforeach()

@@ -82,7 +82,33 @@ static tsr_status call_in_own_workspace(tsr_handle h, const struct factor_trial 
     return status;
 }
 
-tsr_status call_on_device(tsr_handle h, const struct factor_trial *t) {
+/* A member that has no single call is a batch of one. */
+static tsr_status call_each_member(const struct factor_trial *t, char *const *memory) {
+    struct factor_case lone_case = *t->c;
+    struct factor_trial lone = *t;
+    lone_case.count = 1;
+    lone.c = &lone_case;
+    for (int64_t member = 0; member < t->c->count; member++) {
+        void *operands[FACTOR_OPERANDS] = {0};
+        for (int which = 0; which < FACTOR_OPERANDS; which++)
+            if (memory[which])
+                operands[which] = memory[which] + bytes_before(&t->arrays[which], member, 0, 0);
+        const bool has_wild_pivots = data_of_member(t->c, member) == POISONED &&
+                                     (t->c->routine == GETRS || t->c->routine == GETRI);
+        if (has_wild_pivots || !call_singly(t, operands))
+            must_succeed(call_strided(NULL, &lone, operands));
+    }
+    return TSR_SUCCESS;
+}
+
+static tsr_status call_somehow(tsr_handle h, const struct factor_trial *t, char *const *memory,
+                               void *const *given) {
+    if (h) return call_in_own_workspace(h, t, given);
+    if (t->c->goes_singly) return call_each_member(t, memory);
+    return t->c->is_listed ? call_listed(h, t, given) : call_strided(h, t, given);
+}
+
+tsr_status call_on_copies(tsr_handle h, const struct factor_trial *t) {
     char *memory[FACTOR_OPERANDS] = {0};
     void *lists[FACTOR_OPERANDS] = {0}, *given[FACTOR_OPERANDS] = {0};
     for (int which = 0; which < FACTOR_OPERANDS; which++) {
@@ -93,7 +119,7 @@ tsr_status call_on_device(tsr_handle h, const struct factor_trial *t) {
             lists[which] = uploaded_list(h, a, memory[which], t->c->count);
         given[which] = lists[which] ? lists[which] : memory[which] + bytes_before(a, 0, 0, 0);
     }
-    const tsr_status status = call_in_own_workspace(h, t, given);
+    const tsr_status status = call_somehow(h, t, memory, given);
     for (int which = 0; which < FACTOR_OPERANDS; which++) {
         const struct batch_array *a = &t->arrays[which];
         if (a->bytes > 0) must_succeed(tsr_download(h, a->after, memory[which], a->bytes));

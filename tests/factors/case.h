@@ -31,6 +31,7 @@ struct factor_case {
 
     /* These must not change a bit of any result. */
     bool is_listed, goes_backwards;
+    bool goes_singly; /* by a single call for each member, on the CPU */
     int64_t pad, gap; /* elements after each column, and after each member */
 };
 
@@ -92,8 +93,14 @@ void least_solution(const struct factor_trial *t, int64_t member, int64_t side);
 
 /* ---- call.c ---- */
 
-/* Uploads the operands, makes the call in a workspace of the queried size, and downloads them. */
-tsr_status call_on_device(tsr_handle h, const struct factor_trial *t);
+/* Uploads the operands, makes the call, and downloads them. A null handle is the CPU's. A GPU gets
+ * a workspace of the queried size. */
+tsr_status call_on_copies(tsr_handle h, const struct factor_trial *t);
+
+/* ---- singly.c ---- */
+
+/* The single call, on one member's operands. Returns false if it has none that does the same. */
+bool call_singly(const struct factor_trial *t, void *const operands[FACTOR_OPERANDS]);
 
 /* ---- judge.c ---- */
 

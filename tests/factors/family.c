@@ -1,5 +1,6 @@
 #include "family.h"
 
+#include "harness/must.h"
 #include "harness/target.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@ static const struct suite {
     {"medium", 280, 30, 110, 110, 6, 3}, {"many", 56, 1, 5, 5, 2, 3000},
     {"tall", 112, 1, 9000, 7, 3, 3},     {"wide", 112, 1, 7, 9000, 3, 3},
     {"sides", 112, 1, 12, 12, 5000, 3},  {"large", 112, 160, 280, 280, 9, 3},
+    {"lanes", 2800, 1, 17, 17, 9, 50},
 };
 
 struct factor_case plain_factor_case(enum factor_routine routine, enum type type, int64_t m,
@@ -68,8 +70,22 @@ static void describe(const struct factor_case *c, char text[CASE_TEXT_SIZE]) {
              c->count, c->has_pivots, c->data);
 }
 
+/* On the CPU, each member has the bits of its single call, whatever the threads. */
+static struct verdict check_on_cpu(const struct run *run, struct factor_case c, uint64_t *random) {
+    must_succeed(tsr_set_num_threads(NULL, threads_for(run, random_between(random, 1, 3))));
+    const struct verdict batch = try_factor_case(NULL, &c);
+    if (!passed(&batch)) return batch;
+    must_succeed(tsr_set_num_threads(NULL, 1));
+    draw_layout(&c, random);
+    c.goes_singly = true;
+    struct verdict singly = try_factor_case(NULL, &c);
+    if (passed(&singly) && singly.digest != batch.digest)
+        snprintf(singly.problem, PROBLEM_SIZE, "the bits are not those of the single calls");
+    return singly;
+}
+
 /* One case in three runs again in another layout, and must give the same bits. */
-static struct verdict check(tsr_handle h, struct factor_case c, uint64_t *random) {
+static struct verdict check_on_gpu(tsr_handle h, struct factor_case c, uint64_t *random) {
     const struct verdict first = try_factor_case(h, &c);
     if (!passed(&first) || random_between(random, 0, 2) > 0) return first;
     draw_layout(&c, random);
@@ -91,7 +107,9 @@ static void run_suite(struct run *run, int64_t suite) {
         if (!begin_case(run, c.count * c.m * c.n * (smaller(c.m, c.n) + c.nrhs))) continue;
         char text[CASE_TEXT_SIZE];
         describe(&c, text);
-        const struct verdict verdict = check(run->target->handle, c, &random);
+        const struct verdict verdict = run->target->is_cpu
+                                           ? check_on_cpu(run, c, &random)
+                                           : check_on_gpu(run->target->handle, c, &random);
         end_case(run, &verdict, text);
     }
 }

@@ -1,4 +1,4 @@
-/* The tests of the batched factorisations and solves, for a CUDA handle. */
+/* The tests of the batched factorisations and solves. */
 #pragma once
 
 #include "case.h"

@@ -4,6 +4,7 @@
 
 #include "harness/random.h"
 
+#include <fenv.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -315,11 +316,20 @@ static void judge_stores(struct factor_trial *t, enum factor_operand which) {
         snprintf(t->verdict.problem, PROBLEM_SIZE, "operand %d changed outside the outputs", which);
 }
 
+/* The plain solves divide by whatever is on the diagonal. */
+static bool is_harmless(const struct factor_case *c) {
+    const bool has_zeros = c->data == SINGULAR || c->data == ALL_ZERO;
+    return has_zeros ? c->routine != GETRS && c->routine != POTRS : c->data != POISONED;
+}
+
 struct verdict try_factor_case(tsr_handle h, const struct factor_case *c) {
     struct factor_trial t = {.c = c};
     make_operands(&t);
-    if (call_on_device(h, &t) != TSR_SUCCESS)
+    feclearexcept(FE_ALL_EXCEPT);
+    if (call_on_copies(h, &t) != TSR_SUCCESS)
         snprintf(t.verdict.problem, PROBLEM_SIZE, "%s", tsr_last_error());
+    if (!h && is_harmless(c) && fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO))
+        snprintf(t.verdict.problem, PROBLEM_SIZE, "a floating-point flag was raised");
     for (int64_t member = 0; member < c->count && passed(&t.verdict); member++)
         judge_member(&t, member);
     for (int which = 0; which < FACTOR_OPERANDS; which++) judge_stores(&t, which);

@@ -159,8 +159,6 @@ static tsr_status factor(factor_arguments *p) {
                               .b = spread_from_start(&o.b, p->count),
                               .tau = spread_from_start(&o.tau, p->count),
                               .pivots = spread_from_start(&o.pivots, p->count)};
-    const backend *side = backend_of(c.handle);
-    if (!operations_of(side)->factor_batch) return tsri_not_supported(side, c.name);
     return RUN(c, factor_batch, &problem, &members);
 }
 

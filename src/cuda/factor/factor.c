@@ -1,6 +1,6 @@
 /* Batches of factorisations on the GPU: where a member is worked on, and by how many threads.
  * Both follow from its sizes alone, so its bits do not depend on the rest of the batch. */
-#include "cuda/factor/factor.h"
+#include "cuda/typed.h"
 
 #include "cuda/factor/arguments.h"
 

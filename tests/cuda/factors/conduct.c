@@ -1,7 +1,7 @@
 /* What a sample of cases cannot be trusted to meet: every kernel on a grid of one block, each size
  * of crew, the edge of shared memory, and refusals. */
 #include "cuda/family_checks.h"
-#include "family.h"
+#include "factors/family.h"
 
 enum { LEAST_SHARED_MEMORY = 2 }; /* the stand-in's device with 99 KiB */
 
@@ -159,13 +159,10 @@ TEST(members_may_share_their_factors) {
     assert_ok(tsr_destroy(h));
 }
 
-TEST(the_cpu_checks_the_arguments_and_then_declines) {
+TEST(the_cpu_looks_into_lists) {
     double a = 4;
     assert_refused(tsr_dpotrf_batched(NULL, TSR_LOWER, 1, (double *[]){&a, NULL}, 1, NULL, 2),
                    "tsr_dpotrf_batched: member 1: a is null, must point to memory");
-    assert_status(tsr_dpotrf_strided_batched(NULL, TSR_LOWER, 1, &a, 1, 1, NULL, 1),
-                  TSR_NOT_SUPPORTED,
-                  "tsr_dpotrf_strided_batched: the CPU back end does not have this routine");
     assert_true(a == 4);
 }
 
@@ -178,7 +175,7 @@ int main(void) {
         CUDA_TEST(bad_flags_and_sizes_are_named),
         CUDA_TEST(bad_operands_are_named),
         CUDA_TEST(members_may_share_their_factors),
-        CUDA_TEST(the_cpu_checks_the_arguments_and_then_declines),
+        CUDA_TEST(the_cpu_looks_into_lists),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

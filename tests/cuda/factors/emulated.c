@@ -1,6 +1,6 @@
 /* The tests of the batched factorisations, on the stand-in driver's three devices. */
 #include "cuda/on_stand_in.h"
-#include "family.h"
+#include "factors/family.h"
 
 int main(int argc, char **argv) {
     const struct family family = factor_family();

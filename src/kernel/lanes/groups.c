@@ -1,0 +1,45 @@
+/* Cuts a run of members into groups. */
+#include "kernel/lanes/group.h"
+
+static bool (*const routines[])(group *g) = {
+    [GETRF] = PER_ISA(getrf_group), [GETRS] = PER_ISA(getrs_group), [GETRI] = PER_ISA(getri_group),
+    [POTRF] = PER_ISA(potrf_group), [POTRS] = PER_ISA(potrs_group), [GEQRF] = PER_ISA(geqrf_group),
+    [GELS] = PER_ISA(gels_group)};
+
+/* The places of the members from `first` on. An operand that the routine lacks keeps its nulls. */
+INLINE void find_places(const void *viewed, const spread *s, int64_t first, int64_t end,
+                        places *found) {
+    if (!viewed && !s->list) return;
+    if (!s->list && first + LANES <= end) {
+        char *member = member_of(viewed, s, first);
+        int64_t stride = s->stride;
+        UNROLLED (lane, LANES) found->of_lane[lane] = member + lane * stride;
+        return;
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        found->of_lane[lane] = member_of(viewed, s, min(first + lane, end - 1));
+}
+
+int64_t PER_ISA(factor_groups)(const factor_problem *p, const factor_members *all, range members) {
+    /* The hardware prefetches a group of smaller members well enough. */
+    enum { FEWEST_BYTES_TO_PREFETCH = 256 };
+    bool prefetches = p->m * p->n * SCALAR_BYTES >= FEWEST_BYTES_TO_PREFETCH;
+    group g = {.problem = p};
+    places next_a;
+    for (int64_t i = members.begin; i < members.end; i += LANES) {
+        find_places(p->a, &all->a, i, members.end, &g.a);
+        find_places(p->b, &all->b, i, members.end, &g.b);
+        find_places(p->tau, &all->tau, i, members.end, &g.tau);
+        find_places(p->pivots, &all->pivots, i, members.end, &g.pivots);
+        g.next_a = prefetches && i + LANES < members.end ? &next_a : NULL;
+        if (g.next_a) find_places(p->a, &all->a, i + LANES, members.end, &next_a);
+        memset(g.info, 0, sizeof g.info);
+        if (!routines[p->method](&g)) return i;
+
+        if (p->info && i + LANES <= members.end)
+            memcpy(p->info + i, g.info, sizeof g.info);
+        else if (p->info)
+            memcpy(p->info + i, g.info, (members.end - i) * sizeof *g.info);
+    }
+    return members.end;
+}
