@@ -66,6 +66,13 @@ if(CMAKE_C_COMPILER_ID STREQUAL Clang)
   check_c_compiler_flag("-Werror -frounding-math -ftrapping-math" TESSERA_HAS_STRICT_ARITHMETIC)
 endif()
 
+# The lanes' kernels are plain loops, which gcc must unroll wherever their sizes are constants.
+file(GLOB lanes_sources CONFIGURE_DEPENDS kernel/lanes/*.c)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(${lanes_sources} PROPERTIES COMPILE_OPTIONS
+                              "-fpeel-loops;--param=max-completely-peeled-insns=4000;--param=max-peel-branches=200;--param=max-peel-times=0")
+endif()
+
 # Makes an object library of the given sources, and adds it to the list `objects`.
 set(objects)
 function(add_objects name)

@@ -1,14 +1,27 @@
 /* potrf and potrs on bundles, in the order of lapack/cholesky/bits.h. */
-#include "kernel/lanes/group.h"
+#include "kernel/lanes/move.h"
+#include "kernel/lanes/triangle.h"
 
 /* The stored half as a lower triangle: L, or the transpose of U. */
-INLINE bundle_triangle as_lower(const factor_problem *p, const bundle *a) {
+INLINE bundle_triangle as_lower(shape size, const bundle *a) {
     return (bundle_triangle){.first = a,
-                             .order = p->n,
-                             .row_step = p->lower ? 1 : p->n,
-                             .column_step = p->lower ? p->n : 1,
+                             .order = size.n,
+                             .is_fixed = size.is_fixed,
+                             .row_step = size.lower ? 1 : size.n,
+                             .column_step = size.lower ? size.n : 1,
                              .lower = true};
 }
+
+INLINE shape with_half(shape size, bool lower) {
+    size.lower = lower;
+    return size;
+}
+
+/* A fixed shape needs its half to be a constant too. */
+#define WITH_FIXED_HALF(call, g, size)                                                             \
+    (!(size).is_fixed ? call(g, size)                                                              \
+     : (size).lower   ? call(g, with_half(size, true))                                             \
+                      : call(g, with_half(size, false)))
 
 /* Some rows of column j take the terms of the earlier columns. */
 INLINE void take_terms(int count, int64_t first, const bundle_triangle *l, int64_t j, bundle *w) {
@@ -16,23 +29,23 @@ INLINE void take_terms(int count, int64_t first, const bundle_triangle *l, int64
     const bundle *own_row = l->first + j * l->row_step;
     bundle sums[ABREAST];
     UNROLLED (i, count) sums[i] = rows[i * l->row_step + j * l->column_step];
-    for (int64_t at = 0; at < j * l->column_step; at += l->column_step) {
+    for (int64_t k = 0; k < j; k++) {
+        int64_t at = k * l->column_step;
         bundle y = conjugate_of(own_row[at]);
         UNROLLED (i, count) sums[i] = minus_product(sums[i], rows[i * l->row_step + at], y);
     }
     UNROLLED (i, count) w[first + i] = sums[i];
 }
 
-bool PER_ISA(potrf_group)(group *g) {
-    const factor_problem *p = g->problem;
-    int64_t n = p->n;
+INLINE bool potrf_of_half(group *g, shape size) {
+    int64_t n = size.n;
     bundle a[LANE_ORDER * LANE_ORDER];
-    member_block half = block_of_a(g, p->lower ? LOWER_HALF : UPPER_HALF);
-    PER_ISA(gather)(&half, a);
+    member_block half = block_of_a(g, size, size.lower ? LOWER_HALF : UPPER_HALF);
+    gather_block(half, a);
 
-    bundle_triangle l = as_lower(p, a);
+    bundle_triangle l = as_lower(size, a);
     for (int64_t j = 0; j < n; j++) {
-        prefetch_column(g, j);
+        prefetch_share(&g->next_a, j);
         bundle *column = a + j * l.column_step;
         bundle *diagonal = column + j * l.row_step;
         if (IS_COMPLEX) diagonal->part[IM] = v_zero(); /* It may hold anything. */
@@ -49,40 +62,46 @@ bool PER_ISA(potrf_group)(group *g) {
         vec reciprocal = 1 / root;
         for (int64_t i = j + 1; i < n; i++) column[i * l.row_step] = times_reals(w[i], reciprocal);
     }
-    PER_ISA(scatter)(a, &half);
+    scatter_block(a, half);
     return true;
 }
 
-bool PER_ISA(potrs_group)(group *g) {
-    const factor_problem *p = g->problem;
+INLINE bool potrf(group *g, shape size) { return WITH_FIXED_HALF(potrf_of_half, g, size); }
+GROUP_ROUTINE(potrf)
+
+INLINE bool potrs_of_half(group *g, shape size) {
     bundle a[LANE_ORDER * LANE_ORDER];
-    member_block half = block_of_a(g, p->lower ? LOWER_HALF : UPPER_HALF);
-    PER_ISA(gather)(&half, a);
+    member_block half = block_of_a(g, size, size.lower ? LOWER_HALF : UPPER_HALF);
+    gather_block(half, a);
 
     /* L and then L^H, or U^H and then U. */
     bundle reciprocals[2][LANE_ORDER];
-    bundle_triangle forwards = as_lower(p, a);
-    forwards.conjugated = !p->lower;
+    bundle_triangle forwards = as_lower(size, a);
+    forwards.conjugated = !size.lower;
     forwards.reciprocals = reciprocals[0];
     bundle_triangle backwards = {.first = a,
-                                 .order = p->n,
+                                 .order = size.n,
+                                 .is_fixed = size.is_fixed,
                                  .row_step = forwards.column_step,
                                  .column_step = forwards.row_step,
-                                 .conjugated = p->lower,
+                                 .conjugated = size.lower,
                                  .reciprocals = reciprocals[1]};
-    if (!PER_ISA(invert_diagonal)(&forwards, reciprocals[0])) return false;
-    for (int64_t j = 0; j < p->n; j++) {
-        prefetch_column(g, j);
+    if (!invert_diagonal(&forwards, reciprocals[0])) return false;
+    for (int64_t j = 0; j < size.n; j++) {
+        prefetch_share(&g->next_a, j);
         reciprocals[1][j] = conjugate_of(reciprocals[0][j]);
     }
 
-    for (int64_t first = 0; first < p->sides; first += ABREAST) {
+    for (int64_t first = 0; first < size.sides; first += ABREAST) {
         bundle b[LANE_ORDER * ABREAST];
-        member_block block = block_of_b(g, first);
-        PER_ISA(gather)(&block, b);
-        PER_ISA(substitute_bundles)(&forwards, b, p->n, length_of(block.columns));
-        PER_ISA(substitute_bundles)(&backwards, b, p->n, length_of(block.columns));
-        PER_ISA(scatter)(b, &block);
+        member_block block = block_of_b(g, size, first);
+        gather_block(block, b);
+        solve_bundles(forwards, b, size.n, block.columns);
+        solve_bundles(backwards, b, size.n, block.columns);
+        scatter_block(b, block);
     }
     return true;
 }
+
+INLINE bool potrs(group *g, shape size) { return WITH_FIXED_HALF(potrs_of_half, g, size); }
+GROUP_ROUTINE(potrs)

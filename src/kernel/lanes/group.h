@@ -9,12 +9,18 @@ typedef struct {
     void *of_lane[LANES];
 } places;
 
+/* The next group's members of one operand, if they lie in one stretch of memory. */
+typedef struct {
+    const char *start;
+    int64_t share_bytes; /* or 0 */
+} upcoming;
+
 /* A last group that is not full repeats its last member, which is then stored several times. */
 typedef struct {
     const factor_problem *problem;
     places a, b, tau, pivots;
-    const places *next_a; /* or null, if there is no next group or no need to prefetch it */
-    int32_t info[LANES];  /* They start as 0. */
+    upcoming next_a, next_b;
+    int32_t info[LANES]; /* They start as 0. */
 } group;
 
 /* The columns that share one pass over another column, and the sides that are solved at once. Four
@@ -29,61 +35,72 @@ enum { ABREAST = 4 / PARTS };
         WITH_CONSTANT((end)-first, ABREAST - 1, call, first, __VA_ARGS__);                         \
     } while (0)
 
-/* ---- move.c ---- */
+/* What the loops depend on. */
+typedef struct {
+    int64_t m, n, lda, sides, ldb;
+    bool lower, transposed;
+    bool is_fixed;
+} shape;
+
+/* The loops of the smallest members would take longer than their arithmetic. So the commonest of
+ * their shapes are fixed: a routine is compiled again with those as constants, and its bundles then
+ * stay in registers. They are real and square, with no gaps between columns and at most one side.
+ */
+#if IS_COMPLEX || defined ROLLED_UP || !FUSES
+enum { MOST_FIXED_ORDER = 0 };
+#else
+enum { MOST_FIXED_ORDER = 6 };
+#endif
+
+INLINE shape shape_of(const factor_problem *p) {
+    return (shape){p->m,   p->n,     p->lda,        p->sides,
+                   p->ldb, p->lower, p->transposed, .is_fixed = false};
+}
+
+INLINE int64_t fixed_order(const factor_problem *p) {
+    bool has_one_side = p->method == GETRI ? p->ldb == p->n : p->sides <= 1;
+    if (p->method == GETRF && !p->pivots) return 0;
+    return p->m == p->n && p->lda == p->m && has_one_side && !p->transposed ? p->n : 0;
+}
+
+/* Defines PER_ISA(name_group), from a function `name` of a group and its shape. */
+#define FIXED_CASE(order, name)                                                                    \
+    if ((order) <= MOST_FIXED_ORDER && fixed == (order))                                           \
+        return name(g, (shape){order, order, order, 1, order, g->problem->lower, .is_fixed = true});
+#define GROUP_ROUTINE(name)                                                                        \
+    NOT_INLINE bool name##_of_any_shape(group *g) { return name(g, shape_of(g->problem)); }        \
+    bool PER_ISA(name##_group)(group * g) {                                                        \
+        int64_t fixed = fixed_order(g->problem);                                                   \
+        FIXED_CASE(2, name)                                                                        \
+        FIXED_CASE(3, name) FIXED_CASE(4, name) FIXED_CASE(5, name)                                \
+            FIXED_CASE(6, name) return name##_of_any_shape(g);                                     \
+    }
 
 typedef enum { WHOLE, LOWER_HALF, UPPER_HALF } portion;
 
-/* The same block of each member's matrix: some columns from their first row. */
+/* The same columns of each member's matrix. */
 typedef struct {
     const places *members;
-    int64_t ld, rows;
-    range columns;
+    int64_t ld, rows, first_column, columns;
     portion held;
+    bool is_fixed;
 } member_block;
 
-/* The other half may be loaded, but is never stored. */
-void PER_ISA(gather)(const member_block *from, bundle *to);
-void PER_ISA(scatter)(const bundle *from, const member_block *to);
-
-/* Stores at most ABREAST rows of length n, which lie one after another. Each column has its own
- * places. */
-void PER_ISA(scatter_rows)(const bundle *from, range rows, int64_t n, const places *columns);
-
-INLINE member_block block_of_a(const group *g, portion held) {
-    const factor_problem *p = g->problem;
-    return (member_block){&g->a, p->lda, p->m, {0, p->n}, held};
+INLINE member_block block_of_a(const group *g, shape s, portion held) {
+    return (member_block){&g->a, s.lda, s.m, 0, s.n, held, s.is_fixed};
 }
 
 /* The sides of B from `first` on, as many as go abreast. */
-INLINE member_block block_of_b(const group *g, int64_t first) {
-    const factor_problem *p = g->problem;
-    return (member_block){&g->b, p->ldb, p->m, {first, min(first + ABREAST, p->sides)}, WHOLE};
+INLINE member_block block_of_b(const group *g, shape s, int64_t first) {
+    return (member_block){&g->b, s.ldb,     s.m, first, min(ABREAST, s.sides - first),
+                          WHOLE, s.is_fixed};
 }
 
-/* Each step fetches one column of the next group, so that the memory works while the step does. */
-INLINE void prefetch_column(const group *g, int64_t j) {
-    if (!g->next_a) return;
-    const factor_problem *p = g->problem;
-    for (int64_t i = 0; i < p->m; i += CACHE_LINE)
-        UNROLLED (lane, LANES)
-            __builtin_prefetch((const scalar *)g->next_a->of_lane[lane] + i + j * p->lda, 0, 2);
+/* Each of n steps fetches its share of the next group, so that memory works while the step does. */
+INLINE void prefetch_share(const upcoming *next, int64_t step) {
+    for (int64_t at = 0; at < next->share_bytes; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(next->start + step * next->share_bytes + at, 0, 2);
 }
-
-/* ---- triangle.c ---- */
-
-/* op(T), whose element (i, j) is at first + i*row_step + j*column_step. */
-typedef struct {
-    const bundle *first;
-    int64_t order, row_step, column_step;
-    bool lower, conjugated;
-    const bundle *reciprocals; /* of the diagonal of op(T); null if that is all ones */
-} bundle_triangle;
-
-/* Returns false if an element of the diagonal is not a safe divisor. */
-bool PER_ISA(invert_diagonal)(const bundle_triangle *t, bundle *reciprocals);
-
-/* B = op(T)^-1 B, for at most ABREAST columns that are `ld` apart. */
-void PER_ISA(substitute_bundles)(const bundle_triangle *t, bundle *b, int64_t ld, int64_t sides);
 
 /* ---- The routines, which return false if they decline the group ---- */
 

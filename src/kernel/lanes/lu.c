@@ -2,7 +2,7 @@
  *
  * Each lane has its own pivot row, so a step has a mask for each row, of the lanes that chose it.
  * The exchange is then a blend, which rides on the update's own load and store. */
-#include "kernel/lanes/group.h"
+#include "kernel/lanes/move.h"
 #include "lapack/lu/bits.h"
 
 typedef struct {
@@ -114,23 +114,22 @@ INLINE void make_multipliers(bundle *below, int64_t count, bundle pivots) {
     }
 }
 
-bool PER_ISA(getrf_group)(group *g) {
-    const factor_problem *p = g->problem;
-    int64_t m = p->m;
-    int64_t n = p->n;
+INLINE bool getrf(group *g, shape size) {
+    int64_t m = size.m;
+    int64_t n = size.n;
     int64_t steps = min(m, n);
-    bool has_pivots = p->pivots != NULL;
+    bool has_pivots = size.is_fixed || g->problem->pivots;
     bundle a[LANE_ORDER * LANE_ORDER];
     ivec pivot_rows[LANE_ORDER];
-    member_block whole = block_of_a(g, WHOLE);
-    PER_ISA(gather)(&whole, a);
+    member_block whole = block_of_a(g, size, WHOLE);
+    gather_block(whole, a);
 
     step s;
     s.a = a;
     s.m = m;
     if (!has_pivots) memset(s.is_pivot, 0, sizeof s.is_pivot);
     for (int64_t k = 0; k < steps; k++) {
-        prefetch_column(g, k);
+        prefetch_share(&g->next_a, k);
         s.k = k;
         if (has_pivots) {
             pivot_rows[k] = choose_pivots(&s);
@@ -150,9 +149,10 @@ bool PER_ISA(getrf_group)(group *g) {
             FOR_COLUMNS_ABREAST(k + 1, n, exchange_and_update, false, &s);
     }
 
-    PER_ISA(scatter)(a, &whole);
+    scatter_block(a, whole);
     for (int64_t k = 0; k < steps && has_pivots; k++)
         UNROLLED (lane, LANES)
             ((int32_t *)g->pivots.of_lane[lane])[k] = (int32_t)pivot_rows[k][lane];
     return true;
 }
+GROUP_ROUTINE(getrf)

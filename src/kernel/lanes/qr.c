@@ -1,5 +1,6 @@
 /* geqrf and gels on bundles, in the order of the small matrices of lapack/qr/bits.h. */
-#include "kernel/lanes/group.h"
+#include "kernel/lanes/move.h"
+#include "kernel/lanes/triangle.h"
 #include "lapack/qr/bits.h"
 
 /* As the reflector of kernel/qr/reflector.h. */
@@ -30,19 +31,16 @@ INLINE void reflect_columns(int count, int64_t first, bundle *a, int64_t m, int6
 }
 
 /* A real column with nothing below its diagonal needs no reflector. */
-INLINE int64_t reflectors_in(const factor_problem *p) {
-    return min(IS_COMPLEX ? p->m : p->m - 1, p->n);
-}
+INLINE int64_t reflectors_in(shape size) { return min(IS_COMPLEX ? size.m : size.m - 1, size.n); }
 
-static bool factor_bundles(const group *g, bundle *a, bundle *tau) {
-    const factor_problem *p = g->problem;
-    int64_t m = p->m;
-    for (int64_t j = 0; j < p->n; j++)
+INLINE bool factor_bundles(const group *g, shape size, bundle *a, bundle *tau) {
+    int64_t m = size.m;
+    for (int64_t j = 0; j < size.n; j++)
         if (!are_safe(largest_among(a + j * m, m))) return false;
 
-    tau[min(m, p->n) - 1] = all_equal_to(0);
-    for (int64_t j = 0; j < reflectors_in(p); j++) {
-        prefetch_column(g, j);
+    tau[min(m, size.n) - 1] = all_equal_to(0);
+    for (int64_t j = 0; j < reflectors_in(size); j++) {
+        prefetch_share(&g->next_a, j);
         bundle *x = a + j * m;
         bundle alpha = x[j];
         vec squares = v_zero();
@@ -56,9 +54,9 @@ static bool factor_bundles(const group *g, bundle *a, bundle *tau) {
         reflectors h;
         h.pivot = bundle_of(alpha.part[RE] - beta, alpha.part[IM]);
         h.scale = reciprocals_of(h.pivot);
-        if (j + 1 < p->n) {
+        if (j + 1 < size.n) {
             h.over_beta = 1 / beta;
-            FOR_COLUMNS_ABREAST(j + 1, p->n, reflect_columns, a, m, j, &h);
+            FOR_COLUMNS_ABREAST(j + 1, size.n, reflect_columns, a, m, j, &h);
         }
         tau[j] = over_reals(negative_of(h.pivot), beta);
         x[j] = bundle_of(beta, v_zero());
@@ -67,25 +65,25 @@ static bool factor_bundles(const group *g, bundle *a, bundle *tau) {
     return true;
 }
 
-bool PER_ISA(geqrf_group)(group *g) {
+INLINE bool geqrf(group *g, shape size) {
     bundle a[LANE_ORDER * LANE_ORDER];
     bundle tau[LANE_ORDER];
-    member_block whole = block_of_a(g, WHOLE);
-    PER_ISA(gather)(&whole, a);
-    if (!factor_bundles(g, a, tau)) return false;
-    PER_ISA(scatter)(a, &whole);
-    int64_t steps = min(g->problem->m, g->problem->n);
-    PER_ISA(scatter)(tau, &(member_block){&g->tau, steps, steps, {0, 1}, WHOLE});
+    member_block whole = block_of_a(g, size, WHOLE);
+    gather_block(whole, a);
+    if (!factor_bundles(g, size, a, tau)) return false;
+    scatter_block(a, whole);
+    int64_t steps = min(size.m, size.n);
+    scatter_block(tau, (member_block){&g->tau, steps, steps, 0, 1, WHOLE, size.is_fixed});
     return true;
 }
+GROUP_ROUTINE(geqrf)
 
 /* ---- Least squares ---- */
 
 /* B = Q^H B. */
-INLINE void reflect_sides(int count, const factor_problem *p, const bundle *a, const bundle *tau,
-                          bundle *b) {
-    int64_t m = p->m;
-    for (int64_t j = 0; j < reflectors_in(p); j++) {
+INLINE void reflect_sides(int count, shape size, const bundle *a, const bundle *tau, bundle *b) {
+    int64_t m = size.m;
+    for (int64_t j = 0; j < reflectors_in(size); j++) {
         const bundle *v = a + j * m;
         bundle q[ABREAST];
         UNROLLED (s, count) q[s] = b[j + s * m];
@@ -101,40 +99,43 @@ INLINE void reflect_sides(int count, const factor_problem *p, const bundle *a, c
 }
 
 /* Whether no member's B must be scaled. This leaves the first sides in b. */
-static bool are_sides_plain(const group *g, bundle *b) {
-    const factor_problem *p = g->problem;
+INLINE bool are_sides_plain(const group *g, shape size, bundle *b) {
     ivec largest = {0};
-    for (int64_t first = (p->sides - 1) / ABREAST * ABREAST; first >= 0; first -= ABREAST) {
-        member_block block = block_of_b(g, first);
-        PER_ISA(gather)(&block, b);
-        largest = i_max(largest, largest_among(b, p->m * length_of(block.columns)));
+    for (int64_t first = (size.sides - 1) / ABREAST * ABREAST; first >= 0; first -= ABREAST) {
+        member_block block = block_of_b(g, size, first);
+        gather_block(block, b);
+        largest = i_max(largest, largest_among(b, size.m * block.columns));
     }
     uint32_t in_range =
         lanes_between(largest, (ivec)v_splat(SMALLEST_PLAIN), (ivec)v_splat(1 / SMALLEST_PLAIN));
     return (in_range | i_at_least_bits((ivec){0}, largest)) == EVERY_LANE;
 }
 
-bool PER_ISA(gels_group)(group *g) {
-    const factor_problem *p = g->problem;
+INLINE bool gels(group *g, shape size) {
     bundle a[LANE_ORDER * LANE_ORDER];
     bundle b[LANE_ORDER * ABREAST];
     bundle tau[LANE_ORDER];
     bundle reciprocals[LANE_ORDER];
-    bundle_triangle r = {
-        .first = a, .order = p->n, .row_step = 1, .column_step = p->m, .reciprocals = reciprocals};
-    member_block whole = block_of_a(g, WHOLE);
-    PER_ISA(gather)(&whole, a);
-    if (!are_sides_plain(g, b) || !factor_bundles(g, a, tau)) return false;
-    if (!PER_ISA(invert_diagonal)(&r, reciprocals)) return false;
-    PER_ISA(scatter)(a, &whole);
+    bundle_triangle r = {.first = a,
+                         .order = size.n,
+                         .is_fixed = size.is_fixed,
+                         .row_step = 1,
+                         .column_step = size.m,
+                         .reciprocals = reciprocals};
+    member_block whole = block_of_a(g, size, WHOLE);
+    gather_block(whole, a);
+    if (!are_sides_plain(g, size, b) || !factor_bundles(g, size, a, tau)) return false;
+    if (!invert_diagonal(&r, reciprocals)) return false;
+    scatter_block(a, whole);
 
-    for (int64_t first = 0; first < p->sides; first += ABREAST) {
-        member_block block = block_of_b(g, first);
-        int64_t sides = length_of(block.columns);
-        if (first > 0) PER_ISA(gather)(&block, b);
-        WITH_CONSTANT(sides, ABREAST, reflect_sides, p, a, tau, b);
-        PER_ISA(substitute_bundles)(&r, b, p->m, sides);
-        PER_ISA(scatter)(b, &block);
+    for (int64_t first = 0; first < size.sides; first += ABREAST) {
+        member_block block = block_of_b(g, size, first);
+        int64_t sides = block.columns;
+        if (first > 0) gather_block(block, b);
+        WITH_CONSTANT(sides, ABREAST, reflect_sides, size, a, tau, b);
+        solve_bundles(r, b, size.m, sides);
+        scatter_block(b, block);
     }
     return true;
 }
+GROUP_ROUTINE(gels)

@@ -1,50 +1,6 @@
-/* Triangular solves on bundles, in the order of lapack/triangle/bits.h. */
-#include "kernel/lanes/group.h"
+/* The solves of triangle.h, for an order that is not fixed. */
+#include "kernel/lanes/triangle.h"
 
-INLINE bundle conjugate_if_so(bool conjugated, bundle x) {
-    return bundle_of(x.part[RE], flip_signs(x.part[IM], v_splat(conjugated ? -0.0F : 0.0F)));
-}
-
-/* A complex number that is real has the reciprocal of a real. */
-INLINE bundle reciprocal_for_solve(bundle d) {
-    if (!IS_COMPLEX) return reciprocals_of(d);
-    ivec is_real = d.part[IM] == 0;
-    return over_reals(where(is_real, all_equal_to(1), conjugate_of(d)),
-                      v_where(is_real, d.part[RE], squared_moduli(d)));
-}
-
-INLINE bundle times_reciprocal(bundle w, bundle r) {
-    if (!IS_COMPLEX) return times(w, r);
-    return where(r.part[IM] == 0, times_reals(w, r.part[RE]), times(w, r));
-}
-
-bool PER_ISA(invert_diagonal)(const bundle_triangle *t, bundle *reciprocals) {
-    for (int64_t j = 0; j < t->order; j++) {
-        bundle d = t->first[j * (t->row_step + t->column_step)];
-        if (!are_safe(largest_parts(d))) return false;
-        reciprocals[j] = reciprocal_for_solve(conjugate_if_so(t->conjugated, d));
-    }
-    return true;
-}
-
-/* An upper triangle is a lower one whose rows and columns go backwards. */
-INLINE void substitute(int sides, bundle_triangle t, bundle *b, int64_t ld) {
-    int64_t start = t.lower ? 0 : t.order - 1;
-    int64_t step = t.lower ? 1 : -1;
-    for (int64_t i = start, left = t.order; left > 0; i += step, left--) {
-        bundle w[ABREAST];
-        UNROLLED (s, sides) w[s] = b[i + s * ld];
-        const bundle *row = t.first + i * t.row_step;
-        for (int64_t k = start; k != i; k += step) {
-            bundle element = conjugate_if_so(t.conjugated, row[k * t.column_step]);
-            UNROLLED (s, sides) w[s] = minus_product(w[s], b[k + s * ld], element);
-        }
-        if (t.reciprocals)
-            UNROLLED (s, sides) w[s] = times_reciprocal(w[s], t.reciprocals[i]);
-        UNROLLED (s, sides) b[i + s * ld] = w[s];
-    }
-}
-
-void PER_ISA(substitute_bundles)(const bundle_triangle *t, bundle *b, int64_t ld, int64_t sides) {
+void PER_ISA(solve_any_bundles)(const bundle_triangle *t, bundle *b, int64_t ld, int64_t sides) {
     WITH_CONSTANT(sides, ABREAST, substitute, *t, b, ld);
 }
