@@ -13,8 +13,8 @@ static __attribute__((cold, noinline)) vec by_division(const pivot_inverse *inve
 }
 
 typedef struct {
-    const pivot_inverse *inverse;
     factor reciprocals[2], ratios[2];
+    const pivot_inverse *inverse;
     pivot_vectors from, to, copy;
 } division;
 

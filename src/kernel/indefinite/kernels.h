@@ -12,6 +12,9 @@
  *     | |      | |     |         |     |l|
  *     +-+      +-+     +---------+     +-+
  *
+ * column.c does that, divide.c turns W into L, and rest.c applies a finished panel to the rest of
+ * the matrix. sides.c is for the solve.
+ *
  * The size of a scalar is |re| + |im|. A NaN counts as larger than any number. */
 #pragma once
 
@@ -37,6 +40,7 @@ typedef struct {
     bool conjugated;
 } column_update;
 
+/* This sizes a buffer on the stack. */
 enum { MOST_PANEL_TERMS = 65 };
 
 /* C = C - W L^T, or W L^H, in one half of a square C. Each sum is one of level 3's chains. The
@@ -71,7 +75,8 @@ typedef struct {
     real (*update_column)(const column_update *given);
     /* The first row that has that size, which there must be. */
     int64_t (*row_of_size)(int64_t rows, const scalar *column, real size);
-    /* to = from D^-1, for rows that may be none. `to` may be `from`. So is `copy`, unless null. */
+    /* to = from D^-1, for rows that may be none. `to` may be `from`. `copy` gets the same, unless
+     * it is null. */
     void (*divide_by_pivot)(const pivot_inverse *inverse, int64_t rows, const pivot_vectors *from,
                             const pivot_vectors *to, const pivot_vectors *copy);
     /* For a block of C. Unless its rows start or end with those of C, they do so at a line of W. */

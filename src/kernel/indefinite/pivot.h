@@ -6,8 +6,8 @@
  *               | d11 d12 | -1                                 x1 = w1 / (d21 delta)
  *     (w1, w2)  | d21 d22 |     =  (u x1 - x2, v x2 - x1),     x2 = w2 / (d12 delta)
  *
- * The choice of pivots keeps |u v| well below 1, so delta suffers no cancellation. The operations
- * here are plain ones, so they give the same bits inside a kernel and outside. */
+ * The choice of pivots keeps |u v| well below 1, so delta suffers no cancellation. An inverse
+ * is found once for each step, outside the kernels, with plain operations. */
 #pragma once
 
 #include "core/divide.h"

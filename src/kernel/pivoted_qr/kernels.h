@@ -9,9 +9,9 @@
  *     | v v 1   |    | a a a a a a |     downdated by the element that the step leaves in R.
  *     | v v v 1 |    | a a a a a a |
  *     |---------|    |-------------|     The first pass dots the tails with those of all the v.
- * What | v v v v |    | a a a a a a |     the group's earlier reflectors would have added to a dot
- *     | v v v v |    | a a a a a a |     comes from the `overlaps` of the v. The second pass adds
- *     | v v v v |    | a a a a a a |     all the f v, in order.
+ *     | v v v v |    | a a a a a a |     What the group's earlier reflectors would have added to
+ *     | v v v v |    | a a a a a a |     a dot product comes from the `overlaps` of the v. The
+ *     | v v v v |    | a a a a a a |     second pass adds all the f v, in order.
  *
  * While a group is not complete, its reflectors are only tried: the norms are downdated, and the
  * columns are not written. The next trial starts afresh, so a column keeps nothing but its norm.
@@ -55,8 +55,8 @@ typedef struct {
 typedef struct {
     int reflectors;  /* the first so many of the group */
     range downdates; /* The norms have yet to hear of these. */
-    /* For the columns' turn in a long sweep: the passes that they have had, or -1. The columns
-     * after them are prefetched during the first few. */
+    /* How often this sweep has gone over the batch's tails. The next columns are prefetched the
+     * first few times. It is -1 if those are not likely to be the next batch. */
     int earlier_passes;
     bool settles; /* The columns are written even if the group is not complete. */
 } group_pass;

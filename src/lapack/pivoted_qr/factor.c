@@ -25,9 +25,11 @@ static void factor_fixed_columns(execution *e, dense a, int64_t count, scalar *t
 
 /* ---- The schedule ---- */
 
-/* A longer block fetches the sleepers less often, but more of them wake, in small batches. */
+/* A longer block fetches the sleepers less often, but more of them wake, in small batches. Among a
+ * few columns, those would be most of the work. */
 static int64_t choose_block_length(const pivoted_qr *f, int64_t k) {
-    enum { SHORTEST_BLOCK = 8, ORDER_PER_STEP = 64 };
+    enum { FEW_COLUMNS_LEFT = 48, BLOCK_AMONG_FEW = 4, SHORTEST_BLOCK = 8, ORDER_PER_STEP = 64 };
+    if (f->a.columns - k <= FEW_COLUMNS_LEFT) return BLOCK_AMONG_FEW;
     int64_t length = clamp((f->steps.end - k) / ORDER_PER_STEP, SHORTEST_BLOCK, LONGEST_BLOCK);
     return length / REFLECTOR_GROUP * REFLECTOR_GROUP;
 }
