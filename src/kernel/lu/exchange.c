@@ -1,7 +1,5 @@
-/* Row exchanges. A few columns at a time take them all, so that each line is fetched once.
- *
- * The stores set the pace. getrf's pivots never point upwards, so row k is not needed again after
- * its own exchange, and can wait to be stored together with row k + 1. */
+/* Row exchanges. A few columns at a time take them all, so that each line is fetched once. The
+ * stores set the pace, and are fastest where they follow each other within a line. */
 #include "kernel/lu/kernels.h"
 
 enum { GROUP = EXCHANGED_COLUMNS };
@@ -9,6 +7,8 @@ enum { GROUP = EXCHANGED_COLUMNS };
 /* A scalar as plain bits, which a compiler moves in one piece. */
 typedef BY_DOMAIN(real, real __attribute__((vector_size(SCALAR_BYTES), aligned(REAL_BYTES)))) piece
     __attribute__((may_alias));
+
+/* ---- In turn ---- */
 
 /* All the loads go first. Where the columns lie whole pages apart, the processor would otherwise
  * hold each load back until it had told it from the store before. */
@@ -27,6 +27,7 @@ INLINE void exchange_one(int columns, piece *row, piece *other, int64_t ld) {
     UNROLLED (j, columns) row[j * ld] = arriving[j];
 }
 
+/* Unless the second exchange takes the first row back, the two rows can be stored together. */
 INLINE void exchange_two(int columns, piece *row, piece *other, piece *next_other, int64_t ld) {
     piece arriving[2][GROUP];
     move_down(columns, row, other, ld, arriving[0]);
@@ -76,8 +77,77 @@ INLINE void exchange_in_groups(bool wide, dense a, range columns, exchanges list
         exchange_all(1, wide, (piece *)(a.base + j * a.ld), a.ld, &list, 0);
 }
 
+/* ---- As one permutation ----
+ *
+ * Where rows trade places only among themselves, each is written once, in order, from a copy. */
+
+enum {
+    MOST_COPIED = SMALLEST_L1_BYTES / 2 / SCALAR_BYTES,
+    /* Fewer would not repay finding the permutation. */
+    FEWEST_PERMUTED_ROWS = 16,
+    FEWEST_PERMUTED_COLUMNS = 24,
+};
+
+/* Row i of the range is to come from its row sources[i]. Returns false if one is outside it. */
+INLINE bool find_sources(const exchanges *list, uint16_t *sources) {
+    int64_t count = length_of(list->rows);
+    for (int64_t i = 0; i < count; i++) sources[i] = (uint16_t)i;
+    for (int64_t done = 0; done < count; done++) {
+        int64_t k = list->backwards ? count - 1 - done : done;
+        int64_t other = index_at(list->pivots, k * list->stride) - 1 - list->rows.begin;
+        if (other < 0 || other >= count) return false;
+        SWAP(sources[k], sources[other]);
+    }
+    return true;
+}
+
+INLINE void permute(int columns, scalar *top, int64_t ld, int64_t count, const uint16_t *sources,
+                    scalar *copy) {
+    enum { RUN = 4 };
+    const int64_t room = MOST_COPIED / columns;
+    UNROLLED (j, columns) {
+        const scalar *from = top + j * ld;
+        int64_t i = 0;
+        for (; i + VEC < count; i += VEC) {
+            __builtin_prefetch(from + i + columns * ld, 0, 2);
+            v_store(copy + j * room + i, v_load(from + i));
+        }
+        v_store(copy + j * room + i, v_load_first(from + i, count - i));
+    }
+    /* The last run may overlap the one before. */
+    for (int64_t next = 0; next < count; next += RUN) {
+        int64_t i = min(next, count - RUN);
+        const piece *from[RUN];
+        UNROLLED (k, RUN) from[k] = (const piece *)copy + sources[i + k];
+        UNROLLED (j, columns) {
+            piece run[RUN];
+            UNROLLED (k, RUN) run[k] = from[k][j * room];
+            UNROLLED (k, RUN) ((piece *)top)[i + k + j * ld] = run[k];
+        }
+    }
+}
+
+NOT_INLINE bool try_permutation(dense a, range columns, const exchanges *list) {
+    _Alignas(CACHE_LINE_BYTES) scalar copy[MOST_COPIED];
+    uint16_t sources[MOST_COPIED];
+    if (!find_sources(list, sources)) return false;
+    int64_t count = length_of(list->rows);
+    scalar *top = a.base + list->rows.begin;
+    int64_t j = columns.begin;
+    for (; count <= MOST_COPIED / GROUP && j + GROUP <= columns.end; j += GROUP)
+        permute(GROUP, top + j * a.ld, a.ld, count, sources, copy);
+    for (; j < columns.end; j++) permute(1, top + j * a.ld, a.ld, count, sources, copy);
+    return true;
+}
+
+INLINE bool suits_permutation(const dense *a, range columns, range rows) {
+    return rows.end == a->rows && length_of(columns) >= FEWEST_PERMUTED_COLUMNS &&
+           length_of(rows) >= FEWEST_PERMUTED_ROWS && length_of(rows) <= MOST_COPIED;
+}
+
 void PER_ISA(exchange)(const dense *a, range columns, const exchanges *list) {
     assert(length_of(list->rows) > 0);
+    if (suits_permutation(a, columns, list->rows) && try_permutation(*a, columns, list)) return;
     if (list->pivots.wide)
         exchange_in_groups(true, *a, columns, *list);
     else

@@ -25,8 +25,9 @@
 #include "lapack/indices.h"
 #include "lapack/lu/bits.h"
 
-/* Up to here a square matrix goes in scalars, whose steps have no shuffles to wait for. */
-enum { LU_SCALAR_ORDER = 4 };
+/* Up to here a square matrix goes in scalars, whose steps have no shuffles to wait for. A larger
+ * one would spend that gain on moving between the registers and the stack. */
+enum { LU_SCALAR_ORDER = IS_COMPLEX ? 4 : 6 };
 
 /* A sweep keeps an element of U in registers for each earlier column. */
 enum { LEAF_COLUMNS = 8 / PARTS };
@@ -86,6 +87,6 @@ typedef struct {
     void (*take_pivot)(leaf *own, int j, candidate best);
 
     void (*eliminate)(const elimination *p);
-    /* It does not use the number of A's rows. */
+    /* The number of A's rows is only a hint of how far the pivots reach. */
     void (*exchange)(const dense *a, range columns, const exchanges *list);
 } lu_kernels;

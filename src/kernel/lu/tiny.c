@@ -108,7 +108,8 @@ int64_t PER_ISA(factor_tiny)(int64_t rows, int64_t columns, scalar *a, int64_t l
 bool PER_ISA(solve_tiny)(int64_t n, scalar *a, int64_t ld, indices pivots, scalar *b) {
     assert(0 < n && n <= ORDER);
     if (n > SCALAR_ORDER) return try_vectors(&(dense){a, n, n, ld}, pivots, b);
+    enum { MOST_CARRIED = 4 }; /* Beyond this, the registers are full without the side. */
     bool done = false;
-    WITH_CONSTANT(n, SCALAR_ORDER, try_scalars, a, ld, pivots, true, b, &done);
+    WITH_CONSTANT(n, MOST_CARRIED, try_scalars, a, ld, pivots, true, b, &done);
     return done;
 }

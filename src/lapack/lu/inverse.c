@@ -1,6 +1,7 @@
 /* getri: A^-1 = U^-1 L^-1 P. Both triangles are inverted where they lie, and are then multiplied
  * there, so no memory is needed. */
 #include "cpu/matmul/matmul.h"
+#include "cpu/vector/steps.h"
 #include "lapack/lu/lu.h"
 #include "lapack/triangle/triangle.h"
 
@@ -79,24 +80,16 @@ typedef struct {
     int tasks;
 } shared_rows;
 
-static void exchange_runs(scalar *one_run, scalar *other, int64_t length) {
-    int64_t i = 0;
-    for (; i + LINE <= length; i += LINE) {
-        scalar line[LINE];
-        memcpy(line, one_run + i, sizeof line);
-        memcpy(one_run + i, other + i, sizeof line);
-        memcpy(other + i, line, sizeof line);
-    }
-    for (; i < length; i++) SWAP(one_run[i], other[i]);
-}
-
 static void exchange_task(UNUSED execution *e, const void *shared, int task) {
     const shared_rows *s = shared;
     range rows = even_part(s->a.rows, LINE, s->tasks, task);
     scalar *top = s->a.base + rows.begin;
+    update_kernel *swap = active_vector_kernels()->update[CONTIGUOUS][SWAP];
     for (int64_t j = s->a.columns - 1; j >= 0; j--) {
         int64_t other = index_at(s->pivots, j) - 1;
-        if (other != j) exchange_runs(top + j * s->a.ld, top + other * s->a.ld, length_of(rows));
+        if (other == j) continue;
+        out_vector x = {top + j * s->a.ld, 1}, y = {top + other * s->a.ld, 1};
+        run_update_kernel(swap, SWAP, length_of(rows), x, y, NULL, NULL);
     }
 }
 

@@ -63,7 +63,7 @@ INLINE exchanges exchanges_of(indices pivots, range steps) {
     return (exchanges){steps, indices_from(pivots, steps.begin), .stride = 1};
 }
 
-/* laswp, which does not use the number of A's rows. */
+/* laswp. The pivots may reach below A's rows. */
 void exchange_rows(execution *e, const dense *a, const exchanges *list) PER_TYPE(exchange_rows);
 
 /* In the caches, two elements trade places in about a nanosecond. */
