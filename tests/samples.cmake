@@ -18,6 +18,8 @@ sample_sizes(batches             100      40/3M    15/500K      40       15/3M  
 sample_sizes(factor_batches      100      40/3M    15/1M        25/12M   8/1M     4/400K)
 sample_sizes(overlaps            100      100      100          30       30       15)
 sample_sizes(extension_shortages 5        5        5            5        5        2/1M)
+sample_sizes(lapack_shortages    30/100M  30/100M  10/5M        6/100M   6/100M   2/1M)
+sample_sizes(lapack_offsets      30/100M  30/100M  10/5M        10/100M  10/100M  3/2M)
 sample_sizes(tiles               100      20/10M   12/3M        25       6/10M    4/1M)
 sample_sizes(tile_offsets        50       50       50           25       25       15)
 sample_sizes(tile_shortages      5/5M     5/5M     5/5M         3/1500K  3/1500K  1/500K)
@@ -42,6 +44,7 @@ sample_sizes(gpu_programs        2/100K   2/100K   2/100K       1/20K    1/20K  
 sample_sizes(matrices_digests    12/40M   12/40M   6/3M         4/40M    3/10M    2/1M)
 sample_sizes(level1_digests      100      100      10           30       30       5/10K)
 sample_sizes(extensions_digests  100      100      15/1M        20       15/1M    5/200K)
+sample_sizes(lapack_digests      30/100M  15/20M   15/5M        30/100M  6/3M     4/1M)
 sample_sizes(tiles_digests       20/30M   20/30M   10/1M        10/30M   8/10M    5/1M)
 sample_sizes(mixed_digests       25/2M    25/2M    10/1M        10/2M    10/2M    4/500K)
 
@@ -49,6 +52,7 @@ sample_sizes(mixed_digests       25/2M    25/2M    10/1M        10/2M    10/2M  
 sample_sizes(matrices_crowded    12/40M   12/40M   3/40M        3/40M    3/40M    1/40M)
 sample_sizes(level1_crowded      100      100      10           10       10       5)
 sample_sizes(extensions_crowded  100      100      5            5        5        2)
+sample_sizes(lapack_crowded      30/100M  30/100M  10/100M      10/100M  10/100M  3/100M)
 sample_sizes(tiles_crowded       20/30M   20/30M   5/30M        10/30M   10/30M   3/30M)
 sample_sizes(mixed_crowded       25/2M    25/2M    5/2M         5/2M     5/2M     3/2M)
 

@@ -26,8 +26,8 @@ const struct field lapack_fields[] = {
     FIELD(k1, NULL),
     FIELD(k2, NULL),
     FIELD(incx, NULL),
-    FIELD(data, FIELD_NAMES("random", "graded", "exact", "rank_deficient", "singular", "zero",
-                            "huge", "tiny", "subnormal", "nan", "inf")),
+    FIELD(data, FIELD_NAMES("random", "graded", "clustered", "exact", "rank_deficient", "singular",
+                            "zero", "huge", "tiny", "subnormal", "nan", "inf")),
     FIELD(seed, NULL),
     FIELD(entrance, FIELD_NAMES("native", "fortran")),
     FIELD(wide, FIELD_NAMES("no", "yes")),
@@ -118,6 +118,7 @@ bool suits_data(const struct lapack_case *c) {
     const bool has_scale = action != GENERATES && action != GATHERS && action != EXCHANGES;
     switch (c->data) {
     case KIND_GRADED: return has_scale && action != APPLIES;
+    case KIND_CLUSTERED: return (chooses || action == FITS) && form_of(c) == DENSE;
     case KIND_EXACT:
         return takes_factors(c) ? has_argument(c, "tau") : chooses && !overflows_when_exact(c);
     case KIND_RANK_DEFICIENT: return chooses && form_of(c) == DENSE && action != REFLECTS;

@@ -40,6 +40,7 @@ int64_t lapack_routine_named(const char *name);
 enum matrix_kind {
     KIND_RANDOM,
     KIND_GRADED,         /* rows and columns are scaled by powers of two */
+    KIND_CLUSTERED,      /* around 1, so that the columns are more or less nearly parallel */
     KIND_EXACT,          /* small integers, with ties among the pivots and needless reflectors */
     KIND_RANK_DEFICIENT, /* but for rounding */
     KIND_SINGULAR,       /* exactly, or not definite, at a chosen step */

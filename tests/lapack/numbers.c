@@ -102,7 +102,8 @@ static int64_t cycle_of(const struct lapack_case *c) {
 }
 
 static bool needs_dominance(const struct lapack_case *c) {
-    if (method_of(c) == BY_CHOLESKY || action_of(c) == FITS) return true;
+    if (method_of(c) == BY_CHOLESKY) return true;
+    if (action_of(c) == FITS) return !is_well_scaled(c);
     if (form_of(c) == DENSE) return false;
     const bool is_short = action_of(c) == FACTORISES && c->n <= 24;
     return !is_well_scaled(c) || (c->kl != c->ku && !is_short);
@@ -145,6 +146,10 @@ static struct value matrix_element(const struct recipe *r, bool is_dominant, int
     if (c->data == KIND_EXACT) return integer_element(r, i, j);
     if (c->data == KIND_RANK_DEFICIENT) return low_rank_element(r, i, j);
     struct value v = uniform(c, SLOT_A, i, j);
+    if (c->data == KIND_CLUSTERED) {
+        v = times(v, ldexp(4, -(int)(c->seed % 8)));
+        v.re += 1;
+    }
     if (is_dominant)
         v = i == dominant_row(r, j) ? dominant(r, v, is_self_adjoint(c)) : times(v, r->small);
     if (c->data == KIND_SINGULAR) v = spoilt_element(r, v, i, j);

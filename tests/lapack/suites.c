@@ -23,11 +23,8 @@ static bool has_sides(const struct lapack_routine *r) {
     return r->action == SOLVES || r->action == DRIVES || r->action == FITS || r->action == APPLIES;
 }
 
-static bool is_factorisation(const struct lapack_routine *r) {
-    return r->form == DENSE && r->action == FACTORISES;
-}
-
-/* In `oblong`, either size may be the long one. */
+/* The ranges pass the thresholds in the families' bits.h. A general matrix may have either size for
+ * its rows. The suites that start with `huge` leave the L2 cache. */
 static const struct suite {
     const char *name;
     int64_t cases;
@@ -42,7 +39,9 @@ static const struct suite {
     {"sides", 288, has_sides, {1, 100}, {1, 100}, {60, 1200}, {0, 20}},
     {"narrow_bands", 480, is_narrow, {60, 3000}, {60, 3000}, {1, 9}, {0, 18}},
     {"broad_bands", 96, is_banded, {200, 900}, {200, 900}, {1, 40}, {16, 260}},
-    {"huge", 28, is_factorisation, {700, 1300}, {700, 1300}, {0, 0}, {0, 0}},
+    {"huge_square", 116, is_dense, {700, 1300}, {700, 1300}, {1, 200}, {0, 0}},
+    {"huge_oblong", 156, is_rectangular, {4000, 40000}, {1, 80}, {1, 20}, {0, 0}},
+    {"huge_bands", 24, is_banded, {1200, 2500}, {1200, 2500}, {1, 100}, {200, 700}},
 };
 
 const char *lapack_suite_name(int64_t suite) {

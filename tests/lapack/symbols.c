@@ -25,7 +25,7 @@
     ANY(f, gtsv) ANY(f, ptsv)
 /* clang-format on */
 
-#define DECLARE(name) __attribute__((weak)) any_function name;
+#define DECLARE(name) any_function name;
 SYMBOLS(DECLARE)
 
 #define ENTRY(name) {#name, name},
@@ -36,7 +36,7 @@ static const struct {
 
 any_function *lapack_function_named(const char *symbol) {
     for (int64_t i = 0; i < COUNT(symbols); i++)
-        if (symbols[i].function && strcmp(symbols[i].name, symbol) == 0) return symbols[i].function;
+        if (strcmp(symbols[i].name, symbol) == 0) return symbols[i].function;
     fprintf(stderr, "there is no %s\n", symbol);
     abort();
 }

@@ -21,8 +21,8 @@ function(stress_program name source)
 endfunction()
 
 stress_program(long_operands "long_operands.c;long_vector.c" samples tessera)
-stress_program(shortages shortages.c
-               scarcity batched_harness extension_harness tile_harness samples tessera_static)
+stress_program(shortages shortages.c scarcity batched_harness extension_harness lapack_harness
+               tile_harness samples tessera_static)
 stress_program(crowd crowd.c samples tessera)
 
 stress_program(tsan_crowd crowd.c samples tessera_tsan)
@@ -37,6 +37,7 @@ stress_program(tsan_conformance ../conformance.c harness tessera_tsan)
 stress_program(tsan_level1 ../level1/conformance.c level1_harness harness tessera_tsan)
 stress_program(tsan_batches ../batched/main.c batched_harness harness tessera_tsan)
 stress_program(tsan_extensions ../extensions/main.c extension_harness harness tessera_tsan)
+stress_program(tsan_lapack ../lapack/main.c lapack_harness harness tessera_tsan)
 stress_program(tsan_tiles ../tile/main.c tile_harness harness tessera_tsan)
 
 add_library(other_machine MODULE EXCLUDE_FROM_ALL other_machine.c)
@@ -48,10 +49,11 @@ add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL fuzz_case_lists.c fuzz_cgroups.
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzz_targets PRIVATE tessera_command)
 
-foreach(program conformance level1 batches extensions tiles) # their sources are linted elsewhere
+# Their sources are linted elsewhere.
+foreach(program conformance level1 batches extensions lapack tiles)
   set_target_properties(tsan_${program} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endforeach()
 
 add_custom_target(stress_programs)
 add_dependencies(stress_programs ${programs} other_machine tessera_cli conformance digest
-                 level1_conformance level1_digest batches extensions tiles)
+                 level1_conformance level1_digest batches extensions lapack_cases tiles)

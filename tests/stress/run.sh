@@ -49,6 +49,7 @@ part_other_calls() {
     run "$tests/level1/level1_conformance" --seed="$seed" --percent=50
     run "$tests/batched/batches" "${sample[@]}"
     run "$tests/extensions/extensions" "${sample[@]}"
+    run "$tests/lapack/lapack_cases" "${sample[@]}"
     for suite in arguments move_small scale product mixed; do
         run "$tests/tile/tiles" --suite="$suite" "${sample[@]}"
     done
@@ -75,12 +76,16 @@ part_tasks() {
     under_tsan level1 --seed="$seed" --percent=1
     under_tsan batches "${sample[@]}" --percent=10 "$type" threads=3
     under_tsan extensions "${sample[@]}" --suite=medium --percent=10
+    under_tsan lapack "${sample[@]}" --percent=10 "$type" threads=3
     under_tsan tiles "${sample[@]}" --suite="${suites[seed % 5]}" --percent=5
     under_tsan conformance --seed="$seed" --percent=2 --max-work=20000000 --threads=256 "$type"
     # These take no seed, so one round is enough.
     if ((round == 0)); then
         run "${sanitized[@]}" "$tests/teams/tsan_teams"
         under_tsan conformance --case routine=gemm type=s trans_b=T m=1900 n=1803 k=260 --threads=256
+        for routine in getrf potrf sytrf geqrf geqp3; do
+            under_tsan lapack --case routine="$routine" type=s m=900 n=900 --threads=5
+        done
         under_tsan conformance --case routine=trsm type=s m=2048 n=256 --threads=7
     fi
 }
@@ -128,6 +133,7 @@ part_caches() {
     same_bits_for_any_cache "$tests/digest" "${sample[@]}"
     same_bits_for_any_cache "$tests/level1/level1_digest" --seed="$seed" --percent=150
     same_bits_for_any_cache "$tests/extensions/extensions" --digest --suite=large "${sample[@]}"
+    same_bits_for_any_cache "$tests/lapack/lapack_cases" --digest "${sample[@]}"
     same_bits_for_any_cache "$tests/tile/tiles" --digest --suite=product "${sample[@]}"
 }
 

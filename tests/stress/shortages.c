@@ -7,6 +7,8 @@
 #include "behaviour/samples.h"
 #include "behaviour/scarcity.h"
 #include "extensions/family.h"
+#include "lapack/call.h"
+#include "lapack/family.h"
 #include "tile/family.h"
 
 #include <inttypes.h>
@@ -77,6 +79,22 @@ static void call_other(int which) {
     REQUIRE(run_on_target(&family, &on_heap, COUNT(words) - 1, words) == EXIT_SUCCESS);
 }
 
+static void call_in_shortage(void (*call)(void)) {
+    scarcity.denied = DENY_MAPPINGS | DENY_HEAP | DENY_THREADS;
+    call();
+    scarcity.denied = DENY_NOTHING;
+}
+
+/* One of the large cases, whose two runs must have the same bits. */
+static void call_lapack_routine(int which) {
+    char choice[32];
+    snprintf(choice, sizeof choice, "--case=%d", which);
+    char *words[] = {"shortages", "--suite=large", "--threads=4", choice, NULL};
+    around_lapack_call = call_in_shortage;
+    const struct family family = lapack_family();
+    REQUIRE(run_on_cpu(&family, COUNT(words) - 1, words) == EXIT_SUCCESS);
+}
+
 static int spare_kib;
 
 static tsr_status run_within_limit(const struct call *call) {
@@ -107,6 +125,7 @@ int main(int argc, char **argv) {
     fail_in_turn(call_blas, 0);
     REQUIRE(shortages > 0);
     fail_in_turn(call_other, (int)(seed % COUNT(others)));
+    fail_in_turn(call_lapack_routine, (int)(seed % 1000));
     for (int i = 0; i < COUNT(limits); i++) survives(call_within_limit, limits[i]);
     printf("%ld shortages and %d limits\n", shortages, (int)COUNT(limits));
     return EXIT_SUCCESS;
