@@ -45,7 +45,7 @@ INLINE bool potrf_of_half(group *g, shape size) {
 
     bundle_triangle l = as_lower(size, a);
     for (int64_t j = 0; j < n; j++) {
-        prefetch_share(&g->next_a, j);
+        prefetch_share(&g->next);
         bundle *column = a + j * l.column_step;
         bundle *diagonal = column + j * l.row_step;
         if (IS_COMPLEX) diagonal->part[IM] = v_zero(); /* It may hold anything. */
@@ -77,6 +77,7 @@ INLINE bool potrs_of_half(group *g, shape size) {
     /* L and then L^H, or U^H and then U. */
     bundle reciprocals[2][LANE_ORDER];
     bundle_triangle forwards = as_lower(size, a);
+    forwards.next = &g->next;
     forwards.conjugated = !size.lower;
     forwards.reciprocals = reciprocals[0];
     bundle_triangle backwards = {.first = a,
@@ -85,12 +86,10 @@ INLINE bool potrs_of_half(group *g, shape size) {
                                  .row_step = forwards.column_step,
                                  .column_step = forwards.row_step,
                                  .conjugated = size.lower,
-                                 .reciprocals = reciprocals[1]};
+                                 .reciprocals = reciprocals[1],
+                                 .next = &g->next};
     if (!invert_diagonal(&forwards, reciprocals[0])) return false;
-    for (int64_t j = 0; j < size.n; j++) {
-        prefetch_share(&g->next_a, j);
-        reciprocals[1][j] = conjugate_of(reciprocals[0][j]);
-    }
+    for (int64_t j = 0; j < size.n; j++) reciprocals[1][j] = conjugate_of(reciprocals[0][j]);
 
     for (int64_t first = 0; first < size.sides; first += ABREAST) {
         bundle b[LANE_ORDER * ABREAST];

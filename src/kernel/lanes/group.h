@@ -9,17 +9,32 @@ typedef struct {
     void *of_lane[LANES];
 } places;
 
-/* The next group's members of one operand, if they lie in one stretch of memory. */
+/* What is left to prefetch of the next group's A and B. Each step of a routine takes one share of
+ * them, so that memory works while the step does. */
 typedef struct {
-    const char *start;
-    int64_t share_bytes; /* or 0 */
-} upcoming;
+    struct {
+        const char *start;
+        int64_t share_bytes; /* or 0 */
+    } a, b;
+} next_group;
+
+INLINE void prefetch_stretch(const char **start, int64_t bytes) {
+    for (int64_t done = 0; done < bytes; done += CACHE_LINE_BYTES) {
+        __builtin_prefetch(*start, 0, 2);
+        *start += CACHE_LINE_BYTES;
+    }
+}
+
+INLINE void prefetch_share(next_group *next) {
+    prefetch_stretch(&next->a.start, next->a.share_bytes);
+    prefetch_stretch(&next->b.start, next->b.share_bytes);
+}
 
 /* A last group that is not full repeats its last member, which is then stored several times. */
 typedef struct {
     const factor_problem *problem;
     places a, b, tau, pivots;
-    upcoming next_a, next_b;
+    next_group next;
     int32_t info[LANES]; /* They start as 0. */
 } group;
 
@@ -72,8 +87,8 @@ INLINE int64_t fixed_order(const factor_problem *p) {
     bool PER_ISA(name##_group)(group * g) {                                                        \
         int64_t fixed = fixed_order(g->problem);                                                   \
         FIXED_CASE(2, name)                                                                        \
-        FIXED_CASE(3, name) FIXED_CASE(4, name) FIXED_CASE(5, name)                                \
-            FIXED_CASE(6, name) return name##_of_any_shape(g);                                     \
+        FIXED_CASE(3, name)                                                                        \
+        FIXED_CASE(4, name) FIXED_CASE(5, name) FIXED_CASE(6, name) return name##_of_any_shape(g); \
     }
 
 typedef enum { WHOLE, LOWER_HALF, UPPER_HALF } portion;
@@ -94,12 +109,6 @@ INLINE member_block block_of_a(const group *g, shape s, portion held) {
 INLINE member_block block_of_b(const group *g, shape s, int64_t first) {
     return (member_block){&g->b, s.ldb,     s.m, first, min(ABREAST, s.sides - first),
                           WHOLE, s.is_fixed};
-}
-
-/* Each of n steps fetches its share of the next group, so that memory works while the step does. */
-INLINE void prefetch_share(const upcoming *next, int64_t step) {
-    for (int64_t at = 0; at < next->share_bytes; at += CACHE_LINE_BYTES)
-        __builtin_prefetch(next->start + step * next->share_bytes + at, 0, 2);
 }
 
 /* ---- The routines, which return false if they decline the group ---- */

@@ -1,4 +1,4 @@
-/* Cuts a run of members into groups. */
+/* Cuts a run of members into groups, and tells each where the next one lies. */
 #include "kernel/lanes/group.h"
 
 static bool (*const routines[])(group *g) = {
@@ -20,30 +20,28 @@ INLINE void find_places(const void *viewed, const spread *s, int64_t first, int6
         found->of_lane[lane] = member_of(viewed, s, min(first + lane, end - 1));
 }
 
-/* The bytes for each of some steps, if a member has so many scalars and no gaps. */
-INLINE int64_t share_to_prefetch(int64_t scalars, int64_t steps) {
-    /* The hardware prefetches a group of smaller members well enough. */
-    enum { FEWEST_BYTES = 64 };
-    return scalars * SCALAR_BYTES < FEWEST_BYTES ? 0 : LANES * scalars * SCALAR_BYTES / steps;
-}
-
-/* Most batches, listed ones too, lie in one array. For any other, the prefetches are wasted. */
-INLINE upcoming find_upcoming(const void *viewed, const spread *s, int64_t first, int64_t share) {
-    return (upcoming){share ? member_of(viewed, s, first) : NULL, share};
+/* A factorisation has a step for each column. A solve has one for each row of either triangle, and
+ * goes through them again for further sides. */
+INLINE int64_t steps_of(const factor_problem *p) {
+    bool solves = p->method == GETRS || p->method == GETRI || p->method == POTRS;
+    return solves ? 2 * p->n * divide_up(p->sides, ABREAST) : min(p->m, p->n);
 }
 
 int64_t PER_ISA(factor_groups)(const factor_problem *p, const factor_members *all, range members) {
-    int64_t a_share = share_to_prefetch(p->m * p->n, p->n);
-    int64_t b_share = share_to_prefetch(p->m * p->sides, p->n);
+    int64_t lane_bytes = LANES * p->m * SCALAR_BYTES;
+    int64_t a_share = lane_bytes * p->n / steps_of(p);
+    int64_t b_share = lane_bytes * p->sides / steps_of(p);
     group g = {.problem = p};
     for (int64_t i = members.begin; i < members.end; i += LANES) {
         find_places(p->a, &all->a, i, members.end, &g.a);
         find_places(p->b, &all->b, i, members.end, &g.b);
         find_places(p->tau, &all->tau, i, members.end, &g.tau);
         find_places(p->pivots, &all->pivots, i, members.end, &g.pivots);
-        bool is_last = i + 2 * LANES > all->count;
-        g.next_a = is_last ? (upcoming){0} : find_upcoming(p->a, &all->a, i + LANES, a_share);
-        g.next_b = is_last ? (upcoming){0} : find_upcoming(p->b, &all->b, i + LANES, b_share);
+        /* Most batches, listed ones too, lie in one array. Any other's prefetches are wasted. */
+        g.next = (next_group){0};
+        if (i + 2 * LANES <= all->count)
+            g.next = (next_group){{member_of(p->a, &all->a, i + LANES), a_share},
+                                  {member_of(p->b, &all->b, i + LANES), b_share}};
         memset(g.info, 0, sizeof g.info);
         if (!routines[p->method](&g)) return i;
 

@@ -129,7 +129,7 @@ INLINE bool getrf(group *g, shape size) {
     s.m = m;
     if (!has_pivots) memset(s.is_pivot, 0, sizeof s.is_pivot);
     for (int64_t k = 0; k < steps; k++) {
-        prefetch_share(&g->next_a, k);
+        prefetch_share(&g->next);
         s.k = k;
         if (has_pivots) {
             pivot_rows[k] = choose_pivots(&s);

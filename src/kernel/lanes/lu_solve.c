@@ -8,7 +8,7 @@ typedef struct {
 } factors;
 
 /* op(A) is a lower triangle times an upper one, whichever of L and U those are. */
-INLINE bool take_factors(const group *g, shape size, bool transposed, bool conjugated, factors *f) {
+INLINE bool take_factors(group *g, shape size, bool transposed, bool conjugated, factors *f) {
     int64_t n = size.n;
     member_block whole = block_of_a(g, size, WHOLE);
     gather_block(whole, f->a);
@@ -21,6 +21,7 @@ INLINE bool take_factors(const group *g, shape size, bool transposed, bool conju
                                            .lower = turn == 0,
                                            .unit = turn == (transposed ? 1 : 0),
                                            .reciprocals = f->reciprocals,
+                                           .next = &g->next,
                                            .conjugated = conjugated};
     return invert_diagonal(&f->turns[0], f->reciprocals);
 }
@@ -75,7 +76,6 @@ INLINE bool getrs(group *g, shape size) {
     bundle reciprocals[LANE_ORDER];
     factors f = {.a = a, .reciprocals = reciprocals};
     if (!take_factors(g, size, size.transposed, g->problem->conjugated, &f)) return false;
-    for (int64_t j = 0; j < size.n; j++) prefetch_share(&g->next_a, j);
     for (int64_t first = 0; first < size.sides; first += ABREAST) {
         bundle b[LANE_ORDER * ABREAST];
         member_block block = block_of_b(g, size, first);
@@ -127,11 +127,7 @@ INLINE bool getri(group *g, shape size) {
         range rows = {first, min(first + ABREAST, n)};
         bundle x[LANE_ORDER * ABREAST];
         for (int64_t i = 0; i < n * length_of(rows); i++) x[i] = all_equal_to(0);
-        for (int64_t i = rows.begin; i < rows.end; i++) {
-            prefetch_share(&g->next_a, i);
-            prefetch_share(&g->next_b, i);
-            x[i + (i - first) * n] = all_equal_to(1);
-        }
+        for (int64_t i = rows.begin; i < rows.end; i++) x[i + (i - first) * n] = all_equal_to(1);
         solve_with_both(&f, x, length_of(rows));
         WITH_CONSTANT(length_of(rows), ABREAST, scatter_rows, x, first, n, columns);
     }

@@ -33,14 +33,14 @@ INLINE void reflect_columns(int count, int64_t first, bundle *a, int64_t m, int6
 /* A real column with nothing below its diagonal needs no reflector. */
 INLINE int64_t reflectors_in(shape size) { return min(IS_COMPLEX ? size.m : size.m - 1, size.n); }
 
-INLINE bool factor_bundles(const group *g, shape size, bundle *a, bundle *tau) {
+INLINE bool factor_bundles(group *g, shape size, bundle *a, bundle *tau) {
     int64_t m = size.m;
     for (int64_t j = 0; j < size.n; j++)
         if (!are_safe(largest_among(a + j * m, m))) return false;
 
     tau[min(m, size.n) - 1] = all_equal_to(0);
     for (int64_t j = 0; j < reflectors_in(size); j++) {
-        prefetch_share(&g->next_a, j);
+        prefetch_share(&g->next);
         bundle *x = a + j * m;
         bundle alpha = x[j];
         vec squares = v_zero();

@@ -10,6 +10,7 @@ typedef struct {
     bool lower, conjugated;
     bool unit, is_fixed;
     const bundle *reciprocals; /* of the diagonal of op(T), unless it is a unit one */
+    next_group *next;          /* or null, if the solve is not to prefetch */
 } bundle_triangle;
 
 INLINE bundle conjugate_if_so(bool conjugated, bundle x) {
@@ -41,10 +42,13 @@ INLINE bool invert_diagonal(const bundle_triangle *t, bundle *reciprocals) {
 
 /* An upper triangle is a lower one whose rows and columns go backwards. */
 INLINE void substitute(int sides, bundle_triangle t, bundle *b, int64_t ld) {
+    /* With a fixed shape and one side, the hardware alone keeps up. */
+    bool prefetches = t.next && !(t.is_fixed && sides == 1);
     int64_t start = t.lower ? 0 : t.order - 1;
     int64_t step = t.lower ? 1 : -1;
     for (int64_t found = 0; found < t.order; found++) {
         int64_t i = start + found * step;
+        if (prefetches) prefetch_share(t.next);
         bundle w[ABREAST];
         UNROLLED (s, sides) w[s] = b[i + s * ld];
         const bundle *row = t.first + i * t.row_step;
