@@ -39,8 +39,7 @@ typedef struct {
     int64_t rows_above; /* in the whole matrix, from whose top pivots and `failed` count */
     int64_t failed;     /* It is set at a pivot of 0, unless it has been set before. */
 
-    /* For the next sweep: what it scales by, and the elements of U in the column that it searches.
-     */
+    /* What the next sweep scales by, and the elements of U in the column that it searches. */
     scalar pivot, reciprocal, u[LEAF_COLUMNS];
 } leaf;
 

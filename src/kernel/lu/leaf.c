@@ -60,6 +60,7 @@ INLINE void sweep_vector(int j, bool searches, rows_at_hand r, sweep_state *s) {
     s->number += 1;
 }
 
+/* Several lanes may have the highest key, and the first row among theirs wins. */
 INLINE candidate best_of(const sweep_state *s, int64_t first_row) {
     enum { FIRST_PARTS = IS_COMPLEX ? 0x5555 : 0xFFFF };
     ivec top = highest_in_group(s->highest, VEC);
@@ -157,6 +158,14 @@ INLINE void take_pivot(leaf *own, int j, candidate best) {
     set_index(own->pivots, j, own->rows_above + best.row + 1);
 }
 
+candidate PER_ISA(sweep_leaf)(const leaf *own, int j, range rows) {
+    assert(rows.begin == 0 || rows.begin >= j);
+    return j < own->a.columns ? sweep(j, true, own, rows) : sweep(j, false, own, rows);
+}
+
+void PER_ISA(take_pivot)(leaf *own, int j, candidate best) { take_pivot(own, j, best); }
+
+/* Each sweep has code of its own, and hands the next its scalars in registers. */
 NOT_INLINE void factor_by_sweeps(leaf *given) {
     leaf own = *given; /* No store can alias this copy. */
     range rows = {0, own.a.rows};
@@ -168,7 +177,15 @@ NOT_INLINE void factor_by_sweeps(leaf *given) {
     given->failed = own.failed;
 }
 
-/* A short leaf stays in registers, where a step takes half the time. */
+/* The same in a fraction of the code, for processors too old to have a fused multiply-add. */
+INLINE void factor_compactly(leaf *own) {
+    range rows = {0, own->a.rows};
+    for (int j = 0; j < own->a.columns; j++)
+        PER_ISA(take_pivot)(own, j, PER_ISA(sweep_leaf)(own, j, rows));
+    PER_ISA(sweep_leaf)(own, (int)own->a.columns, rows);
+}
+
+/* A short leaf stays in registers, where a step takes two thirds of the time. */
 enum { SHORT_ROWS = MOST_VECS * VEC };
 
 NOT_INLINE bool factor_short(const leaf *own) {
@@ -178,13 +195,9 @@ NOT_INLINE bool factor_short(const leaf *own) {
 
 void PER_ISA(factor_leaf)(leaf *own) {
     assert(0 < own->a.columns && own->a.columns <= min(own->a.rows, LEAF_COLUMNS));
-    bool is_short = VEC_QUADS > 1 && own->a.rows <= SHORT_ROWS;
-    if (!(is_short && factor_short(own))) factor_by_sweeps(own);
+    if (VEC_QUADS > 1 && own->a.rows <= SHORT_ROWS && factor_short(own)) return;
+    if (FUSES)
+        factor_by_sweeps(own);
+    else
+        factor_compactly(own);
 }
-
-candidate PER_ISA(sweep_leaf)(const leaf *own, int j, range rows) {
-    assert(rows.begin == 0 || rows.begin >= j);
-    return j < own->a.columns ? sweep(j, true, own, rows) : sweep(j, false, own, rows);
-}
-
-void PER_ISA(take_pivot)(leaf *own, int j, candidate best) { take_pivot(own, j, best); }

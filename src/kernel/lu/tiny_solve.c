@@ -1,7 +1,6 @@
 /* getrs and getri of the smallest orders, with the factors in scalar registers. The arithmetic is
  * that of lapack/triangle/bits.h, where every pivot is ordinary. */
 #include "kernel/lu/pivot.h"
-#include "simd/addresses.h"
 
 enum { ORDER = LU_SCALAR_ORDER };
 
@@ -43,49 +42,46 @@ INLINE void substitute(int n, bool transposed, const factors *f, scalar w[ORDER]
     }
 }
 
-INLINE void solve(int n, bool transposed, const matrix *a, indices pivots, const dense *b,
-                  bool *done) {
+/* Side j is read from b + j * ldb. Element i of its solution goes to x + i * step + j * ldx. */
+typedef struct {
+    const scalar *b;
+    scalar *x;
+    int64_t count, ldb, step, ldx;
+} sides;
+
+INLINE void solve(int n, bool transposed, const matrix *a, indices pivots, sides s, bool *done) {
     factors f;
     int64_t sources[ORDER];
     if (!load_factors(n, transposed, a, &f)) return;
     find_sources(n, pivots, sources);
-    for (int64_t j = 0; j < b->columns; j++) {
-        scalar w[ORDER], *side = b->base + j * b->ld;
-        UNROLLED (i, n) w[i] = side[transposed ? i : sources[i]];
+    for (int64_t j = 0; j < s.count; j++) {
+        scalar w[ORDER];
+        UNROLLED (i, n) w[i] = s.b[(transposed ? i : sources[i]) + j * s.ldb];
         substitute(n, transposed, &f, w);
-        UNROLLED (i, n) side[transposed ? sources[i] : i] = w[i];
+        UNROLLED (i, n) s.x[(transposed ? sources[i] : i) * s.step + j * s.ldx] = w[i];
     }
     *done = true;
+}
+
+NOT_INLINE bool solve_transposed(int64_t n, const matrix *a, indices pivots, const sides *s) {
+    bool done = false;
+    WITH_CONSTANT(n, ORDER, solve, true, a, pivots, *s, &done);
+    return done;
 }
 
 bool PER_ISA(solve_scalars)(const matrix *a, indices pivots, const dense *b) {
     assert(0 < b->rows && b->rows <= ORDER && (a->transposed || !a->conjugated));
+    sides in_place = {b->base, b->base, b->columns, .ldb = b->ld, .step = 1, .ldx = b->ld};
+    if (a->transposed) return solve_transposed(b->rows, a, pivots, &in_place);
     bool done = false;
-    if (a->transposed)
-        WITH_CONSTANT(b->rows, ORDER, solve, true, a, pivots, b, &done);
-    else
-        WITH_CONSTANT(b->rows, ORDER, solve, false, a, pivots, b, &done);
+    WITH_CONSTANT(b->rows, ORDER, solve, false, a, pivots, in_place, &done);
     return done;
 }
 
-INLINE void invert(int n, scalar *a, int64_t ld, indices pivots, bool *done) {
-    static const scalar identity[2 * ORDER] = {[ORDER] = 1}; /* A window on this is a row of it. */
-    factors f;
-    int64_t sources[ORDER];
-    if (!load_factors(n, true, &(matrix){.base = a, .step = ld}, &f)) return;
-    find_sources(n, pivots, sources);
-    for (int64_t i = 0; i < n; i++) {
-        scalar w[ORDER];
-        UNROLLED (j, n) w[j] = in_register(identity)[ORDER - i + j];
-        substitute(n, true, &f, w);
-        UNROLLED (j, n) a[i + sources[j] * ld] = w[j];
-    }
-    *done = true;
-}
-
+/* The columns of the identity are windows on one array, and their solutions are the rows of A. */
 bool PER_ISA(invert_scalars)(int64_t n, scalar *a, int64_t ld, indices pivots) {
+    static const scalar one_among_zeros[2 * ORDER] = {[ORDER] = 1};
     assert(0 < n && n <= ORDER);
-    bool done = false;
-    WITH_CONSTANT(n, ORDER, invert, a, ld, pivots, &done);
-    return done;
+    sides identity = {one_among_zeros + ORDER, a, n, .ldb = -1, .step = ld, .ldx = 1};
+    return solve_transposed(n, &(matrix){.base = a, .step = ld}, pivots, &identity);
 }

@@ -14,12 +14,12 @@
  *
  *        l = x == p ? 1 + 0 i : product(x, reciprocal_of(p))
  *
- *    The test makes a repeated row cancel exactly, which p times its reciprocal need not. If p is
- *    0, x stays. Otherwise, l = product(quotient(x, p), 1). core/divide.h has those functions.
+ *    The test makes a repeated row cancel exactly, which p times its reciprocal need not. With any
+ *    other p, l = quotient(x, p), or l = x if p is 0. Unless the matrix is tiny, that l then goes
+ *    through the formula above with p = 1. core/divide.h has those functions.
  *
- * 3. Each later element a loses the l of its row times the u of its column. If neither size of the
- *    matrix is above LU_TINY_ORDER, this is a = a - product(l, u), and no l is multiplied by 1.
- *    Otherwise it is
+ * 3. Each later element a loses the l of its row times the u of its column. In a tiny matrix, which
+ *    has neither size above LU_TINY_ORDER, this is a = a - product(l, u). Otherwise it is
  *
  *        real      a = f(-l, u, a)
  *        complex   a.re = f( l.im, u.im, f(-l.re, u.re, a.re))
