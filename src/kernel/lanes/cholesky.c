@@ -56,7 +56,7 @@ INLINE bool potrf_of_half(group *g, shape size) {
         ivec infinity = bits_of_power_of_two(EXPONENT_BIAS + 1);
         if (lanes_between((ivec)d, bits_of_power_of_two(1 - EXPONENT_BIAS), infinity) != EVERY_LANE)
             return false;
-        vec root = v_sqrt(d);
+        vec root = v_sqrt(v_abs(d)); /* gcc may take the root before that test. */
         diagonal->part[RE] = root;
         if (j + 1 == n) break;
         vec reciprocal = 1 / root;
