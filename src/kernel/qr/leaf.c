@@ -88,6 +88,12 @@ INLINE scalar row_entry(const narrow_block *b, int j, int k) {
     return b->tiles[j + (j + k) * LINE];
 }
 
+/* sum + a x, by the vectors' arithmetic. */
+INLINE scalar with_product(scalar sum, scalar a, scalar x) {
+    vec result = multiply_add(v_load_repeated(&a, 1), times(&x), v_load_repeated(&sum, 1));
+    return scalar_of(result[0], result[PARTS - 1]);
+}
+
 static real largest_below(const narrow_block *b, int j) {
     ivec largest = {0};
     for (int v = 0; v < LINE_VECS; v++) {
@@ -117,7 +123,7 @@ NOT_INLINE scalar find_carefully(narrow_block *b, int j, scalar *dots, pending *
     take_dots(b, j, dots);
     own->beta = h.beta / normaliser;
     for (int k = 1; k < b->count - j; k++)
-        own->q[k - 1] = plain_product(-conjugate_if(true, h.tau), row_entry(b, j, k) + dots[k]);
+        own->q[k - 1] = with_product(0, row_entry(b, j, k) + dots[k], -conjugate_if(true, h.tau));
     return h.tau;
 }
 
@@ -127,7 +133,7 @@ INLINE scalar find(narrow_block *b, int j, scalar *dots, pending *own) {
     reflector h = reflector_for(alpha, __real__ dots[0]);
     real inverse_beta = 1 / h.beta;
     for (int k = 1; k < b->count - j; k++) {
-        scalar sum = plain_product(conjugate_if(true, h.pivot), row_entry(b, j, k)) + dots[k];
+        scalar sum = with_product(dots[k], row_entry(b, j, k), conjugate_if(true, h.pivot));
         if (!has_safe_reciprocal(sum)) return find_carefully(b, j, dots, own);
         own->q[k - 1] = times_real(sum, inverse_beta);
     }

@@ -18,12 +18,14 @@ INLINE real squared_modulus(scalar x) {
 
 INLINE scalar times_real(scalar x, real by) { return scalar_of(__real__ x * by, __imag__ x * by); }
 
+#ifndef ISA /* In a kernel, gcc would fuse this, whatever it is told. */
 INLINE scalar plain_product(scalar a, scalar b) {
     real_pair x = pair_of(a);
     real_pair y = pair_of(b);
     if (!IS_COMPLEX) return x.re * y.re;
     return scalar_of(x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re);
 }
+#endif
 
 /* Whether reflector_for may be used as it stands: H is plainly not I, and the squares have neither
  * overflowed nor lost anything that counts to underflow. */
