@@ -18,7 +18,9 @@
  *
  * If A has too few blocks for the team, the columns are cut into groups too. The team then packs
  * all of the stage's A beside B, and each task copies its block from there. It could use that where
- * it lies, but on Ice Lake two cores that keep reading one block each run a quarter slower. */
+ * it lies, but on Ice Lake two cores that keep reading one block each run a quarter slower.
+ * If B then needs no packing, a stage takes several blocks of terms, which each task does in turn.
+ */
 #include "cpu/matmul/blocking.h"
 
 enum {
@@ -35,6 +37,8 @@ enum {
     LOWEST_BLOCK = 4 * TALLEST_STRIP,
     /* Of the 16 MiB for each thread that docs/behaviour.md allows, this leaves room for A. */
     MOST_KEPT_BYTES_PER_THREAD = 12 << 20,
+    /* A stage of several blocks of terms has at most this much of the shared A. */
+    LONG_STAGE_BYTES = 8 << 20,
     MOST_PIECES = INT32_MAX, /* of a block, since they are tasks */
 };
 
@@ -42,6 +46,7 @@ typedef struct {
     blocking how;
     int threads;
     range rows, columns, terms;
+    int64_t depth;      /* of a whole stage: a multiple of DEPTH */
     int blocks, groups; /* of rows, and of columns */
     scalar *shared_a;   /* null unless the team packs it */
     room_for_b b;
@@ -50,7 +55,7 @@ typedef struct {
 /* What a task shows to those who help with it. */
 typedef struct {
     const stage *stage;
-    range rows, columns;
+    range rows, columns, terms;
     block_product product;
     int owner; /* the rank whose cache the next block should come to */
 } task_at_hand;
@@ -81,22 +86,29 @@ static int64_t scalars_of_block(const stage *s, range rows, range terms) {
     return round_up(length_of(rows), TALLEST_STRIP) * products_in(s->how.p) * length_of(terms);
 }
 
-/* Where the shared A has the strips from this row on. */
-static scalar *shared_strips(const stage *s, int64_t row) {
-    return s->shared_a + scalars_of_block(s, (range){s->rows.begin, row}, s->terms);
+/* Where the shared A has the strips from this row on, for one block of terms. */
+static scalar *shared_strips(const stage *s, int64_t row, range terms) {
+    return s->shared_a + scalars_of_block(s, s->rows, (range){s->terms.begin, terms.begin}) +
+           scalars_of_block(s, (range){s->rows.begin, row}, terms);
+}
+
+static int strips_of_rows(const stage *s) {
+    return (int)divide_up(length_of(s->rows), TALLEST_STRIP);
 }
 
 static int strips_to_share(const stage *s) {
-    return s->shared_a ? (int)divide_up(length_of(s->rows), TALLEST_STRIP) : 0;
+    return s->shared_a ? strips_of_rows(s) * (int)divide_up(length_of(s->terms), DEPTH) : 0;
 }
 
 /* The first tasks are the strips of A, if that is shared, and the others are the chunks of B. */
 static void pack_task(UNUSED execution *e, const void *shared, int task) {
     const stage *s = shared;
     if (task < strips_to_share(s)) {
-        range rows =
-            piece_at(s->rows.begin + (int64_t)task * TALLEST_STRIP, TALLEST_STRIP, s->rows.end);
-        pack_a(&s->how, rows, s->terms, shared_strips(s, rows.begin));
+        int64_t strip = task % strips_of_rows(s);
+        int64_t block_of_terms = task / strips_of_rows(s);
+        range rows = piece_at(s->rows.begin + strip * TALLEST_STRIP, TALLEST_STRIP, s->rows.end);
+        range terms = piece_at(s->terms.begin + block_of_terms * DEPTH, DEPTH, s->terms.end);
+        pack_a(&s->how, rows, terms, shared_strips(s, rows.begin, terms));
         return;
     }
     range chunk = chunk_of(s->columns, task - strips_to_share(s));
@@ -110,7 +122,8 @@ static void piece_task(execution *e, const void *shared, int task) {
     forecast nothing = {0};
     if (product.far && e->rank != own->owner) product.far = &nothing;
     room_for_b packed = s->b;
-    multiply_columns(&s->how, own->rows, s->terms, chunk_of(own->columns, task), &packed, &product);
+    multiply_columns(&s->how, own->rows, own->terms, chunk_of(own->columns, task), &packed,
+                     &product);
 }
 
 /* A member is dealt a run of blocks, and the same run in the next stage. */
@@ -128,13 +141,14 @@ static forecast forecast_after(const task_at_hand *own, int index) {
     return forecast_of_a(&s->how, rows_of_block(s, next), terms, elements_before);
 }
 
-static void fetch_block(const stage *s, range rows, scalar *room) {
+static void fetch_block(const stage *s, range rows, range terms, scalar *room) {
     if (!s->shared_a) {
-        pack_a(&s->how, rows, s->terms, room);
+        pack_a(&s->how, rows, terms, room);
         return;
     }
-    s->how.kernels->deliver(scalars_of_block(s, rows, s->terms), 1, shared_strips(s, rows.begin), 0,
-                            EVERY_DIAGONAL, &(destination){.c = room});
+    s->how.kernels->deliver(scalars_of_block(s, rows, terms), 1,
+                            shared_strips(s, rows.begin, terms), 0, EVERY_DIAGONAL,
+                            &(destination){.c = room});
 }
 
 static void block_task(execution *e, const void *shared, int task) {
@@ -143,21 +157,25 @@ static void block_task(execution *e, const void *shared, int task) {
     task_at_hand own = {.stage = s, .rows = rows_of_block(s, index), .owner = e->rank};
     own.columns = columns_of_group(s, own.rows, task / s->blocks);
     if (length_of(own.columns) <= 0) return;
-    scalar *room = take_scratch(e, scalars_of_block(s, own.rows, s->terms) * sizeof *room);
+    range first_terms = piece_at(s->terms.begin, DEPTH, s->terms.end);
+    scalar *room = take_scratch(e, scalars_of_block(s, own.rows, first_terms) * sizeof *room);
     if (!room) {
         multiply_part(e, s->how.p, own.rows, own.columns, s->terms);
         return;
     }
 
-    if (s->how.packs_a) fetch_block(s, own.rows, room);
-    place_a(&s->how, own.rows, s->terms, room, &own.product);
-    forecast next_a = forecast_after(&own, index);
-    own.product.far = s->how.prefetches ? &next_a : NULL;
     int64_t time = time_to_multiply(length_of(own.rows), length_of(own.columns), s->how.depth);
-    tsri_run(e, &(job){.run = piece_task,
-                       .shared = &own,
-                       .tasks = count_chunks(own.columns),
-                       .nanoseconds = time});
+    for (int64_t t = s->terms.begin; t < s->terms.end; t += DEPTH) {
+        own.terms = piece_at(t, DEPTH, s->terms.end);
+        if (s->how.packs_a) fetch_block(s, own.rows, own.terms, room);
+        place_a(&s->how, own.rows, own.terms, room, &own.product);
+        forecast next_a = forecast_after(&own, index);
+        own.product.far = s->how.prefetches ? &next_a : NULL;
+        tsri_run(e, &(job){.run = piece_task,
+                           .shared = &own,
+                           .tasks = count_chunks(own.columns),
+                           .nanoseconds = time});
+    }
     release_scratch(e, room);
 }
 
@@ -194,10 +212,12 @@ static void cut_into_tasks(stage *s) {
     s->groups = (int)groups;
 }
 
-/* Takes the memory for what the team shares, and returns it. */
+/* Chooses the depth of the stages, takes the memory for what the team shares, and returns it. */
 static scalar *take_shared_room(execution *e, stage *s) {
     bool shares_a = s->how.packs_a && s->groups > 1;
-    int64_t of_a = shares_a ? scalars_of_block(s, s->rows, whole(min(s->how.p->k, DEPTH))) : 0;
+    int64_t block_bytes = scalars_of_block(s, s->rows, whole(DEPTH)) * SCALAR_BYTES;
+    s->depth = DEPTH * (shares_a && !s->how.packs_b ? max(LONG_STAGE_BYTES / block_bytes, 1) : 1);
+    int64_t of_a = shares_a ? scalars_of_block(s, s->rows, whole(min(s->how.p->k, s->depth))) : 0;
     int64_t of_b = s->how.packs_b ? length_of(s->columns) * s->how.depth : 0;
     scalar *room = take_scratch(e, (of_a + of_b) * sizeof *room);
     if (!room) return NULL;
@@ -215,8 +235,8 @@ static bool multiply_run(execution *e, const blocking *how, int threads, range c
     cut_into_tasks(&s);
     scalar *room = take_shared_room(e, &s);
     if (!room) return false;
-    for (int64_t t = 0; t < how->p->k; t += DEPTH) {
-        s.terms = piece_at(t, DEPTH, how->p->k);
+    for (int64_t t = 0; t < how->p->k; t += s.depth) {
+        s.terms = piece_at(t, s.depth, how->p->k);
         run_stage(e, &s);
     }
     release_scratch(e, room);
