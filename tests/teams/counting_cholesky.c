@@ -37,11 +37,17 @@ static int64_t factor_strip(int64_t found, int64_t rows, scalar *strip, scalar *
     return 0;
 }
 
+/* QR inverts the factor of a panel's products. */
+static void invert_strip(const upper_triangle *t, int64_t rows, scalar *strip) {
+    solve_strip(t, 0, rows, strip);
+}
+
 /* The counted matrix has no odd rows, which would go singly. */
 const cholesky_kernels tsri_cholesky_kernels_d_generic = {
     .load_strip = load_strip,
     .store_strip = store_strip,
     .solve_strip = solve_strip,
+    .invert_strip = invert_strip,
     .factor_strip = factor_strip,
     .strip_rows = MOST_STRIP_ROWS,
 };

@@ -16,6 +16,7 @@ static const int64_t OPERAND_SCALARS = (int64_t)COUNTED_ORDER * COUNTED_ORDER;
 static double *operands;
 static atomic_uchar packings[COUNTED_OPERANDS][CELLS][CELLS];
 static _Atomic int64_t multiply_adds;
+static atomic_bool packs_a_copy;
 
 double *counted_operand(int index) {
     if (!operands)
@@ -26,7 +27,8 @@ double *counted_operand(int index) {
 }
 
 kernel_counts take_counts(void) {
-    kernel_counts counts = {.multiply_adds = atomic_exchange(&multiply_adds, 0)};
+    kernel_counts counts = {.packs_a_copy = atomic_exchange(&packs_a_copy, false),
+                            .multiply_adds = atomic_exchange(&multiply_adds, 0)};
     const unsigned char *all = (const unsigned char *)packings;
     for (size_t i = 0; i < sizeof packings; i++)
         if (all[i] > counts.most_packings) counts.most_packings = all[i];
@@ -42,7 +44,10 @@ static bool is_in_an_operand(const scalar *p) {
 
 /* These are rows and columns of the matrix as it is stored from `base` on. */
 static void count_packing(const matrix *a, range rows, range columns) {
-    if (!is_in_an_operand(a->base)) abort(); /* A copy of a copy would escape the count. */
+    if (!is_in_an_operand(a->base)) {
+        packs_a_copy = true;
+        return;
+    }
     int64_t offset = (a->base - operands) % OPERAND_SCALARS;
     int64_t top = offset % COUNTED_ORDER, left = offset / COUNTED_ORDER;
     atomic_uchar(*cells)[CELLS] = packings[(a->base - operands) / OPERAND_SCALARS];

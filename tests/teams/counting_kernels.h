@@ -3,6 +3,7 @@
  * Each records the time that the real one would take, and packing counts its source's elements. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { COUNTED_ORDER = 8192, COUNTED_OPERANDS = 3 };
@@ -18,6 +19,7 @@ double *counted_operand(int index);
 
 typedef struct {
     int most_packings; /* of any one stored element */
+    bool packs_a_copy; /* which escapes that count */
     int64_t multiply_adds;
 } kernel_counts;
 

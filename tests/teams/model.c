@@ -112,6 +112,7 @@ static void scales(const char *name, call_function *call, double fewest_multiply
         /* Strips that cross a diagonal do a little more than they must. */
         double done = (double)shared.counts.multiply_adds;
         assert_true(done >= fewest_multiply_adds && done <= 1.01 * fewest_multiply_adds);
+        assert_false(shared.counts.packs_a_copy);
         most_packings = (int)fmax(most_packings, shared.counts.most_packings);
         double efficiency = efficiency_of(&shared.tasks, threads, work);
         free_recording(&shared.tasks);
@@ -154,6 +155,11 @@ static tsr_status getrf(void) { return tsr_dgetrf(NULL, N, N, a, N, pivots, &inf
 static tsr_status potrf_lower(void) { return tsr_dpotrf(NULL, TSR_LOWER, N, a, N, &info); }
 static tsr_status potrf_upper(void) { return tsr_dpotrf(NULL, TSR_UPPER, N, a, N, &info); }
 
+static tsr_status geqrf(void) {
+    static double tau[N];
+    return tsr_dgeqrf(NULL, N, N, a, N, tau);
+}
+
 static const struct {
     const char *name;
     call_function *call;
@@ -162,6 +168,7 @@ static const struct {
     {"getrf", getrf, 1.0 / 3},
     {"potrf lower", potrf_lower, 1.0 / 6},
     {"potrf upper", potrf_upper, 1.0 / 6},
+    {"geqrf", geqrf, 2.0 / 3},
 };
 
 /* Their panels' own work is a few hundredths of the whole, which one thread must not be left with.

@@ -88,7 +88,7 @@ INLINE bool is_factored_singly(int64_t rows, int64_t columns) {
 /* ---- Wide blocks ---- */
 
 enum {
-    WIDEST_BLOCK = 128,
+    WIDEST_BLOCK = DEPTH,
     /* larft halves a block until it has at most this many reflectors. */
     WIDEST_RECURRENCE = 64,
 };
@@ -96,8 +96,12 @@ enum {
 /* The reflectors in a block that is to meet so many columns. Wider blocks pass over those less
  * often, but spend more on T and on their own panel. */
 INLINE int64_t block_width(int64_t sides) {
+    /* A large team shares a product well only if it has a whole chain's worth of rows or terms. */
+    if (sides >= 3072) return WIDEST_BLOCK;
     int64_t reals = sides * PARTS;
-    return reals < 256 ? 32 : reals < 768 ? 64 : reals < 2560 ? 96 : WIDEST_BLOCK;
+    if (reals >= 2048) return 128;
+    if (reals >= 768) return 96;
+    return reals >= 256 ? 64 : 32;
 }
 
 /* ---- Tall panels ---- */
@@ -123,7 +127,7 @@ enum {
 
 /* Whether a panel is so much taller than wide that it is worth trying as a well-conditioned one. */
 INLINE bool is_slender(int64_t rows, int64_t columns) {
-    return columns <= TALL_COLUMNS && rows >= 2048 && rows >= 32 * columns;
+    return columns <= TALL_COLUMNS && rows >= 1024 && rows >= 16 * columns;
 }
 
 /* ---- Least squares ----

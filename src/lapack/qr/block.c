@@ -1,8 +1,9 @@
 /* Applying a wide block of reflectors, by level 3. */
 #include "lapack/qr/narrow_block.h"
 
-/* C is taken in pieces, whose W has at most this many scalars. */
-enum { MOST_IN_W = (2 << 20) / SCALAR_BYTES };
+/* C is taken in pieces, whose W has at most this many scalars. A large team needs wider pieces, for
+ * each member to have enough columns. */
+enum { MOST_IN_W = (2 << 20) / SCALAR_BYTES, MOST_IN_SHARED_W = 8 * MOST_IN_W };
 
 /* W has a row for each reflector, and lies as C does. */
 INLINE oriented w_at(scalar *room, int64_t count, oriented c) {
@@ -21,6 +22,11 @@ static void reflect_piece(execution *e, const reflectors *r, matrix t, oriented 
     if (tail.rows > 0) add_product(e, &minus_one, tail_of(r), as_operand(w), r->count, tail);
     multiply_by_triangle(e, &minus_one, head_of(r), w, w);
     add_matrix(e, as_operand(w), &one, head);
+}
+
+INLINE int64_t piece_width(int64_t height, int64_t columns, int64_t most_in_w) {
+    int64_t pieces = divide_up(columns, max(most_in_w / height, 1));
+    return round_up(divide_up(columns, pieces), LINE);
 }
 
 /* `t` is op(T), which is lower if it is the adjoint. */
@@ -48,9 +54,16 @@ void reflect_by_block(execution *e, const reflectors *r, matrix t, bool adjoint,
     }
 
     int64_t height = round_up(r->count, LINE);
-    int64_t pieces = divide_up(c.columns, max(MOST_IN_W / height, 1));
-    int64_t width = round_up(divide_up(c.columns, pieces), LINE);
-    workspace room = tsri_take_workspace(e, height * width * sizeof(scalar));
+    int64_t width = piece_width(height, c.columns, MOST_IN_W);
+    workspace room = {0};
+    /* With more reflectors, trmm's bits could follow the width. */
+    if (width < c.columns && r->count <= WIDEST_BLOCK &&
+        tsri_threads_worth(e, time_to_reflect(r->order, r->count, c.columns)) > 2) {
+        int64_t wider = piece_width(height, c.columns, MOST_IN_SHARED_W);
+        room.start = take_scratch(e, height * wider * sizeof(scalar));
+        if (room.start) width = wider;
+    }
+    if (!room.start) room = tsri_take_workspace(e, height * width * sizeof(scalar));
     for (int64_t j = 0; j < c.columns; j += width) {
         oriented piece = some_columns(c, piece_at(j, width, c.columns));
         reflect_piece(e, r, t, piece, w_at(room.start, r->count, piece));
