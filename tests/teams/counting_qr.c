@@ -18,6 +18,7 @@ static void count_narrow(const narrow_block *b, int64_t columns) {
 
 static void pack_narrow(const scalar *from, int64_t ld, narrow_block *b) {
     (void)from, (void)ld;
+    b->largest = 1;
     record_work(CALL_NS + (double)(b->order * NARROW) * MOVING_NS);
 }
 

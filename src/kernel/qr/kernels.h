@@ -34,7 +34,8 @@ _Static_assert((int)NARROW <= (int)LINE, "the head of a block must lie in its fi
 
 typedef struct {
     int64_t order;
-    int count; /* from 1 to NARROW, and at most the order */
+    int count;    /* from 1 to NARROW, and at most the order */
+    real largest; /* the largest_part that was packed */
     /* Column j of V^H V, on one side of the diagonal, and of op(T). */
     _Alignas(CACHE_LINE_BYTES) scalar products[NARROW][LINE];
     scalar factor[NARROW][LINE];
@@ -63,7 +64,8 @@ typedef struct {
     void (*reflect_small)(const matrix *v, int64_t count, const scalar *tau, bool ascending,
                           small_matrix *c);
 
-    /* Copy the block's own rows and columns from a plain matrix, and back to one. */
+    /* Copy the block's own rows and columns from a plain matrix, and back to one. The first sets
+     * `largest`. */
     void (*pack_narrow)(const scalar *from, int64_t ld, narrow_block *b);
     void (*unpack_narrow)(const narrow_block *b, scalar *to, int64_t ld);
     /* geqrf, on the tiles. */

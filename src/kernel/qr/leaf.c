@@ -94,11 +94,12 @@ INLINE scalar with_product(scalar sum, scalar a, scalar x) {
     return scalar_of(result[0], result[PARTS - 1]);
 }
 
-static real largest_below(const narrow_block *b, int j) {
+/* The largest part in column j, from this row down. */
+static real largest_from(const narrow_block *b, int row, int j) {
     ivec largest = {0};
     for (int v = 0; v < LINE_VECS; v++) {
         const scalar *own = b->tiles + j * LINE + v * VEC;
-        vec head = v_select(scalars_from(j + 1 - v * VEC), v_load(own), v_zero());
+        vec head = v_select(scalars_from(row - v * VEC), v_load(own), v_zero());
         largest = with_magnitudes(largest, head);
         for (int64_t tile = 1; tile < tiles_in(b); tile++)
             largest = with_magnitudes(largest, v_load(own + tile * TILE));
@@ -112,7 +113,7 @@ NOT_INLINE scalar find_carefully(narrow_block *b, int j, scalar *dots, pending *
     real normaliser = 1;
     *own = (pending){.scale = 1, .beta = alpha};
     if (!is_ordinary(alpha, __real__ dots[0])) {
-        real largest = largest_below(b, j);
+        real largest = largest_from(b, j + 1, j);
         if (largest == 0 && is_real_number(&alpha)) return 0;
         normaliser = normalising_factor(alpha, largest);
         finish_column(b, j, &(pending){.scale = normaliser});
@@ -142,7 +143,7 @@ INLINE scalar find(narrow_block *b, int j, scalar *dots, pending *own) {
     return h.tau;
 }
 
-void PER_ISA(factor_narrow)(narrow_block *b, scalar *tau) {
+static void find_all(narrow_block *b, scalar *tau) {
     scalar dots[NARROW];
     pending own;
     take_dots(b, 0, dots);
@@ -151,4 +152,25 @@ void PER_ISA(factor_narrow)(narrow_block *b, scalar *tau) {
         WITH_CONSTANT(b->count - 1 - j, NARROW - 1, pass_down, true, b, j + 1, &own, dots);
     }
     finish_column(b, b->count - 1, &own);
+}
+
+static void scale_rows(narrow_block *b, int64_t rows, int j, real by) {
+    for (int64_t i = 0; i < rows; i++) {
+        scalar *own = b->tiles + place_of_row(i) + j * LINE;
+        *own = times_real(*own, by);
+    }
+}
+
+/* A huge column is shrunk meanwhile by a power of two, which changes only its part of R. */
+void PER_ISA(factor_narrow)(narrow_block *b, scalar *tau) {
+    bool is_shrunk[NARROW] = {false};
+    if (is_huge(b->largest)) {
+        for (int j = 0; j < b->count; j++) {
+            is_shrunk[j] = is_huge(largest_from(b, 0, j));
+            if (is_shrunk[j]) scale_rows(b, b->order, j, NRM2_SHRINK);
+        }
+    }
+    find_all(b, tau);
+    for (int j = 0; j < b->count; j++)
+        if (is_shrunk[j]) scale_rows(b, j + 1, j, 1 / NRM2_SHRINK);
 }

@@ -2,6 +2,7 @@
  * callers share these formulas, so the operations are plain ones, which are never fused. */
 #pragma once
 
+#include "core/bits.h"
 #include "core/divide.h"
 
 typedef struct {
@@ -26,6 +27,12 @@ INLINE scalar plain_product(scalar a, scalar b) {
     return scalar_of(x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re);
 }
 #endif
+
+/* Whether x has a part so large that a sum of such squares might overflow, which would raise a
+ * flag. Infinity and NaN count as large. */
+INLINE bool is_huge(scalar x) {
+    return largest_part_bits(pair_of(x)) >= magnitude_bits(NRM2_HUGE_PART);
+}
 
 /* Whether reflector_for may be used as it stands: H is plainly not I, and the squares have neither
  * overflowed nor lost anything that counts to underflow. */

@@ -40,8 +40,7 @@ INLINE void fold_lines(int count, vec (*lines)[LINE_VECS], scalar *results) {
 INLINE ivec with_magnitudes(ivec largest, vec v) { return i_max(largest, (ivec)v_abs(v)); }
 
 INLINE real largest_lane(ivec magnitudes) {
-    int best = 0;
-    for (int lane = 1; lane < LANES; lane++)
-        if (magnitudes[lane] > magnitudes[best]) best = lane;
-    return ((vec)magnitudes)[best];
+    lane_integer largest = 0;
+    UNROLLED (lane, LANES) largest = (lane_integer)max(largest, magnitudes[lane]);
+    return ((vec)i_splat(largest))[0];
 }

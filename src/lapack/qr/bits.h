@@ -51,11 +51,12 @@ enum { SMALL_QR_ORDER = SCALAR_BYTES > 8 ? 16 : 32 };
 
 enum {
     /* geqrf and orgqr, with up to this many. A narrow block would be largely zeros. */
-    SINGLY_FACTORED_COLUMNS = 6 / PARTS,
+    SINGLY_FACTORED_COLUMNS = IS_COMPLEX ? 4 : 6,
     /* ormqr, with up to this many reflectors or columns of C. */
     SINGLY_REFLECTED = 2,
     /* Columns longer than NARROW_ROWS come from beyond the L2 cache for every reflector, and so
-     * does a wide block for its T. Both limits are then this. */
+     * does a wide block for its T. Both limits are then this, and so is the first for strided
+     * columns. */
     SINGLY_LONG_COLUMNS = 3,
 };
 
@@ -81,8 +82,9 @@ INLINE bool suits_narrow_blocks(int64_t rows, int64_t columns) {
     return rows <= NARROW_ROWS && rows * columns <= NARROW_AREA;
 }
 
-INLINE bool is_factored_singly(int64_t rows, int64_t columns) {
-    return columns <= (rows > NARROW_ROWS ? SINGLY_LONG_COLUMNS : SINGLY_FACTORED_COLUMNS);
+INLINE bool is_factored_singly(int64_t rows, int64_t columns, bool is_strided) {
+    return columns <=
+           (rows > NARROW_ROWS || is_strided ? SINGLY_LONG_COLUMNS : SINGLY_FACTORED_COLUMNS);
 }
 
 /* ---- Wide blocks ---- */

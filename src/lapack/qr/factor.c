@@ -68,32 +68,39 @@ static int64_t factor_by_wide_blocks(execution *e, oriented a, scalar *tau) {
     return end;
 }
 
+/* For a matrix that has no more columns than rows. */
 NOT_INLINE void factor_large(execution *e, oriented a, scalar *tau) {
-    int64_t count = min(a.rows, a.columns);
-    oriented left = some_columns(a, whole(count));
-    if (count <= TALL_COLUMNS) {
-        factor_panel(e, left, tau, NO_FACTOR);
-    } else {
-        int64_t done = suits_narrow_blocks(a.rows, count) ? 0 : factor_by_wide_blocks(e, left, tau);
-        if (done < count)
-            factor_by_narrow_blocks(e, columns_below(a, done, (range){done, count}), tau + done,
-                                    NO_FACTOR);
+    if (a.columns <= TALL_COLUMNS) {
+        factor_panel(e, a, tau, NO_FACTOR);
+        return;
     }
-    if (count < a.columns) {
-        reflectors r = reflectors_in(left, tau);
-        reflect(e, &r, true, some_columns(a, (range){count, a.columns}));
-    }
+    int64_t done = factor_by_wide_blocks(e, a, tau);
+    if (done < a.columns)
+        factor_by_narrow_blocks(e, columns_below(a, done, (range){done, a.columns}), tau + done,
+                                NO_FACTOR);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): the square on the left is not wide */
+
+NOT_INLINE void factor_wide(execution *e, const oriented *a, scalar *tau) {
+    oriented left = some_columns(*a, whole(a->rows));
+    factor_oriented(e, &left, tau);
+    reflectors r = reflectors_in(left, tau);
+    reflect(e, &r, true, some_columns(*a, (range){a->rows, a->columns}));
 }
 
 void factor_oriented(execution *e, const oriented *a, scalar *tau) {
     if (a->rows == 0 || a->columns == 0) return;
     if (max(a->rows, a->columns) <= SMALL_QR_ORDER && factor_small(a, tau)) return;
-    if (a->columns == 1 && a->transposed)
-        *tau = find_reflector(e, a->base, a->rows - 1, (out_vector){a->base + a->ld, a->ld});
-    else if (is_factored_singly(a->rows, a->columns) && !a->transposed)
-        factor_singly(e, storage_of(*a), tau);
-    else if (suits_narrow_blocks(a->rows, a->columns) && !is_slender(a->rows, a->columns))
+    bool suits_narrow = suits_narrow_blocks(a->rows, a->columns);
+    if (is_factored_singly(a->rows, a->columns, a->transposed))
+        factor_singly(e, a, tau);
+    else if (a->columns > a->rows && (a->rows <= SMALL_QR_ORDER || !suits_narrow))
+        factor_wide(e, a, tau);
+    else if (suits_narrow && !is_slender(a->rows, a->columns))
         factor_by_narrow_blocks(e, *a, tau, NO_FACTOR);
     else
         factor_large(e, *a, tau);
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -46,8 +46,8 @@ void form_q(execution *e, dense a, bool rowwise, int64_t count, const scalar *ta
     r.tau_conjugated = IS_COMPLEX && rowwise;
     if (q.rows <= SMALL_QR_ORDER)
         form_small_q(&r, q);
-    else if (is_factored_singly(q.rows, q.columns) && !rowwise)
-        form_q_singly(e, &r, a);
+    else if (is_factored_singly(q.rows, q.columns, rowwise))
+        form_q_singly(e, &r, q);
     else
         form_large_q(e, &r, q);
 }

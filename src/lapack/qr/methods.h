@@ -37,13 +37,14 @@ void reflect_small(const reflectors *r, bool adjoint, const oriented *c) PER_TYP
 /* Q may replace the reflectors. */
 void form_small_q(const reflectors *r, oriented q) PER_TYPE(form_small_q);
 
-/* ---- singly.c: V is neither transposed nor conjugated ---- */
+/* ---- singly.c ---- */
 
-void factor_singly(execution *e, dense a, scalar *tau) PER_TYPE(factor_singly);
+void factor_singly(execution *e, const oriented *a, scalar *tau) PER_TYPE(factor_singly);
+/* V is neither transposed nor conjugated. */
 void reflect_singly(execution *e, const reflectors *r, bool adjoint, dense c)
     PER_TYPE(reflect_singly);
 /* The reflectors lie in the first columns of q. */
-void form_q_singly(execution *e, const reflectors *r, dense q) PER_TYPE(form_q_singly);
+void form_q_singly(execution *e, const reflectors *r, oriented q) PER_TYPE(form_q_singly);
 
 /* ---- narrow_factor.c and narrow_reflect.c: at most NARROW_ROWS rows ---- */
 

@@ -15,10 +15,11 @@ void pack_block(const reflectors *r, narrow_block *b) {
     active_matmul_kernels()->pack(
         &plain, whole(b->order), whole(b->count),
         &(strips){b->tiles, .height = LINE, .strip_step = TILE, .step = LINE});
+    int64_t scalars = tiles_in(b) * TILE;
+    b->largest = active_qr_kernels()->largest_part(&(dense){b->tiles, scalars, 1, scalars});
     /* The kernel could conjugate, but would then leave zeros whose signs follow its vectors. */
     if (IS_COMPLEX && r->v.conjugated)
-        for (int64_t i = 0; i < tiles_in(b) * TILE; i++)
-            b->tiles[i] = conjugate_if(true, b->tiles[i]);
+        for (int64_t i = 0; i < scalars; i++) b->tiles[i] = conjugate_if(true, b->tiles[i]);
 }
 
 INLINE void unpack(const narrow_block *b, oriented to) {

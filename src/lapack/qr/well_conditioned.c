@@ -26,12 +26,11 @@ static dense sum_of_part(const tall_rows *p, int part) {
 }
 
 /* The upper half of X^H X. The other half gets some of its products, and zeros. A block meets
- * itself and the columns before it, so a narrower one costs least if it is first. */
-static void sum_column_products(execution *e, oriented x, dense products) {
+ * itself and the columns before it, so a narrower one costs least if it is first. `later` is room
+ * for the products of the later rows. */
+static void sum_column_products(execution *e, oriented x, narrow_block *b, dense later,
+                                dense products) {
     int64_t n = x.columns;
-    size_t block_bytes = bytes_of_block(SUMMED_ROWS);
-    workspace room = tsri_take_workspace(e, block_bytes + scalars_of_square(n) * sizeof(scalar));
-    dense later = square_at((scalar *)((char *)room.start + block_bytes), n);
     clear(as_it_lies(products));
     if (x.rows > SUMMED_ROWS) clear(as_it_lies(later));
     for (int64_t i = 0; i < x.rows; i += SUMMED_ROWS) {
@@ -41,18 +40,26 @@ static void sum_column_products(execution *e, oriented x, dense products) {
             range own = {max(end - NARROW, 0), end};
             reflectors columns = reflectors_in(some_columns(rows, own), NULL);
             oriented met = some_columns(rows, whole(end));
-            pack_block(&columns, room.start);
-            active_qr_kernels()->project_narrow(room.start, &met, to.base + own.begin * to.ld,
-                                                to.ld);
+            pack_block(&columns, b);
+            if (is_huge(b->largest)) {
+                products.base[0] = INFINITY; /* X does not qualify, and no sum may overflow. */
+                return;
+            }
+            active_qr_kernels()->project_narrow(b, &met, to.base + own.begin * to.ld, to.ld);
         }
         if (i > 0) add_matrix(e, as_input(later), &one, as_it_lies(products));
     }
-    tsri_release_workspace(e, &room);
 }
 
 static void sum_part(execution *e, const void *shared, int part) {
     const tall_rows *p = shared;
-    sum_column_products(e, some_rows(p->x, rows_of_part(p, part)), sum_of_part(p, part));
+    int64_t n = p->x.columns;
+    size_t block_bytes = bytes_of_block(SUMMED_ROWS);
+    workspace room = tsri_take_workspace(e, block_bytes + scalars_of_square(n) * sizeof(scalar));
+    dense later = square_at((scalar *)((char *)room.start + block_bytes), n);
+    sum_column_products(e, some_rows(p->x, rows_of_part(p, part)), room.start, later,
+                        sum_of_part(p, part));
+    tsri_release_workspace(e, &room);
 }
 
 /* The kernel would wait for each of its short runs down the columns, whereas long runs stream. */
