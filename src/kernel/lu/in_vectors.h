@@ -46,15 +46,15 @@ INLINE vec spread_row(int row, const short_column x) {
 /* ---- The pivot ---- */
 
 /* The reciprocal of every element that might be an ordinary pivot. Those divisions need not wait
- * for the search. */
+ * for the search. Where clang could see that a lane is not used, it would let that raise flags. */
 INLINE vec reciprocals_of(vec x, ivec keys) {
     const lane_integer least = (lane_integer)(EXPONENT_BIAS - SAFE_EXPONENT - 1) << FRACTION_BITS;
     const lane_integer most = (lane_integer)(EXPONENT_BIAS + SAFE_EXPONENT + 1) << FRACTION_BITS;
     ivec not_tiny = i_if_greater(keys, i_splat(least), (ivec)x, (ivec)all_ones());
     vec d = v_in_register((vec)i_if_greater(keys, i_splat(most), (ivec)all_ones(), not_tiny));
-    if (!IS_COMPLEX) return 1 / d;
+    if (!IS_COMPLEX) return v_in_register(1 / d);
     vec squares = d * d;
-    return flip_signs(d, imaginary_signs(true)) / (squares + v_swap_parts(squares));
+    return v_in_register(flip_signs(d, imaginary_signs(true)) / (squares + v_swap_parts(squares)));
 }
 
 /* The first lane of the pivot. The last few rows lie in a small group, which takes fewer rounds. */
@@ -156,7 +156,7 @@ INLINE void substitute_back(form f, int64_t n, in_vectors *m, scalar *b) {
     UNROLLED (turn, f.columns) {
         int k = f.columns - 1 - turn;
         if (k >= f.rows || k >= n) continue;
-        vec found = multiply(spread_row(k, m->side), as_factor(m->reciprocals[k]));
+        vec found = v_in_register(multiply(spread_row(k, m->side), as_factor(m->reciprocals[k])));
         v_store_piece(b + k, found, 1);
         UNROLLED (v, f.vecs) {
             if (v * VEC >= k) break;
