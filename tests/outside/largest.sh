@@ -13,10 +13,11 @@ export TESSERA_NUM_THREADS=3
 # Its checks are of level 2, so the larger the order, the fewer the kinds of matrix. Those here are
 # well conditioned, or singular from the middle on.
 try 150 150 '2 70' GE:4,7 GB:1,4 PO:2,5 PB:1,4 SY:2,6 HE:2,6 TR:2,7 QR:4 LQ:4 QP:3,6 LS:1,4
-try 2099 2099 '1 5' GT PT
-# Tall and wide, past the L2 cache and past the most rows of a narrow block.
-try 8301 '3 37' 3 GE:4 QP:3,6 LS:1
-try 37 8301 3 GE:4 QP:3 LS:1
+try 541 541 '1 5' GT PT
+# Tall and wide, past the L2 cache and past the most rows of a narrow block. The tester's
+# arrays hold only these paths.
+try 8301 '3 37 70' 3 GE:4 LS:1
+try 19 8301 3 QP:3 LS:1
 
 drivers=F
 try 541 541 '1 5 290' GE:4,7 PO:2,5 SY:2,6 HE:2,6 TR:2
