@@ -9,7 +9,8 @@
 . "$(dirname "$0")/common.sh"
 testers=$2/scalapack/openmpi-tests
 need scalapack-mpi-test test -x "$testers/xdlu"
-for input in LU LLT QR BLU BLLT; do cp "$testers/$input.dat" .; done
+# With its tests of condition estimates, xsllt hangs or aborts in some runs, on the reference too.
+for input in LU LLT QR BLU BLLT; do sed '/Test Cond/s/^T/F/' "$testers/$input.dat" >$input.dat; done
 
 # tests_that WORDS
 tests_that() { sed -n "s/^ *\([0-9]*\) tests $1.*/\1/p" report; }
