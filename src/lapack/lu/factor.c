@@ -107,7 +107,7 @@ INLINE int64_t choose_unchained_width(execution *e, const dense *a, int64_t step
         NARROW = 3 * RUN_COLUMNS, /* whole lines, and whole register blocks */
         TALL = 4,
         /* Less work would not repay moving the matrix to another core's cache. */
-        SHORTEST_AHEAD_NS = 100000,
+        SHORTEST_AHEAD_NS = 200000,
     };
     int64_t last_steps = min(steps, LU_UNCHAINED_STEPS);
     int64_t rows = a->rows - steps + last_steps;

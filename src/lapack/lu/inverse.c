@@ -108,6 +108,13 @@ failed_step lu_invert_blocks(execution *e, const dense *factors, indices pivots)
     dense a = *factors;
     failed_step failed = first_zero_on_diagonal(a);
     if (failed) return failed;
+
+    /* The steps of a shorter call would lose more by finding their data in other cores' caches
+     * than they gained. */
+    enum { SHORTEST_SHARED_NS = 600000 };
+    execution alone = {.handle = e->handle, .scratch = e->scratch, .rank = e->rank, .size = 1};
+    if (time_to_multiply(a.rows, a.rows, 2 * a.rows / 3) < SHORTEST_SHARED_NS) e = &alone;
+
     if (a.rows <= SMALL) {
         invert_by_solving(e, a, pivots);
         return 0;
