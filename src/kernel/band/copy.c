@@ -32,10 +32,11 @@ INLINE void move_block(bool inwards, const band_rows *r, int64_t k, int64_t c) {
     }
 }
 
-/* The columns that QUAD rows all hold go in blocks, of which the last two may overlap. At each end
- * that leaves a small triangle. */
+/* The columns that QUAD rows all hold go in blocks, which overlap at the ends so that the others
+ * are aligned. At each end that leaves a small triangle. */
 INLINE void move_quad_of_rows(bool inwards, const band_rows *r, int64_t top, range shared) {
-    for (int64_t c = shared.begin; c + VEC < shared.end; c += VEC) move_block(inwards, r, top, c);
+    for (int64_t c = shared.begin; c + VEC < shared.end; c = start_of_vector(c) + VEC)
+        move_block(inwards, r, top, c);
     move_block(inwards, r, top, shared.end - VEC);
     UNROLLED (i, QUAD) {
         range held = columns_held(r, top + i);

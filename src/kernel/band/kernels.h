@@ -1,24 +1,30 @@
-/* The kernels that factor bands.
+/* The kernels that factor bands, and solve with the factors.
  *
- * A narrow band goes a column at a time in scalar registers, with its width as a constant. Each
+ * A narrow band goes a column at a time in scalars, with its width as a constant (narrow_*.c). Each
  * pivot waits for the one before, so all that can be is kept off that chain, and the forward half
- * of a solve runs in its shadow.
+ * of a solve runs in its shadow. A medium one goes a column at a time in a few vectors
+ * (medium_*.c).
  *
- * Any other band goes by panels. Only a window on it is being changed at any time:
+ * Any other band goes by panels (panel_*.c). Only a window on it is being changed at any time:
  *
  *        panel
  *       +-----+-----------+
  *       | \   | U U U U U |\ 0        The panel is copied to aligned memory, with zeros for the
  *       | L \ | U U U U U | U \       corner that lies outside the band, and is factored there.
  *       +-----+-----------+---+       The rows U beside it are transposed, so that they can be
- *       | L L | w w w w w   w |       exchanged and solved for in vectors. The rest of the window,
- *       | L L | w w w w w   w |       w, stays in the band, where a register block subtracts L U
- *       |\  L | w w w w w   w |       from it. It ends at the last column that a pivot row has
- *       | 0 \ | w w w w w   w |       reached, so fill-in that was not made costs nothing.
- *       +-----+---------------+
+ *       | L L | w w w w w   w |       exchanged and solved for in vectors (window_lu.c). The rest
+ * of | L L | w w w w w   w |       the window, w, stays in the band, where a register block
+ *       |\  L | w w w w w   w |       subtracts L U from it (update.c). It ends at the last column
+ *       | 0 \ | w w w w w   w |       that a pivot row has reached, so fill-in that was not made
+ *       +-----+---------------+       costs nothing.
  *
  * In Cholesky, U is L^H, and only one half of the window exists. The panel of an upper half is
- * conjugated and transposed as it is copied, so both halves are factored as a lower one. */
+ * conjugated and transposed as it is copied, so both halves are factored as a lower one. With no
+ * exchanges, the terms can also wait until a panel's turn comes, which is faster while a copy of
+ * them fits in a cache (history.c).
+ *
+ * A solve with a few sides is tbsv's, except for an L with exchanges (multipliers.c). More sides go
+ * one in each lane (lanes.c). */
 #pragma once
 
 #include "kernel/family.h"
@@ -42,14 +48,20 @@ typedef struct {
     int64_t first, width, rows;
     scalar *values;
     int64_t ld;
+    /* Cholesky has this room up to HISTORY_HALF_WIDTH, and then has no window to update. */
+    scalar *history;
 } band_panel;
 
-/* What an update prefetches as it works. */
+/* A history is a ring of this many lines of rows, each with `width` terms. */
+INLINE int64_t lines_in_history(int64_t width) { return divide_up(width, LINE); }
+
+/* What an update prefetches as it works: `length` scalars from each of as many columns as it has
+ * terms. As a rule they are those that the next panel brings into the window. But a window that is
+ * `far`, beyond the L2 cache, prefetches its own columns. */
 typedef struct {
-    bool window; /* The window itself is beyond the L2 cache. */
-    /* The columns that the next panel brings into it. */
+    bool far;
     const scalar *first;
-    int64_t step, length, count;
+    int64_t step, length;
 } band_forecast;
 
 /* The side of a gbsv, pbsv or ptsv whose forward solve goes along with the factorisation, or else
@@ -81,8 +93,9 @@ typedef struct {
     int64_t (*cholesky_narrow)(const band *a, early_side side);
     /* The whole factorisation, up to MEDIUM_HALF_WIDTH. */
     int64_t (*cholesky_medium)(const band *a);
-    /* Copies a panel, factors it, and stores the columns before any that fails. */
-    int64_t (*cholesky_panel)(const band *a, const band_panel *panel);
+    /* Copies a panel, factors it, and stores the columns before any that fails. Only with a
+     * history does it prefetch. */
+    int64_t (*cholesky_panel)(const band *a, const band_panel *panel, const band_forecast *ahead);
     /* Updates some columns of its window. They count from the panel's first, and begin at a
      * multiple of PANEL_GROUP. */
     void (*cholesky_update)(const band *a, const band_panel *panel, range columns,

@@ -2,6 +2,7 @@
  * it. Its square on the diagonal is then factored in scalars, where each pivot waits least, and one
  * pass solves for all the rows below. */
 #include "kernel/band/copy.h"
+#include "kernel/band/history.h"
 #include "kernel/band/update.h"
 
 /* The factor of a square, as far as it exists and is positive definite. */
@@ -43,7 +44,7 @@ INLINE void factor_square(const band *a, const band_panel *panel, int64_t k, fac
 /* Leaves the factor in the rows that are below the diagonal and in the band, and +0 in the rest. */
 INLINE void solve_group(const band_panel *panel, int64_t k, int64_t width,
                         const factored_square *s) {
-    int64_t end = min(k + PANEL_GROUP + width, panel->rows);
+    int64_t end = round_up(min(k + PANEL_GROUP + width, panel->rows), LINE);
     for (int64_t i = start_of_vector(k); i < end; i += VEC) {
         int64_t head = max(k + 1 - i, -PANEL_GROUP);
         int64_t tail = min(k + 1 + width - i, VEC);
@@ -116,7 +117,8 @@ INLINE void copy_lower_out(const band *a, const band_panel *panel, int64_t colum
                  panel->values + k + 1 + k * panel->ld, min(a->below, panel->rows - 1 - k));
 }
 
-int64_t PER_ISA(cholesky_panel)(const band *matrix_given, const band_panel *panel_given) {
+int64_t PER_ISA(cholesky_panel)(const band *matrix_given, const band_panel *panel_given,
+                                const band_forecast *ahead) {
     const band a = *matrix_given; /* No store can alias these copies. */
     const band_panel panel = *panel_given;
     if (is_lower_half(&a)) {
@@ -126,7 +128,14 @@ int64_t PER_ISA(cholesky_panel)(const band *matrix_given, const band_panel *pane
         clear_around_rows(&rows);
         PER_ISA(copy_rows_in)(&rows);
     }
+    if (panel.history && panel.first > 0) {
+        /* The last panel may end within a group. */
+        set_to_zero(panel.values + panel.width * panel.ld,
+                    (-panel.width & (PANEL_GROUP - 1)) * panel.ld);
+        PER_ISA(take_history)(&panel, half_width(&a), ahead);
+    }
     int64_t factored = factor_copy(&a, &panel);
+    if (panel.history) PER_ISA(extend_history)(&panel, half_width(&a));
     if (is_lower_half(&a)) {
         copy_lower_out(&a, &panel, factored);
     } else {
@@ -152,5 +161,5 @@ void PER_ISA(cholesky_update)(const band *a, const band_panel *panel, range colu
                             .b_conjugated = true,
                             .ahead = &ahead};
     PER_ISA(update_window)(&window);
-    prefetch_columns(&ahead, ahead.count);
+    prefetch_rest(&ahead, panel->width);
 }

@@ -35,8 +35,16 @@ INLINE mask lanes_held(int vecs, const block_place *at, int v, int q) {
 
 INLINE void subtract_terms(int vecs, const window_update *u, const scalar *a, const scalar *b,
                            vec rest[PANEL_GROUP][MOST_VECS]) {
+    /* Each term prefetches from one column, since a burst would stall the loads. */
+    band_forecast *ahead = u->ahead;
+    const scalar *wanted = ahead->length > 0 ? ahead->first : a;
+    int64_t to_next = ahead->length > 0 ? ahead->step : 0;
+    ahead->first = wanted + PARTS * CACHE_LINE;
+    ahead->length -= PARTS * CACHE_LINE;
     int64_t left = u->depth;
     do {
+        UNROLLED (line, PARTS) __builtin_prefetch(wanted + line * CACHE_LINE, 0, 2);
+        wanted += to_next;
         vec rows[MOST_VECS];
         UNROLLED (v, vecs) rows[v] = v_in_register(v_load(a + v * VEC));
         UNROLLED (part, PARTS) {
@@ -85,21 +93,12 @@ INLINE void update_block(int vecs, const window_update *u, const block_place *at
     }
 }
 
-INLINE void prefetch_block(int vecs, const scalar *first, int64_t ldc) {
-    for (int q = 0; q < PANEL_GROUP; q++, first += ldc)
-        UNROLLED (line, vecs * VEC / CACHE_LINE + 1) __builtin_prefetch(first + line * CACHE_LINE);
-}
-
 INLINE void update_blocks(int vecs, const window_update *u, const block_place *at) {
     mask held[PANEL_GROUP][MOST_VECS];
     UNROLLED (q, PANEL_GROUP)
         UNROLLED (v, vecs)
             if (is_cut(vecs, v)) held[q][v] = lanes_held(vecs, at, v, q);
     for (int64_t j = at->columns.begin; j < at->columns.end; j += PANEL_GROUP) {
-        if (u->ahead && u->ahead->window)
-            prefetch_block(vecs, u->c + at->i + (j + PANEL_GROUP) * u->ldc, u->ldc);
-        else if (u->ahead)
-            prefetch_columns(u->ahead, 1);
         update_block(vecs, u, at, j, held);
     }
 }
@@ -118,8 +117,7 @@ INLINE void update_run(const window_update *u, range strip, range columns, bool 
     WITH_CONSTANT((last - at.i) / VEC + 1, MOST_VECS, update_blocks, u, &at);
 }
 
-INLINE void update_strip(const window_update *u, range strip) {
-    range all = u->columns;
+INLINE void update_strip(const window_update *u, range strip, range all) {
     range beside = all;
     if (u->part == LOWER_HALF) {
         all.end = min(all.end, strip.end);
@@ -136,16 +134,42 @@ INLINE void update_strip(const window_update *u, range strip) {
     }
 }
 
-/* A strip of A stays in the L1 cache while it meets every column of B. */
-void PER_ISA(update_window)(const window_update *given) {
-    const window_update u = *given; /* No store can alias this copy. */
-    assert(u.depth > 0);
-    for (int64_t i = u.rows.begin; i < u.rows.end;) {
+/* The rows that some columns hold. */
+INLINE range rows_of(const window_update *u, range columns) {
+    return (range){u->part == LOWER_HALF ? columns.begin : u->rows.begin,
+                   u->part == UPPER_HALF ? columns.end : u->rows.end};
+}
+
+/* A strip of A stays in the L1 cache while it meets all of these columns. */
+INLINE void update_columns(const window_update *u, range columns) {
+    range rows = rows_of(u, columns);
+    for (int64_t i = rows.begin; i < rows.end;) {
         /* Two middling strips at the end beat a whole one and a sliver. */
-        int64_t left = u.rows.end - start_of_vector(i);
-        int64_t rows = left <= STRIP_ROWS ? left : min(round_up(left / 2, STRIP_GRAIN), STRIP_ROWS);
-        range strip = {i, start_of_vector(i) + rows};
-        update_strip(&u, strip);
+        int64_t left = rows.end - start_of_vector(i);
+        int64_t height =
+            left <= STRIP_ROWS ? left : min(round_up(left / 2, STRIP_GRAIN), STRIP_ROWS);
+        range strip = {i, start_of_vector(i) + height};
+        update_strip(u, strip, columns);
         i = strip.end;
     }
+}
+
+/* A far window goes in squares of columns, each of which prefetches the next. */
+void PER_ISA(update_window)(const window_update *given) {
+    window_update u = *given; /* No store can alias this copy. */
+    assert(u.depth > 0);
+    band_forecast ahead = given->ahead ? *given->ahead : (band_forecast){0};
+    u.ahead = &ahead;
+    int64_t width = ahead.far ? round_up(u.depth, PANEL_GROUP) : length_of(u.columns);
+    for (int64_t j = u.columns.begin; j < u.columns.end; j += width) {
+        if (ahead.far) {
+            range rows = rows_of(&u, (range){j + width, j + 2 * width});
+            int64_t top = u.part == WHOLE_WINDOW ? 0 : rows.begin;
+            ahead.first = u.c + top + (j + width) * u.ldc;
+            ahead.step = u.ldc;
+            ahead.length = rows.end - top + CACHE_LINE;
+        }
+        update_columns(&u, run_at(j, width, u.columns.end));
+    }
+    if (given->ahead) *given->ahead = ahead;
 }

@@ -19,16 +19,14 @@ typedef struct {
     const scalar *a, *b;
     int64_t ldc, lda, ldb;
     bool b_conjugated;
-    band_forecast *ahead; /* It may be null. Its columns are used up. */
+    band_forecast *ahead; /* It may be null. It is left with what has not been prefetched. */
 } window_update;
 
 void PER_ISA(update_window)(const window_update *u);
 
-/* Prefetches up to `count` of the forecast's columns. */
-INLINE void prefetch_columns(band_forecast *ahead, int64_t count) {
-    for (; count > 0 && ahead->count > 0; count--, ahead->count--) {
+/* Prefetches what an update had no time for. */
+INLINE void prefetch_rest(const band_forecast *ahead, int64_t columns) {
+    for (int64_t j = 0; j < columns && !ahead->far; j++)
         for (int64_t i = 0; i < ahead->length; i += CACHE_LINE)
-            __builtin_prefetch(ahead->first + i, 0, 2);
-        ahead->first += ahead->step;
-    }
+            __builtin_prefetch(ahead->first + i + j * ahead->step, 0, 2);
 }

@@ -3,8 +3,7 @@
 #include "kernel/band/update.h"
 
 /* The transposed rows of a block take 16 KiB of stack. */
-enum { BLOCK_COLUMNS = (16 << 10) / SCALAR_BYTES / WIDEST_BAND_PANEL * PARTS };
-enum { MOST_BLOCK_ROWS = WIDEST_BAND_PANEL / PARTS };
+enum { BLOCK_COLUMNS = (16 << 10) / SCALAR_BYTES / WIDEST_BAND_PANEL };
 
 /* A pivot row is in the copy if it is one of the panel's own, and otherwise still in the band. */
 INLINE void exchange_rows(indices pivots, const band_panel *panel, const band_rows *top) {
@@ -59,8 +58,8 @@ void PER_ISA(lu_update)(const band_elimination *lu, const band_panel *panel_give
                         band_forecast ahead) {
     const band a = lu->a; /* No store can alias these copies. */
     const band_panel panel = *panel_given;
-    assert(panel.width <= MOST_BLOCK_ROWS);
-    _Alignas(CACHE_LINE_BYTES) scalar rows_of_u[MOST_BLOCK_ROWS * BLOCK_COLUMNS];
+    assert(panel.width <= WIDEST_BAND_PANEL);
+    _Alignas(CACHE_LINE_BYTES) scalar rows_of_u[WIDEST_BAND_PANEL * BLOCK_COLUMNS];
     for (int64_t c = columns.begin; c < columns.end; c += BLOCK_COLUMNS) {
         const band_rows top = {.first = band_element(&a, panel.first, panel.first + c),
                                .step = a.step,
@@ -89,5 +88,5 @@ void PER_ISA(lu_update)(const band_elimination *lu, const band_panel *panel_give
                               .ahead = &ahead};
         if (panel.rows > panel.width) PER_ISA(update_window)(&rest);
     }
-    prefetch_columns(&ahead, ahead.count);
+    prefetch_rest(&ahead, panel.width);
 }

@@ -17,27 +17,37 @@ static scalar minus_terms(const band *a, scalar rest, int64_t i, int64_t j, rang
     return rest;
 }
 
+/* Element (i, j) once it has taken the terms before the panel that starts at `first`. */
+static scalar after_history(const band *a, int64_t i, int64_t j, int64_t first) {
+    int64_t width = half_width(a);
+    range terms = {has_history(width) ? max(first_term_in_history(i, width), 0) : first, first};
+    return minus_terms(a, lower_element(a, i, j), i, j, terms);
+}
+
 __attribute__((cold)) int64_t PER_ISA(cholesky_without_memory)(const band *a,
                                                                const band_panel *panel) {
     bool lower = is_lower_half(a);
     range steps = {panel->first, panel->first + panel->width};
     int64_t end = panel->first + panel->rows;
+    int64_t width = half_width(a);
     for (int64_t j = steps.begin; j < steps.end; j++) {
         scalar *diagonal = band_element(a, j, j);
-        real pivot = __real__ minus_terms(a, *diagonal, j, j, (range){steps.begin, j});
+        real pivot = __real__ minus_terms(a, after_history(a, j, j, steps.begin), j, j,
+                                          (range){steps.begin, j});
         *diagonal = pivot;
         if (!is_positive(pivot)) return j + 1;
         *diagonal = LIBM(sqrt)(pivot);
         real scale = inverse_root(pivot, LIBM(sqrt)(pivot));
         int64_t group = steps.begin + (j - steps.begin) / PANEL_GROUP * PANEL_GROUP;
-        for (int64_t i = j + 1; i < min(j + 1 + half_width(a), end); i++) {
+        for (int64_t i = j + 1; i < min(j + 1 + width, end); i++) {
             /* The terms of the earlier groups end with the band of their last column. */
-            range terms = {i < group + half_width(a) ? steps.begin : group, j};
-            scalar l = times_real(minus_terms(a, lower_element(a, i, j), i, j, terms), scale);
+            range terms = {i < group + width ? steps.begin : group, j};
+            scalar l =
+                times_real(minus_terms(a, after_history(a, i, j, steps.begin), i, j, terms), scale);
             *(lower ? band_element(a, i, j) : band_element(a, j, i)) = conjugate_if(!lower, l);
         }
     }
-    for (int64_t j = steps.end; j < end; j++)
+    for (int64_t j = steps.end; j < end && !has_history(width); j++)
         for (int64_t i = lower ? j : steps.end; i < (lower ? end : j + 1); i++)
             *band_element(a, i, j) = minus_terms(a, *band_element(a, i, j), i, j, steps);
     return 0;

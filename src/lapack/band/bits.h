@@ -2,37 +2,47 @@
  *
  * In a factorisation each element takes its terms one at a time, in ascending order, straight into
  * itself (minus_term in kernel/band/terms.h). So register blocks, vectors and threads change no
- * bit. The solves with U and with a Cholesky factor are tbsv's, one side at a time. */
+ * bit. What does is the choice of method, which follows the width alone. */
 #pragma once
 
 #include "core/bits.h"
 
 /* Up to these widths a factorisation is scalar, and is bound by the latency of a step. It has its
  * own arithmetic, which shortens that: Cholesky's terms are those of L D L^H, and a real LU divides
- * by its pivot. Wider bands go by panels, and multiply by a reciprocal. */
-enum { NARROW_HALF_WIDTH = IS_COMPLEX ? 3 : 6, NARROW_MULTIPLIERS = IS_COMPLEX ? 2 : 5 };
+ * by its pivot. The other methods multiply by a reciprocal. */
+enum { NARROW_HALF_WIDTH = IS_COMPLEX ? 3 : 8, NARROW_MULTIPLIERS = IS_COMPLEX ? 2 : 5 };
 
-/* Up to these, a column is a few lines in registers. */
-enum { MEDIUM_HALF_WIDTH = LINE == 4 ? 19 : 39, MEDIUM_MULTIPLIERS = 4 * LINE };
+/* Up to these, a column is a few lines in registers, and panels would not repay setting them up. */
+enum { MEDIUM_HALF_WIDTH = LINE == 4 ? 15 : 31, MEDIUM_MULTIPLIERS = 4 * LINE };
 
-/* From this many sides on, a solve has one in each lane. */
-enum { FEWEST_SIDES_IN_LANES = 4 };
+/* ---- Panels ----
+ *
+ * The zeros that fill a panel's corner are multiplied like any number. So the figures of this
+ * section decide the sign of some zeros in the factors, and how far a NaN spreads. */
 
 /* A panel is factored in groups of this many columns. */
 enum { PANEL_GROUP = 4 };
 
-/* The columns of a panel, which are no more than the width of the band. A wider panel makes fewer
- * passes over the window, but has more zeros in its corner, and more work of its own.
- *
- * Those zeros are multiplied like any number. So these two figures decide the sign of some zeros
- * in the factors, and how far a NaN spreads. */
-enum { WIDEST_BAND_PANEL = 32 };
+/* The columns of a panel that updates a window. A wider one makes fewer passes over that, but has
+ * more zeros in its corner, and more work of its own. */
+enum { WIDEST_BAND_PANEL = 32 / PARTS };
 INLINE int64_t band_panel_width(int64_t width) {
-    int64_t reals = width * PARTS;
-    if (reals < 80) return 8;
-    return reals < 320 || IS_COMPLEX ? 16 : WIDEST_BAND_PANEL;
+    if (width < 48) return 8;
+    return width < 128 ? 16 : WIDEST_BAND_PANEL;
 }
 
-/* A transposed solve with L takes up to this many multipliers of a column one at a time, from the
- * last. More make a dot product, as in level 2. If no rows were exchanged, it is tbsv's. */
+/* Up to this width, a panel of Cholesky takes its terms from a history of the earlier ones, which
+ * fits in the L2 cache. A line of rows takes all the terms that the band gives its first row. */
+enum { HISTORY_HALF_WIDTH = 224, HISTORY_PANEL = 16 };
+INLINE bool has_history(int64_t width) { return width <= HISTORY_HALF_WIDTH; }
+INLINE int64_t first_term_in_history(int64_t row, int64_t width) { return (row & -LINE) - width; }
+
+/* ---- Solves ---- */
+
+/* From this many sides on, a solve has one in each lane, and each row takes its terms one at a
+ * time. With fewer, a triangle is solved as tbsv solves it. */
+enum { FEWEST_SIDES_IN_LANES = 4 };
+
+/* A transposed solve of one side with exchanges takes up to this many multipliers of a column one
+ * at a time, from the last. More make a dot product, as in level 2. */
 enum { MOST_MULTIPLIERS_SINGLY = IS_COMPLEX ? 8 : 16 };

@@ -23,15 +23,14 @@ static void window_task(UNUSED execution *e, const void *shared, int task) {
 INLINE void update_beside(execution *e, const band *a, const band_panel *panel) {
     int64_t order = panel->rows - panel->width;
     int64_t end = panel->first + panel->rows;
-    band_forecast ahead =
-        forecast_for(a, order * order / 2, (range){end, end + panel->width}, a->above);
+    band_forecast ahead = forecast_for(a, order * order / 2, end, a->above);
     int64_t nanoseconds = time_to_multiply(order, order, panel->width) / 2;
     int threads = threads_for_update(e, nanoseconds);
     if (threads == 1) {
         active_band_kernels()->cholesky_update(a, panel, (range){panel->width, panel->rows}, ahead);
         return;
     }
-    ahead.count = 0;
+    ahead.length = 0;
     shared_window window = {a, panel, ahead, threads};
     tsri_run(e, &(job){.run = window_task,
                        .shared = &window,
@@ -41,21 +40,25 @@ INLINE void update_beside(execution *e, const band *a, const band_panel *panel) 
 
 static failed_step factor_by_panels(execution *e, const band *a, early_side side) {
     const band_kernels *kernels = active_band_kernels();
-    band_panel room = take_panel(e, half_width(a));
+    int64_t width = half_width(a);
+    band_panel room = has_history(width) ? take_panel(e, HISTORY_PANEL, width,
+                                                      lines_in_history(width) * LINE * width)
+                                         : take_panel(e, band_panel_width(width), width, 0);
     matrix triangle = cholesky_sweep(a, true).a;
     keep_side(side, a->columns);
     int64_t used = 0;
     int64_t entered = 0;
     failed_step failed = 0;
     for (int64_t j = 0; j < a->columns; j += room.width) {
-        band_panel panel = panel_at(room, a, half_width(a), j);
+        band_panel panel = panel_at(room, a, width, j);
+        band_forecast ahead = forecast_for(a, 0, j + panel.width + a->above, a->above);
         /* The imaginary parts of the diagonal may hold anything, and must meet no arithmetic. */
         for (; IS_COMPLEX && entered < j + panel.rows; entered++)
             *band_element(a, entered, entered) = __real__ * band_element(a, entered, entered);
-        failed = room.values ? kernels->cholesky_panel(a, &panel)
+        failed = room.values ? kernels->cholesky_panel(a, &panel, &ahead)
                              : kernels->cholesky_without_memory(a, &panel);
         if (failed) break;
-        if (room.values && panel.rows > panel.width) update_beside(e, a, &panel);
+        if (room.values && !room.history && panel.rows > panel.width) update_beside(e, a, &panel);
         if (side.x) used = continue_forwards(&triangle, a->columns, side.x, used, j + panel.width);
     }
     release_scratch(e, room.values);

@@ -20,15 +20,14 @@ INLINE void update_beside(execution *e, const band_elimination *lu, const band_p
                           int64_t cleared) {
     const band *a = &lu->a;
     range columns = {panel->width, lu->columns_reached - panel->first};
-    band_forecast ahead = forecast_for(a, panel->rows * length_of(columns),
-                                       (range){cleared, cleared + panel->width}, room_above(a));
+    band_forecast ahead = forecast_for(a, panel->rows * length_of(columns), cleared, room_above(a));
     int64_t nanoseconds = time_to_multiply(panel->rows, length_of(columns), panel->width);
     int threads = threads_for_update(e, nanoseconds);
     if (threads == 1) {
         active_band_kernels()->lu_update(lu, panel, columns, ahead);
         return;
     }
-    ahead.count = 0;
+    ahead.length = 0;
     shared_window window = {lu, panel, columns, ahead, threads};
     tsri_run(e, &(job){.run = window_task,
                        .shared = &window,
@@ -40,7 +39,7 @@ static void factor_by_panels(execution *e, band_elimination *lu, early_side side
     const band_kernels *kernels = active_band_kernels();
     const band *a = &lu->a;
     int64_t width = multipliers_in(a, 0);
-    band_panel room = take_panel(e, width);
+    band_panel room = take_panel(e, band_panel_width(width), width, 0);
     keep_side(side, a->rows);
     int64_t cleared = 0;
     for (int64_t j = 0; j < min(a->rows, a->columns); j += room.width) {

@@ -8,13 +8,16 @@ KERNEL_FAMILY(band_kernels)
 
 /* ---- Panels ---- */
 
-/* Room for the panels of a band with `width` rows below the diagonal. Its `values` are null if
- * there is no memory. An odd number of lines in a column spreads a row over the sets of a cache. */
-INLINE band_panel take_panel(execution *e, int64_t width) {
-    int64_t columns = band_panel_width(width);
+/* Room for panels with so many columns, in a band with `width` rows below the diagonal, and for a
+ * history of so many scalars. Its `values` are null if there is no memory. An odd number of lines
+ * in a column spreads a row over the sets of a cache. */
+INLINE band_panel take_panel(execution *e, int64_t columns, int64_t width, int64_t history) {
     int64_t ld = (divide_up(columns + width, LINE) | 1) * LINE;
-    return (band_panel){
-        .width = columns, .values = take_scratch(e, columns * ld * sizeof(scalar)), .ld = ld};
+    scalar *values = take_scratch(e, (columns * ld + history) * sizeof *values);
+    return (band_panel){.width = columns,
+                        .values = values,
+                        .ld = ld,
+                        .history = values && history > 0 ? values + columns * ld : NULL};
 }
 
 /* The panel from step j, in a factorisation with so many steps. */
@@ -25,17 +28,14 @@ INLINE band_panel panel_at(band_panel room, const band *a, int64_t width, int64_
     return room;
 }
 
-/* What to prefetch while a window of this many elements is updated. A window that stays in the L2
- * cache needs only the columns that come next, whose top is `above` their diagonal. */
-INLINE band_forecast forecast_for(const band *a, int64_t window, range columns, int64_t above) {
-    bool is_far = window * SCALAR_BYTES > machine()->operands.within_l2;
-    int64_t count = is_far ? 0 : min(columns.end, a->columns) - columns.begin;
-    return (band_forecast){
-        .window = is_far,
-        .first = count > 0 ? band_element(a, columns.begin - above, columns.begin) : NULL,
-        .step = a->step + 1,
-        .length = above + a->below + 1,
-        .count = count};
+/* What to prefetch while a window of this many elements is updated. The next panel brings in the
+ * columns from j on, whose top is `above` their diagonal. */
+INLINE band_forecast forecast_for(const band *a, int64_t window, int64_t j, int64_t above) {
+    bool far = window * SCALAR_BYTES > machine()->operands.within_l2;
+    if (far || j >= a->columns) return (band_forecast){.far = far};
+    return (band_forecast){.first = band_element(a, j - above, j),
+                           .step = a->step + 1,
+                           .length = above + a->below + 1};
 }
 
 /* An update is shared from this time on. The columns of a smaller window move between the cores'

@@ -1,0 +1,10 @@
+/* The copy of the columns before a panel of Cholesky, in a band of this width. */
+#pragma once
+
+#include "kernel/band/terms.h"
+
+/* Subtracts their terms from the panel's copy, in whole groups of columns. */
+void PER_ISA(take_history)(const band_panel *panel, int64_t width, const band_forecast *ahead);
+
+/* Adds a whole panel, once it is factored. */
+void PER_ISA(extend_history)(const band_panel *panel, int64_t width);
