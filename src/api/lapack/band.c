@@ -77,9 +77,10 @@ INLINE band band_view(const band_arguments *p, int64_t rows) {
 INLINE tsr_status run_band(const band_arguments *p) {
     call c = p->call;
     if (!check_band(p)) return TSR_INVALID_ARGUMENT;
-    int64_t rows = p->general && !p->solves ? p->m : p->n;
+    bool has_m = p->general && !p->solves;
+    int64_t rows = has_m ? p->m : p->n;
     bool is_empty = rows == 0 || p->n == 0 || (!p->factors && p->nrhs == 0);
-    if (!(check_fits_index(c, "m", p->m) && check_fits_index(c, "n", p->solves ? p->n : rows) &&
+    if (!(check_fits_index(c, has_m ? "m" : "n", rows) &&
           (!p->factors || has_pointer(c, "info", p->info)) &&
           (is_empty || !is_native(c) || check_operands(p))))
         return TSR_INVALID_ARGUMENT;

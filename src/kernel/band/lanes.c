@@ -82,6 +82,8 @@ INLINE void solve_rows(int vecs, int rows, const ordered_triangle *s, int64_t i)
     const scalar *found = row_at(s, shared);
     a += shared * s->term_step;
     for (int64_t t = shared; t < i; t++, found += s->x_step, a += s->term_step) {
+        /* Where these rows lie across the columns, the hardware cannot foresee the next ones. */
+        if (rows > 1) __builtin_prefetch(a + (CACHE_LINE + rows) * s->row_step, 0, 2);
         row x = load_row(vecs, found);
         UNROLLED (r, rows) take_term(vecs, rest + r, &x, a + r * s->row_step, s->conjugated);
     }
@@ -118,28 +120,100 @@ INLINE void sweep_triangle(int vecs, const band_sweep *sweep, range steps, side_
 
 /* ---- The steps of an LU ---- */
 
-INLINE void sweep_multipliers(int vecs, const band_sweep *sweep, range steps, side_rows b) {
-    const band_sweep s = *sweep; /* No store can alias this copy. */
-    for (int64_t turn = 0; turn < length_of(steps); turn++) {
-        int64_t j = s.a.transposed ? steps.end - 1 - turn : steps.begin + turn;
-        int64_t count = min(s.a.below, s.n - 1 - j);
-        const scalar *column = s.a.base + j * (s.a.step + 1);
-        scalar *top = b.x + (j - b.first) * b.ld;
-        scalar *pivot_row = top + (index_at(s.pivots, j) - 1 - j) * b.ld;
-        row own = load_row(vecs, top);
-        for (int64_t i = count; s.a.transposed && i > 0; i--) {
-            row x = load_row(vecs, top + i * b.ld);
-            take_term(vecs, &own, &x, column + i, s.a.conjugated);
-        }
-        row other = load_row(vecs, pivot_row);
-        store_row(vecs, top, &other);
-        store_row(vecs, pivot_row, &own);
-        for (int64_t i = 1; !s.a.transposed && i <= count; i++) {
-            row rest = load_row(vecs, top + i * b.ld);
-            take_term(vecs, &rest, &other, column + i, false);
-            store_row(vecs, top + i * b.ld, &rest);
-        }
+typedef struct {
+    band_sweep sweep;
+    side_rows b;
+} lu_steps;
+
+INLINE scalar *side_row(const lu_steps *s, int64_t i) {
+    return s->b.x + (i - s->b.first) * s->b.ld;
+}
+INLINE int64_t pivot_row(const lu_steps *s, int64_t j) { return index_at(s->sweep.pivots, j) - 1; }
+INLINE int64_t last_row(const lu_steps *s, int64_t j) {
+    return min(j + s->sweep.a.below, s->sweep.n - 1);
+}
+
+INLINE const scalar *multiplier(const lu_steps *s, int64_t i, int64_t j) {
+    return s->sweep.a.base + i + j * s->sweep.a.step;
+}
+
+/* Exchanges `own`, which is row j, with the pivot row of step j, and returns that. */
+INLINE row exchange(int vecs, const lu_steps *s, int64_t j, row own) {
+    row other = load_row(vecs, side_row(s, pivot_row(s, j)));
+    store_row(vecs, side_row(s, j), &other);
+    store_row(vecs, side_row(s, pivot_row(s, j)), &own);
+    return other;
+}
+
+/* Row i takes the terms of `count` steps from j on, which have found these x. */
+INLINE void update_row(int vecs, int count, const lu_steps *s, int64_t i, int64_t j, const row *x) {
+    row rest = load_row(vecs, side_row(s, i));
+    UNROLLED (t, count) take_term(vecs, &rest, x + t, multiplier(s, i, j + t), false);
+    store_row(vecs, side_row(s, i), &rest);
+}
+
+INLINE void step_forwards(int vecs, const lu_steps *s, int64_t j) {
+    row x = exchange(vecs, s, j, load_row(vecs, side_row(s, j)));
+    for (int64_t i = j + 1; i <= last_row(s, j); i++) update_row(vecs, 1, s, i, j, &x);
+}
+
+INLINE void step_backwards(int vecs, const lu_steps *s, int64_t j) {
+    row rest = load_row(vecs, side_row(s, j));
+    for (int64_t i = last_row(s, j); i > j; i--) {
+        row x = load_row(vecs, side_row(s, i));
+        take_term(vecs, &rest, &x, multiplier(s, i, j), s->sweep.a.conjugated);
     }
+    exchange(vecs, s, j, rest);
+}
+
+INLINE bool is_among(int64_t i, const int64_t *rows, int count) {
+    bool found = false;
+    for (int k = 0; k < count; k++) found |= rows[k] == i;
+    return found;
+}
+
+/* ROWS_AT_ONCE steps, in one pass over most rows. A few must take them one at a time: the steps'
+ * own rows, their pivot rows, and those that the first step does not reach. */
+INLINE void steps_forwards(int vecs, const lu_steps *s, int64_t j) {
+    range common = {j + ROWS_AT_ONCE, last_row(s, j) + 1};
+    int64_t moved[ROWS_AT_ONCE];
+    int64_t singly[3 * ROWS_AT_ONCE];
+    int count = 0;
+    for (int t = 0; t < ROWS_AT_ONCE; t++) {
+        moved[t] = pivot_row(s, j + t);
+        bool is_common = moved[t] >= common.begin && moved[t] < common.end;
+        if (is_common && !is_among(moved[t], moved, t)) singly[count++] = moved[t];
+        singly[count++] = j + t;
+        singly[count++] = common.end + t;
+    }
+    for (int64_t t = j; t < common.begin; t++) {
+        row x = exchange(vecs, s, t, load_row(vecs, side_row(s, t)));
+        for (int k = 0; k < count; k++)
+            if (singly[k] > t && singly[k] <= last_row(s, t))
+                update_row(vecs, 1, s, singly[k], t, &x);
+    }
+    row x[ROWS_AT_ONCE];
+    UNROLLED (t, ROWS_AT_ONCE) x[t] = load_row(vecs, side_row(s, j + t));
+    for (int64_t i = common.begin; i < common.end; i++) {
+        bool has_moved = false;
+        UNROLLED (t, ROWS_AT_ONCE) has_moved |= moved[t] == i;
+        if (!has_moved) update_row(vecs, ROWS_AT_ONCE, s, i, j, x);
+    }
+}
+
+INLINE void sweep_multipliers(int vecs, const band_sweep *sweep, range steps, side_rows b) {
+    /* With fewer multipliers, sorting out the rows takes longer than the one pass saves. */
+    enum { FEWEST_FOR_ONE_PASS = 48 };
+    const lu_steps s = {*sweep, b}; /* No store can alias this copy. */
+    if (sweep->a.transposed) {
+        for (int64_t j = steps.end - 1; j >= steps.begin; j--) step_backwards(vecs, &s, j);
+        return;
+    }
+    int64_t j = steps.begin;
+    for (; vecs > 1 && j + ROWS_AT_ONCE <= steps.end && last_row(&s, j) - j >= FEWEST_FOR_ONE_PASS;
+         j += ROWS_AT_ONCE)
+        steps_forwards(vecs, &s, j);
+    for (; j < steps.end; j++) step_forwards(vecs, &s, j);
 }
 
 INLINE void sweep_vectors(int vecs, const band_sweep *sweep, range steps, side_rows b) {

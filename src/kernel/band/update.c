@@ -1,6 +1,7 @@
 /* The register block of the bands. Unlike level 3's, it starts from C and takes its terms straight
  * into that. With so few terms, scaling and adding the sums would be a good part of the time. */
 #include "kernel/band/update.h"
+#include "kernel/band/copy.h"
 #include "simd/addresses.h"
 
 enum {
@@ -33,18 +34,34 @@ INLINE mask lanes_held(int vecs, const block_place *at, int v, int q) {
     return v >= vecs - EDGE_VECS ? head & tail : head;
 }
 
-INLINE void subtract_terms(int vecs, const window_update *u, const scalar *a, const scalar *b,
-                           vec rest[PANEL_GROUP][MOST_VECS]) {
-    /* Each term prefetches from one column, since a burst would stall the loads. */
-    band_forecast *ahead = u->ahead;
-    const scalar *wanted = ahead->length > 0 ? ahead->first : a;
-    int64_t to_next = ahead->length > 0 ? ahead->step : 0;
-    ahead->first = wanted + PARTS * CACHE_LINE;
-    ahead->length -= PARTS * CACHE_LINE;
-    int64_t left = u->depth;
+/* An update under way. Term t of a block prefetches from offsets[t] after a place that is wanted
+ * soon. A burst of prefetches would stall the loads. */
+typedef struct {
+    window_update u;
+    int64_t first_column; /* that of u.b */
+    band_forecast ahead;
+    const int64_t *offsets;
+} progress;
+
+/* A far window goes by runs of this many columns, each of which prefetches the next. */
+enum { FAR_COLUMNS = 32 };
+
+/* The place that the block at `first` prefetches from. */
+INLINE const scalar *next_wanted(progress *p, const scalar *first) {
+    if (p->ahead.far) return first + FAR_COLUMNS * p->u.ldc;
+    if (p->ahead.length > 0) {
+        p->ahead.first += PARTS * CACHE_LINE;
+        p->ahead.length -= PARTS * CACHE_LINE;
+    }
+    return p->ahead.first - PARTS * CACHE_LINE;
+}
+
+INLINE void subtract_terms(int vecs, const progress *p, const scalar *a, const scalar *b,
+                           const scalar *wanted, vec rest[PANEL_GROUP][MOST_VECS]) {
+    const window_update *u = &p->u;
+    const int64_t *offset = p->offsets;
     do {
-        UNROLLED (line, PARTS) __builtin_prefetch(wanted + line * CACHE_LINE, 0, 2);
-        wanted += to_next;
+        UNROLLED (line, PARTS) __builtin_prefetch(wanted + *offset + line * CACHE_LINE, 0, 2);
         vec rows[MOST_VECS];
         UNROLLED (v, vecs) rows[v] = v_in_register(v_load(a + v * VEC));
         UNROLLED (part, PARTS) {
@@ -57,12 +74,13 @@ INLINE void subtract_terms(int vecs, const window_update *u, const scalar *a, co
         }
         a += u->lda;
         b += u->ldb;
-    } while (--left > 0);
+    } while (++offset < p->offsets + u->depth);
 }
 
 /* The block from column j. */
-INLINE void update_block(int vecs, const window_update *u, const block_place *at, int64_t j,
+INLINE void update_block(int vecs, progress *p, const block_place *at, int64_t j,
                          mask held[PANEL_GROUP][MOST_VECS]) {
+    const window_update *u = &p->u;
     int64_t existing = at->columns.end - j;
     scalar *first = u->c + at->i + j * u->ldc;
     vec rest[PANEL_GROUP][MOST_VECS];
@@ -79,7 +97,8 @@ INLINE void update_block(int vecs, const window_update *u, const block_place *at
         }
         from = in_register(from + u->ldc);
     }
-    subtract_terms(vecs, u, u->a + at->i, u->b + j, rest);
+    subtract_terms(vecs, p, u->a + at->i, u->b + (j - p->first_column), next_wanted(p, first),
+                   rest);
     scalar *to = first;
     UNROLLED (q, PANEL_GROUP) {
         if (q > 0 && __builtin_expect(q >= existing, false)) break;
@@ -93,18 +112,18 @@ INLINE void update_block(int vecs, const window_update *u, const block_place *at
     }
 }
 
-INLINE void update_blocks(int vecs, const window_update *u, const block_place *at) {
+INLINE void update_blocks(int vecs, progress *p, const block_place *at) {
     mask held[PANEL_GROUP][MOST_VECS];
     UNROLLED (q, PANEL_GROUP)
         UNROLLED (v, vecs)
             if (is_cut(vecs, v)) held[q][v] = lanes_held(vecs, at, v, q);
-    for (int64_t j = at->columns.begin; j < at->columns.end; j += PANEL_GROUP) {
-        update_block(vecs, u, at, j, held);
-    }
+    for (int64_t j = at->columns.begin; j < at->columns.end; j += PANEL_GROUP)
+        update_block(vecs, p, at, j, held);
 }
 
 /* Some columns of a strip, which lie beside the diagonal, or are one group that crosses it. */
-INLINE void update_run(const window_update *u, range strip, range columns, bool crosses) {
+INLINE void update_run(progress *p, range strip, range columns, bool crosses) {
+    const window_update *u = &p->u;
     block_place at = {.columns = columns,
                       .head_slope = crosses && u->part == LOWER_HALF,
                       .tail_slope = crosses && u->part == UPPER_HALF};
@@ -114,10 +133,11 @@ INLINE void update_run(const window_update *u, range strip, range columns, bool 
     int64_t last = start_of_vector(end - 1);
     at.head = begin - at.i;
     at.tail = (at.tail_slope ? columns.begin + 1 : end) - last;
-    WITH_CONSTANT((last - at.i) / VEC + 1, MOST_VECS, update_blocks, u, &at);
+    WITH_CONSTANT((last - at.i) / VEC + 1, MOST_VECS, update_blocks, p, &at);
 }
 
-INLINE void update_strip(const window_update *u, range strip, range all) {
+INLINE void update_strip(progress *p, range strip, range all) {
+    const window_update *u = &p->u;
     range beside = all;
     if (u->part == LOWER_HALF) {
         all.end = min(all.end, strip.end);
@@ -129,47 +149,63 @@ INLINE void update_strip(const window_update *u, range strip, range all) {
     for (int64_t j = all.begin; j < all.end;) {
         bool crosses = j < beside.begin || j >= beside.end;
         range run = run_at(j, crosses ? PANEL_GROUP : beside.end - j, all.end);
-        update_run(u, strip, run, crosses);
+        update_run(p, strip, run, crosses);
         j = run.end;
     }
 }
 
-/* The rows that some columns hold. */
-INLINE range rows_of(const window_update *u, range columns) {
-    return (range){u->part == LOWER_HALF ? columns.begin : u->rows.begin,
-                   u->part == UPPER_HALF ? columns.end : u->rows.end};
-}
-
 /* A strip of A stays in the L1 cache while it meets all of these columns. */
-INLINE void update_columns(const window_update *u, range columns) {
-    range rows = rows_of(u, columns);
+INLINE void update_columns(progress *p, range columns) {
+    range rows = {p->u.part == LOWER_HALF ? columns.begin : p->u.rows.begin,
+                  p->u.part == UPPER_HALF ? columns.end : p->u.rows.end};
     for (int64_t i = rows.begin; i < rows.end;) {
         /* Two middling strips at the end beat a whole one and a sliver. */
         int64_t left = rows.end - start_of_vector(i);
         int64_t height =
             left <= STRIP_ROWS ? left : min(round_up(left / 2, STRIP_GRAIN), STRIP_ROWS);
         range strip = {i, start_of_vector(i) + height};
-        update_strip(u, strip, columns);
+        update_strip(p, strip, columns);
         i = strip.end;
     }
 }
 
-/* A far window goes in squares of columns, each of which prefetches the next. */
-void PER_ISA(update_window)(const window_update *given) {
-    window_update u = *given; /* No store can alias this copy. */
-    assert(u.depth > 0);
-    band_forecast ahead = given->ahead ? *given->ahead : (band_forecast){0};
-    u.ahead = &ahead;
-    int64_t width = ahead.far ? round_up(u.depth, PANEL_GROUP) : length_of(u.columns);
-    for (int64_t j = u.columns.begin; j < u.columns.end; j += width) {
-        if (ahead.far) {
-            range rows = rows_of(&u, (range){j + width, j + 2 * width});
-            int64_t top = u.part == WHOLE_WINDOW ? 0 : rows.begin;
-            ahead.first = u.c + top + (j + width) * u.ldc;
-            ahead.step = u.ldc;
-            ahead.length = rows.end - top + CACHE_LINE;
-        }
-        update_columns(&u, run_at(j, width, u.columns.end));
+/* They cover a block of a far window, or else one place in each of the forecast's columns. */
+INLINE void find_offsets(const progress *p, int64_t *offsets) {
+    for (int64_t t = 0; t < p->u.depth && !p->ahead.far; t++) offsets[t] = t * p->ahead.step;
+    for (int64_t t = 0; t < p->u.depth && p->ahead.far; t++) {
+        int64_t row = min(t / PANEL_GROUP * PARTS * CACHE_LINE, STRIP_ROWS);
+        offsets[t] = row + t % PANEL_GROUP * p->u.ldc;
     }
-    if (given->ahead) *given->ahead = ahead;
+}
+
+/* B's terms are put side by side for a far window, where each would lie on a page of its own. */
+void PER_ISA(update_window)(const window_update *given) {
+    assert(given->depth > 0 && given->depth <= WIDEST_BAND_PANEL);
+    static const int64_t no_offsets[WIDEST_BAND_PANEL] = {0};
+    int64_t offsets[WIDEST_BAND_PANEL];
+    progress p; /* No store can alias this copy. */
+    p.u = *given;
+    p.ahead = given->ahead ? *given->ahead : (band_forecast){0};
+    p.offsets = given->ahead ? offsets : no_offsets;
+    if (given->ahead) find_offsets(&p, offsets);
+    if (!p.ahead.first) p.ahead.first = p.u.a + PARTS * CACHE_LINE;
+
+    _Alignas(CACHE_LINE_BYTES) scalar packed[WIDEST_BAND_PANEL * FAR_COLUMNS];
+    range all = p.u.columns;
+    int64_t width = p.ahead.far ? FAR_COLUMNS : length_of(all);
+    for (int64_t j = all.begin; j < all.end; j += width) {
+        range columns = run_at(j, width, all.end);
+        if (p.ahead.far) {
+            for (int64_t t = 0; t < p.u.depth; t++)
+                copy_run(packed + t * FAR_COLUMNS, given->b + j + t * given->ldb,
+                         round_up(length_of(columns), PANEL_GROUP));
+            p.u.b = packed;
+            p.u.ldb = FAR_COLUMNS;
+        } else {
+            p.u.b = given->b + j;
+        }
+        p.first_column = j;
+        update_columns(&p, columns);
+    }
+    if (given->ahead) *given->ahead = p.ahead;
 }

@@ -15,6 +15,14 @@ enum { NARROW_HALF_WIDTH = IS_COMPLEX ? 3 : 8, NARROW_MULTIPLIERS = IS_COMPLEX ?
 /* Up to these, a column is a few lines in registers, and panels would not repay setting them up. */
 enum { MEDIUM_HALF_WIDTH = LINE == 4 ? 15 : 31, MEDIUM_MULTIPLIERS = 4 * LINE };
 
+/* An LU by columns loads and stores its whole window in each step. With more than two lines of
+ * multipliers, that is slower than panels unless the window has few columns. */
+INLINE bool goes_by_columns(int64_t below, int64_t above) {
+    enum { MOST_WINDOW_LINES = 64 };
+    if (below <= 2 * LINE) return true;
+    return below <= MEDIUM_MULTIPLIERS && above <= MOST_WINDOW_LINES / divide_up(below, LINE);
+}
+
 /* ---- Panels ----
  *
  * The zeros that fill a panel's corner are multiplied like any number. So the figures of this
@@ -23,12 +31,13 @@ enum { MEDIUM_HALF_WIDTH = LINE == 4 ? 15 : 31, MEDIUM_MULTIPLIERS = 4 * LINE };
 /* A panel is factored in groups of this many columns. */
 enum { PANEL_GROUP = 4 };
 
-/* The columns of a panel that updates a window. A wider one makes fewer passes over that, but has
- * more zeros in its corner, and more work of its own. */
+/* The columns of a panel that updates a window of this order. A wider one makes fewer passes over
+ * that, but has more zeros in its corner, and more work of its own. */
 enum { WIDEST_BAND_PANEL = 32 / PARTS };
-INLINE int64_t band_panel_width(int64_t width) {
-    if (width < 48) return 8;
-    return width < 128 ? 16 : WIDEST_BAND_PANEL;
+INLINE int64_t band_panel_width(int64_t order) {
+    if (order < 8) return PANEL_GROUP;
+    if (order < 48) return 8;
+    return order < 160 ? 16 : WIDEST_BAND_PANEL;
 }
 
 /* Up to this width, a panel of Cholesky takes its terms from a history of the earlier ones, which

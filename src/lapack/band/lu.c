@@ -43,6 +43,8 @@ static void factor_by_panels(execution *e, band_elimination *lu, early_side side
     keep_side(side, a->rows);
     int64_t cleared = 0;
     for (int64_t j = 0; j < min(a->rows, a->columns); j += room.width) {
+        /* The window widens as exchanges make fill-in. */
+        room.width = band_panel_width(min(width, a->above + lu->longest_exchange));
         band_panel panel = panel_at(room, a, width, j);
         range steps = {j, j + panel.width};
         kernels->clear_fill(a, (range){cleared, steps.end + room_above(a)});
@@ -62,7 +64,7 @@ static void factor_by_panels(execution *e, band_elimination *lu, early_side side
 failed_step band_lu(execution *e, const band *a, indices pivots, const dense *b) {
     band_elimination lu = {.a = *a, .pivots = pivots};
     early_side side = take_early_side(e, b);
-    if (multipliers_in(a, 0) <= MEDIUM_MULTIPLIERS)
+    if (goes_by_columns(multipliers_in(a, 0), a->above))
         active_band_kernels()->lu_by_columns(&lu, side);
     else
         factor_by_panels(e, &lu, side);
