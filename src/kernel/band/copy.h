@@ -45,12 +45,11 @@ typedef struct {
 void PER_ISA(copy_rows_in)(const band_rows *rows);
 void PER_ISA(copy_rows_out)(const band_rows *rows);
 
-/* Gives a copy whose rows are aligned its zeros, up to a whole line. It comes before copy_rows_in.
- */
+/* Before copy_rows_in, gives a copy with aligned rows its zeros, up to a whole line. */
 INLINE void clear_around_rows(const band_rows *r) {
     int64_t held_by_all = start_of_vector(clamp(r->held.end, 0, r->columns));
     int64_t padded = round_up(r->columns, LINE);
-    for (int64_t k = 0; k < r->rows && (r->held.begin > -r->rows || held_by_all < padded); k++) {
+    for (int64_t k = 0; k < r->rows; k++) {
         set_to_zero(r->copy + k * r->ld, k + r->held.begin);
         set_to_zero(r->copy + k * r->ld + held_by_all, padded - held_by_all);
     }

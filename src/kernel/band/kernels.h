@@ -12,11 +12,11 @@
  *       | \   | U U U U U |\ 0        The panel is copied to aligned memory, with zeros for the
  *       | L \ | U U U U U | U \       corner that lies outside the band, and is factored there.
  *       +-----+-----------+---+       The rows U beside it are transposed, so that they can be
- *       | L L | w w w w w   w |       exchanged and solved for in vectors (window_lu.c). The rest
- * of | L L | w w w w w   w |       the window, w, stays in the band, where a register block
- *       |\  L | w w w w w   w |       subtracts L U from it (update.c). It ends at the last column
- *       | 0 \ | w w w w w   w |       that a pivot row has reached, so fill-in that was not made
- *       +-----+---------------+       costs nothing.
+ *       | L L | w w w w w   w |       exchanged and solved for in vectors (window_lu.c). The
+ *       | L L | w w w w w   w |       rest of the window, w, stays in the band, where a register
+ *       |\  L | w w w w w   w |       block subtracts L U from it (update.c). It ends at the last
+ *       | 0 \ | w w w w w   w |       column that a pivot row has reached, so fill-in that was
+ *       +-----+---------------+       not made costs nothing.
  *
  * In Cholesky, U is L^H, and only one half of the window exists. The panel of an upper half is
  * conjugated and transposed as it is copied, so both halves are factored as a lower one. With no
@@ -76,6 +76,8 @@ typedef struct {
     matrix a;
     int64_t n;
     indices pivots;
+    /* D of ptsv, or null. A backward sweep in lanes, of width 1, first divides x by it. */
+    const real *divisors;
 } band_sweep;
 
 INLINE bool sweeps_forwards(const band_sweep *s) { return s->a.lower != s->a.transposed; }

@@ -2,7 +2,7 @@
  * the band are broadcast from where they lie. So its corners need no zeros, a transpose only swaps
  * two strides, and rows are exchanged in whole vectors.
  *
- * Each row takes its terms one at a time, the furthest first. */
+ * A row takes its terms one at a time, the furthest first, except as step_backwards says. */
 #include "kernel/band/terms.h"
 
 /* Four rows of two or four vectors keep half of the registers summing. */
@@ -15,24 +15,25 @@ typedef struct {
     vec v[MOST_VECS];
 } row;
 
-#define EACH_VECTOR(k, vecs) UNROLLED (k, (vecs) + ((vecs) == IN_PLACE))
+INLINE int vectors_in(int vecs) { return vecs + (vecs == IN_PLACE); }
 
 INLINE row load_row(int vecs, const scalar *from) {
     row r = {0};
-    EACH_VECTOR(k, vecs) r.v[k] = vecs == IN_PLACE ? v_load_piece(from, 1) : v_load(from + k * VEC);
+    UNROLLED (k, vectors_in(vecs))
+        r.v[k] = vecs == IN_PLACE ? v_load_piece(from, 1) : v_load(from + k * VEC);
     return r;
 }
 
 INLINE void store_row(int vecs, scalar *to, const row *r) {
-    EACH_VECTOR(k, vecs) v_store_piece(to + k * VEC, r->v[k], vecs == IN_PLACE ? 1 : VEC);
+    UNROLLED (k, vectors_in(vecs)) v_store_piece(to + k * VEC, r->v[k], vecs == IN_PLACE ? 1 : VEC);
 }
 
 /* rest = rest - x a, or with the conjugate of a. */
 INLINE void take_term(int vecs, row *rest, const row *x, const scalar *a, bool conjugated) {
-    EACH_VECTOR(k, vecs) {
-        rest->v[k] = v_fnma(x->v[k], v_splat(__real__ * a), rest->v[k]);
+    UNROLLED (k, vectors_in(vecs)) {
+        rest->v[k] = v_fnma(x->v[k], v_splat(__real__(*a)), rest->v[k]);
         if (IS_COMPLEX)
-            rest->v[k] = v_fnma(times_i(x->v[k], conjugated), v_splat(__imag__ * a), rest->v[k]);
+            rest->v[k] = v_fnma(times_i(x->v[k], conjugated), v_splat(__imag__(*a)), rest->v[k]);
     }
 }
 
@@ -47,9 +48,9 @@ static __attribute__((cold, noinline)) vec quotients(vec v, scalar diagonal) {
 
 INLINE void divide_row(int vecs, row *r, scalar diagonal) {
     divisor by = divisor_of(diagonal);
-    EACH_VECTOR(k, vecs)
-    r->v[k] =
-        by.is_safe ? v_times(r->v[k], joined_pair(by.reciprocal)) : quotients(r->v[k], diagonal);
+    UNROLLED (k, vectors_in(vecs))
+        r->v[k] = by.is_safe ? v_times(r->v[k], joined_pair(by.reciprocal))
+                             : quotients(r->v[k], diagonal);
 }
 
 /* A triangle with its rows and columns in the order in which their x are found. Element (i, t) is
@@ -58,6 +59,7 @@ typedef struct {
     const scalar *a;
     int64_t row_step, term_step, width;
     bool unit, conjugated;
+    const real *divisors; /* Row i has that at -i. */
     scalar *x;
     int64_t first, x_step;
 } ordered_triangle;
@@ -74,6 +76,7 @@ INLINE void solve_rows(int vecs, int rows, const ordered_triangle *s, int64_t i)
     row rest[ROWS_AT_ONCE];
     UNROLLED (r, rows) {
         rest[r] = load_row(vecs, row_at(s, i + r));
+        if (rows == 1 && s->divisors) divide_row(vecs, rest, s->divisors[-i]);
         for (int64_t t = max(i + r - s->width, 0); r < rows - 1 && t < shared; t++) {
             row x = load_row(vecs, row_at(s, t));
             take_term(vecs, rest + r, &x, a + r * s->row_step + t * s->term_step, s->conjugated);
@@ -108,6 +111,7 @@ INLINE void sweep_triangle(int vecs, const band_sweep *sweep, range steps, side_
                                 .width = bandwidth(a),
                                 .unit = a->unit,
                                 .conjugated = a->conjugated,
+                                .divisors = sweep->divisors ? sweep->divisors + last : NULL,
                                 .x = b.x,
                                 .first = forwards ? b.first : last - b.first,
                                 .x_step = direction * b.ld};
@@ -157,13 +161,23 @@ INLINE void step_forwards(int vecs, const lu_steps *s, int64_t j) {
     for (int64_t i = j + 1; i <= last_row(s, j); i++) update_row(vecs, 1, s, i, j, &x);
 }
 
+INLINE void take_row(int vecs, const lu_steps *s, int64_t i, int64_t j, row *rest) {
+    row x = load_row(vecs, side_row(s, i));
+    take_term(vecs, rest, &x, multiplier(s, i, j), s->sweep.a.conjugated);
+}
+
+/* Many terms go to TRANSPOSED_CHAINS sums in turn, of which the first starts from row j. */
 INLINE void step_backwards(int vecs, const lu_steps *s, int64_t j) {
-    row rest = load_row(vecs, side_row(s, j));
-    for (int64_t i = last_row(s, j); i > j; i--) {
-        row x = load_row(vecs, side_row(s, i));
-        take_term(vecs, &rest, &x, multiplier(s, i, j), s->sweep.a.conjugated);
+    row rest[TRANSPOSED_CHAINS] = {load_row(vecs, side_row(s, j))};
+    int64_t i = last_row(s, j);
+    if (i - j > MOST_MULTIPLIERS_SINGLY) {
+        for (; i - TRANSPOSED_CHAINS >= j; i -= TRANSPOSED_CHAINS)
+            UNROLLED (c, TRANSPOSED_CHAINS) take_row(vecs, s, i - c, j, rest + c);
+        UNROLLED (c, TRANSPOSED_CHAINS - 1)
+            UNROLLED (k, vectors_in(vecs)) rest[0].v[k] += rest[c + 1].v[k];
     }
-    exchange(vecs, s, j, rest);
+    for (; i > j; i--) take_row(vecs, s, i, j, rest);
+    exchange(vecs, s, j, rest[0]);
 }
 
 INLINE bool is_among(int64_t i, const int64_t *rows, int count) {
@@ -230,10 +244,8 @@ void PER_ISA(sweep_in_lanes)(const band_sweep *sweep, range steps, const side_ro
         return;
     }
     for (int64_t left = divide_up(b.sides, VEC); left > 0;) {
-        int vecs = left >= MOST_VECS ? MOST_VECS : left > 1 ? 2 : 1;
-        CASE_OF(1, vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
-        CASE_OF(2, vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
-        CASE_OF(4, vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
+        int64_t vecs = min(left, MOST_VECS);
+        WITH_CONSTANT(vecs, MOST_VECS, sweep_vectors, sweep, steps, b);
         b.x += vecs * VEC;
         left -= vecs;
     }

@@ -17,7 +17,7 @@ typedef struct {
 } window;
 
 INLINE scalar element(const scalar *place, bool on_diagonal) {
-    return on_diagonal ? __real__ * place : *place;
+    return on_diagonal ? __real__(*place) : *place;
 }
 
 /* Makes the pivot 1, if its reciprocal is not safe, by dividing its column by its root. */

@@ -3,7 +3,7 @@
  * waits. */
 #include "kernel/band/pivots.h"
 
-enum { SIDES_AT_ONCE = IS_COMPLEX ? 2 : 4 };
+enum { SIDES_AT_ONCE = 4 };
 
 /* call(sides, x, ld, ...) for the columns of B from `first` on, with their number as a constant. */
 #define FOR_SIDES(b, first, call, ...)                                                             \

@@ -52,6 +52,9 @@ INLINE int64_t first_term_in_history(int64_t row, int64_t width) { return (row &
  * time. With fewer, a triangle is solved as tbsv solves it. */
 enum { FEWEST_SIDES_IN_LANES = 4 };
 
-/* A transposed solve of one side with exchanges takes up to this many multipliers of a column one
- * at a time, from the last. More make a dot product, as in level 2. */
-enum { MOST_MULTIPLIERS_SINGLY = IS_COMPLEX ? 8 : 16 };
+/* ptsv has scalar solves that take less setting up, and keeps to them for longer. */
+enum { FEWEST_PTSV_SIDES_IN_LANES = 8 };
+
+/* A transposed solve with exchanges takes up to this many multipliers of a column one at a time,
+ * from the last. More make a dot product as in level 2, or in lanes so many chains. */
+enum { MOST_MULTIPLIERS_SINGLY = IS_COMPLEX ? 8 : 16, TRANSPOSED_CHAINS = 4 };

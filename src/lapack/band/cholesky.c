@@ -54,7 +54,7 @@ static failed_step factor_by_panels(execution *e, const band *a, early_side side
         band_forecast ahead = forecast_for(a, 0, j + panel.width + a->above, a->above);
         /* The imaginary parts of the diagonal may hold anything, and must meet no arithmetic. */
         for (; IS_COMPLEX && entered < j + panel.rows; entered++)
-            *band_element(a, entered, entered) = __real__ * band_element(a, entered, entered);
+            *band_element(a, entered, entered) = __real__(*band_element(a, entered, entered));
         failed = room.values ? kernels->cholesky_panel(a, &panel, &ahead)
                              : kernels->cholesky_without_memory(a, &panel);
         if (failed) break;

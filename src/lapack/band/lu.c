@@ -70,10 +70,14 @@ failed_step band_lu(execution *e, const band *a, indices pivots, const dense *b)
         factor_by_panels(e, &lu, side);
     release_scratch(e, side.kept);
     if (lu.failed || b->columns == 0) return lu.failed;
-    band_sweep with_u = sweep_with_u(a, lu.longest_exchange);
-    if (side.x)
-        run_sweeps(e, &with_u, 1, b);
-    else
+    if (!side.x) {
         band_lu_solve(e, a, pivots, false, false, b);
+        return 0;
+    }
+    /* Beyond the exchanges' reach, U holds zeros, or NaNs that a panel has spread there from L.
+     * Those would change nothing, as all of x is NaN then, unless U is diagonal. */
+    int64_t filled = lu.longest_exchange;
+    band_sweep with_u = sweep_with_u(a, a->above + filled > 0 ? filled : diagonals_filled(a, 0));
+    run_sweeps(e, &with_u, 1, b);
     return 0;
 }

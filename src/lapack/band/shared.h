@@ -82,11 +82,19 @@ INLINE band_sweep cholesky_sweep(const band *a, bool forwards) {
                         .n = a->columns};
 }
 
-/* The sweep with the U of an LU, as far as exchanges of this length can have filled it. */
-INLINE band_sweep sweep_with_u(const band *a, int64_t longest_exchange) {
+/* How many diagonals of fill-in a solve must read. gbtrf fills as many as its longest exchange, but
+ * a caller may have made the factors. */
+INLINE int64_t diagonals_filled(const band *a, int64_t longest_exchange) {
+    bool is_full = longest_exchange >= a->below ||
+                   !active_band_kernels()->is_zero_beyond(a, a->above + longest_exchange);
+    return is_full ? a->below : longest_exchange;
+}
+
+/* The sweep with the U of an LU, which has so many diagonals of fill-in. */
+INLINE band_sweep sweep_with_u(const band *a, int64_t filled) {
     return (band_sweep){.a = {.base = a->base,
                               .step = a->step,
-                              .above = min(a->above + longest_exchange, a->columns - 1),
+                              .above = min(a->above + filled, a->columns - 1),
                               .structure = TRIANGULAR},
                         .n = a->columns};
 }

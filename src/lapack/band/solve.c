@@ -142,10 +142,7 @@ static int64_t longest_exchange(const band *a, indices pivots) {
 void band_lu_solve(execution *e, const band *a, indices pivots, bool transposed, bool conjugated,
                    const dense *b) {
     int64_t longest = longest_exchange(a, pivots);
-    /* gbtrf fills U only as far as its exchanges reach, but a caller may have made the factors. */
-    bool is_full =
-        longest >= a->below || !active_band_kernels()->is_zero_beyond(a, a->above + longest);
-    band_sweep u = sweep_with_u(a, is_full ? a->below : longest);
+    band_sweep u = sweep_with_u(a, diagonals_filled(a, longest));
     u.a.transposed = transposed;
     u.a.conjugated = conjugated;
     band_sweep l = u;
