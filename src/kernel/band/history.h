@@ -3,8 +3,8 @@
 
 #include "kernel/band/terms.h"
 
-/* Subtracts their terms from the panel's copy, in whole groups of columns. */
-void PER_ISA(take_history)(const band_panel *panel, int64_t width, const band_forecast *ahead);
+/* Subtracts their terms from the given panel's copy, in whole groups of columns. */
+void PER_ISA(take_history)(const band_panel *given, int64_t width, const band_forecast *forecast);
 
 /* Adds a whole panel, once it is factored. */
-void PER_ISA(extend_history)(const band_panel *panel, int64_t width);
+void PER_ISA(extend_history)(const band_panel *given, int64_t width);

@@ -27,8 +27,8 @@ INLINE void subtract_in_vectors(const band *a, int64_t j, scalar *x) {
     for (i = max(i, j + 1); i < end; i++) x[i] = minus_term(x[i], column[i], found);
 }
 
-void PER_ISA(apply_multipliers)(const band *matrix_given, indices pivots, range steps, scalar *x) {
-    const band a = *matrix_given; /* No store can alias this copy. */
+void PER_ISA(apply_multipliers)(const band *given, indices pivots, range steps, scalar *x) {
+    const band a = *given; /* No store can alias this copy. */
     for (int64_t j = steps.begin; j < steps.end; j++) {
         exchange(pivots, j, x);
         if (a.below > NARROW_MULTIPLIERS) {
@@ -64,9 +64,9 @@ INLINE scalar dot(const scalar *column, const scalar *x, int64_t count, bool con
     return IS_COMPLEX ? scalar_of(folded.even, folded.odd) : folded.even + folded.odd;
 }
 
-void PER_ISA(apply_multipliers_transposed)(const band *matrix_given, indices pivots,
-                                           bool conjugated, scalar *x) {
-    const band a = *matrix_given;
+void PER_ISA(apply_multipliers_transposed)(const band *given, indices pivots, bool conjugated,
+                                           scalar *x) {
+    const band a = *given;
     for (int64_t j = a.rows - 1; j >= 0; j--) {
         const scalar *column = band_element(&a, j, j);
         int64_t count = multipliers_in(&a, j);

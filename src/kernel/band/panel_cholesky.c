@@ -117,9 +117,9 @@ INLINE void copy_lower_out(const band *a, const band_panel *panel, int64_t colum
                  panel->values + k + 1 + k * panel->ld, min(a->below, panel->rows - 1 - k));
 }
 
-int64_t PER_ISA(cholesky_panel)(const band *matrix_given, const band_panel *panel_given,
+int64_t PER_ISA(cholesky_panel)(const band *given, const band_panel *panel_given,
                                 const band_forecast *ahead) {
-    const band a = *matrix_given; /* No store can alias these copies. */
+    const band a = *given; /* No store can alias these copies. */
     const band_panel panel = *panel_given;
     if (is_lower_half(&a)) {
         copy_lower_in(&a, &panel);

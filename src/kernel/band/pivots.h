@@ -65,7 +65,7 @@ INLINE void record_pivot(band_elimination *lu, int64_t j, int64_t place) {
     lu->columns_reached = max(lu->columns_reached, reached);
 }
 
-void PER_ISA(clear_fill)(const band *a, range columns);
+void PER_ISA(clear_fill)(const band *given, range columns);
 
 /* Steps that all have the same number of multipliers, which is too many for scalars. */
 void PER_ISA(eliminate_in_vectors)(band_elimination *lu, range steps, scalar *x);

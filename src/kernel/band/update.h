@@ -22,7 +22,7 @@ typedef struct {
     band_forecast *ahead; /* It may be null. It is left with what has not been prefetched. */
 } window_update;
 
-void PER_ISA(update_window)(const window_update *u);
+void PER_ISA(update_window)(const window_update *given);
 
 /* Prefetches what an update had no time for. */
 INLINE void prefetch_rest(const band_forecast *ahead, int64_t columns) {

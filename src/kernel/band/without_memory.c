@@ -72,8 +72,8 @@ static void apply_steps(const band_elimination *lu, range steps, int64_t j) {
     int64_t count = length_of(steps);
     int64_t first_held = j - room_above(a) - steps.begin;
     scalar *column = band_element(a, steps.begin, j);
-    scalar u[WIDEST_BAND_PANEL];
-    scalar l[WIDEST_BAND_PANEL];
+    scalar u[WIDEST_BAND_PANEL] = {0};
+    scalar l[WIDEST_BAND_PANEL] = {0};
     for (int64_t k = 0; k < count; k++) u[k] = k >= first_held ? column[k] : 0;
     for (int64_t k = 0; k < count; k++) {
         int64_t other = index_at(lu->pivots, steps.begin + k) - 1 - steps.begin;
