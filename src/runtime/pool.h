@@ -85,7 +85,7 @@ struct team {
 
     /* The rest is for jobs that nest. */
     APART atomic_uint round;
-    atomic_int raised; /* the floating-point flags that nested tasks set */
+    atomic_int raised;             /* the floating-point flags that nested tasks set */
     atomic_int reserver, reserved; /* a rank, and how many members from there on it keeps */
     rank_set posted[MOST_NESTING];
     posting postings[MAX_THREADS][MOST_NESTING];

@@ -47,9 +47,10 @@ INLINE void exchange_all(int columns, bool wide, piece *top, int64_t ld, const e
     const piece *wanted = top + list->rows.begin;
     for (; !list->backwards && list->stride == 1 && done + 2 <= count; done += 2) {
         int64_t row = list->rows.begin + done;
-        int64_t next_other = index_at(pivots, done + 1) - 1;
+        int64_t other = index_at(pivots, done) - 1, next_other = index_at(pivots, done + 1) - 1;
         if (next_other == row) break;
-        exchange_two(columns, top + row, top + (index_at(pivots, done) - 1), top + next_other, ld);
+        if (other == row && next_other == row + 1) continue;
+        exchange_two(columns, top + row, top + other, top + next_other, ld);
         for (int64_t line = 0; line < lines_ahead; line++, wanted += CACHE_LINE)
             UNROLLED (j, columns) __builtin_prefetch(wanted + (columns + j) * ld, 0, 2);
     }
@@ -145,8 +146,15 @@ INLINE bool suits_permutation(const dense *a, range columns, range rows) {
            length_of(rows) >= FEWEST_PERMUTED_ROWS && length_of(rows) <= MOST_COPIED;
 }
 
+/* No row of a matrix with a dominant diagonal does. */
+INLINE bool moves_a_row(const exchanges *list) {
+    for (int64_t k = 0; k < length_of(list->rows); k++)
+        if (index_at(list->pivots, k * list->stride) - 1 != list->rows.begin + k) return true;
+    return false;
+}
+
 void PER_ISA(exchange)(const dense *a, range columns, const exchanges *list) {
-    assert(length_of(list->rows) > 0);
+    if (!moves_a_row(list)) return;
     if (suits_permutation(a, columns, list->rows) && try_permutation(*a, columns, list)) return;
     if (list->pivots.wide)
         exchange_in_groups(true, *a, columns, *list);

@@ -29,9 +29,8 @@ void lu_solve_blocks(execution *e, const matrix *factors, indices pivots, const 
 
 /* getrs: B = op(A)^-1 B, where `factors` is a general view that has the flags of op. */
 INLINE void lu_solve(execution *e, const matrix *factors, indices pivots, dense b) {
-    enum { MOST_SCALAR_SIDES = 64 }; /* More are faster side by side in vectors. */
     if (b.rows == 0 || b.columns == 0) return;
-    bool is_tiny = b.rows <= LU_SCALAR_ORDER && b.columns <= MOST_SCALAR_SIDES;
+    bool is_tiny = b.rows <= LU_SCALAR_ORDER;
     if (is_tiny && active_lu_kernels()->solve_scalars(factors, pivots, &b)) return;
     lu_solve_blocks(e, factors, pivots, &b);
 }
