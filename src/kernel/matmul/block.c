@@ -137,10 +137,23 @@ INLINE void aim_at_column(const forecast *f, int64_t index, cursor *at) {
     __builtin_prefetch(column + f->length - 1, 0, 2);
 }
 
+/* Whether a register block has nothing to prefetch but its own C, and so little of that that it may
+ * ask for all at once. Runs would cost such a low block nearly a tenth of its time. */
+INLINE bool needs_no_runs(const forecast *f, int64_t strip) {
+    bool meets_forecast = f->index + RUNS > 0 && f->index < f->count;
+    return STRIP_VECS <= 2 && strip >= PANEL_COLUMNS && !meets_forecast;
+}
+
 /* A burst of prefetches would stall the loop, so they come a few at a time: in each run of terms, a
  * column of this register block's C, and a piece of this strip's share of the next panel of B. */
 INLINE void add_far_terms(int vecs, int columns, bool cut, const block_product *p, int64_t strip,
                           const scalar *c, cursor *at, column_sums *sums) {
+    if (needs_no_runs(p->far, strip)) {
+        UNROLLED (j, columns) fetch_column_of_c(vecs, c + j * p->to.ldc);
+        p->far->index += RUNS;
+        add_terms(vecs, columns, cut, NOTHING, p->depth, at, sums);
+        return;
+    }
     enum { SHORTEST_RUN = 2 };
     int64_t run = max((p->depth + RUNS - 1) / RUNS, SHORTEST_RUN);
     const scalar *next_panel = at->b + columns * at->ldb;
