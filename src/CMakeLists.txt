@@ -43,6 +43,10 @@ file(GLOB tile_sources CONFIGURE_DEPENDS api/mixed/*.c cpu/tile*/*.c)
 file(GLOB tile_kernel_sources CONFIGURE_DEPENDS kernel/tile*/*.c)
 list(REMOVE_ITEM cpu_sources ${tile_sources})
 list(REMOVE_ITEM kernel_sources ${tile_kernel_sources})
+# These have scalar steps, which clang would put in vectors whose spare lanes raise flags.
+file(GLOB band_kernel_sources CONFIGURE_DEPENDS kernel/band/*.c)
+set_source_files_properties(${band_kernel_sources} PROPERTIES
+                            COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
 file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/tile/*.c)
 list(FILTER cuda_sources EXCLUDE REGEX "/cuda/(backend|images)\\.c$")
 file(GLOB cuda_typed_sources CONFIGURE_DEPENDS

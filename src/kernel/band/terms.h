@@ -51,8 +51,10 @@ typedef struct {
 } divisor;
 
 INLINE divisor divisor_of(scalar d) {
-    bool is_safe = __builtin_expect(has_safe_reciprocal(d), true);
-    return (divisor){is_safe, pair_of(d), pair_of(is_safe ? reciprocal_of(d) : 0)};
+    if (__builtin_expect(!has_safe_reciprocal(d), false))
+        return (divisor){false, pair_of(d), {0, 0}};
+    __asm__ volatile(""); /* clang would divide before the test, which raises a flag for a 0. */
+    return (divisor){true, pair_of(d), pair_of(reciprocal_of(d))};
 }
 
 INLINE scalar divided(scalar x, const divisor *d) {

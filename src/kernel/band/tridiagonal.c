@@ -166,7 +166,7 @@ INLINE void solve_definite(int sides, scalar *x, int64_t ld, int64_t n, const re
         scalar multiplier = conjugate_if(true, below[j]);
         real pivot = diagonal[j];
         bool is_ordinary = is_ordinary_pivot(pivot);
-        real reciprocal = is_ordinary ? 1 / pivot : 0;
+        real reciprocal = 1 / real_in_register(is_ordinary ? pivot : 1);
         UNROLLED (s, sides) {
             scalar rest = x[j + s * ld];
             rest = is_ordinary ? times_real(rest, reciprocal) : over_real(rest, pivot);
