@@ -81,7 +81,7 @@ void PER_ISA(take_history)(const band_panel *given, int64_t width, const band_fo
     int64_t end = round_up(min(width, panel.rows), LINE);
 
     /* Where the vectors of rows have their term 0, were the history to reach so far. */
-    const scalar *rows[(HISTORY_HALF_WIDTH + LINE) / VEC];
+    const scalar *rows[(HISTORY_HALF_WIDTH + LINE) / VEC] = {0};
     for (int64_t i = 0; i < end; i += VEC)
         rows[i / VEC] =
             place_of_row(&panel, width, panel.first + i) - first_term_in_history(i, width) * LINE;

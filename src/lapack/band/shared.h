@@ -40,7 +40,7 @@ INLINE band_forecast forecast_for(const band *a, int64_t window, int64_t j, int6
 
 /* An update is shared from this time on. The columns of a smaller window move between the cores'
  * caches too often. */
-enum { LEAST_SHARED_UPDATE_NS = 20000 };
+enum { LEAST_SHARED_UPDATE_NS = 40000 };
 
 INLINE int threads_for_update(execution *e, int64_t nanoseconds) {
     return nanoseconds < LEAST_SHARED_UPDATE_NS ? 1 : tsri_threads_worth(e, nanoseconds);
