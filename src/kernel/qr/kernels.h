@@ -5,16 +5,21 @@
  *
  * Any other has its reflectors found NARROW at a time, in a copy that is packed into tiles:
  *
- *      the block                     C
- *     +---------+        +-------+-------+-------+      leaf.c finds the reflectors. One pass down
- *     | 1       | a line |       |       |       |      the tiles applies a reflector, and takes
- * the | v 1     | of     |       |       |       |      dot products that the next one needs. | v v
- * 1   | rows   |       |       |       |
- *     +---------+        |       |       |       |      narrow.c applies the block to a few columns
- *     | v v v v |        |       |       |       |      of C at a time, while they are in the L1
- *     | v v v v |        |       |       |       |      cache: W = V^H C, and then C = C - V (T W).
- *     | 0 0 0 0 |        +-------+-------+-------+      W stays in registers in each of the passes.
+ *      the block                  C
+ *     +---------+             +---+---+---+
+ *     | 1       |  a line     |   |   |   |
+ *     | v 1     |  of rows    |   |   |   |
+ *     | v v 1   |             |   |   |   |
+ *     +---------+             |   |   |   |
+ *     | v v v v |             |   |   |   |
+ *     | v v v v |             +---+---+---+
+ *     | 0 0 0 0 |
  *     +---------+
+ *
+ * leaf.c finds the reflectors. One pass down the tiles applies a reflector, and takes the dot
+ * products that the next one needs. narrow.c applies the block to a few columns of C at a time,
+ * while they are in the L1 cache: W = V^H C, and then C = C - V (T W). W stays in registers in each
+ * of those passes. across.c does the same to a transposed C.
  *
  * A dot product down the tiles keeps a line of running sums, which are folded by halves. */
 #pragma once

@@ -132,11 +132,10 @@ INLINE scalar find(narrow_block *b, int j, scalar *dots, pending *own) {
     scalar alpha = row_entry(b, j, 0);
     if (!is_ordinary(alpha, __real__ dots[0])) return find_carefully(b, j, dots, own);
     reflector h = reflector_for(alpha, __real__ dots[0]);
-    real inverse_beta = 1 / h.beta;
     for (int k = 1; k < b->count - j; k++) {
-        scalar sum = with_product(dots[k], row_entry(b, j, k), conjugate_if(true, h.pivot));
+        scalar sum = with_product(dots[k], conjugate_if(true, h.pivot), row_entry(b, j, k));
         if (!has_safe_reciprocal(sum)) return find_carefully(b, j, dots, own);
-        own->q[k - 1] = times_real(sum, inverse_beta);
+        own->q[k - 1] = over_real(sum, h.beta);
     }
     own->scale = h.scale;
     own->beta = h.beta;
@@ -144,8 +143,8 @@ INLINE scalar find(narrow_block *b, int j, scalar *dots, pending *own) {
 }
 
 static void find_all(narrow_block *b, scalar *tau) {
-    scalar dots[NARROW];
-    pending own;
+    scalar dots[NARROW] = {0};
+    pending own = {0};
     take_dots(b, 0, dots);
     for (int j = 0; j < b->count; j++) {
         tau[j] = find(b, j, dots, &own);

@@ -157,7 +157,7 @@ void PER_ISA(reflect_narrow)(const narrow_block *b, const oriented *c) {
         PER_ISA(reflect_across)(b, c);
         return;
     }
-    _Alignas(CACHE_LINE_BYTES) projection w[BATCH];
+    _Alignas(CACHE_LINE_BYTES) projection w[BATCH] = {{0}};
     for (int64_t j = 0; j < c->columns; j += BATCH) {
         int64_t count = min(c->columns - j, BATCH);
         scalar *first = c->base + j * c->ld;
@@ -172,7 +172,7 @@ void PER_ISA(project_narrow)(const narrow_block *b, const oriented *c, scalar *t
         PER_ISA(project_across)(b, c, to, ld);
         return;
     }
-    _Alignas(CACHE_LINE_BYTES) projection w[BATCH];
+    _Alignas(CACHE_LINE_BYTES) projection w[BATCH] = {{0}};
     for (int64_t j = 0; j < c->columns; j += BATCH) {
         int64_t count = min(c->columns - j, BATCH);
         project(b, (columns){c->base + j * c->ld, c->ld, LINE}, count, w);

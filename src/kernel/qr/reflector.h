@@ -19,6 +19,10 @@ INLINE real squared_modulus(scalar x) {
 
 INLINE scalar times_real(scalar x, real by) { return scalar_of(__real__ x * by, __imag__ x * by); }
 
+INLINE scalar over_real(scalar x, real by) {
+    return BY_DOMAIN(x / by, joined_pair(parts_over(__real__ x, __imag__ x, by)));
+}
+
 #ifndef ISA /* In a kernel, gcc would fuse this, whatever it is told. */
 INLINE scalar plain_product(scalar a, scalar b) {
     real_pair x = pair_of(a);
@@ -47,8 +51,7 @@ INLINE reflector reflector_for(scalar alpha, real squares) {
     h.beta = LIBM(copysign)(norm, -__real__ alpha);
     h.pivot = scalar_of(__real__ alpha - h.beta, __imag__ alpha);
     h.scale = reciprocal_of(h.pivot);
-    h.tau = joined_pair(BY_DOMAIN(pair_quotient(pair_of(-h.pivot), pair_of(h.beta)),
-                                  parts_over(-__real__ h.pivot, -__imag__ h.pivot, h.beta)));
+    h.tau = over_real(-h.pivot, h.beta);
     return h;
 }
 

@@ -17,8 +17,10 @@ enum { SHORT_REFLECTOR = 12 / PARTS };
  *
  * For real types add(s, a, x) is fma(a, x, s), and mul(a, x) is a x. For complex ones they are
  *
- *     add(s, a, x) = (fma(a.im, -x.im, fma(a.re, x.re, s.re)), fma(a.re, x.im, fma(a.im, x.re,
- * s.im))) mul(a, x)    = (fma(a.im, -x.im, a.re x.re),             fma(a.re, x.im, a.im x.re))
+ *     add(s, a, x).re = fma(a.im, -x.im, fma(a.re, x.re, s.re))
+ *     add(s, a, x).im = fma(a.re,  x.im, fma(a.im, x.re, s.im))
+ *     mul(a, x).re    = fma(a.im, -x.im, a.re x.re)
+ *     mul(a, x).im    = fma(a.re,  x.im, a.im x.re)
  *
  * geqrf takes these steps for each j up to min(m, n), with i > j ascending and any k > j. But a
  * real j = m - 1 has tau = +0, and no step.
@@ -47,6 +49,9 @@ enum { SHORT_REFLECTOR = 12 / PARTS };
  * of B is 0 or is_in_plain_range. */
 enum { SMALL_QR_ORDER = SCALAR_BYTES > 8 ? 16 : 32 };
 
+/* Narrow blocks leave the end of a larger matrix to that method, from this order down. */
+enum { SMALL_QR_END = IS_COMPLEX ? 16 : 32 };
+
 /* ---- A few columns, by level 1 ---- */
 
 enum {
@@ -54,9 +59,8 @@ enum {
     SINGLY_FACTORED_COLUMNS = IS_COMPLEX ? 4 : 6,
     /* ormqr, with up to this many reflectors or columns of C. */
     SINGLY_REFLECTED = 2,
-    /* Columns longer than NARROW_ROWS come from beyond the L2 cache for every reflector, and so
-     * does a wide block for its T. Both limits are then this, and so is the first for strided
-     * columns. */
+    /* This replaces both limits for columns that are longer than NARROW_ROWS, which every reflector
+     * fetches from beyond the L2 cache. It also replaces the first for strided columns. */
     SINGLY_LONG_COLUMNS = 3,
 };
 
@@ -75,7 +79,6 @@ enum {
     /* ormqr takes narrow blocks up to this order, or with up to this many columns of C. */
     NARROW_REFLECTED_ORDER = 256,
     NARROW_REFLECTED_SIDES = 48 / PARTS,
-
 };
 
 INLINE bool suits_narrow_blocks(int64_t rows, int64_t columns) {
@@ -129,7 +132,9 @@ enum {
 
 /* Whether a panel is so much taller than wide that it is worth trying as a well-conditioned one. */
 INLINE bool is_slender(int64_t rows, int64_t columns) {
-    return columns <= TALL_COLUMNS && rows >= 1024 && rows >= 16 * columns;
+    /* With fewer rows, the triangles would take as long as the passes save. */
+    enum { FEWEST_ROWS = 1024 };
+    return columns <= TALL_COLUMNS && rows >= max(FEWEST_ROWS, PART_ROWS_PER_COLUMN * columns);
 }
 
 /* ---- Least squares ----

@@ -11,6 +11,8 @@ INLINE oriented w_at(scalar *room, int64_t count, oriented c) {
                       c.transposed};
 }
 
+typedef void piece_method(execution *e, const reflectors *r, matrix t, oriented c, oriented w);
+
 static void reflect_piece(execution *e, const reflectors *r, matrix t, oriented c, oriented w) {
     oriented head = some_rows(c, head_rows(r));
     oriented tail = some_rows(c, tail_rows(r));
@@ -24,9 +26,38 @@ static void reflect_piece(execution *e, const reflectors *r, matrix t, oriented 
     add_matrix(e, as_operand(w), &one, head);
 }
 
+static void reflect_piece_without_head(execution *e, const reflectors *r, matrix t, oriented c,
+                                       oriented w) {
+    oriented tail = some_rows(c, tail_rows(r));
+    multiply_matrices(e, &one, as_adjoint(tail_of(r)), as_operand(tail), tail.rows, &zero, w);
+    multiply_by_triangle(e, &one, t, w, w);
+    add_product(e, &minus_one, tail_of(r), as_operand(w), r->count, tail);
+    multiply_by_triangle(e, &minus_one, head_of(r), w, some_rows(c, head_rows(r)));
+}
+
 INLINE int64_t piece_width(int64_t height, int64_t columns, int64_t most_in_w) {
     int64_t pieces = divide_up(columns, max(most_in_w / height, 1));
     return round_up(divide_up(columns, pieces), LINE);
+}
+
+static void reflect_in_pieces(execution *e, piece_method *method, const reflectors *r, matrix t,
+                              oriented c) {
+    int64_t height = round_up(r->count, LINE);
+    int64_t width = piece_width(height, c.columns, MOST_IN_W);
+    workspace room = {0};
+    /* With more reflectors, trmm's bits could follow the width. */
+    if (width < c.columns && r->count <= WIDEST_BLOCK &&
+        tsri_threads_worth(e, time_to_reflect(r->order, r->count, c.columns)) > 2) {
+        int64_t wider = piece_width(height, c.columns, MOST_IN_SHARED_W);
+        room.start = take_scratch(e, height * wider * sizeof(scalar));
+        if (room.start) width = wider;
+    }
+    if (!room.start) room = tsri_take_workspace(e, height * width * sizeof(scalar));
+    for (int64_t j = 0; j < c.columns; j += width) {
+        oriented piece = some_columns(c, piece_at(j, width, c.columns));
+        method(e, r, t, piece, w_at(room.start, r->count, piece));
+    }
+    tsri_release_workspace(e, &room);
 }
 
 /* `t` is op(T), which is lower if it is the adjoint. */
@@ -53,22 +84,12 @@ void reflect_by_block(execution *e, const reflectors *r, matrix t, bool adjoint,
         return;
     }
 
-    int64_t height = round_up(r->count, LINE);
-    int64_t width = piece_width(height, c.columns, MOST_IN_W);
-    workspace room = {0};
-    /* With more reflectors, trmm's bits could follow the width. */
-    if (width < c.columns && r->count <= WIDEST_BLOCK &&
-        tsri_threads_worth(e, time_to_reflect(r->order, r->count, c.columns)) > 2) {
-        int64_t wider = piece_width(height, c.columns, MOST_IN_SHARED_W);
-        room.start = take_scratch(e, height * wider * sizeof(scalar));
-        if (room.start) width = wider;
-    }
-    if (!room.start) room = tsri_take_workspace(e, height * width * sizeof(scalar));
-    for (int64_t j = 0; j < c.columns; j += width) {
-        oriented piece = some_columns(c, piece_at(j, width, c.columns));
-        reflect_piece(e, r, t, piece, w_at(room.start, r->count, piece));
-    }
-    tsri_release_workspace(e, &room);
+    reflect_in_pieces(e, reflect_piece, r, t, c);
+}
+
+void reflect_with_zero_head(execution *e, const reflectors *r, matrix t, oriented c) {
+    assert(r->order == c.rows && r->count < r->order && !r->backward);
+    reflect_in_pieces(e, reflect_piece_without_head, r, as_triangle(t, false, false), c);
 }
 
 /* With S = -T V^H Y, which is upper triangular too, the result is Y + V S. */

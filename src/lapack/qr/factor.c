@@ -9,7 +9,7 @@ typedef struct {
     scalar *factors; /* the T of two panels */
 } factorisation;
 
-/* The last panel has no T, and may be a little wider, so that no sliver is left. */
+/* The last panel has no T, and may be wider than block_width says, so that no sliver is left. */
 static int64_t width_at(const void *shared, int64_t column) {
     const factorisation *f = shared;
     int64_t left = f->a.columns - column;
@@ -68,19 +68,31 @@ static int64_t factor_by_wide_blocks(execution *e, oriented a, scalar *tau) {
     return end;
 }
 
-/* For a matrix that has no more columns than rows. */
-NOT_INLINE void factor_large(execution *e, oriented a, scalar *tau) {
-    if (a.columns <= TALL_COLUMNS) {
-        factor_panel(e, a, tau, NO_FACTOR);
-        return;
-    }
-    int64_t done = factor_by_wide_blocks(e, a, tau);
-    if (done < a.columns)
-        factor_by_narrow_blocks(e, columns_below(a, done, (range){done, a.columns}), tau + done,
-                                NO_FACTOR);
+/* NOLINTBEGIN(misc-no-recursion): each call leaves a smaller matrix to the next */
+
+/* The steps from column `done` on, if there are any. */
+static void factor_rest(execution *e, const oriented *a, int64_t done, scalar *tau) {
+    if (done == min(a->rows, a->columns)) return;
+    oriented rest = columns_below(*a, done, (range){done, a->columns});
+    factor_oriented(e, &rest, tau + done);
 }
 
-/* NOLINTBEGIN(misc-no-recursion): the square on the left is not wide */
+/* Narrow blocks go on until what is left is small. One that is small already was not ordinary. */
+NOT_INLINE void factor_in_cache(execution *e, const oriented *a, scalar *tau) {
+    int64_t count = min(a->rows, a->columns);
+    int64_t order = max(a->rows, a->columns);
+    if (order > SMALL_QR_ORDER) count = min(round_up(order - SMALL_QR_END, NARROW), count);
+    factor_by_narrow_blocks(e, *a, count, tau, NO_FACTOR);
+    factor_rest(e, a, count, tau);
+}
+
+/* For a matrix that has no more columns than rows. */
+NOT_INLINE void factor_large(execution *e, const oriented *a, scalar *tau) {
+    if (a->columns <= TALL_COLUMNS)
+        factor_panel(e, *a, tau, NO_FACTOR);
+    else
+        factor_rest(e, a, factor_by_wide_blocks(e, *a, tau), tau);
+}
 
 NOT_INLINE void factor_wide(execution *e, const oriented *a, scalar *tau) {
     oriented left = some_columns(*a, whole(a->rows));
@@ -98,9 +110,9 @@ void factor_oriented(execution *e, const oriented *a, scalar *tau) {
     else if (a->columns > a->rows && (a->rows <= SMALL_QR_ORDER || !suits_narrow))
         factor_wide(e, a, tau);
     else if (suits_narrow && !is_slender(a->rows, a->columns))
-        factor_by_narrow_blocks(e, *a, tau, NO_FACTOR);
+        factor_in_cache(e, a, tau);
     else
-        factor_large(e, *a, tau);
+        factor_large(e, a, tau);
 }
 
 /* NOLINTEND(misc-no-recursion) */

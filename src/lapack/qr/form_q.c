@@ -14,8 +14,7 @@ static void form_by_wide_block(execution *e, const reflectors *all, range own, o
     form_block_factor(e, &r, t);
     if (own.end < q.columns) {
         oriented later = columns_below(q, own.begin, (range){own.end, q.columns});
-        clear(some_rows(later, whole(r.count)));
-        reflect_by_block(e, &r, as_input(t), false, later);
+        reflect_with_zero_head(e, &r, as_input(t), later);
     }
     expand_block(e, &r, as_input(t), identity, columns_below(q, own.begin, own));
     tsri_release_workspace(e, &room);

@@ -1,4 +1,4 @@
-/* What the files of this family share. The sizes alone choose among the methods (bits.h):
+/* What the files of this family share. It has these methods, whose limits are in bits.h:
  *
  *     small.c       Up to SMALL_QR_ORDER, one reflector at a time
  *     singly.c      The same by level 1, for a few columns of any length
@@ -48,8 +48,9 @@ void form_q_singly(execution *e, const reflectors *r, oriented q) PER_TYPE(form_
 
 /* ---- narrow_factor.c and narrow_reflect.c: at most NARROW_ROWS rows ---- */
 
-/* A T is for at most WIDEST_RECURRENCE columns, and no fewer rows. */
-void factor_by_narrow_blocks(execution *e, oriented a, scalar *tau, dense t)
+/* Factors the first `count` columns, and updates the others. A T is for all the columns, of which
+ * there are then at most WIDEST_RECURRENCE. */
+void factor_by_narrow_blocks(execution *e, oriented a, int64_t count, scalar *tau, dense t)
     PER_TYPE(factor_by_narrow_blocks);
 void reflect_by_narrow_blocks(execution *e, const reflectors *r, bool adjoint, oriented c)
     PER_TYPE(reflect_by_narrow_blocks);
@@ -74,6 +75,10 @@ void factor_from_products(const reflectors *r, dense products, dense t)
 /* Completes T, given its diagonal blocks for the reflectors before `middle` and for the others. */
 void join_block_factors(execution *e, const reflectors *r, int64_t middle, dense t)
     PER_TYPE(join_block_factors);
+
+/* C = H C, where the rows of C beside the head stand for zeros, and are not read. */
+void reflect_with_zero_head(execution *e, const reflectors *r, matrix t, oriented c)
+    PER_TYPE(reflect_with_zero_head);
 
 /* Replaces a block of forward reflectors, which lie in q, by H times the upper triangle Y, extended
  * downwards with zeros. `y` is a whole square, and T may lie above the reflectors' head. */

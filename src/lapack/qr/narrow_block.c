@@ -1,3 +1,4 @@
+/* Making one narrow block, however its reflectors lie, and sharing its work among threads. */
 #include "lapack/qr/narrow_block.h"
 
 void pack_block(const reflectors *r, narrow_block *b) {

@@ -67,11 +67,11 @@ static void update_step(execution *e, void *shared, panel from, range columns) {
                        .nanoseconds = time_to_update(shared, from, columns)});
 }
 
-static void factor_on_team(execution *e, oriented a, scalar *tau) {
+static void factor_on_team(execution *e, oriented a, int64_t count, scalar *tau) {
     workspace room = tsri_take_workspace(e, 2 * PANEL_BLOCKS * bytes_of_block(a.rows));
     factorisation f = {a, tau, room.start};
     factor_by_panels(e, &(panel_method){.shared = &f,
-                                        .factored = min(a.rows, a.columns),
+                                        .factored = count,
                                         .columns = a.columns,
                                         .width_at = width_at,
                                         .factor = factor_step,
@@ -93,10 +93,10 @@ static void note_products(const narrow_block *b, oriented a, range own, dense pr
             columns[own.begin + i + j * products.ld] = conjugate_if(true, b->products[i][j]);
 }
 
-void factor_by_narrow_blocks(execution *e, oriented a, scalar *tau, dense t) {
-    int64_t count = min(a.rows, a.columns);
+void factor_by_narrow_blocks(execution *e, oriented a, int64_t count, scalar *tau, dense t) {
+    assert(count <= min(a.rows, a.columns));
     if (!t.base && a.columns > 2 * PANEL_WIDTH && threads_for_blocks(e, a, count) > 1) {
-        factor_on_team(e, a, tau);
+        factor_on_team(e, a, count, tau);
         return;
     }
     size_t block_bytes = bytes_of_block(a.rows);

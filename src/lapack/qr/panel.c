@@ -28,7 +28,7 @@ void factor_panel(execution *e, oriented a, scalar *tau, dense t) {
     if (parts > 0) {
         factor_tall_panel(e, a, parts, tau, t);
     } else if (is_narrow && a.rows <= NARROW_ROWS) {
-        factor_by_narrow_blocks(e, a, tau, t);
+        factor_by_narrow_blocks(e, a, a.columns, tau, t);
     } else if (t.base) {
         factor_halves(e, a, tau, t, true);
     } else {

@@ -2,11 +2,11 @@
 
 #include "cpu/matmul/triangular.h"
 
-void add_product(execution *e, const scalar *alpha, matrix a, matrix b, int64_t k, oriented c) {
-    if (k == 0) return;
+void multiply_matrices(execution *e, const scalar *alpha, matrix a, matrix b, int64_t k,
+                       const scalar *beta, oriented c) {
     matmul product =
-        c.transposed ? product_into(storage_of(c), k, alpha, transpose_of(b), transpose_of(a), &one)
-                     : product_into(storage_of(c), k, alpha, a, b, &one);
+        c.transposed ? product_into(storage_of(c), k, alpha, transpose_of(b), transpose_of(a), beta)
+                     : product_into(storage_of(c), k, alpha, a, b, beta);
     matmul_by_chains(e, &product);
 }
 

@@ -25,9 +25,15 @@ INLINE matrix head_of(const reflectors *r) {
 
 INLINE matrix tail_of(const reflectors *r) { return corner_of(r->v, tail_rows(r).begin, 0); }
 
-/* C = C + alpha A B, with k terms in each sum. k may be 0. */
-void add_product(execution *e, const scalar *alpha, matrix a, matrix b, int64_t k, oriented c)
-    PER_TYPE(add_oriented_product);
+/* C = alpha A B + beta C, with k terms in each sum. */
+void multiply_matrices(execution *e, const scalar *alpha, matrix a, matrix b, int64_t k,
+                       const scalar *beta, oriented c) PER_TYPE(multiply_oriented_matrices);
+
+/* The same with a beta of 1. k may be 0. */
+INLINE void add_product(execution *e, const scalar *alpha, matrix a, matrix b, int64_t k,
+                        oriented c) {
+    if (k > 0) multiply_matrices(e, alpha, a, b, k, &one, c);
+}
 
 /* C = alpha T B. C is B itself, or lies apart from it in the same orientation. */
 void multiply_by_triangle(execution *e, const scalar *alpha, matrix t, oriented b, oriented c)

@@ -43,6 +43,8 @@ scalar find_reflector(execution *e, scalar *alpha, int64_t length, out_vector x)
     reflector h = reflector_for(*alpha, squares);
     for (int64_t i = 0; i < length; i++)
         x.first[i * x.inc] = plain_product(x.first[i * x.inc], h.scale);
+    /* This form of tau need not wait for the pivot. */
+    scalar tau = 1 - over_real(*alpha, h.beta);
     *alpha = h.beta;
-    return h.tau;
+    return tau;
 }
