@@ -80,7 +80,8 @@ INLINE tsr_status factor_and_solve(const indefinite_arguments *p) {
         return TSR_INVALID_ARGUMENT;
     tsr_status status = require_cpu(c);
     if (status != TSR_SUCCESS) return status;
-    report_workspace(c, p->work, LEAST_WORK);
+    /* SciPy passes a query's answer back to its own wrapper, which refuses less than n. */
+    report_workspace(c, p->work, max(LEAST_WORK, p->n));
     if (is_query(c, p->lwork)) return TSR_SUCCESS;
 
     execution *e = EXECUTION_OF(c.handle);
