@@ -220,6 +220,15 @@ static void check_arguments(struct run *run, const struct lapack_case *c) {
 
 /* ---- Queries ---- */
 
+/* Programs pass the workspace of one query on to other routines, and count on its being a block, as
+ * the reference's is. */
+static int64_t least_answer(const struct lapack_case *c, bool is_large) {
+    if (is_large) return least_workspace(c);
+    if (!has_reflectors(c)) return 64 * c->n;
+    if (action_of(c) == FITS) return 32 * larger(smaller(c->m, c->n), c->nrhs);
+    return 32 * (has_argument(c, "jpvt") ? c->n : least_workspace(c));
+}
+
 /* A query touches no array, so its sizes may be so large that a float does not hold the answer. */
 static void check_queries(struct run *run, const struct lapack_case *c) {
     enum { LARGE = (1 << 24) + 1 };
@@ -237,7 +246,7 @@ static void check_queries(struct run *run, const struct lapack_case *c) {
         const struct value answer = value_load(c->type, named(&a, "work")->pointer);
         collect_unchanged(&a);
         if (a.t.info != 0 || heard.calls > 0) complain(&a.t, "it is refused");
-        if (!(answer.re >= (double)least_workspace(&asked)) || answer.im != 0)
+        if (!(answer.re >= (double)least_answer(&asked, is_large)) || answer.im != 0)
             complain(&a.t, "the answer is %.0f", answer.re);
         conclude(run, &a, "a query of", is_large ? "large sizes" : "small sizes");
     }

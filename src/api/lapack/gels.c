@@ -32,7 +32,9 @@ INLINE tsr_status gels(const gels_arguments *p) {
     if (!check_gels(p) || !check_operands(p)) return TSR_INVALID_ARGUMENT;
     int64_t count = min(p->m, p->n);
     int64_t least_work = is_native(c) ? 1 : max(count + max(count, p->nrhs), 1);
-    report_workspace(c, p->work, least_work); /* LAPACK does so even if lwork is too small. */
+    /* LAPACK does so even if lwork is too small. */
+    report_workspace(c, p->work, least_work,
+                     block_of_work(max(count, p->nrhs), QR_WORK_COLUMNS + 1));
     if (!CHECK_WORKSPACE(p, least_work)) return TSR_INVALID_ARGUMENT;
     tsr_status status = require_cpu(c);
     if (status != TSR_SUCCESS || is_query(c, p->lwork)) return status;

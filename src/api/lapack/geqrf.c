@@ -40,7 +40,8 @@ INLINE tsr_status geqrf(const geqrf_arguments *p) {
         else
             factor_qr(EXECUTION_OF(c.handle), a, (scalar *)p->tau);
     }
-    report_workspace(c, p->work, least_work(p));
+    report_workspace(c, p->work, least_work(p),
+                     block_of_work(p->rowwise ? p->m : p->n, QR_WORK_COLUMNS));
     return TSR_SUCCESS;
 }
 
@@ -65,7 +66,8 @@ INLINE tsr_status orgqr(const geqrf_arguments *p) {
     if (!is_query(c, p->lwork))
         form_q(EXECUTION_OF(c.handle), dense_view(p->a, p->m, p->n, p->lda), p->rowwise, p->k,
                p->tau);
-    report_workspace(c, p->work, least_work(p));
+    report_workspace(c, p->work, least_work(p),
+                     block_of_work(p->rowwise ? p->m : p->n, QR_WORK_COLUMNS));
     return TSR_SUCCESS;
 }
 

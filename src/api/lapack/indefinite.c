@@ -80,8 +80,7 @@ INLINE tsr_status factor_and_solve(const indefinite_arguments *p) {
         return TSR_INVALID_ARGUMENT;
     tsr_status status = require_cpu(c);
     if (status != TSR_SUCCESS) return status;
-    /* SciPy passes a query's answer back to its own wrapper, which refuses less than n. */
-    report_workspace(c, p->work, max(LEAST_WORK, p->n));
+    report_workspace(c, p->work, LEAST_WORK, block_of_work(p->n, ELIMINATION_WORK_COLUMNS));
     if (is_query(c, p->lwork)) return TSR_SUCCESS;
 
     execution *e = EXECUTION_OF(c.handle);

@@ -88,10 +88,19 @@ INLINE tsr_status require_cpu(call c) {
 
 /* ---- The workspace ----
  *
- * Scratch memory comes from the arena, so neither the speed nor the bits depend on lwork. The best
- * lwork is therefore the least that LAPACK allows. */
+ * Scratch memory comes from the arena, so neither the speed nor the bits depend on lwork. But many
+ * programs make one query, and pass the same workspace on: sytrf's to sytri, which needs n elements
+ * and is not told how many there are, or geqrf's to ormqr. So a query asks for no less than the
+ * reference's does, which is a block of 32 or 64 columns. */
 
-enum { WORKSPACE_QUERY = -1 };
+enum {
+    WORKSPACE_QUERY = -1,
+    QR_WORK_COLUMNS = 32,
+    ELIMINATION_WORK_COLUMNS = 64,
+    /* No more is asked for than is needed, beyond this. A caller's sums of such numbers must fit in
+     * 32 bits. */
+    MOST_SPARE_WORK = 1 << 24,
+};
 
 INLINE bool is_query(call c, int64_t lwork) { return !is_native(c) && lwork == WORKSPACE_QUERY; }
 
@@ -100,10 +109,15 @@ INLINE bool check_workspace(call c, int position, int64_t lwork, int64_t least) 
 }
 #define CHECK_WORKSPACE(p, least) check_workspace((p)->call, (p)->at.lwork, (p)->lwork, least)
 
+INLINE int64_t block_of_work(int64_t rows, int64_t columns) {
+    return min(rows, MOST_SPARE_WORK) * columns;
+}
+
 /* The answer to a query, which every other call gives too. A real may not hold the number exactly,
  * and the caller must not get one that is too small. */
-INLINE void report_workspace(call c, scalar *work, int64_t best) {
+INLINE void report_workspace(call c, scalar *work, int64_t least, int64_t customary) {
     if (is_native(c)) return;
+    int64_t best = max(least, min(customary, MOST_SPARE_WORK));
     real rounded = (real)best;
     if ((uint64_t)rounded < (uint64_t)best)
         rounded = BY_PRECISION(nextafterf, nextafter)(rounded, INFINITY);

@@ -98,7 +98,7 @@ INLINE tsr_status getri(const lu_arguments *p) {
     tsr_status status = require_cpu(c);
     if (status != TSR_SUCCESS) return status;
     if (!has_pivots_in_range(p)) return TSR_INVALID_ARGUMENT;
-    report_workspace(c, p->work, least_work);
+    report_workspace(c, p->work, least_work, block_of_work(p->n, ELIMINATION_WORK_COLUMNS));
     if (is_query(c, p->lwork)) return TSR_SUCCESS;
     dense a = dense_view(p->a, p->n, p->n, p->lda);
     *p->info = (blas_int)lu_invert(EXECUTION_OF(c.handle), a, indices_view(p->ipiv));

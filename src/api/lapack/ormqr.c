@@ -22,6 +22,12 @@ INLINE int64_t least_work(const ormqr_arguments *p) {
     return max(p->side == TSR_LEFT ? p->n : p->m, 1);
 }
 
+/* The reference keeps its largest T beside the block. */
+INLINE int64_t customary_work(const ormqr_arguments *p) {
+    enum { ROOM_FOR_T = 65 * 64 };
+    return block_of_work(least_work(p), QR_WORK_COLUMNS) + ROOM_FOR_T;
+}
+
 INLINE footprint footprint_of_a(const ormqr_arguments *p) {
     return op_footprint("a", p->a, p->rowwise, order_of_q(p), p->k, p->lda);
 }
@@ -58,7 +64,7 @@ INLINE tsr_status ormqr(const ormqr_arguments *p) {
     tsr_status status = require_cpu(c);
     if (status != TSR_SUCCESS) return status;
     if (!is_query(c, p->lwork)) multiply_by_q(p);
-    report_workspace(c, p->work, least_work(p));
+    report_workspace(c, p->work, least_work(p), customary_work(p));
     return TSR_SUCCESS;
 }
 

@@ -54,6 +54,11 @@ INLINE int64_t least_work(const geqp3_arguments *p) {
     return PER_COLUMN * min(p->n, INT64_MAX / 4) + 1;
 }
 
+/* The reference has a block with one row more, and two columns of norms. */
+INLINE int64_t customary_work(const geqp3_arguments *p) {
+    return block_of_work(p->n, QR_WORK_COLUMNS + 2) + QR_WORK_COLUMNS;
+}
+
 INLINE tsr_status geqp3(const geqp3_arguments *p) {
     call c = p->call;
     if (!(CHECK_SIZE(p, m) && CHECK_SIZE(p, n) && CHECK_LEADING(p, lda, "m", p->m) &&
@@ -72,7 +77,7 @@ INLINE tsr_status geqp3(const geqp3_arguments *p) {
         else
             factor(e, p, records_in(IS_COMPLEX ? p->rwork : work + p->n, work, p->n));
     }
-    report_workspace(c, p->work, least_work(p));
+    report_workspace(c, p->work, least_work(p), customary_work(p));
     return status;
 }
 
