@@ -8,6 +8,10 @@ if(TESSERA_SANITIZE)
 endif()
 same_bits_tests(lapack_cases "${labels}" lapack lapack_cases --digest)
 
+add_executable(lapack_columns columns.c)
+target_link_libraries(lapack_columns PRIVATE harness tessera)
+tessera_test(lapack_columns behaviour lapack_columns)
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()

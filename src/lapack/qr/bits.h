@@ -140,10 +140,11 @@ INLINE bool is_slender(int64_t rows, int64_t columns) {
 /* ---- Least squares ----
  *
  * As in LAPACK, A or B is scaled if its largest part is within 1 / eps of underflow or overflow.
- * The factor is RESCALING or its reciprocal, which are powers of two, and reach from any number. */
+ * The factor is a power of two. A tiny matrix takes ENLARGEMENT, which reaches from any number. A
+ * huge one takes the mildest that will do, since it may have tiny columns too. */
 
 #define SMALLEST_PLAIN BY_PRECISION(0x1p-103F, 0x1p-970)
-#define RESCALING BY_PRECISION(0x1p48F, 0x1p106)
+#define ENLARGEMENT BY_PRECISION(0x1p48F, 0x1p106)
 
 /* A NaN counts as in range. */
 INLINE bool is_in_plain_range(real largest) {

@@ -40,6 +40,11 @@ static void form_large_q(execution *e, const reflectors *r, oriented q) {
 void form_q(execution *e, dense a, bool rowwise, int64_t count, const scalar *tau) {
     oriented q = turned_if(rowwise, a);
     assert(count <= q.columns && q.columns <= q.rows);
+    int64_t sound = count_sound_reflectors(tau, 1, count);
+    if (sound < count) {
+        q = without_spoilt_columns(q, sound);
+        count = sound;
+    }
     if (q.columns == 0) return;
     reflectors r = reflectors_in(some_columns(q, whole(count)), tau);
     r.tau_conjugated = IS_COMPLEX && rowwise;

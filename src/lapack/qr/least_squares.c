@@ -39,7 +39,9 @@ INLINE real largest_part_of(execution *e, dense a) {
 
 static real rescaling_for(real largest) {
     if (largest == 0 || is_in_plain_range(largest)) return 1;
-    return largest < 1 ? RESCALING : 1 / RESCALING;
+    if (largest < 1) return ENLARGEMENT;
+    int excess = biased_exponent(pair_of(largest)) - biased_exponent(pair_of(1 / SMALLEST_PLAIN));
+    return LIBM(scalbn)(1, -excess - 1);
 }
 
 INLINE void rescale(oriented a, real by) {

@@ -29,6 +29,21 @@ INLINE int64_t time_to_reflect(int64_t order, int64_t count, int64_t sides) {
     return time_to_multiply(order, sides, 2 * count);
 }
 
+/* A column that holds NaN or Inf gets a tau of NaN. Its reflector spoils no earlier column of Q,
+ * but a block's zeros would carry it there. So a Q is formed only as far as the first such tau. */
+INLINE int64_t count_sound_reflectors(const scalar *tau, int64_t step, int64_t count) {
+    int64_t sound = 0;
+    while (sound < count && !isnan(__real__ tau[sound * step])) sound++;
+    return sound;
+}
+
+/* Fills the columns from number `sound` on with NaN, and returns the others. */
+INLINE oriented without_spoilt_columns(oriented q, int64_t sound) {
+    for (int64_t j = sound; j < q.columns; j++)
+        for (int64_t i = 0; i < q.rows; i++) *entry_of(q, i, j) = scalar_of(NAN, NAN);
+    return some_columns(q, whole(sound));
+}
+
 /* ---- small.c ---- */
 
 /* Returns false, with `a` unchanged, unless it is ordinary. */

@@ -64,8 +64,12 @@ static void reduce_part(execution *e, const void *shared, int part) {
 static void expand_part(execution *e, const void *shared, int part) {
     const tall_panel *p = shared;
     oriented own = part_of_panel(p, part);
+    /* The taus are on the diagonal of T. */
+    int64_t sound = count_sound_reflectors(own.base, own.ld + 1, own.columns);
+    own = without_spoilt_columns(own, sound);
+    if (sound == 0) return;
     reflectors r = reflectors_in(own, NULL);
-    expand_block(e, &r, as_operand(own), stacked_square(p, part), own);
+    expand_block(e, &r, as_operand(own), block(stacked_square(p, part), 0, 0, sound, sound), own);
 }
 
 void factor_stack(execution *e, oriented top, dense stack, scalar *tau, dense t) {
