@@ -27,6 +27,8 @@ if [ ! -e make.inc ]; then
     # A thin matrix may be longer still, in the paths that take its rows as its leading dimension.
     sed -i -e 's/( NMAX = 132 )/( NMAX = 2100 )/; s/( MAXRHS = 16 )/( MAXRHS = 300 )/' \
         -e 's/VAL( I ).GT.NMAX/VAL( I ).GT.4*NMAX/' TESTING/LIN/?chkaa.*
+    # The complex testers of least squares leave too little room for the norms of a tall matrix.
+    sed -i 's/LRWORK = 1$/LRWORK = MAX( 1, M, N )/' TESTING/LIN/[cz]drvls.f
     : >make.inc
 fi
 
