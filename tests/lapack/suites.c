@@ -38,10 +38,10 @@ static const struct suite {
     {"oblong", 416, is_rectangular, {60, 5000}, {1, 70}, {1, 20}, {0, 0}},
     {"sides", 288, has_sides, {1, 100}, {1, 100}, {60, 1200}, {0, 20}},
     {"narrow_bands", 480, is_narrow, {60, 3000}, {60, 3000}, {1, 9}, {0, 18}},
-    {"broad_bands", 96, is_banded, {200, 900}, {200, 900}, {1, 40}, {16, 260}},
+    {"broad_bands", 240, is_banded, {150, 800}, {150, 800}, {1, 60}, {16, 330}},
     {"huge_square", 116, is_dense, {700, 1300}, {700, 1300}, {1, 200}, {0, 0}},
     {"huge_oblong", 156, is_rectangular, {4000, 40000}, {1, 80}, {1, 20}, {0, 0}},
-    {"huge_bands", 24, is_banded, {1200, 2500}, {1200, 2500}, {1, 100}, {200, 700}},
+    {"huge_bands", 48, is_banded, {900, 1800}, {900, 1800}, {1, 100}, {200, 700}},
 };
 
 const char *lapack_suite_name(int64_t suite) {
