@@ -132,9 +132,10 @@ static bool returns_poison(const struct lapack_trial *t, enum slot slot) {
     return t->slots[slot].is_output && has_poison(t, slot, ON_RETURN, 0, INT64_MAX);
 }
 
-/* The sides of a solve keep to themselves. gels scales them all alike, and so need not. */
+/* The sides of a solve keep to themselves, and so do the columns that reflectors meet. gels scales
+ * its sides all alike, and so need not. */
 static void judge_poisoned_sides(struct lapack_trial *t) {
-    for (int64_t j = 0; j < t->c.nrhs; j++)
+    for (int64_t j = 0; j < t->slots[SLOT_B].columns; j++)
         if (has_poison(t, SLOT_B, ON_ENTRY, j, j) != has_poison(t, SLOT_B, ON_RETURN, j, j))
             complain(t, "column %" PRId64 " of B lost or gained a NaN or Inf", j);
 }
@@ -147,7 +148,7 @@ static void judge_poison(struct lapack_trial *t) {
                          (action_of(c) == FITS && smaller(c->m, c->n) == 0) ||
                          (action_of(c) == GATHERS && c->k == 1);
     if (t->info > 0 || is_idle) return;
-    if (t->poisoned == SLOT_B && has_sides && action_of(c) != FITS) {
+    if (t->poisoned == SLOT_B && c->side == TSR_LEFT && action_of(c) != FITS) {
         judge_poisoned_sides(t);
     } else if (has_b && c->data == KIND_NAN) {
         if (!returns_poison(t, SLOT_B)) complain(t, "a NaN does not reach B");
