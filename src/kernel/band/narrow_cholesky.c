@@ -27,7 +27,7 @@ INLINE void make_pivot_one(int k, window *w, real root) {
 }
 
 /* Gives l, and moves the window on by a row and a column. */
-INLINE void eliminate(int k, window *w, scalar *multipliers) {
+INLINE void eliminate(int k, bool gives_last_pivot, window *w, scalar *multipliers) {
     real pivot = __real__ w->a[0][0];
     scalar column[ORDER];
     UNROLLED (i, k) column[i] = w->a[i + 1][0];
@@ -35,8 +35,8 @@ INLINE void eliminate(int k, window *w, scalar *multipliers) {
         scalar multiplier = c == 0 ? over_real(column[c], pivot) : times_real(column[c], 1 / pivot);
         UNROLLED (i, k)
             if (i >= c)
-                w->a[i][c] =
-                    minus_term(w->a[i + 1][c + 1], column[i], conjugate_if(true, multiplier));
+                w->a[i][c] = next_pivot(i == 0 && gives_last_pivot, w->a[i + 1][c + 1], column[i],
+                                        conjugate_if(true, multiplier));
         multipliers[c] = multiplier;
     }
 }
@@ -72,7 +72,7 @@ INLINE void factor_narrow(int k, const band *a, early_side side, int64_t *failed
         }
         if (!is_ordinary) make_pivot_one(k, &w, LIBM(sqrt)(pivot));
         scalar column[ORDER];
-        eliminate(k, &w, column);
+        eliminate(k, j + 2 == n, &w, column);
         real root = LIBM(sqrt)(pivot);
         UNROLLED (i, k) column[i] = times_real(column[i], is_ordinary ? root : 1);
 

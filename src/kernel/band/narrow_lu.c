@@ -92,10 +92,14 @@ INLINE void eliminate(int rows, band_elimination *lu, range steps, early_side si
 
         int64_t count = min(width, a.columns - 1 - j);
         scalar unused[MOST_ROWS];
-        if (count > 0)
-            subtract_multiples(below, multipliers, diagonal + a.step, column);
+        scalar *beside = diagonal + a.step;
+        if (count > 0 && below == 1)
+            column[0] = beside[1] =
+                next_pivot(j + 2 == a.rows, beside[1], multipliers[0], beside[0]);
+        else if (count > 0)
+            subtract_multiples(below, multipliers, beside, column);
         else if (j + 1 < steps.end)
-            UNROLLED (i, below) column[i] = diagonal[a.step + 1 + i];
+            UNROLLED (i, below) column[i] = beside[1 + i];
         for (int64_t c = 2; below > 0 && c <= count; c++)
             subtract_multiples(below, multipliers, diagonal + c * a.step, unused);
         if (x) subtract_multiples(below, multipliers, x + j, unused);

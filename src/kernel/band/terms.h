@@ -15,6 +15,11 @@ enum { NARROW_COLUMNS_AHEAD = 48 };
  * commute: a Re(x) is subtracted first, and then i a Im(x). */
 INLINE scalar minus_term(scalar rest, scalar a, scalar x) { return minus_product(rest, x, a); }
 
+/* The same for a pivot, whose very last term is rounded first, as bits.h says. */
+INLINE scalar next_pivot(bool is_last, scalar rest, scalar a, scalar x) {
+    return __builtin_expect(is_last, false) ? rest - product(x, a) : minus_term(rest, a, x);
+}
+
 /* i a, or -i a for a product with the conjugate of x. */
 INLINE vec times_i(vec a, bool conjugates_x) {
     return flip_signs(v_swap_parts(a), conjugates_x ? imaginary_signs(true) : real_signs(true));

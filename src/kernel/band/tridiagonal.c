@@ -59,7 +59,7 @@ INLINE int64_t eliminate(const tridiagonal *a, run_of_steps *run, scalar *x) {
             multiplier = multiplier_of(pivot, under);
             a->diagonal[j] = under;
             a->above[j] = next;
-            pivot = minus_term(beside, multiplier, next);
+            pivot = next_pivot(!has_third, beside, multiplier, next);
             if (has_third) {
                 a->below[j] = a->above[j + 1];
                 a->above[j + 1] = product(-multiplier, a->below[j]);
@@ -68,7 +68,7 @@ INLINE int64_t eliminate(const tridiagonal *a, run_of_steps *run, scalar *x) {
             a->diagonal[j] = pivot;
             if (pivot == 0) return j + 1;
             multiplier = multiplier_of(under, pivot);
-            pivot = minus_term(next, multiplier, beside);
+            pivot = next_pivot(!has_third, next, multiplier, beside);
             if (has_third) a->below[j] = 0;
         }
         run->multipliers[j - steps.begin] = multiplier;
@@ -138,7 +138,8 @@ int64_t PER_ISA(factor_definite_tridiagonal)(int64_t n, real *diagonal, scalar *
         }
         if (j == n - 1) return 0;
         scalar multiplier = over_real(below[j], pivot);
-        pivot = __real__ minus_term(diagonal[j + 1], multiplier, conjugate_if(true, below[j]));
+        pivot = __real__ next_pivot(j + 2 == n, diagonal[j + 1], multiplier,
+                                    conjugate_if(true, below[j]));
         below[j] = multiplier;
         diagonal[j + 1] = pivot;
         if (x) rest = minus_term(x[j + 1], multiplier, rest);

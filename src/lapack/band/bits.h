@@ -2,7 +2,11 @@
  *
  * In a factorisation each element takes its terms one at a time, in ascending order, straight into
  * itself (minus_term in kernel/band/terms.h). So register blocks, vectors and threads change no
- * bit. What does is the choice of method, which follows the width alone. */
+ * bit. What does is the choice of method, which follows the width alone.
+ *
+ * The scalar methods do not fuse the last term of the last pivot, which is where a singular band
+ * shows as a rule. So [9 3; 3 1] is found singular, as the reference finds it: fused, 1 - (1/3) 3
+ * is not 0. */
 #pragma once
 
 #include "core/bits.h"

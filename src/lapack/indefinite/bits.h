@@ -17,6 +17,10 @@
  * 1 do. */
 #define BUNCH_KAUFMAN_ALPHA ((real)0.6403882032022076)
 
+/* Up to this order, products are rounded before they are subtracted, as the reference's are. So
+ * [9 3; 3 1] is found singular: fused, 1 - (1/3) 3 is not 0. */
+enum { TINY_INDEFINITE_ORDER = 4 };
+
 /* A panel ends once it has this many columns, so a last pivot of order 2 gives it one more. Each
  * step reads the panel once or twice, and each panel passes once over the rest of the matrix. So
  * panels are narrow while the rest fits in the caches. */

@@ -54,3 +54,19 @@ INLINE void gather_column(const indefinite *s, stepwise a, range rows, int64_t j
     const scalar *from = start_of(a, stored, j);
     memcpy(to + (from - at(a, first, j)), from, length_of(stored) * sizeof *to);
 }
+
+/* update_column, for a matrix of order n. The kernel only searches the column of a tiny one. */
+INLINE real take_terms(const indefinite_kernels *kernels, int64_t n, column_update *u) {
+    if (n <= TINY_INDEFINITE_ORDER && u->terms > 0) {
+        for (int64_t i = 0; i < u->rows; i++) {
+            scalar rest = u->from[i];
+            for (int64_t t = 0; t < u->terms; t++)
+                rest -= plain_product(u->w[i + t * u->w_step],
+                                      conjugate_if(u->conjugated, u->l[t * u->l_step]));
+            u->to[i] = rest;
+        }
+        u->from = u->to;
+        u->terms = 0;
+    }
+    return kernels->update_column(u);
+}

@@ -21,18 +21,19 @@ INLINE column_sizes look_at(const panel *f, int64_t k, int64_t j, int64_t slot) 
     scalar *to = start_of(f->w, rows, slot);
     scalar *diagonal = at(f->w, j, slot);
     if (j != k) gather_column(f->s, f->a, rows, j, to);
-    real largest = f->kernels->update_column(&(column_update){
-        .rows = length_of(rows),
-        .terms = k - f->first,
-        .diagonal = diagonal - to,
-        .from = j == k ? start_of(f->a, rows, k) : to,
-        .w = start_of(f->w, rows, 0),
-        .l = at(f->l, j, 0),
-        .to = to,
-        .w_step = f->w.across,
-        .l_step = f->l.across,
-        .conjugated = is_hermitian(f->s),
-    });
+    real largest = take_terms(f->kernels, f->n,
+                              &(column_update){
+                                  .rows = length_of(rows),
+                                  .terms = k - f->first,
+                                  .diagonal = diagonal - to,
+                                  .from = j == k ? start_of(f->a, rows, k) : to,
+                                  .w = start_of(f->w, rows, 0),
+                                  .l = at(f->l, j, 0),
+                                  .to = to,
+                                  .w_step = f->w.across,
+                                  .l_step = f->l.across,
+                                  .conjugated = is_hermitian(f->s),
+                              });
     if (is_hermitian(f->s)) *diagonal = as_diagonal(f->s, *diagonal);
     return (column_sizes){size_of(*diagonal), largest};
 }

@@ -45,18 +45,19 @@ static survey look_at(const panel *f, int64_t k, int64_t j, bool stores) {
         range rows = renumbered_range(f->s, piece_at(i, CHUNK, all.end));
         int64_t diagonal = renumbered(f->s, j) - i;
         gather_column(f->s, f->a, rows, j, piece);
-        real largest = f->kernels->update_column(&(column_update){
-            .rows = length_of(rows),
-            .terms = length_of(f->steps),
-            .diagonal = diagonal,
-            .from = piece,
-            .w = start_of(f->a, rows, f->steps.begin),
-            .l = l.origin,
-            .to = piece,
-            .w_step = f->a.across,
-            .l_step = l.across,
-            .conjugated = is_hermitian(f->s),
-        });
+        real largest = take_terms(f->kernels, f->n,
+                                  &(column_update){
+                                      .rows = length_of(rows),
+                                      .terms = length_of(f->steps),
+                                      .diagonal = diagonal,
+                                      .from = piece,
+                                      .w = start_of(f->a, rows, f->steps.begin),
+                                      .l = l.origin,
+                                      .to = piece,
+                                      .w_step = f->a.across,
+                                      .l_step = l.across,
+                                      .conjugated = is_hermitian(f->s),
+                                  });
         if (j >= rows.begin && j < rows.end) {
             piece[diagonal] = as_diagonal(f->s, piece[diagonal]);
             found.sizes.diagonal = size_of(piece[diagonal]);
