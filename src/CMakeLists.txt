@@ -71,10 +71,12 @@ if(CMAKE_C_COMPILER_ID STREQUAL Clang)
 endif()
 
 # The lanes' kernels are plain loops, which gcc must unroll wherever their sizes are constants.
+set(peel_constant_loops -fpeel-loops --param=max-completely-peeled-insns=4000
+    --param=max-peel-branches=200 --param=max-peel-times=0)
 file(GLOB lanes_sources CONFIGURE_DEPENDS kernel/lanes/*.c)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(${lanes_sources} PROPERTIES COMPILE_OPTIONS
-                              "-fpeel-loops;--param=max-completely-peeled-insns=4000;--param=max-peel-branches=200;--param=max-peel-times=0")
+                              "${peel_constant_loops}")
 endif()
 
 # Makes an object library of the given sources, and adds it to the list `objects`.

@@ -32,6 +32,15 @@ INLINE scalar scalar_of(real re, real im) {
 /* In GNU C, ~ conjugates a complex number. */
 INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? BY_DOMAIN(+x, ~x) : x; }
 
+INLINE scalar times_real(scalar x, real by) { return scalar_of(__real__ x * by, __imag__ x * by); }
+
+/* x y, with nothing fused. In a kernel, gcc may fuse it all the same, so it is for other code. */
+INLINE scalar plain_product(scalar x, scalar y) {
+    if (!IS_COMPLEX) return __real__ x * __real__ y;
+    return scalar_of(__real__ x * __real__ y - __imag__ x * __imag__ y,
+                     __real__ x * __imag__ y + __imag__ x * __real__ y);
+}
+
 /* Whether its imaginary part is 0. */
 INLINE bool is_real_number(const scalar *x) { return !IS_COMPLEX || ((const real *)x)[1] == 0; }
 

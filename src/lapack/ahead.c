@@ -1,6 +1,6 @@
 #include "lapack/ahead.h"
 
-#include "runtime/reserve.h"
+#include "runtime/team.h"
 
 typedef struct {
     const panel_method *method;
@@ -33,10 +33,10 @@ static void step_task(execution *e, const void *shared, int task) {
         m->update(e, m->shared, s->current, s->rest);
         return;
     }
-    tsri_reserve(e, members_for_next(s, e->size));
+    tsri_reserve_members(e, members_for_next(s, e->size));
     m->update(e, m->shared, s->current, s->next.columns);
     *s->goes_on = m->factor(e, m->shared, s->next);
-    tsri_reserve(e, 0);
+    tsri_reserve_members(e, 0);
 }
 
 /* Updates all that follows the current panel, and factors the next, if there is one. Returns

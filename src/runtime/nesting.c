@@ -5,7 +5,7 @@
  * stack and its arena never hold more than one job of each depth. */
 #include "runtime/pool.h"
 
-#include "runtime/reserve.h"
+#include "runtime/team.h"
 #include "runtime/waiting.h"
 
 enum {
@@ -68,7 +68,7 @@ static int64_t appeal_of(const posting *p, unsigned round) {
     return (int64_t)tasks_left(p->ticket, round) * preference * 2 * MAX_THREADS / (p->threads + 1);
 }
 
-void tsri_reserve(const execution *e, int members) {
+void tsri_reserve_members(const execution *e, int members) {
     if (!e->team) return;
     e->team->reserver = e->rank;
     e->team->reserved = members;

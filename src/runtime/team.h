@@ -44,3 +44,11 @@ int tsri_threads_worth(execution *e, int64_t nanoseconds);
 
 /* Returns when every task has run. Tasks must not depend on each other or on their order. */
 void tsri_run(execution *e, const job *work);
+
+/* A member that joins a nested job stays until that has no task left. So a task with many short
+ * jobs, such as a factorisation's panel, would get no help beside a task with a long one.
+ *
+ * From this call on, so many members help with no jobs but this task's own. They are its thread and
+ * the ranks after that. The others may still help it too. The task must end by reserving 0. A team
+ * has one reservation at a time, and without a team this does nothing. */
+void tsri_reserve_members(const execution *e, int members);

@@ -24,3 +24,8 @@ INLINE scalar *advanced(const scalar *p, int64_t bytes) {
 INLINE int64_t scalars_to_boundary(const scalar *p) {
     return (int64_t)(-(uintptr_t)p % VEC_BYTES / SCALAR_BYTES);
 }
+
+/* How far p is from the start of the aligned vector that holds it. */
+INLINE int64_t scalars_past_boundary(const scalar *p) {
+    return (int64_t)((uintptr_t)p % VEC_BYTES / SCALAR_BYTES);
+}

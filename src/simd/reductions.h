@@ -28,3 +28,13 @@ INLINE vec v_trade_lanes(vec v, int distance) {
     if (distance == 2) return SHUFFLE(v, v, TWO_AWAY);
     return SHUFFLE(v, v, FOUR_AWAY);
 }
+
+#define HALF_AWAY(l) ((l) ^ LANES / 2)
+
+/* Every lane gets the largest of them. */
+INLINE ivec i_largest(ivec v) {
+    v = i_max(v, (ivec)SHUFFLE((vec)v, (vec)v, HALF_AWAY));
+    UNROLLED (round, __builtin_ctz(LANES / 2))
+        v = i_max(v, (ivec)v_trade_lanes((vec)v, 1 << round));
+    return v;
+}

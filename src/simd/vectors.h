@@ -6,7 +6,7 @@
 /* ---- Masks ---- */
 
 /* A set of lanes, which takes C's bitwise operators. By default it is an integer with a bit for
- * each lane. A set with another MASK_TYPE defines all five operations of this section. */
+ * each lane. A set with another MASK_TYPE defines all six operations of this section. */
 #ifdef MASK_TYPE
 typedef MASK_TYPE mask;
 #else
@@ -18,6 +18,9 @@ enum { MASK_REACH = 32 };
 
 /* The lanes whose bits are set. Higher bits are ignored. */
 INLINE mask v_mask(uint32_t bits);
+
+/* The lanes in which a comparison holds. */
+INLINE mask v_mask_of(ivec holds);
 
 /* The lanes from `first` on, and those before `end`. Both lie within MASK_REACH. */
 INLINE mask v_lanes_from(int64_t first);
@@ -35,7 +38,11 @@ INLINE vec v_load_masked(const scalar *p, mask m);
  * the first operation for a set to replace. */
 INLINE vec v_fma(vec a, vec b, vec c);
 
-/* The same in the lanes of m. The others are c or c + 0, and raise no flag. A sum must end with
+/* c - a b, with the bits of v_fma(-a, b, c). On x86, gcc would spend an instruction on that sign if
+ * -a has several uses. */
+INLINE vec v_fnma(vec a, vec b, vec c);
+
+/* v_fma in the lanes of m. The others are c or c + 0, and raise no flag. A sum must end with
  * v_settle_zero to hide which. */
 INLINE vec v_fma_masked(vec a, vec b, vec c, mask m);
 
@@ -93,6 +100,9 @@ INLINE vec v_load_piece(const scalar *p, int count);
 /* Quad q comes from p + q * stride. */
 INLINE vec v_load_quads(const scalar *p, int64_t stride);
 
+/* Quad q comes from at[q]. */
+INLINE vec v_load_apart(real *const at[VEC_QUADS]);
+
 /* Fills a vector with copies of one quad. */
 INLINE vec v_repeat_quad(four_floats quad);
 
@@ -113,6 +123,13 @@ INLINE void v_store_piece(scalar *p, vec v, int count);
 
 /* Writes the lanes of m alone. */
 INLINE void v_store_masked(scalar *p, vec v, mask m);
+
+/* The same, for masks that change from one store to the next. Even where AVX2's masked store is
+ * slow, it is then no slower than a branch for each lane. */
+INLINE void v_store_ragged(scalar *p, vec v, mask m);
+
+/* Writes quad q of v, a constant. */
+INLINE void v_store_quad(scalar *p, vec v, int q);
 
 /* A store to a multiple of VEC_BYTES that may pass the caches by. The fence must follow the last of
  * them. */

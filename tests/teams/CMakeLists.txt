@@ -52,7 +52,7 @@ endforeach()
 add_library(recording OBJECT recording.c)
 target_include_directories(recording PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_link_options(recording INTERFACE LINKER:--wrap=tsri_run,--wrap=tsri_run_nested
-                    LINKER:--wrap=tsri_recruit,--wrap=tsri_reserve)
+                    LINKER:--wrap=tsri_recruit,--wrap=tsri_reserve_members)
 
 file(GLOB counting_kernels CONFIGURE_DEPENDS counting_*.c)
 teams_program(teams_model model.c ${counting_kernels} replay.c topology.c)

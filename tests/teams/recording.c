@@ -1,14 +1,14 @@
 #include "recording.h"
 
 #include "runtime/pool.h"
-#include "runtime/reserve.h"
+#include "runtime/team.h"
 
 #include <stdlib.h>
 
 __typeof__(tsri_run) __real_tsri_run, __wrap_tsri_run;
 __typeof__(tsri_run_nested) __real_tsri_run_nested, __wrap_tsri_run_nested;
 __typeof__(tsri_recruit) __real_tsri_recruit, __wrap_tsri_recruit;
-__typeof__(tsri_reserve) __real_tsri_reserve, __wrap_tsri_reserve;
+__typeof__(tsri_reserve_members) __real_tsri_reserve_members, __wrap_tsri_reserve_members;
 
 static recorded_task whole_call;
 static _Thread_local recorded_task *current_task;
@@ -89,11 +89,11 @@ void __wrap_tsri_run_nested(execution *e, const job *work) {
     __real_tsri_run_nested(e, work);
 }
 
-void __wrap_tsri_reserve(const execution *e, int members) {
+void __wrap_tsri_reserve_members(const execution *e, int members) {
     last_step(current_task)->reserves = true;
     last_step(current_task)->members = members;
     add_step(current_task);
-    __real_tsri_reserve(e, members);
+    __real_tsri_reserve_members(e, members);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): jobs nest a few levels deep */

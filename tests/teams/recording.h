@@ -7,7 +7,7 @@
 
 typedef struct recorded_job recorded_job;
 
-/* Work on one thread, and then perhaps a job or a call of tsri_reserve. */
+/* Work on one thread, and then perhaps a job or a call of tsri_reserve_members. */
 typedef struct {
     double nanoseconds;
     recorded_job *job;

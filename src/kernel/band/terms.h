@@ -3,8 +3,6 @@
 
 #include "kernel/band/kernels.h"
 #include "kernel/solve/substitute.h"
-#include "simd/stores.h"
-#include "simd/subtract.h"
 
 /* A narrow band is prefetched so many columns ahead, which is about the latency of memory. */
 enum { NARROW_COLUMNS_AHEAD = 48 };
@@ -39,12 +37,6 @@ INLINE vec v_minus_conjugate_term(vec rest, vec a, scalar x) {
 INLINE vec v_times(vec a, scalar x) {
     vec by_real = a * v_splat(__real__ x);
     return IS_COMPLEX ? v_fma(times_i(a, false), v_splat(__imag__ x), by_real) : by_real;
-}
-
-INLINE scalar times_real(scalar a, real x) { return scalar_of(__real__ a * x, __imag__ a * x); }
-
-INLINE scalar over_real(scalar a, real x) {
-    return BY_DOMAIN(a / x, joined_pair(parts_over(__real__ a, __imag__ a, x)));
 }
 
 /* ---- Quotients ---- */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernel/cholesky/kernels.h"
-#include "simd/subtract.h"
 
 /* A panel is no wider than a vector is long, where that leaves enough sums, so that little is
  * wasted beside a diagonal. Three vectors then fill 24 of 32 registers, or 12 of 16. Shorter

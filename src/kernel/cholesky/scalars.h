@@ -1,12 +1,10 @@
 /* Steps of Cholesky's factorisation on single elements, with the bits of those on vectors. */
 #pragma once
 
-#include "kernel/solve/substitute.h"
+#include "kernel/scalars.h"
 
 /* Not so for a NaN. */
 INLINE bool is_positive(real d) { return __builtin_expect(__builtin_isgreater(d, 0), true); }
-
-INLINE scalar times_real(scalar x, real by) { return scalar_of(__real__ x * by, __imag__ x * by); }
 
 /* d - |x|^2 */
 INLINE real minus_square(real d, scalar x) {

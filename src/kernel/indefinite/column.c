@@ -2,8 +2,7 @@
  * which raises no flag and puts NaNs on top. */
 #include "kernel/indefinite/kernels.h"
 
-#include "simd/largest.h"
-#include "simd/subtract.h"
+#include "simd/reductions.h"
 
 /* Four lines in flight keep up with the L2 cache, and hide the latency of the multiply-adds. */
 enum { BLOCK_VECS = VEC_BYTES == CACHE_LINE_BYTES ? 4 : 6 };

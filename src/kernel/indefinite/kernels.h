@@ -21,13 +21,6 @@
 #include "kernel/family.h"
 #include "kernel/indefinite/pivot.h"
 
-#ifdef ISA
-/* How far p is from the start of the aligned vector that holds it. */
-INLINE int64_t scalars_past_boundary(const scalar *p) {
-    return (int64_t)((uintptr_t)p % VEC_BYTES / SCALAR_BYTES);
-}
-#endif
-
 /* to = from - W l, or W conj(l), with the terms in order. Term t is at w + t*w_step and
  * l + t*l_step. `to` may be `from`. It lies in whole lines of the caches, whose other elements may
  * be overwritten. It is fastest if W lies in its lines as `to` does. */

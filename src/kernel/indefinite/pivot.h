@@ -21,12 +21,6 @@ typedef struct {
     scalar ratios[2];      /* u and v */
 } pivot_inverse;
 
-INLINE scalar plain_product(scalar x, scalar y) {
-    if (!IS_COMPLEX) return __real__ x * __real__ y;
-    return scalar_of(__real__ x * __real__ y - __imag__ x * __imag__ y,
-                     __real__ x * __imag__ y + __imag__ x * __real__ y);
-}
-
 /* A Hermitian diagonal is real, and its reciprocal then takes one rounding and not two. */
 INLINE scalar closest_reciprocal(scalar d) {
     return is_real_number(&d) ? scalar_of(1 / __real__ d, 0) : reciprocal_of(d);

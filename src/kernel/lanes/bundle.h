@@ -4,8 +4,6 @@
 
 #include "core/divide.h"
 #include "kernel/lanes/kernels.h"
-#include "simd/apart.h"
-#include "simd/subtract.h"
 
 /* The real parts, and then any imaginary parts, which a real type must not use. */
 typedef struct {

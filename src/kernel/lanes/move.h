@@ -38,7 +38,8 @@ INLINE void move_quads(way goes, const places *members, int64_t at, vec *bundles
     } else {
         UNROLLED (i, QUAD_LANES) v[i] = bundles[i];
         transpose_reals(v);
-        UNROLLED (i, QUAD_LANES) v_store_apart(quads[i], v[i]);
+        UNROLLED (i, QUAD_LANES)
+            UNROLLED (q, VEC_QUADS) v_store_quad((scalar *)quads[i][q], v[i], q);
     }
 }
 

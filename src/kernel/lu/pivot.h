@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/lu/kernels.h"
-#include "kernel/solve/substitute.h"
+#include "kernel/scalars.h"
 #include "simd/permutes.h"
 
 /* ---- The search ---- */

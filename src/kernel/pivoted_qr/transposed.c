@@ -2,7 +2,7 @@
  * folded, and the elements of v are broadcast. */
 #include "kernel/pivoted_qr/lanes.h"
 
-#include "simd/largest.h"
+#include "simd/reductions.h"
 
 /* v^H a, for the columns of one vector. A complex chain keeps a vr and a vi apart. */
 INLINE vec dot_down(const transposed_step *s, const scalar *a) {

@@ -17,21 +17,6 @@ INLINE real squared_modulus(scalar x) {
     return IS_COMPLEX ? parts.re * parts.re + parts.im * parts.im : parts.re * parts.re;
 }
 
-INLINE scalar times_real(scalar x, real by) { return scalar_of(__real__ x * by, __imag__ x * by); }
-
-INLINE scalar over_real(scalar x, real by) {
-    return BY_DOMAIN(x / by, joined_pair(parts_over(__real__ x, __imag__ x, by)));
-}
-
-#ifndef ISA /* In a kernel, gcc would fuse this, whatever it is told. */
-INLINE scalar plain_product(scalar a, scalar b) {
-    real_pair x = pair_of(a);
-    real_pair y = pair_of(b);
-    if (!IS_COMPLEX) return x.re * y.re;
-    return scalar_of(x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re);
-}
-#endif
-
 /* Whether x has a part so large that a sum of such squares might overflow, which would raise a
  * flag. Infinity and NaN count as large. */
 INLINE bool is_huge(scalar x) {

@@ -3,6 +3,7 @@
 
 #include "kernel/matmul/registers.h"
 #include "kernel/qr/kernels.h"
+#include "simd/reductions.h"
 
 /* For factor_all: the signs that make the multiplier x, or conj(x). */
 INLINE factor signs_of_multiplier(bool conjugated) { return signs_of_product(false, conjugated); }
@@ -39,8 +40,4 @@ INLINE void fold_lines(int count, vec (*lines)[LINE_VECS], scalar *results) {
 /* The larger of `largest` and |v| in each lane, by their bits. */
 INLINE ivec with_magnitudes(ivec largest, vec v) { return i_max(largest, (ivec)v_abs(v)); }
 
-INLINE real largest_lane(ivec magnitudes) {
-    lane_integer largest = 0;
-    UNROLLED (lane, LANES) largest = (lane_integer)max(largest, magnitudes[lane]);
-    return ((vec)i_splat(largest))[0];
-}
+INLINE real largest_lane(ivec magnitudes) { return ((vec)i_largest(magnitudes))[0]; }

@@ -4,21 +4,10 @@
  * A is never conjugated here. conj(A) x = b is solved as A conj(x) = conj(b). */
 #pragma once
 
-#include "core/divide.h"
+#include "kernel/scalars.h"
 #include "kernel/solve/kernels.h"
 
 #if IS_COMPLEX
-/* rest - a x */
-INLINE scalar minus_product(scalar rest, scalar a, scalar x) {
-    return scalar_of(fused(__imag__ a, __imag__ x, fused(-__real__ a, __real__ x, __real__ rest)),
-                     fused(-__imag__ a, __real__ x, fused(-__real__ a, __imag__ x, __imag__ rest)));
-}
-
-INLINE scalar product(scalar a, scalar x) {
-    return scalar_of(fused(-__imag__ a, __imag__ x, __real__ a * __real__ x),
-                     fused(__imag__ a, __real__ x, __real__ a * __imag__ x));
-}
-
 /* Only the real solves look for exact quotients. */
 INLINE bool may_miss_exact_quotient(scalar rest, scalar divisor) {
     (void)rest;
@@ -26,9 +15,6 @@ INLINE bool may_miss_exact_quotient(scalar rest, scalar divisor) {
     return false;
 }
 #else
-INLINE scalar minus_product(scalar rest, scalar a, scalar x) { return fused(-a, x, rest); }
-INLINE scalar product(scalar a, scalar x) { return a * x; }
-
 /* The bits of x without its sign and exponent. */
 INLINE real_bits fraction_of(real x) {
     return magnitude_bits(x) << (8 * REAL_BYTES - FRACTION_BITS);

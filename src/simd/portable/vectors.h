@@ -14,6 +14,10 @@ typedef union {
 INLINE mask v_mask(uint32_t bits) { return bits & EVERY_LANE; }
 #endif
 
+#ifndef v_mask_of
+INLINE mask v_mask_of(ivec holds) { return v_mask(i_at_least_bits(i_splat(-1), holds)); }
+#endif
+
 #ifndef v_lanes_from
 INLINE mask v_lanes_from(int64_t first) { return v_mask(~0U << clamp(first, 0, LANES)); }
 #endif
@@ -56,6 +60,10 @@ INLINE vec v_load_masked(const scalar *p, mask m) {
 AROUND_FMA vec fused_lanes(vec a, vec b, vec c) { return (vec){EACH_LANE(FUSED_LANE)}; }
 
 INLINE vec v_fma(vec a, vec b, vec c) { return FUSES ? fused_lanes(a, b, c) : a * b + c; }
+#endif
+
+#ifndef v_fnma
+INLINE vec v_fnma(vec a, vec b, vec c) { return v_fma(-a, b, c); }
 #endif
 
 #ifndef v_fma_masked
@@ -162,6 +170,14 @@ INLINE vec v_load_quads(const scalar *p, int64_t stride) {
 }
 #endif
 
+#ifndef v_load_apart
+INLINE vec v_load_apart(real *const at[VEC_QUADS]) {
+    vec_by_quads v = {v_zero()};
+    UNROLLED (q, VEC_QUADS) v.quad[q] = quad_piece((const scalar *)at[q], 16);
+    return v.whole;
+}
+#endif
+
 #ifndef v_repeat_quad
 INLINE vec v_repeat_quad(four_floats quad) {
     vec_by_quads v = {v_zero()};
@@ -207,6 +223,17 @@ INLINE void v_store_masked(scalar *p, vec v, mask m) {
     ivec chosen = (ivec)v_select(m, (vec) ~(ivec){0}, v_zero());
     UNROLLED (lane, LANES)
         if (chosen[lane]) ((real *)p)[lane] = v[lane];
+}
+#endif
+
+#ifndef v_store_ragged
+INLINE void v_store_ragged(scalar *p, vec v, mask m) { v_store_masked(p, v, m); }
+#endif
+
+#ifndef v_store_quad
+INLINE void v_store_quad(scalar *p, vec v, int q) {
+    four_floats quad = (vec_by_quads){v}.quad[q];
+    memcpy(p, &quad, sizeof quad);
 }
 #endif
 

@@ -32,6 +32,9 @@ INLINE four_floats fold_two_quads(__m256 both, bool doubles) {
 #define v_fma v_fma
 INLINE vec v_fma(vec a, vec b, vec c) { return INTRINSIC(fmadd)(a, b, c); }
 
+#define v_fnma v_fnma
+INLINE vec v_fnma(vec a, vec b, vec c) { return INTRINSIC(fnmadd)(a, b, c); }
+
 #define v_sqrt v_sqrt
 INLINE vec v_sqrt(vec v) { return INTRINSIC(sqrt)(v); }
 

@@ -1,5 +1,5 @@
 /* AVX2's own operations of simd/vectors.h. Its masked store is always slow on AMD's processors, so
- * the stores keep their defaults. */
+ * most stores keep their defaults. */
 #pragma once
 
 #include <immintrin.h>
@@ -20,6 +20,9 @@ INLINE mask v_mask(uint32_t bits) {
     mask lane_bits = {EACH_LANE(LANE_BIT)};
     return ((mask)_mm256_set1_epi32((int)bits) & lane_bits) == lane_bits;
 }
+
+#define v_mask_of v_mask_of
+INLINE mask v_mask_of(ivec holds) { return holds; }
 
 /* A mask with one edge is a window on three runs of lanes, each of which covers the whole reach:
  *
@@ -105,6 +108,11 @@ INLINE vec v_load_quads(const scalar *p, int64_t stride) {
     return (vec)load_two_quads(p, p + stride);
 }
 
+#define v_load_apart v_load_apart
+INLINE vec v_load_apart(real *const at[VEC_QUADS]) {
+    return (vec)load_two_quads((const scalar *)at[0], (const scalar *)at[1]);
+}
+
 #define v_repeat_quad v_repeat_quad
 INLINE vec v_repeat_quad(four_floats quad) { return (vec)_mm256_set_m128(quad, quad); }
 
@@ -117,4 +125,11 @@ INLINE vec v_load_repeated_quads(const scalar *p, int bytes) {
 #define v_take_strided v_take_strided
 INLINE vec v_take_strided(const scalar **p, int64_t step) {
     return (vec)two_quads_strided(p, step);
+}
+
+/* ---- Stores ---- */
+
+#define v_store_ragged v_store_ragged
+INLINE void v_store_ragged(scalar *p, vec v, mask m) {
+    INTRINSIC(maskstore)((real *)p, (x86_word)m, v);
 }

@@ -109,6 +109,14 @@ INLINE vec v_load_quads(const scalar *p, int64_t stride) {
     return (vec)_mm512_insertf32x8(low, load_two_quads(p + 2 * stride, p + 3 * stride), 1);
 }
 
+#define v_load_apart v_load_apart
+INLINE vec v_load_apart(real *const at[VEC_QUADS]) {
+    __m512 v = _mm512_broadcast_f32x4(_mm_loadu_ps((const void *)at[0]));
+    v = _mm512_insertf32x4(v, _mm_loadu_ps((const void *)at[1]), 1);
+    v = _mm512_insertf32x4(v, _mm_loadu_ps((const void *)at[2]), 2);
+    return (vec)_mm512_insertf32x4(v, _mm_loadu_ps((const void *)at[3]), 3);
+}
+
 #define v_repeat_quad v_repeat_quad
 INLINE vec v_repeat_quad(four_floats quad) { return (vec)_mm512_broadcast_f32x4(quad); }
 
