@@ -100,9 +100,9 @@ const char *tsr_last_error(void);
 /* Makes a handle for CUDA device number `device`, in its primary context, which the CUDA runtime
  * uses too. It serves one thread at a time, and no call changes that thread's current context.
  *
- * It runs every routine, on device pointers that are aligned to their element's size. A call is
- * queued on its stream and returns at once, unless it has a result for the host. So a fault on the
- * device shows in a later call. */
+ * It runs every routine but those of lapack.h, on device pointers that are aligned to their
+ * element's size. A call is queued on its stream and returns at once, unless it has a result for
+ * the host. So a fault on the device shows in a later call. */
 tsr_status tsr_create_cuda(tsr_handle *h, int device);
 
 /* `stream` is a cudaStream_t or CUstream; null, the default, is the legacy default stream. A later

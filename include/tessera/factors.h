@@ -1,6 +1,6 @@
 /* Batches of LAPACK's factorisations and solves. tessera.h includes this file.
  *
- * These run on a CUDA handle. A CPU handle checks the arguments, and answers TSR_NOT_SUPPORTED.
+ * They take a CPU or a CUDA handle. On the CPU, a member has the bits of its call in lapack.h.
  *
  * Members are found as in batched.h. Storage, pivots, reflectors and infos are LAPACK's, so its
  * routines can use the results. Pivots and infos are 32-bit integers in the handle's memory. Member

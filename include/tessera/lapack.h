@@ -224,7 +224,7 @@ tsr_status tsr_zgelqf(tsr_handle h, int64_t m, int64_t n, tsr_cdouble *a, int64_
 
 /* A P = Q R, stored as geqrf stores it. The columns j whose jpvt[j] is not 0 on entry go first.
  * After those, each step takes the column with the largest remaining norm. On return, column j
- * of A P is column jpvt[j] of A. */
+ * of A P is column jpvt[j] of A. With over 65,536 columns, the status may be TSR_OUT_OF_MEMORY. */
 tsr_status tsr_sgeqp3(tsr_handle h, int64_t m, int64_t n, float *a, int64_t lda, int32_t *jpvt,
                       float *tau);
 tsr_status tsr_dgeqp3(tsr_handle h, int64_t m, int64_t n, double *a, int64_t lda, int32_t *jpvt,

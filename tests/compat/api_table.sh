@@ -33,8 +33,9 @@ fail() {
 sort "$work/served" | diff "$work/table" - ||
     fail "the table promises the lines marked <, and lacks those marked >"
 
-# What tessera.h itself declares is no routine, and nor are the two that measure a tile.
-grep -oE '\<tsr_\w+\(' "$4/tessera.h" | tr -d '(' >"$work/others"
+# What tessera.h itself declares is no routine, and nor are the two that measure a tile. LAPACK
+# has another page.
+grep -hoE '\<tsr_\w+\(' "$4/tessera.h" "$4/tessera/lapack.h" | tr -d '(' >"$work/others"
 nm --dynamic --defined-only "$3" >"$work/symbols"
 grep -oE '\<tsr_\w+' "$work/symbols" | grep -vxFf "$work/others" |
     grep -vxE 'tsr_tile_(pitch|bytes)' | sort >"$work/exported"
