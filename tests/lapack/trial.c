@@ -33,13 +33,6 @@ static tsr_status call_steps(struct placed_call *p) {
     return status;
 }
 
-/* gbsv carries a single side through L before it knows that U is singular, and an L full of ties
- * may make that side overflow. */
-static bool may_raise_flags(const struct lapack_case *c) {
-    const bool is_gbsv = method_of(c) == BY_LU && form_of(c) == BANDED && action_of(c) == DRIVES;
-    return !is_well_scaled(c) || (is_gbsv && c->nrhs == 1 && c->data == KIND_SINGULAR && c->n > 40);
-}
-
 static void make_call(struct lapack_trial *t, struct placed_call *p) {
     const struct lapack_case *c = &t->c;
     tsr_set_num_threads(NULL, (int)c->threads);
@@ -48,7 +41,7 @@ static void make_call(struct lapack_trial *t, struct placed_call *p) {
     const tsr_status status = c->in_steps ? call_steps(p) : call_lapack(&p->call);
     const int flags = fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO);
     if (status != TSR_SUCCESS) complain(t, "refused: %s", tsr_last_error());
-    if (flags && !may_raise_flags(c))
+    if (flags && is_well_scaled(c))
         complain(t, "the call raised a flag:%s%s%s", flags & FE_INVALID ? " invalid" : "",
                  flags & FE_OVERFLOW ? " overflow" : "",
                  flags & FE_DIVBYZERO ? " divide-by-zero" : "");

@@ -73,10 +73,12 @@ failed_step band_cholesky(execution *e, const band *a, const dense *b) {
     /* A side can go along only where it takes the same way as in tbsv. */
     bool takes_side = is_narrow_band(&sweeps[0].a, a->columns) ? is_narrow : by_panels;
     early_side side = takes_side ? take_early_side(e, b) : (early_side){NULL, NULL};
+    int were_clear = flags_clear_before(side);
     failed_step failed = is_narrow   ? active_band_kernels()->cholesky_narrow(a, side)
                          : by_panels ? factor_by_panels(e, a, side)
                                      : active_band_kernels()->cholesky_medium(a);
     release_scratch(e, side.kept);
+    if (failed) feclearexcept(were_clear);
     int done = side.x ? 1 : 0;
     if (!failed && b->columns > 0) run_sweeps(e, sweeps + done, 2 - done, b);
     return failed;

@@ -64,11 +64,13 @@ static void factor_by_panels(execution *e, band_elimination *lu, early_side side
 failed_step band_lu(execution *e, const band *a, indices pivots, const dense *b) {
     band_elimination lu = {.a = *a, .pivots = pivots};
     early_side side = take_early_side(e, b);
+    int were_clear = flags_clear_before(side);
     if (goes_by_columns(multipliers_in(a, 0), a->above))
         active_band_kernels()->lu_by_columns(&lu, side);
     else
         factor_by_panels(e, &lu, side);
     release_scratch(e, side.kept);
+    if (lu.failed) feclearexcept(were_clear);
     if (lu.failed || b->columns == 0) return lu.failed;
     if (!side.x) {
         band_lu_solve(e, a, pivots, false, false, b);

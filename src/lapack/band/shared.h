@@ -4,6 +4,8 @@
 #include "kernel/band/kernels.h"
 #include "lapack/band/band.h"
 
+#include <fenv.h>
+
 KERNEL_FAMILY(band_kernels)
 
 /* ---- Panels ---- */
@@ -57,6 +59,13 @@ INLINE early_side take_early_side(execution *e, const dense *b) {
     if (b->columns != 1 || b->rows > LARGEST_EARLY_SIDE) return (early_side){NULL, NULL};
     scalar *kept = take_scratch(e, b->rows * sizeof *kept);
     return (early_side){kept ? b->base : NULL, kept};
+}
+
+/* If the factorisation fails, the side was never to be solved. It may have overflowed on the way,
+ * so the flags that were clear before are then cleared again. */
+INLINE int flags_clear_before(early_side side) {
+    enum { HARMFUL = FE_INVALID | FE_OVERFLOW };
+    return side.x ? HARMFUL & ~fetestexcept(HARMFUL) : 0;
 }
 
 /* For a factorisation by panels, which takes so long that a plain copy costs nothing. */
