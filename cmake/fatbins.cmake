@@ -21,6 +21,9 @@ math(EXPR oldest_driver "${CMAKE_MATCH_1} * 1000")
 set(nvcc_options -fatbin -O3 -fmad=false -gencode=arch=compute_80,code=[sm_80,compute_80]
     -gencode=arch=compute_90a,code=sm_90a
     -Xfatbin=-compress-all -Xptxas=-warn-spills,-warn-lmem-usage)
+# Some kernels' arguments include the host's scalars, which take the parts of a real as GNU C allows.
+set(parts_of_a_real 1443)
+list(APPEND nvcc_options -diag-suppress=${parts_of_a_real})
 if(TESSERA_WERROR)
   list(APPEND nvcc_options -Werror=all-warnings)
 endif()
