@@ -24,6 +24,8 @@ TYPED_VARIANTS = {"s", "z"}
 ANALYSER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=40000"]
 # What CMake adds for a precompiled header, which may be another compiler's.
 PRECOMPILED = re.compile(r"(-Xclang )?-include(-pch)? (-Xclang )?\S*cmake_pch\.h\S*")
+# The options of gcc's optimiser that clang lacks.
+GCC_ONLY = re.compile(r"-fpeel-loops|--param=\S+")
 
 Entry = dict[str, str]
 
@@ -49,7 +51,7 @@ def one_for_each_file(entries: list[Entry]) -> list[Entry]:
 
 def tidy(entry: Entry) -> str:
     """Returns the findings, or an empty string."""
-    words = shlex.split(PRECOMPILED.sub("", entry["command"]))
+    words = shlex.split(GCC_ONLY.sub("", PRECOMPILED.sub("", entry["command"])))
     flags = words[1 : words.index("-o")]
     result = subprocess.run(
         ["clang-tidy", "--quiet", entry["file"], "--", *flags, *ANALYSER_BUDGET],

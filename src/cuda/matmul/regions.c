@@ -186,10 +186,10 @@ static region_plan improved_by(const visit *v, const matmul_arguments *m, const 
 
 static region_plan best_plan(const visit *v, const matmul_arguments *m) {
     bool is_portable = HAS_PORTABLE_KERNELS && is_batch_invariant(v->handle);
-    region_plan best = {.cycles = INFINITY};
-    for (const region_kernel *k = is_portable ? portable_kernels : usual_kernels; k->name; k++)
-        best = improved_by(v, m, k, best);
-    assert(best.kernel);
+    const region_kernel *first = is_portable ? portable_kernels : usual_kernels;
+    region_plan best = {.kernel = first, .cycles = INFINITY};
+    for (const region_kernel *k = first; k->name; k++) best = improved_by(v, m, k, best);
+    assert(best.cycles < INFINITY);
     return best;
 }
 
