@@ -68,10 +68,21 @@ enum { MOST_FIXED_ORDER = 6 };
 #endif
 
 INLINE shape shape_of(const factor_problem *p) {
-    return (shape){p->m,   p->n,     p->lda,        p->sides,
-                   p->ldb, p->lower, p->transposed, .is_fixed = false};
+    return (shape){.m = p->m,
+                   .n = p->n,
+                   .lda = p->lda,
+                   .sides = p->sides,
+                   .ldb = p->ldb,
+                   .lower = p->lower,
+                   .transposed = p->transposed};
 }
 
+INLINE shape fixed_shape(int64_t n, bool lower) {
+    return (shape){
+        .m = n, .n = n, .lda = n, .sides = 1, .ldb = n, .lower = lower, .is_fixed = true};
+}
+
+/* The order of a shape that could be fixed, or else 0. */
 INLINE int64_t fixed_order(const factor_problem *p) {
     bool has_one_side = p->method == GETRI ? p->ldb == p->n : p->sides <= 1;
     if (p->method == GETRF && !p->pivots) return 0;
@@ -79,17 +90,18 @@ INLINE int64_t fixed_order(const factor_problem *p) {
 }
 
 /* Defines PER_ISA(name_group), from a function `name` of a group and its shape. */
-#define FIXED_CASE(order, name)                                                                    \
-    if ((order) <= MOST_FIXED_ORDER && fixed == (order))                                           \
-        return name(g, (shape){order, order, order, 1, order, g->problem->lower, .is_fixed = true});
-#define GROUP_ROUTINE(name)                                                                        \
-    NOT_INLINE bool name##_of_any_shape(group *g) { return name(g, shape_of(g->problem)); }        \
-    bool PER_ISA(name##_group)(group * g) {                                                        \
-        int64_t fixed = fixed_order(g->problem);                                                   \
-        FIXED_CASE(2, name)                                                                        \
-        FIXED_CASE(3, name)                                                                        \
-        FIXED_CASE(4, name) FIXED_CASE(5, name) FIXED_CASE(6, name) return name##_of_any_shape(g); \
+// clang-format off
+#define GROUP_ROUTINE(name) \
+    NOT_INLINE bool name##_of_any_shape(group *g) { return name(g, shape_of(g->problem)); } \
+    bool PER_ISA(name##_group)(group *g) { \
+        int64_t fixed = fixed_order(g->problem); \
+        IF_FIXED(2, name) IF_FIXED(3, name) IF_FIXED(4, name) IF_FIXED(5, name) IF_FIXED(6, name) \
+        return name##_of_any_shape(g); \
     }
+#define IF_FIXED(order, name) \
+    if ((order) <= MOST_FIXED_ORDER && fixed == (order)) \
+        return name(g, fixed_shape(order, g->problem->lower));
+// clang-format on
 
 typedef enum { WHOLE, LOWER_HALF, UPPER_HALF } portion;
 
@@ -107,8 +119,8 @@ INLINE member_block block_of_a(const group *g, shape s, portion held) {
 
 /* The sides of B from `first` on, as many as go abreast. */
 INLINE member_block block_of_b(const group *g, shape s, int64_t first) {
-    return (member_block){&g->b, s.ldb,     s.m, first, min(ABREAST, s.sides - first),
-                          WHOLE, s.is_fixed};
+    int64_t sides = min(ABREAST, s.sides - first);
+    return (member_block){&g->b, s.ldb, s.m, first, sides, WHOLE, s.is_fixed};
 }
 
 /* ---- The routines, which return false if they decline the group ---- */

@@ -4,7 +4,7 @@
  * is turned on its side, with one member in each lane:
  *
  *     member 0:  a0 b0 c0 ...                  a:  | a0 a1 a2 a3 |
- *     member 1:  a1 b1 c1 ...       move.c     b:  | b0 b1 b2 b3 |   Each of these is a bundle.
+ *     member 1:  a1 b1 c1 ...       move.h     b:  | b0 b1 b2 b3 |   Each of these is a bundle.
  *     member 2:  a2 b2 c2 ...      <------>    c:  | c0 c1 c2 c3 |
  *     member 3:  a3 b3 c3 ...                      ...
  *
