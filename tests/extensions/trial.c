@@ -148,8 +148,8 @@ void stage_case(struct staged_case *s, const struct target *target, const struct
         s->call.stride[which] = stride_of(c, which);
         s->places[which] = places_of(c, which);
         /* A matrix that is not read is null, or with factors on the device it may hold NaN. */
-        const bool is_passed = is_read(c, which) || (c->device_scalars && placement != AT_END);
-        if (which == OUTPUT || (!c->is_output[which] && is_passed))
+        const bool is_passed_anyway = c->device_scalars && placement != AT_END;
+        if (which == OUTPUT || (!c->is_output[which] && (is_read(c, which) || is_passed_anyway)))
             s->images[which] = blank_image(s, which);
     }
     for (enum operand which = FIRST; which < OPERANDS; which++) {
