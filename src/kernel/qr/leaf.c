@@ -55,9 +55,9 @@ INLINE void pass_vector(int live, bool updates, bool is_head, int64_t diagonal, 
 INLINE void pass_down(int live, bool updates, narrow_block *b, int j, const pending *before,
                       scalar *dots) {
     pass p;
+    p.beta = updates ? v_load_repeated(&before->beta, 1) : v_zero();
     if (updates) {
         p.scale = times(&before->scale);
-        p.beta = v_load_repeated(&before->beta, 1);
         UNROLLED (k, live) p.q[k] = times(before->q + k);
     }
     int64_t tiles = tiles_in(b);
