@@ -1,5 +1,6 @@
 /* Scratch memory for the few methods that have no way to their bits without it. It comes from the
- * arena as a rule, and failing that from the reserve: one static piece, for which threads queue.
+ * arena as a rule, and failing that from the reserve: one mapping, made at load, for which threads
+ * queue.
  *
  * A context that holds some of the reserve keeps to its own thread. So the holder never waits for
  * a task, which might itself be in the queue. */

@@ -60,8 +60,7 @@ limited() {
 }
 
 # A program runs under any limits that leave it room, and gets them and its signals unchanged.
-# Of its data, 12 MiB are the reserve in src/runtime/workspace.h, and 2 MB are left.
-for limit in '-f 2000' '-f 1' '-f 0' '-S -f 0' '-n 4' '-v 200000' '-d 14300' '-s 256'; do
+for limit in '-f 2000' '-f 1' '-f 0' '-S -f 0' '-n 4' '-v 200000' '-d 2000' '-s 256'; do
     set -- grep -hE '^(Max|Sig(Ign|Blk))' /proc/self/limits /proc/self/status
     limited "$limit" "$@"
     holds out 'status 0'
