@@ -16,6 +16,14 @@ static void count_narrow(const narrow_block *b, int64_t columns) {
     record_work(CALL_NS + (double)(b->order * NARROW * columns) * NARROW_FACTOR * MULTIPLY_ADD_NS);
 }
 
+/* A factorisation ends with a small matrix. */
+static bool factor_small(small_matrix *a, scalar *tau) {
+    for (int j = 0; j < a->columns; j++) tau[j] = 1;
+    count_multiply_adds(a->rows * a->columns * a->columns * 2 / 3);
+    record_work((double)a->columns * (STEP_NS + (double)a->rows * SWEPT_ROW_NS));
+    return true;
+}
+
 static void pack_narrow(const scalar *from, int64_t ld, narrow_block *b) {
     (void)from, (void)ld;
     b->largest = 1;
@@ -55,6 +63,7 @@ static void find_factor(const factor_recurrence *p) {
 }
 
 const qr_kernels tsri_qr_kernels_d_generic = {
+    .factor_small = factor_small,
     .pack_narrow = pack_narrow,
     .unpack_narrow = unpack_narrow,
     .factor_narrow = factor_narrow,
