@@ -26,6 +26,8 @@ static bool refuses(enum denial request) {
 }
 
 void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset) {
+    /* This is the reserve's addresses, which are taken at load, and are no call's scratch. */
+    if (flags & MAP_SHARED) return __real_mmap(at, size, protection, flags, file, offset);
     if (refuses(DENY_MAPPINGS)) return MAP_FAILED;
     const int64_t mapped = atomic_fetch_add(&scarcity.mapped, (int64_t)size) + (int64_t)size;
     int64_t most = scarcity.most_mapped;
